@@ -1,0 +1,1 @@
+"""The game and its matches, as pure functions over immutable values."""

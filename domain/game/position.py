@@ -1,0 +1,83 @@
+"""Everything on the table. It holds no secret, so anyone may see it, bots included."""
+
+from typing import Final
+
+from domain.game.cards import CardCode
+from domain.game.dice import Color, Die, DieCode, DieStatus, Face
+from domain.game.rules import Phase, RuleSet
+from domain.game.supply import Supply
+from domain.value import Value
+
+THROWN: Final = frozenset({DieStatus.ACTIVE, DieStatus.SPENT})
+
+
+class Seat(Value, frozen=True):
+    dice: tuple[Die, ...]
+    cards: tuple[CardCode, ...] = ()
+    points: int = 0
+    marker: CardCode | None = None
+
+    @property
+    def hand(self) -> list[Die]:
+        return [die for die in self.dice if die.status is not DieStatus.IN_TRAY]
+
+    @property
+    def tray(self) -> list[Face]:
+        return [die.face for die in self.dice if die.status is DieStatus.IN_TRAY and die.face]
+
+    def die(self, code: DieCode) -> Die | None:
+        for die in self.dice:
+            if die.code == code:
+                return die
+        return None
+
+    def count(self, color: Color) -> int:
+        return sum(die.color is color for die in self.dice)
+
+
+class Position(Value, frozen=True):
+    rules: RuleSet
+    seats: tuple[Seat, ...]
+    supply: Supply
+    top_row: tuple[CardCode, ...]
+    bottom_row: tuple[CardCode, ...]
+    pile_size: int
+    turn: int = 0
+    active_seat: int | None = None
+    phase: Phase | None = None
+    is_last_turn: bool = False
+    has_rolled: bool = False
+    kept_since_roll: bool = False
+    swapped_since_roll: bool = False
+    has_claimed: bool = False
+    opus_magnum_seat: int | None = None
+    departed: tuple[int, ...] = ()  # in the order of leaving
+    dice_thrown: int = 0
+    is_over: bool = False
+
+    @property
+    def mover(self) -> int:
+        """The active seat, for code that runs only during a turn."""
+        if self.active_seat is None:
+            raise ValueError("no seat is on turn")
+        return self.active_seat
+
+    @property
+    def player(self) -> Seat:
+        return self.seats[self.mover]
+
+    @property
+    def displayed(self) -> tuple[CardCode, ...]:
+        return self.bottom_row + self.top_row
+
+    @property
+    def dice_to_throw(self) -> list[Die]:
+        if not self.has_rolled or self.rules is RuleSet.DESIGNER:
+            return self.player.hand
+        return [die for die in self.player.dice if die.status in THROWN]
+
+    def marked_by(self, card: CardCode) -> int | None:
+        for number, seat in enumerate(self.seats):
+            if seat.marker == card:
+                return number
+        return None
