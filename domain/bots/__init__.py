@@ -1,0 +1,1 @@
+"""Players that the server provides, and the odds that they play by."""

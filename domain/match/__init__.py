@@ -1,0 +1,1 @@
+"""A match around a game: seats, lifecycle, clocks, chance and the record."""

@@ -1,0 +1,104 @@
+"""From a request to the events that it causes, or a refusal."""
+
+from datetime import datetime, timedelta
+
+from msgspec.structs import replace
+
+from domain.game import decide as game
+from domain.game import turns
+from domain.game.events import MatchFinished, PlayerTimedOut, TurnStarted
+from domain.game.notation import parse_move
+from domain.game.position import Position
+from domain.match import commands, lobby
+from domain.match.events import CancelReason, ClockRestarted, Event, MatchCancelled
+from domain.match.fairness import chance_for
+from domain.match.options import PlayerId
+from domain.match.request import Request
+from domain.match.state import Match, MatchStatus
+from domain.refusals import RefusalCode, Refused
+
+
+def decide(match: Match | None, request: Request, seed: bytes) -> list[Event]:
+    if match is None:
+        if isinstance(request.command, commands.Create) and request.actor is not None:
+            return lobby.create(request.match_id, request.command, request.actor, seed)
+        raise Refused(RefusalCode.NOT_FOUND, "there is no such match")
+    if (match.rules_version, match.chance_version) != (lobby.RULES_VERSION, lobby.CHANCE_VERSION):
+        raise Refused(RefusalCode.WRONG_STATUS, "this match's rules need a newer release of ciub")
+    if request.actor is None:
+        events = _for_the_server(match, request, seed)
+    else:
+        events = _for_a_player(match, request.command, request.actor, seed)
+    return [_completed(event, match, request.at, seed) for event in events]
+
+
+def _for_a_player(
+    match: Match, command: commands.Command, actor: PlayerId, seed: bytes
+) -> list[Event]:
+    match command:
+        case commands.Play(move):
+            return _play(match, actor, move, seed)
+        case commands.Join(entropy):
+            return lobby.join(match, actor, entropy, seed)
+        case commands.AddBot(level):
+            return lobby.add_bot(match, actor, level, seed)
+        case commands.Leave():
+            return lobby.leave(match, actor, seed)
+        case commands.RemovePlayer(player):
+            return lobby.remove_player(match, actor, player)
+        case commands.Start(entropy):
+            return lobby.start(match, actor, entropy, seed)
+        case commands.Cancel():
+            return lobby.cancel(match, actor, seed)
+        case commands.Create():
+            raise Refused(RefusalCode.WRONG_STATUS, "the match exists already")
+        case _:
+            raise Refused(RefusalCode.FORBIDDEN, "only the server can do that")
+
+
+def _for_the_server(match: Match, request: Request, seed: bytes) -> list[Event]:
+    match request.command:
+        case commands.TimeOut():
+            position = _running_game(match)
+            if match.deadline is None or request.at < match.deadline:
+                raise Refused(RefusalCode.WRONG_STATUS, "the turn's clock has not run out")
+            return [*turns.depart(position, position.mover, PlayerTimedOut)]
+        case commands.RestartClock():
+            return [ClockRestarted(_running_game(match).mover, _deadline(match, request.at))]
+        case commands.Expire():
+            lobby.require_open(match)
+            return [MatchCancelled(CancelReason.EXPIRED, seed.hex())]
+        case commands.Cancel():
+            if match.has_ended:
+                raise Refused(RefusalCode.WRONG_STATUS, f"the match is already {match.status}")
+            return [MatchCancelled(CancelReason.OPERATOR, seed.hex())]
+        case _:
+            raise Refused(RefusalCode.FORBIDDEN, "only a player can do that")
+
+
+def _play(match: Match, actor: PlayerId, move: str, seed: bytes) -> list[Event]:
+    seat = match.seat_of(actor)
+    if seat is None:
+        raise Refused(RefusalCode.FORBIDDEN, "you do not sit at this table")
+    position = _running_game(match)
+    chance = chance_for(seed, match.id, match.entropy, match.options.length)
+    return [*game.decide(position, seat, parse_move(move), chance)]
+
+
+def _running_game(match: Match) -> Position:
+    if match.position is None or match.status is not MatchStatus.PLAYING:
+        raise Refused(RefusalCode.WRONG_STATUS, f"the match is {match.status}, not PLAYING")
+    return match.position
+
+
+def _completed(event: Event, match: Match, now: datetime, seed: bytes) -> Event:
+    """Adds the two things that the game cannot know: the time and the seed."""
+    if isinstance(event, TurnStarted):
+        return replace(event, deadline=_deadline(match, now))
+    if isinstance(event, MatchFinished):
+        return replace(event, seed=seed.hex())
+    return event
+
+
+def _deadline(match: Match, now: datetime) -> datetime:
+    return now + timedelta(seconds=match.options.turn_seconds)

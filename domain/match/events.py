@@ -1,0 +1,73 @@
+"""The facts of a match that lie outside its game. They name players by id alone.
+
+These shapes are stored for ever. To change one, see event_types.py.
+"""
+
+from datetime import datetime
+from enum import StrEnum
+from typing import TypeAlias
+
+from domain.game.events import GameEvent
+from domain.game.setup import Setup
+from domain.match.options import BotLevel, MatchId, Options, PlayerId
+from domain.value import Value
+
+
+class CancelReason(StrEnum):
+    HOST = "HOST"
+    EXPIRED = "EXPIRED"
+    OPERATOR = "OPERATOR"
+
+
+class MatchCreated(Value, frozen=True):
+    match_id: MatchId
+    options: Options
+    commitment: str
+    rules_version: int
+    chance_version: int
+    rematch_of: MatchId | None
+
+
+class PlayerJoined(Value, frozen=True):
+    seat: int
+    player: PlayerId
+    entropy: str
+    bot: BotLevel | None
+
+
+class PlayerLeft(Value, frozen=True):
+    """Someone left the lobby, or the host `removed` them. Later seats move up by one."""
+
+    seat: int
+    player: PlayerId
+    removed: bool
+
+
+class MatchStarted(Value, frozen=True):
+    players: tuple[PlayerId, ...]
+    entropy: tuple[str, ...]
+    rated: bool
+    setup: Setup
+
+
+class ClockRestarted(Value, frozen=True):
+    """The player on turn got a fresh clock, because the service had been down."""
+
+    seat: int
+    deadline: datetime
+
+
+class MatchCancelled(Value, frozen=True):
+    reason: CancelReason
+    seed: str
+
+
+Event: TypeAlias = (
+    MatchCreated
+    | PlayerJoined
+    | PlayerLeft
+    | MatchStarted
+    | ClockRestarted
+    | MatchCancelled
+    | GameEvent
+)

@@ -1,0 +1,30 @@
+"""Tying a match's luck to a seed that was fixed first and to entropy that the players add."""
+
+import hashlib
+import hmac
+from collections.abc import Sequence
+from typing import Final
+
+from domain.game.chance import Chance
+from domain.game.rules import GameLength
+from domain.match.options import MatchId
+from domain.refusals import InvalidInput
+
+SEED_BYTES: Final = 32
+MAX_ENTROPY_LENGTH: Final = 64
+
+
+def commitment_to(seed: bytes) -> str:
+    return hashlib.sha256(seed).hexdigest()
+
+
+def chance_for(
+    seed: bytes, match_id: MatchId, entropy: Sequence[str], length: GameLength
+) -> Chance:
+    key = hmac.digest(seed, "\n".join((match_id, *entropy)).encode(), "sha256")
+    return Chance(key, length, players=len(entropy))
+
+
+def check_entropy(entropy: str) -> None:
+    if len(entropy) > MAX_ENTROPY_LENGTH or not (entropy.isascii() and entropy.isprintable()):
+        raise InvalidInput(f"entropy must be 0 to {MAX_ENTROPY_LENGTH} printable ASCII characters")

@@ -1,0 +1,122 @@
+"""Deciding who sits at the table, up to the start."""
+
+from collections.abc import Sequence
+from typing import Final
+
+from msgspec.structs import replace
+
+from domain.game.rules import MIN_PLAYERS
+from domain.game.setup import first_turn, set_up
+from domain.match import commands, events
+from domain.match.bot_players import BOT_PLAYERS
+from domain.match.events import Event
+from domain.match.fairness import chance_for, check_entropy, commitment_to
+from domain.match.options import BotLevel, MatchId, PlayerId
+from domain.match.state import Match, MatchStatus, Participant
+from domain.refusals import InvalidInput, RefusalCode, Refused
+
+# A match pins both. A change to the rules or to the derivation of chance takes the next number,
+# and the code for the old one stays for the matches that pinned it.
+RULES_VERSION: Final = 1
+CHANCE_VERSION: Final = 1
+
+
+def create(match_id: MatchId, command: commands.Create, host: PlayerId, seed: bytes) -> list[Event]:
+    command.options.check()
+    created = events.MatchCreated(
+        match_id=match_id,
+        options=command.options,
+        commitment=commitment_to(seed),
+        rules_version=RULES_VERSION,
+        chance_version=CHANCE_VERSION,
+        rematch_of=command.rematch_of,
+    )
+    return [created, events.PlayerJoined(seat=0, player=host, entropy="", bot=None)]
+
+
+def join(match: Match, player: PlayerId, entropy: str, seed: bytes) -> list[Event]:
+    check_entropy(entropy)
+    if player in match.players:
+        raise Refused(RefusalCode.ALREADY_JOINED, "you already sit at this table")
+    if player in match.removed:
+        raise Refused(RefusalCode.FORBIDDEN, "the host removed you from this table")
+    _require_free_seat(match)
+    return _seat(match, Participant(player, entropy, bot=None), seed)
+
+
+def add_bot(match: Match, actor: PlayerId, level: BotLevel, seed: bytes) -> list[Event]:
+    _require_host(match, actor, "add a bot")
+    _require_free_seat(match)
+    player = next(bot for bot in BOT_PLAYERS[level] if bot not in match.players)
+    return _seat(match, Participant(player, entropy="", bot=level), seed)
+
+
+def leave(match: Match, player: PlayerId, seed: bytes) -> list[Event]:
+    seat = match.seat_of(player)
+    if seat is None:
+        raise Refused(RefusalCode.FORBIDDEN, "you do not sit at this table")
+    require_open(match)
+    if player == match.host:
+        return cancel(match, player, seed)
+    return [events.PlayerLeft(seat, player, removed=False)]
+
+
+def remove_player(match: Match, actor: PlayerId, player: PlayerId) -> list[Event]:
+    _require_host(match, actor, "remove a player")
+    require_open(match)
+    seat = match.seat_of(player)
+    if seat is None:
+        raise Refused(RefusalCode.NOT_FOUND, "that player does not sit at this table")
+    if player == match.host:
+        raise InvalidInput("the host cannot be removed; cancel the match instead")
+    return [events.PlayerLeft(seat, player, removed=True)]
+
+
+def cancel(match: Match, actor: PlayerId, seed: bytes) -> list[Event]:
+    _require_host(match, actor, "cancel the match")
+    require_open(match)
+    return [events.MatchCancelled(events.CancelReason.HOST, seed.hex())]
+
+
+def start(match: Match, actor: PlayerId, entropy: str, seed: bytes) -> list[Event]:
+    check_entropy(entropy)
+    _require_host(match, actor, "start the match")
+    require_open(match)
+    if len(match.participants) < MIN_PLAYERS:
+        raise Refused(RefusalCode.WRONG_STATUS, f"a match needs {MIN_PLAYERS} players to start")
+    host, *guests = match.participants
+    return _begin(match, (replace(host, entropy=entropy), *guests), seed)
+
+
+def require_open(match: Match) -> None:
+    if match.status is not MatchStatus.OPEN:
+        raise Refused(RefusalCode.WRONG_STATUS, f"the match is {match.status}, not OPEN")
+
+
+def _seat(match: Match, newcomer: Participant, seed: bytes) -> list[Event]:
+    table = (*match.participants, newcomer)
+    joined = events.PlayerJoined(len(table) - 1, newcomer.player, newcomer.entropy, newcomer.bot)
+    if match.options.auto_start and len(table) == match.options.max_players:
+        return [joined, *_begin(match, table, seed)]
+    return [joined]
+
+
+def _begin(match: Match, table: Sequence[Participant], seed: bytes) -> list[Event]:
+    match = replace(match, participants=tuple(table))
+    chance = chance_for(seed, match.id, match.entropy, match.options.length)
+    setup = set_up(match.options.rules, chance)
+    started = events.MatchStarted(match.players, match.entropy, match.is_rated, setup)
+    return [started, first_turn(setup)]
+
+
+def _require_free_seat(match: Match) -> None:
+    # A table that started by filling up is full first: its latecomers lost a race for a seat.
+    filled_up = match.status is MatchStatus.PLAYING and match.options.auto_start
+    if match.is_full and (filled_up or match.status is MatchStatus.OPEN):
+        raise Refused(RefusalCode.MATCH_FULL, f"all {match.options.max_players} seats are taken")
+    require_open(match)
+
+
+def _require_host(match: Match, actor: PlayerId, action: str) -> None:
+    if actor != match.host:
+        raise Refused(RefusalCode.FORBIDDEN, f"only the host can {action}")

@@ -1,0 +1,39 @@
+"""What the host chooses for a match."""
+
+from enum import StrEnum
+from typing import Final, TypeAlias
+
+from domain.game.rules import MAX_PLAYERS, MIN_PLAYERS, GameLength, RuleSet
+from domain.refusals import InvalidInput
+from domain.value import Value
+
+MatchId: TypeAlias = str
+PlayerId: TypeAlias = str
+
+MIN_TURN_SECONDS: Final = 5
+MAX_TURN_SECONDS: Final = 14 * 24 * 60 * 60
+DEFAULT_TURN_SECONDS: Final = 10 * 60
+
+
+class BotLevel(StrEnum):
+    EASY = "EASY"
+    MEDIUM = "MEDIUM"
+    STRONG = "STRONG"
+
+
+class Options(Value, frozen=True):
+    max_players: int = MAX_PLAYERS
+    rules: RuleSet = RuleSet.STANDARD
+    length: GameLength = GameLength.NORMAL
+    rated: bool = True
+    turn_seconds: int = DEFAULT_TURN_SECONDS
+    private: bool = False
+    auto_start: bool = False
+
+    def check(self) -> None:
+        if not MIN_PLAYERS <= self.max_players <= MAX_PLAYERS:
+            raise InvalidInput(f"maxPlayers must be from {MIN_PLAYERS} to {MAX_PLAYERS}")
+        if not MIN_TURN_SECONDS <= self.turn_seconds <= MAX_TURN_SECONDS:
+            raise InvalidInput(
+                f"turnSeconds must be from {MIN_TURN_SECONDS} to {MAX_TURN_SECONDS} (14 days)"
+            )

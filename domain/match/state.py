@@ -1,0 +1,81 @@
+"""A match as its events have left it. It holds no secret."""
+
+from datetime import datetime
+from enum import StrEnum
+
+from domain.game.events import MatchFinished
+from domain.game.position import Position
+from domain.match.events import CancelReason
+from domain.match.options import BotLevel, MatchId, Options, PlayerId
+from domain.value import Value
+
+
+class MatchStatus(StrEnum):
+    OPEN = "OPEN"
+    PLAYING = "PLAYING"
+    FINISHED = "FINISHED"
+    CANCELLED = "CANCELLED"
+
+
+class Participant(Value, frozen=True):
+    player: PlayerId
+    entropy: str
+    bot: BotLevel | None
+
+
+class Match(Value, frozen=True):
+    id: MatchId
+    options: Options
+    commitment: str
+    rules_version: int
+    chance_version: int
+    rematch_of: MatchId | None
+    created_at: datetime
+    updated_at: datetime
+    version: int
+    head: str  # the last event's hash
+    status: MatchStatus = MatchStatus.OPEN
+    participants: tuple[Participant, ...] = ()
+    removed: tuple[PlayerId, ...] = ()
+    started_at: datetime | None = None
+    position: Position | None = None
+    deadline: datetime | None = None
+    result: MatchFinished | None = None
+    cancel_reason: CancelReason | None = None
+    revealed_seed: str | None = None
+
+    @property
+    def players(self) -> tuple[PlayerId, ...]:
+        return tuple(participant.player for participant in self.participants)
+
+    @property
+    def entropy(self) -> tuple[str, ...]:
+        return tuple([participant.entropy for participant in self.participants])
+
+    @property
+    def host(self) -> PlayerId:
+        return self.participants[0].player
+
+    @property
+    def is_full(self) -> bool:
+        return len(self.participants) >= self.options.max_players
+
+    @property
+    def is_rated(self) -> bool:
+        return self.options.rated and not any(each.bot for each in self.participants)
+
+    @property
+    def has_ended(self) -> bool:
+        return self.revealed_seed is not None
+
+    @property
+    def on_turn(self) -> Participant | None:
+        if self.position is None or self.position.active_seat is None:
+            return None
+        return self.participants[self.position.active_seat]
+
+    def seat_of(self, player: PlayerId | None) -> int | None:
+        for seat, participant in enumerate(self.participants):
+            if participant.player == player:
+                return seat
+        return None
