@@ -167,7 +167,7 @@ class MatchFinished(Value, frozen=True):
     seed: str = ""
 
 
-GameEvent: TypeAlias = (
+SeatEvent: TypeAlias = (
     TurnStarted
     | PhaseStarted
     | MarkerPlaced
@@ -188,5 +188,5 @@ GameEvent: TypeAlias = (
     | TurnEnded
     | PlayerResigned
     | PlayerTimedOut
-    | MatchFinished
 )
+GameEvent: TypeAlias = SeatEvent | MatchFinished

@@ -3,7 +3,7 @@
 import hashlib
 from collections.abc import Iterable, Mapping
 from datetime import datetime
-from typing import Any, Final
+from typing import Annotated, Any, Final
 
 import msgspec
 
@@ -17,6 +17,10 @@ from domain.value import Value
 
 class UnreadableEntry(Exception):
     pass
+
+
+class UnknownEventType(UnreadableEntry):
+    """Probably written by a newer release."""
 
 
 class Entry(Value, frozen=True):
@@ -38,7 +42,7 @@ class Entry(Value, frozen=True):
 class _Stored(Value, frozen=True):
     version: int
     type: str
-    at: datetime
+    at: Annotated[datetime, msgspec.Meta(tz=True)]
     actor: PlayerId | None
     request_id: str | None
     command: Command | None
@@ -74,21 +78,24 @@ def encode_entry(entry: Entry) -> bytes:
     return msgspec.json.encode({**_content(entry), "hash": entry.hash})
 
 
-def decode_entry(stored: bytes) -> Entry:
+def decode_entry(stored: bytes | msgspec.Raw) -> Entry:
     try:
         raw = _decode_stored(stored)
         event = _decode_event(raw.type, raw.data)
-    except (msgspec.DecodeError, UnicodeError) as error:
+    except (msgspec.DecodeError, UnicodeError, RecursionError) as error:
         raise UnreadableEntry(str(error)) from error
     return Entry(raw.version, raw.at, raw.actor, raw.request_id, raw.command, event, raw.hash)
 
 
 def _decode_event(name: str, data: msgspec.Raw) -> Event:
     while name in UPCASTERS:
-        name, upcast = UPCASTERS[name](msgspec.json.decode(data))
+        try:
+            name, upcast = UPCASTERS[name](msgspec.json.decode(data))
+        except (LookupError, TypeError, ValueError, AttributeError) as error:
+            raise UnreadableEntry(f"the data does not have the shape of {name}") from error
         data = msgspec.Raw(msgspec.json.encode(upcast))
     if name not in _DECODERS:
-        raise UnreadableEntry(f"the event type {name[:60]!r} is unknown to this release")
+        raise UnknownEventType(f"the event type {name[:60]!r} is unknown to this release")
     return _DECODERS[name](data)
 
 

@@ -1,0 +1,37 @@
+"""Checking that stored entries are numbered in order and that each hash follows from the last."""
+
+from collections.abc import Iterable, Iterator
+
+import msgspec
+
+from domain.match.entry import Entry, UnknownEventType, UnreadableEntry, decode_entry, link_hash
+from domain.match.verdict import Flaw, Outcome
+
+
+def linked_entries(stored_entries: Iterable[bytes | msgspec.Raw]) -> Iterator[Entry]:
+    """The entries, decoded, up to the first that breaks the chain. That one raises a `Flaw`."""
+    previous = None
+    for version, stored in enumerate(stored_entries, start=1):
+        previous = _checked_hash(stored, version, previous)
+        try:
+            yield decode_entry(stored)
+        except UnknownEventType as error:
+            raise Flaw(version, f"{error}; try a newer one", Outcome.UNREADABLE) from None
+        except UnreadableEntry as error:
+            raise Flaw(version, f"it is malformed: {error}") from None
+
+
+def _checked_hash(stored: bytes | msgspec.Raw, version: int, previous: str | None) -> str:
+    # The hash is of the JSON as it was stored, not of the event that it is upcast to today.
+    try:
+        content = msgspec.json.decode(stored, type=dict)
+        claimed = content.pop("hash", None)
+        computed = link_hash(content, previous)
+    except (msgspec.DecodeError, UnicodeError, RecursionError):
+        raise Flaw(version, "it is not a readable JSON object") from None
+    found = content.get("version")
+    if isinstance(found, int) and found != version:
+        raise Flaw(version, f"event {found} stands in its place")
+    if claimed != computed:
+        raise Flaw(version, "its hash does not follow from its content and the event before it")
+    return computed

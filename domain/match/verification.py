@@ -1,0 +1,136 @@
+"""Judging a match by its record alone. docs/verifying.md says what a verdict proves."""
+
+import re
+from collections.abc import Iterable, Sequence
+from typing import Final
+
+import msgspec
+from msgspec.structs import replace
+
+from domain.game.events import MatchFinished
+from domain.match.chain_check import linked_entries
+from domain.match.decision_check import check_decisions
+from domain.match.difference import first_difference
+from domain.match.entry import Entry
+from domain.match.events import MatchCreated
+from domain.match.fairness import SEED_BYTES, commitment_to
+from domain.match.lobby import CHANCE_VERSION, RULES_VERSION
+from domain.match.record import Record, record_of, revelation
+from domain.match.record_reader import UnreadableRecord, read_record
+from domain.match.verdict import Flaw, Outcome, Verdict
+
+__all__ = ["Outcome", "Verdict", "verify_entries", "verify_record"]
+
+_SEED: Final = re.compile(f"[0-9a-f]{{{2 * SEED_BYTES}}}")
+_MAX_MESSAGE_LENGTH: Final = 400
+
+
+def verify_record(raw: bytes, *, commitment: str | None = None, head: str | None = None) -> Verdict:
+    """`head` is any event's hash that a player saw. It pins that event and all before it."""
+    try:
+        record = read_record(raw)
+    except UnreadableRecord as error:
+        return Verdict(Outcome.UNREADABLE, _printable(str(error)))
+    try:
+        entries = _sound_entries(record.events, record.fairness.seed, commitment)
+        _check_header(record, entries)
+        pinned_version = None if head is None else _version_with_hash(entries, head)
+    except Flaw as flaw:
+        return replace(_rejection(flaw, len(record.events)), match_id=_printable(record.match_id))
+    return replace(_acceptance(entries, pinned_version), match_id=_printable(record.match_id))
+
+
+def verify_entries(stored_entries: Sequence[bytes], seed: bytes | None = None) -> Verdict:
+    """For the server's own rows. With its `seed`, a live match's dice and moves are checked too."""
+    try:
+        return _acceptance(_sound_entries(stored_entries, seed.hex() if seed else None, None), None)
+    except Flaw as flaw:
+        return _rejection(flaw, len(stored_entries))
+
+
+def _sound_entries(
+    stored: Iterable[bytes | msgspec.Raw], seed: str | None, commitment: str | None
+) -> list[Entry]:
+    """All the entries, or else the earliest `Flaw` that any of the checks finds."""
+    entries: list[Entry] = []
+    flaws: list[Flaw] = []
+    try:
+        for entry in linked_entries(stored):
+            entries.append(entry)
+    except Flaw as flaw:
+        flaws.append(flaw)
+    try:
+        _check_play(entries, seed, commitment)
+    except Flaw as flaw:
+        flaws.append(flaw)
+    if flaws:
+        raise min(flaws, key=lambda flaw: flaw.version or 0)
+    return entries
+
+
+def _check_play(entries: Sequence[Entry], seed: str | None, commitment: str | None) -> None:
+    created = entries[0].event if entries else None
+    if not isinstance(created, MatchCreated):
+        raise Flaw(1, "the match's creation is missing")
+    if created.rules_version > RULES_VERSION or created.chance_version > CHANCE_VERSION:
+        raise Flaw(1, "the match's rules need a newer release of ciub", Outcome.UNREADABLE)
+    if commitment is not None and created.commitment != commitment.strip().lower():
+        raise Flaw(1, f"the commitment is {created.commitment}, not the one that was pinned")
+    ending, revealed = revelation(entries) or (None, None)
+    for candidate in (revealed, seed):
+        if candidate and _opens(candidate, created.commitment):
+            check_decisions(created.match_id, entries, bytes.fromhex(candidate))
+            return
+    if ending is not None:
+        raise Flaw(ending, "the seed that it reveals does not match the commitment of event 1")
+
+
+def _opens(seed: str, commitment: str) -> bool:
+    return bool(_SEED.fullmatch(seed)) and commitment_to(bytes.fromhex(seed)) == commitment
+
+
+def _check_header(record: Record, entries: Sequence[Entry]) -> None:
+    true = record_of(entries, events=())
+    if record.fairness.seed is not None and true.fairness.seed is None:
+        why = "it is missing: the record gives a seed, but is cut off before the match's end"
+        raise Flaw(len(entries) + 1, why)
+    if (header := replace(record, events=())) != true:
+        path, found, expected = first_difference(header, true)
+        raise Flaw(None, f"the record has {path} = {found}, but its events give {expected}")
+
+
+def _version_with_hash(entries: Sequence[Entry], head: str) -> int:
+    head = head.strip().lower()
+    for entry in entries:
+        if entry.hash == head:
+            return entry.version
+    raise Flaw(None, "no event has the pinned hash: this is another history, or a part of it")
+
+
+def _acceptance(entries: Sequence[Entry], pinned_version: int | None) -> Verdict:
+    count = len(entries)
+    if revelation(entries) is None:
+        outcome = Outcome.UNFINISHED
+        message = (
+            f"the match is unfinished: the chain of its {count} events holds, "
+            "but dice and moves can be checked only once the seed is revealed"
+        )
+    else:
+        outcome = Outcome.VALID
+        ending = "finished" if isinstance(entries[-1].event, MatchFinished) else "cancelled"
+        message = f"all {count} events of this {ending} match follow from the seed and the rules"
+    if pinned_version is not None:
+        message += f"; the pinned hash covers events 1 to {pinned_version}"
+    return Verdict(outcome, message, events_checked=count, pinned_version=pinned_version)
+
+
+def _rejection(flaw: Flaw, events: int) -> Verdict:
+    passed = events if flaw.version is None else flaw.version - 1
+    return Verdict(flaw.outcome, _printable(str(flaw)), flaw.version, passed)
+
+
+def _printable(text: str) -> str:
+    """A forger chooses parts of a message, and must not get to write to a terminal with them."""
+    if len(text) > _MAX_MESSAGE_LENGTH:
+        text = text[:_MAX_MESSAGE_LENGTH] + "..."
+    return "".join(char if char.isprintable() else ascii(char)[1:-1] for char in text)
