@@ -1,0 +1,72 @@
+"""What every bot needs to know about a position."""
+
+from collections.abc import Iterable
+
+from domain.game import moves
+from domain.game.cards import CARDS, CardCode
+from domain.game.dice import COLORS, DIE_KINDS, Color, Die, DieStatus, Face, in_dice_order
+from domain.game.position import Position
+
+
+def open_to(position: Position, seat: int, cards: Iterable[CardCode]) -> list[CardCode]:
+    """Those of the cards that no other seat's marker protects."""
+    return [card for card in cards if position.marked_by(card) in (None, seat)]
+
+
+def claimable(position: Position) -> list[CardCode]:
+    """The cards that the active seat may claim this turn, if it fulfils them."""
+    cards = position.displayed if position.is_last_turn else position.bottom_row
+    return open_to(position, position.mover, cards)
+
+
+def fulfilled(position: Position) -> list[CardCode]:
+    tray = position.player.tray
+    return [card for card in claimable(position) if CARDS[card].is_fulfilled_by(tray)]
+
+
+def points(card: CardCode) -> int:
+    return CARDS[card].points
+
+
+def keep(dice: Iterable[Die]) -> moves.Keep:
+    return moves.Keep(in_dice_order(die.code for die in dice))
+
+
+def roll_on(position: Position) -> moves.TurnMove:
+    """The next roll, which has been earned, unless skulls have to be kept first."""
+    skulls = [die for die in position.player.hand if die.face is Face.SKULL]
+    return keep(skulls) if skulls else moves.Roll()
+
+
+def stop_rolling(position: Position) -> moves.TurnMove:
+    showing = [die for die in position.player.hand if die.face]
+    return keep(showing) if showing else moves.Roll()
+
+
+def colors_with_room(position: Position) -> list[Color]:
+    """The colours in the supply that the active seat could take one more of, and keep."""
+    return [
+        color
+        for color in COLORS
+        if position.supply.count(color) and position.player.count(color) < DIE_KINDS[color].limit
+    ]
+
+
+def any_bonus(position: Position) -> moves.Bonus:
+    return moves.Bonus(next((color for color in COLORS if position.supply.count(color)), None))
+
+
+def shows_trade(die: Die) -> bool:
+    return die.face is Face.TRADE and die.status is DieStatus.IN_TRAY
+
+
+def end_turn(position: Position) -> moves.TurnMove:
+    """Ends the turn, once each colour is down to its limit with as few dice lost as possible."""
+    player = position.player
+    for color in reversed(COLORS):
+        dice = [die.code for die in player.dice if die.color is color]
+        if surplus := dice[DIE_KINDS[color].limit :]:
+            if Color.WHITE in colors_with_room(position):
+                return moves.Exchange(surplus[0])
+            return moves.Return(tuple(surplus))
+    return moves.End()

@@ -1,0 +1,29 @@
+"""A bot's next move. It depends on nothing but the public position, and on `rng` for EASY."""
+
+import random
+from typing import assert_never
+
+from domain.bots import easy, medium, strong
+from domain.game.moves import TurnMove
+from domain.game.position import Position
+from domain.match.options import BotLevel
+
+
+def choose_move(position: Position, level: BotLevel, rng: random.Random) -> TurnMove:
+    """A legal move for the active seat, which brings its turn nearer to the end."""
+    if position.active_seat is None:
+        raise ValueError("no seat is on turn")
+    match level:
+        case BotLevel.EASY:
+            return easy.choose(position, rng)
+        case BotLevel.MEDIUM:
+            return medium.choose(position)
+        case BotLevel.STRONG:
+            return strong.choose(position)
+        case _:
+            assert_never(level)
+
+
+def suggest_move(position: Position) -> TurnMove | None:
+    """What STRONG would play, or None if nobody is on turn."""
+    return None if position.active_seat is None else strong.choose(position)

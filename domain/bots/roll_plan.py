@@ -1,0 +1,213 @@
+"""What to do with the dice on the table before the next roll, in pursuit of one goal."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+from typing import Final, NamedTuple
+
+from domain.bots.estimate import goal_chance
+from domain.bots.goals import MET, Goal
+from domain.bots.pool import ONE, Pool, count
+from domain.bots.suitability import SIDES, SWAP_TARGETS, wanted_colors
+from domain.game import moves
+from domain.game.dice import NUMBER_ON, Color, DieCode, DieStatus, Face
+from domain.game.position import Position
+from domain.game.rules import RuleSet
+
+# The chance that a die still in the hand ends in the tray showing trade, or gets to swap.
+_LATER_TRADE = {Color.GREEN: 0.5, Color.PURPLE: 0.2}
+_LATER_SWAP = 0.4
+_NOTICEABLE: Final = 1e-9
+
+
+@dataclass(frozen=True, slots=True)
+class Stakes:
+    """What things are worth. By default, only the goal is worth anything."""
+
+    goal: float = 1.0
+    trade_if_met: float = 0.0
+    trade_if_missed: float = 0.0
+    # For a colour that shows swap: what each new colour would gain in the turns ahead.
+    swaps: Mapping[Color, Mapping[Color, float]] = field(default_factory=dict)
+
+
+class Plan(NamedTuple):
+    """The moves to make, in order. With none left, it is time to roll."""
+
+    worth: float
+    steps: tuple[moves.TurnMove, ...]
+
+
+class _Held(NamedTuple):
+    code: DieCode
+    color: Color
+    face: Face | None  # None if it shows nothing that can be used
+    share: Pool  # what it adds to the next roll: itself, or nothing
+
+
+class _Draft(NamedTuple):
+    goal: Goal
+    hand: tuple[_Held, ...]
+    pool: Pool
+    may_roll: bool
+    trades: int = 0
+    swap_gain: float = 0.0
+    steps: tuple[moves.TurnMove, ...] = ()
+
+
+class RollPlanner:
+    """Plans for a position in which the active seat has rolled."""
+
+    def __init__(self, position: Position) -> None:
+        self._rules = position.rules
+        self._swaps_join = position.rules is RuleSet.DESIGNER
+        self._swap_targets = [color for color in SWAP_TARGETS if position.supply.count(color)]
+        self._trades = position.player.tray.count(Face.TRADE)
+        self._may_roll = position.kept_since_roll or (
+            self._swaps_join and position.swapped_since_roll
+        )
+        hand = []
+        for die in position.player.hand:
+            sits_out = die.status is DieStatus.INACTIVE and not self._swaps_join
+            share = 0 if sits_out or die.face is Face.SKULL else ONE[die.color]
+            hand.append(_Held(die.code, die.color, die.face, share))
+        self._hand = tuple(hand)
+        self._rerolls = [
+            die.code
+            for die in position.player.hand
+            if die.face is Face.REROLL and die.status is DieStatus.ACTIVE
+        ]
+
+    def plan(self, goal: Goal, stakes: Stakes) -> Plan:
+        """The best plan without a reroll."""
+        return self._climb(goal, self._hand, stakes)
+
+    def with_reroll(self, goal: Goal, stakes: Stakes, plain: Plan) -> Plan:
+        """A reroll, if one is at hand and improves on the plain plan."""
+        best = plain
+        if not self._rerolls:
+            return best
+        for target in _unlike(self._hand):
+            if target.face in goal.after and not goal.total:
+                continue
+            others = tuple([die for die in self._hand if die is not target])
+            worth = 0.0
+            sides = SIDES[target.color]
+            for face in dict.fromkeys(sides):
+                share = 0 if face is Face.SKULL else ONE[target.color]
+                thrown = _Held(target.code, target.color, face, share)
+                worth += self._climb(goal, (*others, thrown), stakes).worth * sides.count(face) / 6
+            if worth > best.worth + _NOTICEABLE:
+                actor = target.code if target.code in self._rerolls else self._rerolls[0]
+                best = Plan(worth, (moves.Reroll(actor, target.code),))
+        return best
+
+    def _climb(self, goal: Goal, hand: tuple[_Held, ...], stakes: Stakes) -> Plan:
+        """Takes the best single step until none is left, and stops where the worth peaked."""
+        # A skull is as good as kept, since the next roll has to wait for that.
+        may_roll = self._may_roll or any(die.face is Face.SKULL for die in hand)
+        draft = _Draft(goal, hand, sum([die.share for die in hand]), may_roll, self._trades)
+        best = Plan(self._worth(draft, stakes) if may_roll else -1e9, ())
+        while True:
+            if not draft.may_roll:
+                for stop in self._sacrifices(draft):
+                    if (worth := self._worth(stop, stakes)) > best.worth + _NOTICEABLE:
+                        best = Plan(worth, stop.steps)
+            steps = [(self._worth(step, stakes), step) for step in self._steps(draft, stakes)]
+            if not steps:
+                return best
+            worth, draft = max(steps, key=lambda step: step[0])
+            if (draft.may_roll or not draft.pool) and worth > best.worth + _NOTICEABLE:
+                best = Plan(worth, draft.steps)
+
+    def _worth(self, draft: _Draft, stakes: Stakes) -> float:
+        chance = goal_chance(draft.goal, draft.pool, self._rules)
+        worth = chance * stakes.goal + draft.swap_gain
+        if trade := chance * stakes.trade_if_met + (1 - chance) * stakes.trade_if_missed:
+            worth += trade * draft.trades
+            for color, later in _LATER_TRADE.items():
+                worth += trade * later * count(draft.pool, color)
+        if gains := stakes.swaps.get(Color.WHITE):
+            worth += _LATER_SWAP * max(0.0, *gains.values()) * count(draft.pool, Color.WHITE)
+        return worth
+
+    def _sacrifices(self, draft: _Draft) -> Iterator[_Draft]:
+        """Keeping a die only to earn the next roll."""
+        for die in _unlike(draft.hand):
+            if die.face and die.face not in draft.goal.after:
+                yield _keep(draft, die)
+
+    def _steps(self, draft: _Draft, stakes: Stakes) -> Iterator[_Draft]:
+        unlike = _unlike(draft.hand)
+        for die in unlike:
+            if die.face in draft.goal.after or (die.face is Face.TRADE and stakes.trade_if_missed):
+                yield _keep(draft, die)
+            elif die.face is Face.ADJUST:
+                yield from _adjusts(draft, die, unlike, stakes)
+            elif die.face is Face.SWAP:
+                yield from self._swaps(draft, die, stakes)
+
+    def _swaps(self, draft: _Draft, die: _Held, stakes: Stakes) -> Iterator[_Draft]:
+        gains = stakes.swaps.get(die.color, {})
+        colors = [max(gains, key=gains.__getitem__)] if gains else []
+        adjuster = next((other for other in draft.hand if other.face is Face.ADJUST), None)
+        if draft.goal is not MET and (self._swaps_join or adjuster):
+            wanted = wanted_colors(draft.goal, draft.pool - die.share)
+            colors += [color for color in wanted if color in self._swap_targets][:2]
+        for color in dict.fromkeys(colors):
+            # The new die's code is never played: the plan is made afresh after the swap.
+            new = _Held(die.code, color, None, ONE[color] if self._swaps_join else 0)
+            swapped = _Draft(
+                draft.goal,
+                (*_without(draft.hand, die), new),
+                draft.pool - die.share + new.share,
+                draft.may_roll or self._swaps_join,
+                draft.trades,
+                draft.swap_gain + gains.get(color, 0.0),
+                (*draft.steps, moves.Swap(die.code, color)),
+            )
+            yield swapped
+            if adjuster:
+                yield from _adjusts(swapped, adjuster, [new], stakes)
+
+
+def _keep(draft: _Draft, die: _Held) -> _Draft:
+    return _Draft(
+        draft.goal.after.get(die.face, draft.goal) if die.face else draft.goal,
+        _without(draft.hand, die),
+        draft.pool - die.share,
+        True,
+        draft.trades + (die.face is Face.TRADE),
+        draft.swap_gain,
+        (*draft.steps, moves.Keep((die.code,))),
+    )
+
+
+def _adjusts(draft: _Draft, actor: _Held, targets: list[_Held], stakes: Stakes) -> Iterator[_Draft]:
+    """Turning a die to a side worth keeping, and keeping it."""
+    for target in targets:
+        sides = [side for side in dict.fromkeys(SIDES[target.color]) if side in draft.goal.after]
+        if draft.goal.total:
+            sides = [max(sides)]
+        if stakes.trade_if_missed and Face.TRADE in SIDES[target.color]:
+            sides.append(Face.TRADE)
+        for side in sides:
+            if side is target.face or (target is actor and side not in NUMBER_ON):
+                continue
+            yield _Draft(
+                draft.goal.after.get(side, draft.goal),
+                _without(_without(draft.hand, actor), target),
+                draft.pool - actor.share - (0 if target is actor else target.share),
+                True,
+                draft.trades + (side is Face.TRADE),
+                draft.swap_gain,
+                (*draft.steps, moves.Adjust(actor.code, target.code, side)),
+            )
+
+
+def _without(hand: tuple[_Held, ...], die: _Held) -> tuple[_Held, ...]:
+    return tuple([other for other in hand if other is not die])
+
+
+def _unlike(hand: tuple[_Held, ...]) -> list[_Held]:
+    """One die of each colour and face."""
+    return list({(die.color, die.face): die for die in hand}.values())
