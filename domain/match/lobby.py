@@ -47,8 +47,10 @@ def join(match: Match, player: PlayerId, entropy: str, seed: bytes) -> list[Even
 def add_bot(match: Match, actor: PlayerId, level: BotLevel, seed: bytes) -> list[Event]:
     _require_host(match, actor, "add a bot")
     _require_free_seat(match)
-    player = next(bot for bot in BOT_PLAYERS[level] if bot not in match.players)
-    return _seat(match, Participant(player, entropy="", bot=level), seed)
+    for player in BOT_PLAYERS[level]:
+        if player not in match.players:
+            return _seat(match, Participant(player, entropy="", bot=level), seed)
+    raise Refused(RefusalCode.MATCH_FULL, f"every {level} bot already sits at this table")
 
 
 def leave(match: Match, player: PlayerId, seed: bytes) -> list[Event]:
