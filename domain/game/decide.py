@@ -26,8 +26,12 @@ def decide(position: Position, seat: int, move: moves.Move, chance: Chance) -> l
         raise Refused(RefusalCode.NOT_YOUR_TURN, f"it is seat {position.active_seat}'s turn")
     if reason := objection(position, move):
         raise IllegalMove(reason)
-    effects = list(_effects(position, move, chance))
-    return [*effects, *_consequences(reduce(evolve, effects, position))]
+    caused = list(_effects(position, move, chance))
+    if position.phase is Phase.REDUCING:
+        caused += _after_reducing(reduce(evolve, caused, position))
+    elif position.phase is Phase.ROLLING or isinstance(move, moves.Roll):
+        caused += _after_rolling(reduce(evolve, caused, position))
+    return caused
 
 
 def _effects(position: Position, move: moves.TurnMove, chance: Chance) -> Iterator[GameEvent]:
@@ -71,16 +75,18 @@ def _effects(position: Position, move: moves.TurnMove, chance: Chance) -> Iterat
             yield from turns.end_turn(position)
 
 
-def _consequences(position: Position) -> Iterator[GameEvent]:
-    """What happens by itself after a move."""
-    if position.phase is Phase.ROLLING:
-        if skulls := _skulls_for_the_tray(position):
-            kept = events.DiceKept(position.mover, skulls, KeepCause.SKULL)
-            position = evolve(position, kept)
-            yield kept
-        if not position.dice_to_throw:
-            yield events.PhaseStarted(position.mover, Phase.CLAIMING)
-    elif position.phase is Phase.REDUCING and len(position.player.dice) <= DICE_AFTER_A_CLAIM:
+def _after_rolling(position: Position) -> Iterator[GameEvent]:
+    """What happens by itself after any move of the rolling phase."""
+    if skulls := _skulls_for_the_tray(position):
+        kept = events.DiceKept(position.mover, skulls, KeepCause.SKULL)
+        position = evolve(position, kept)
+        yield kept
+    if not position.dice_to_throw:
+        yield events.PhaseStarted(position.mover, Phase.CLAIMING)
+
+
+def _after_reducing(position: Position) -> Iterator[GameEvent]:
+    if len(position.player.dice) <= DICE_AFTER_A_CLAIM:
         yield events.PhaseStarted(position.mover, Phase.EXCHANGING)
 
 

@@ -1,6 +1,7 @@
 """Reading a move from text. Letter case and extra spaces do not matter."""
 
 from collections.abc import Iterable
+from functools import lru_cache
 from typing import Final
 
 from domain.game import moves
@@ -28,6 +29,7 @@ _EXAMPLES: Final = {
 }
 
 
+@lru_cache(maxsize=4096)
 def parse_move(text: str) -> moves.Move:
     if len(text) > MAX_MOVE_LENGTH:
         raise UnreadableMove(f"a move has at most {MAX_MOVE_LENGTH} characters")

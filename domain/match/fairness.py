@@ -2,7 +2,7 @@
 
 import hashlib
 import hmac
-from collections.abc import Sequence
+from functools import lru_cache
 from typing import Final
 
 from domain.game.chance import Chance
@@ -18,8 +18,9 @@ def commitment_to(seed: bytes) -> str:
     return hashlib.sha256(seed).hexdigest()
 
 
+@lru_cache(maxsize=1024)  # every move of a match asks for the same one
 def chance_for(
-    seed: bytes, match_id: MatchId, entropy: Sequence[str], length: GameLength
+    seed: bytes, match_id: MatchId, entropy: tuple[str, ...], length: GameLength
 ) -> Chance:
     key = hmac.digest(seed, "\n".join((match_id, *entropy)).encode(), "sha256")
     return Chance(key, length, players=len(entropy))

@@ -3,13 +3,16 @@
 import functools
 import hashlib
 import json
+from datetime import timedelta
 
 import rfc8785
 
-from domain.game.rules import GameLength
+from domain.game.rules import GameLength, RuleSet
+from domain.match import commands
 from domain.match.entry import encode_entry
+from domain.match.options import BotLevel
 from domain.match.record import build_record
-from tests.support.table import Table
+from tests.support.table import PLAYERS, Table
 
 
 def record_of(table):
@@ -43,3 +46,24 @@ def rechain(record):
         canonical = rfc8785.dumps({**content, "previous": previous})
         event["hash"] = previous = hashlib.sha256(canonical).hexdigest()
     return record
+
+
+@functools.cache
+def cancelled_table():
+    """With `finished_table`, it has every type of event and every command but `expire`."""
+    host, guest, third, fourth, _ = PLAYERS
+    table = Table(2, rules=RuleSet.DESIGNER, turn_seconds=5)
+    table.send(guest, commands.Join('"quoted" \\ entropy'), request_id="ciúb 🎲")
+    table.send(third, commands.Join())
+    table.send(fourth, commands.Join())
+    table.send(third, commands.Leave())
+    table.send(host, commands.RemovePlayer(fourth))
+    table.send(third, commands.Join())
+    table.send(host, commands.AddBot(BotLevel.EASY))
+    table.send(host, commands.Start("host"))
+    table.send(None, commands.RestartClock())
+    table.now += timedelta(seconds=5)
+    table.send(None, commands.TimeOut())
+    table.play_randomly(10).play("resign")
+    table.send(None, commands.Cancel())
+    return table
