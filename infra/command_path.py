@@ -1,0 +1,144 @@
+"""The one way to change a match. People, bots and clocks all come through here."""
+
+import time
+from collections.abc import Sequence
+from datetime import UTC, datetime
+from functools import partial
+from typing import Final, NamedTuple
+
+from domain.match.advance import advance
+from domain.match.commands import Command, Create, Play
+from domain.match.entry import Entry
+from domain.match.options import MatchId, PlayerId
+from domain.match.request import Request, check_request_id
+from domain.match.state import Match
+from domain.refusals import RefusalCode, Refused
+from infra import metrics
+from infra.errors import StorageUnavailable
+from infra.event_log import Conflict, Row
+from infra.group_commit import GroupCommit
+from infra.match_secrets import MatchSecrets
+from infra.stream import Stream
+from infra.streams import Streams
+
+MAX_ATTEMPTS: Final = 20
+
+
+class Outcome(NamedTuple):
+    """The match after a command, or as it stands if there was a `refusal`."""
+
+    match: Match | None
+    entries: Sequence[Entry] = ()
+    refusal: Refused | None = None
+
+
+class CommandPath:
+    def __init__(self, streams: Streams, secrets: MatchSecrets, writer: GroupCommit) -> None:
+        self._streams = streams
+        self._secrets = secrets
+        self._writer = writer
+
+    async def create(
+        self,
+        host: PlayerId,
+        command: Create,
+        *,
+        title: str | None = None,
+        request_id: str | None = None,
+    ) -> Outcome:
+        try:
+            check_request_id(request_id)
+            command.options.check()
+        except Refused as refusal:
+            return Outcome(None, refusal=refusal)
+        reserved = await self._secrets.reserve(host, command, title, request_id)
+        if command.rematch_of is None and reserved.title != title:
+            return Outcome(None, refusal=_reused())
+        return await self.execute(reserved.match_id, command, host, request_id=request_id)
+
+    async def execute(
+        self,
+        match_id: MatchId,
+        command: Command,
+        actor: PlayerId | None,
+        *,
+        expected_version: int | None = None,
+        request_id: str | None = None,
+    ) -> Outcome:
+        """Returns only once the events are durable. `actor` is None for the server itself."""
+        started = time.perf_counter()
+        stream = self._streams[match_id]
+        try:
+            check_request_id(request_id)
+            async with stream.commanding:
+                request = Request(match_id, command, actor, _now(stream), request_id)
+                return await self._commit(stream, request, expected_version)
+        except Refused as refusal:
+            metrics.REFUSALS.labels(refusal.code).inc()
+            return Outcome(stream.match, refusal=refusal)
+        finally:
+            self._streams.keep(stream)
+            metrics.COMMAND_SECONDS.observe(time.perf_counter() - started)
+
+    async def _commit(self, stream: Stream, request: Request, expected: int | None) -> Outcome:
+        """Trusts the cached state, and reads the log only before saying no or after a conflict."""
+        is_current = stream.match is None or stream.is_behind
+        if is_current:
+            await stream.catch_up()
+        for _ in range(MAX_ATTEMPTS):
+            try:
+                return await self._repeat(stream, request) or await self._append(
+                    stream, request, expected
+                )
+            except Refused:
+                if is_current:
+                    raise
+                await stream.catch_up()
+            except Conflict:
+                metrics.CONFLICTS.inc()
+            is_current = True
+        raise StorageUnavailable("the match keeps changing")
+
+    async def _repeat(self, stream: Stream, request: Request) -> Outcome | None:
+        """The first call's events, if this request has been here before."""
+        if request.request_id is None:
+            return None
+        versions = stream.versions_caused_by(request.actor, request.request_id)
+        if versions is None:
+            return None
+        entries = await stream.entries(versions.start - 1, len(versions))
+        if entries[0].command != request.command:
+            raise _reused()
+        return Outcome(stream.match, entries)
+
+    async def _append(self, stream: Stream, request: Request, expected: int | None) -> Outcome:
+        seed = stream.seed = stream.seed or await self._secrets.seed(stream.id)
+        if seed is None or (stream.match is None and not isinstance(request.command, Create)):
+            raise Refused(RefusalCode.NOT_FOUND, "there is no such match")
+        version = stream.version
+        if expected is not None and expected != version:
+            message = f"the match is at version {version}, not {expected}"
+            raise Refused(RefusalCode.STALE_VERSION, message)
+        match, entries = advance(stream.match, request, seed)
+        rows = [Row.of(stream.id, entry) for entry in entries]
+        try:
+            await self._writer.append(rows, on_commit=partial(stream.accept, entries, match))
+        except Conflict:
+            await stream.catch_up()
+            # An insert whose acknowledgement was lost is tried again, and conflicts with itself.
+            if await stream.entries(version, len(entries)) != entries:
+                raise
+        if isinstance(request.command, Play):
+            metrics.MOVES.inc()
+        return Outcome(match, entries)
+
+
+def _now(stream: Stream) -> datetime:
+    """Never before the last event, whatever another replica's clock said."""
+    now = datetime.now(UTC)
+    return max(now, stream.match.updated_at) if stream.match else now
+
+
+def _reused() -> Refused:
+    message = "this requestId was already used for another command"
+    return Refused(RefusalCode.REQUEST_ID_REUSED, message)

@@ -1,0 +1,79 @@
+"""Appending to the log from one thread, with all that is waiting in one transaction."""
+
+import asyncio
+import queue
+import threading
+from collections.abc import Callable, Sequence
+from typing import Final, NamedTuple
+
+from infra import metrics
+from infra.event_log import Conflict, EventLog, Row
+
+MAX_BATCH: Final = 256
+
+
+class _Append(NamedTuple):
+    rows: Sequence[Row]
+    on_commit: Callable[[], None]
+    done: asyncio.Future[None]
+
+
+class GroupCommit:
+    """`after_batch` hears of the rows of each transaction, on the event loop."""
+
+    def __init__(self, log: EventLog, after_batch: Callable[[Sequence[Row]], None]) -> None:
+        self._log = log
+        self._after_batch = after_batch
+        self._loop = asyncio.get_running_loop()
+        self._waiting: queue.SimpleQueue[_Append | None] = queue.SimpleQueue()
+        self._thread = threading.Thread(
+            target=self._write_until_closed, name="ciub-log", daemon=True
+        )
+        self._thread.start()
+
+    def append(self, rows: Sequence[Row], on_commit: Callable[[], None]) -> asyncio.Future[None]:
+        """Done once the rows are durable. `on_commit` runs first, even if the caller is gone."""
+        done = self._loop.create_future()
+        self._waiting.put(_Append(rows, on_commit, done))
+        return done
+
+    async def close(self) -> None:
+        """Writes what was accepted, then stops."""
+        self._waiting.put(None)
+        await asyncio.to_thread(self._thread.join)
+
+    def _write_until_closed(self) -> None:
+        while True:
+            taken = [self._waiting.get()]
+            while len(taken) < MAX_BATCH and not self._waiting.empty():
+                taken.append(self._waiting.get())
+            if batch := [append for append in taken if append is not None]:
+                self._write(batch)
+            if len(batch) < len(taken):
+                return
+
+    def _write(self, batch: list[_Append]) -> None:
+        rows = [row for append in batch for row in append.rows]
+        try:
+            with metrics.COMMIT_SECONDS.time():
+                self._log.append(rows)
+        except Exception as error:
+            if isinstance(error, Conflict) and len(batch) > 1:
+                for append in batch:  # one conflict rolled back the others too
+                    self._write([append])
+            else:
+                self._loop.call_soon_threadsafe(self._fail, batch, error)
+        else:
+            self._loop.call_soon_threadsafe(self._succeed, batch, rows)
+
+    def _succeed(self, batch: list[_Append], rows: list[Row]) -> None:
+        for append in batch:
+            append.on_commit()
+            if not append.done.cancelled():
+                append.done.set_result(None)
+        self._after_batch(rows)
+
+    def _fail(self, batch: list[_Append], error: Exception) -> None:
+        for append in batch:
+            if not append.done.cancelled():
+                append.done.set_exception(error)

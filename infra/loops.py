@@ -1,0 +1,38 @@
+"""Background work that outlives its failures."""
+
+import asyncio
+import logging
+from collections.abc import Awaitable, Callable
+from contextlib import suppress
+from typing import Final
+
+from infra.errors import StorageUnavailable
+
+PAUSE_AFTER_FAILURE: Final = 1.0
+
+logger = logging.getLogger(__name__)
+
+
+async def repeat(
+    name: str,
+    work: Callable[[], Awaitable[object]],
+    *,
+    every: float,
+    woken_by: asyncio.Event | None = None,
+) -> None:
+    """Does the work now, then whenever it is woken, and `every` so many seconds at the latest."""
+    woken_by = woken_by or asyncio.Event()
+    while True:
+        woken_by.clear()
+        try:
+            await work()
+        except StorageUnavailable as error:
+            logger.warning("%s waits for the database: %s", name, error)
+            await asyncio.sleep(PAUSE_AFTER_FAILURE)
+        except Exception:
+            logger.exception("%s failed, and will try again", name)
+            await asyncio.sleep(PAUSE_AFTER_FAILURE)
+        else:
+            with suppress(TimeoutError):
+                async with asyncio.timeout(every):
+                    await woken_by.wait()

@@ -1,0 +1,66 @@
+"""What a match needs but no event may hold: its seed, its invitation code and its title."""
+
+import secrets
+from collections.abc import Collection
+from typing import NamedTuple
+
+from sqlalchemy import ColumnElement, Connection, and_, insert, or_, select
+from sqlalchemy.exc import IntegrityError
+
+from domain.match.commands import Create
+from domain.match.fairness import SEED_BYTES
+from domain.match.options import MatchId, PlayerId
+from infra.database import Database
+from infra.ids import new_id
+from infra.tables import match_secrets
+
+_columns = match_secrets.c
+
+
+class MatchDetails(NamedTuple):
+    """The part that can be shown, though not all of it to everyone."""
+
+    match_id: MatchId
+    title: str | None
+    invitation_code: str | None
+    rematch_of: MatchId | None
+
+
+class MatchSecrets:
+    def __init__(self, database: Database) -> None:
+        self._database = database
+
+    async def reserve(
+        self, host: PlayerId, command: Create, title: str | None, request_id: str | None
+    ) -> MatchDetails:
+        """Draws a new match's id and seed, or finds those drawn for the same request or rematch."""
+        invitation = secrets.token_hex(8) if command.options.private else None
+        details = MatchDetails(new_id(), title, invitation, command.rematch_of)
+        seed = secrets.token_hex(SEED_BYTES)
+        row = {**details._asdict(), "seed": seed, "host_id": host, "request_id": request_id}
+        try:
+            await self._database.write(lambda db: db.execute(insert(match_secrets), row))
+        except IntegrityError:
+            same: list[ColumnElement[bool]] = []
+            if request_id is not None:
+                same.append(and_(_columns.host_id == host, _columns.request_id == request_id))
+            if command.rematch_of is not None:
+                same.append(_columns.rematch_of == command.rematch_of)
+            return (await self._select(or_(*same)))[0]
+        return details
+
+    async def seed(self, match_id: MatchId) -> bytes | None:
+        query = select(_columns.seed).where(_columns.match_id == match_id)
+        seed = await self._database.read(lambda db: db.scalar(query))
+        return bytes.fromhex(seed) if seed else None
+
+    async def details(self, match_ids: Collection[MatchId]) -> dict[MatchId, MatchDetails]:
+        found = await self._select(_columns.match_id.in_(match_ids))
+        return {details.match_id: details for details in found}
+
+    async def _select(self, condition: ColumnElement[bool]) -> list[MatchDetails]:
+        def query(connection: Connection) -> list[MatchDetails]:
+            shown = select(*(_columns[name] for name in MatchDetails._fields))
+            return [MatchDetails(*row) for row in connection.execute(shown.where(condition))]
+
+        return await self._database.read(query)

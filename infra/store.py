@@ -1,0 +1,39 @@
+"""Opening a database for use: migrated, with its log."""
+
+from collections.abc import Iterator
+from contextlib import ExitStack, closing, contextmanager
+from pathlib import Path
+from typing import NamedTuple
+
+from sqlalchemy.exc import DBAPIError
+
+from infra.database import Database
+from infra.errors import SetupError, StorageUnavailable, first_line
+from infra.event_log import EventLog
+from infra.migrations import migrate
+
+
+class Store(NamedTuple):
+    database: Database
+    log: EventLog
+
+
+@contextmanager
+def open_store(url: str, *, must_exist: bool = False) -> Iterator[Store]:
+    """With `must_exist`, a mistyped path is an error and not a new, empty file."""
+    with ExitStack() as resources:
+        database = resources.enter_context(closing(Database(url)))
+        if must_exist and database.is_sqlite and not Path(str(database)).is_file():
+            raise SetupError(f"there is no database at {database}")
+        try:
+            with database.changing_schema() as connection:
+                migrate(connection)
+                log = resources.enter_context(closing(EventLog(database)))
+                if not database.is_sqlite:
+                    log.create_table()  # on its own connection, under this one's lock
+            if database.is_sqlite:
+                log.create_table()
+        except (StorageUnavailable, DBAPIError) as error:
+            cause = first_line(getattr(error, "orig", None) or error)
+            raise SetupError(f"cannot use the database at {database}: {cause}") from error
+        yield Store(database, log)

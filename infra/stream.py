@@ -1,0 +1,128 @@
+"""One match as this process knows it: its committed state, and who waits for more."""
+
+import asyncio
+from collections import deque
+from collections.abc import AsyncIterator, Sequence
+from functools import partial
+from itertools import islice
+from typing import Final
+
+from domain.match.entry import Entry
+from domain.match.evolve import replay
+from domain.match.options import MatchId, PlayerId
+from domain.match.state import Match
+from infra.store import Store
+
+RECENT_ENTRIES: Final = 16
+PAGE: Final = 200
+
+
+class Stream:
+    def __init__(self, match_id: MatchId, store: Store) -> None:
+        self.id = match_id
+        self.match: Match | None = None
+        self.seed: bytes | None = None
+        self.commanding = asyncio.Lock()  # spares conflicts; the log's version check is the guard
+        self._store = store
+        self._recent: deque[Entry] = deque(maxlen=RECENT_ENTRIES)
+        self._requests: dict[str, range] = {}
+        self._announced = 0
+        self._reading: asyncio.Task[None] | None = None
+        self._waiters: set[asyncio.Future[None]] = set()
+
+    @property
+    def version(self) -> int:
+        return self.match.version if self.match else 0
+
+    @property
+    def is_behind(self) -> bool:
+        return self._announced > self.version
+
+    def accept(self, entries: Sequence[Entry], after_them: Match | None = None) -> None:
+        """Takes in committed entries. Those that it has already do no harm."""
+        version = self.version
+        entries = [entry for entry in entries if entry.version > version]
+        if not entries:
+            return
+        self.match = after_them or replay(entries, self.match)
+        self._recent.extend(entries)
+        for entry in entries:
+            if entry.request_id is not None:
+                key = _request_key(entry.actor, entry.request_id)
+                first = entry.version if entry.command else self._requests[key].start
+                self._requests[key] = range(first, entry.version + 1)
+        self._wake()
+
+    def hear_of(self, version: int) -> None:
+        """The log is said to have reached this version."""
+        if version > self.version:
+            self._announced = max(self._announced, version)
+            self._wake()
+
+    async def catch_up(self) -> None:
+        """Takes in all that was committed before this call. Callers share their reads."""
+        if self._reading:
+            await asyncio.wait([self._reading])  # it may have looked before this call
+        if self._reading is None:
+            self._reading = asyncio.create_task(self._read_the_rest())
+        await asyncio.shield(self._reading)
+
+    def versions_caused_by(self, actor: PlayerId | None, request_id: str) -> range | None:
+        return self._requests.get(_request_key(actor, request_id))
+
+    async def entries(self, after: int, limit: int) -> Sequence[Entry]:
+        skipped = after - (self.version - len(self._recent))
+        if skipped >= 0:
+            return list(islice(self._recent, skipped, skipped + limit))
+        return await self._store.database.in_reader(
+            partial(self._store.log.read, self.id, after, limit)
+        )
+
+    async def follow(self, after: int) -> AsyncIterator[Entry]:
+        """Every entry above a version, to the match's end. A slow reader queues nothing up."""
+        while await self._passes(after):
+            for entry in await self.entries(after, PAGE):
+                after = entry.version
+                yield entry
+
+    async def watch(self) -> AsyncIterator[Match]:
+        """The newest state after each change, to the match's end."""
+        seen = 0
+        while await self._passes(seen) and self.match:
+            seen = self.match.version
+            yield self.match
+
+    async def _passes(self, version: int) -> bool:
+        """Waits until the match is past this version. False if it never will be."""
+        while self.version <= version:
+            if self.match and self.match.has_ended:
+                return False
+            if self.is_behind:
+                await (asyncio.shield(self._reading) if self._reading else self.catch_up())
+                continue
+            change = asyncio.get_running_loop().create_future()
+            self._waiters.add(change)
+            try:
+                await change
+            finally:
+                self._waiters.discard(change)
+        return True
+
+    async def _read_the_rest(self) -> None:
+        announced = self._announced
+        try:
+            read = partial(self._store.log.read, self.id, self.version)
+            self.accept(await self._store.database.in_reader(read))
+        finally:
+            self._reading = None
+        if self._announced == announced:
+            self._announced = 0  # the log has the last word, so a false hint is forgotten
+
+    def _wake(self) -> None:
+        for waiter in self._waiters:
+            if not waiter.done():
+                waiter.set_result(None)
+
+
+def _request_key(actor: PlayerId | None, request_id: str) -> str:
+    return f"{actor} {request_id}"

@@ -1,0 +1,76 @@
+"""Telling readers of the log that it has grown.
+
+A wake-up is a hint. It may come twice, and a slow poll stands in for any that is lost.
+"""
+
+import asyncio
+import logging
+from collections.abc import Callable, Collection, Iterator, Sequence
+from contextlib import contextmanager
+from functools import partial
+from typing import Final, NamedTuple, TypeAlias
+
+from domain.match.event_types import TYPE_NAMES
+from domain.match.events import Event
+from domain.match.options import MatchId
+from infra.errors import StorageUnavailable
+from infra.event_log import Row
+from infra.store import Store
+
+POLL_SECONDS: Final = 0.5
+
+logger = logging.getLogger(__name__)
+
+
+class Wakeup(NamedTuple):
+    versions: dict[MatchId, int]
+    types: set[str]
+
+
+Listener: TypeAlias = Callable[[Wakeup], None]
+
+
+class Wakeups:
+    def __init__(self) -> None:
+        self.listeners: set[Listener] = set()
+        self.relays: set[Listener] = set()  # these hear only of this process's commits
+
+    def announce(self, rows: Sequence[Row]) -> None:
+        """This process has committed these rows."""
+        wakeup = Wakeup({row.match_id: row.version for row in rows}, {row.type for row in rows})
+        self.deliver(wakeup)
+        for relay in self.relays:
+            relay(wakeup)
+
+    def deliver(self, wakeup: Wakeup) -> None:
+        for listener in self.listeners:
+            listener(wakeup)
+
+    @contextmanager
+    def signal(self, types: Collection[type[Event]]) -> Iterator[asyncio.Event]:
+        """A flag that is set whenever an event of one of these types may be new."""
+        names = {TYPE_NAMES[event_type] for event_type in types}
+        flag = asyncio.Event()
+
+        def listener(wakeup: Wakeup) -> None:
+            if not names.isdisjoint(wakeup.types):
+                flag.set()
+
+        self.listeners.add(listener)
+        try:
+            yield flag
+        finally:
+            self.listeners.remove(listener)
+
+    async def poll(self, store: Store, position: int) -> None:
+        """Delivers what any process writes above `position`, for ever."""
+        while True:
+            await asyncio.sleep(POLL_SECONDS)
+            try:
+                changes = await store.database.in_reader(partial(store.log.changes, position))
+            except StorageUnavailable as error:
+                logger.warning("cannot poll the log: %s", error)
+                continue
+            position = changes.position
+            if changes.versions:
+                self.deliver(Wakeup(changes.versions, changes.types))
