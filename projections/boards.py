@@ -1,0 +1,75 @@
+"""The boards of matches: now, or after any event.
+
+A live match's board is its stream's. An ended one's is saved here, so that a page of history
+replays nothing.
+"""
+
+from collections.abc import Collection
+from functools import partial
+from typing import NamedTuple
+
+import msgspec
+from sqlalchemy import Column, Connection, LargeBinary, Text, insert, select
+
+from domain.game.events import MatchFinished
+from domain.match.events import MatchCancelled
+from domain.match.evolve import replay
+from domain.match.options import MatchId
+from domain.match.state import Match
+from infra.event_log import Notice
+from infra.store import Store
+from infra.streams import Streams
+from projections.projection import Projection, Tables
+
+_decode_match = msgspec.msgpack.Decoder(Match).decode
+
+
+class Moment(NamedTuple):
+    """A match after some event. No move can be made between the events of one command."""
+
+    match: Match
+    is_between_commands: bool
+
+
+class Boards(Projection[Match]):
+    name = "boards"
+    version = 1  # the saved form is `Match` itself, so a change to that raises this
+    event_types = (MatchFinished, MatchCancelled)
+
+    def __init__(self, store: Store, tables: Tables) -> None:
+        super().__init__(store, tables)
+        self._ended = tables.table(
+            "final_boards",
+            Column("match_id", Text, primary_key=True),
+            Column("state", LargeBinary, nullable=False),
+        )
+
+    def digest(self, notice: Notice) -> Match:
+        return replay(self.store.log.read(notice.match_id))
+
+    def apply(self, connection: Connection, fact: Match) -> None:
+        row = {"match_id": fact.id, "state": msgspec.msgpack.encode(fact)}
+        connection.execute(insert(self._ended), row)
+
+    async def current(
+        self, match_ids: Collection[MatchId], streams: Streams
+    ) -> dict[MatchId, Match]:
+        """Those that exist, never older than an acknowledged move. Two statements at most."""
+        found: dict[MatchId, Match] = {}
+        if unknown := [match_id for match_id in match_ids if match_id not in streams]:
+            query = select(self._ended.c.state).where(self._ended.c.match_id.in_(unknown))
+            for state in await self.store.database.read(lambda db: db.scalars(query).all()):
+                try:
+                    match = _decode_match(state)
+                except msgspec.ValidationError:
+                    continue  # saved by another release; the log knows
+                found[match.id] = match
+        return found | await streams.current_many(set(match_ids) - set(found))
+
+    async def at(self, match_id: MatchId, version: int) -> Moment:
+        return await self.store.database.in_reader(partial(self._replay_to, match_id, version))
+
+    def _replay_to(self, match_id: MatchId, version: int) -> Moment:
+        entries = self.store.log.read(match_id, limit=version + 1)
+        is_between_commands = len(entries) <= version or entries[version].command is not None
+        return Moment(replay(entries[:version]), is_between_commands)
