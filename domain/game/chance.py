@@ -2,6 +2,7 @@
 
 import hmac
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import Final
 
 from domain.game.cards import CARDS, CardCode
@@ -35,6 +36,7 @@ class Chance(Value, frozen=True):
     def starting_seat(self) -> int:
         return self.draw("start", 0, self.players)
 
+    @lru_cache(maxsize=1024)  # noqa: B019 (bounded, and a Chance is a small value)
     def deck(self) -> Sequence[CardCode]:
         """The cards in play, first to last: the bottom row, the top row, then the pile."""
         deck: list[CardCode] = []
@@ -46,7 +48,7 @@ class Chance(Value, frozen=True):
                 cards[last], cards[other] = cards[other], cards[last]
                 draws += 1
             deck += cards[left_out:]
-        return deck
+        return tuple(deck)
 
     def _unshuffled(self, level: str) -> list[CardCode]:
         is_short = self.length is GameLength.SHORT

@@ -1,11 +1,14 @@
 """Checking that stored entries are numbered in order and that each hash follows from the last."""
 
 from collections.abc import Iterable, Iterator
+from typing import Final
 
 import msgspec
 
 from domain.match.entry import Entry, UnknownEventType, UnreadableEntry, decode_entry, link_hash
 from domain.match.verdict import Flaw, Outcome
+
+_decode_object: Final = msgspec.json.Decoder(dict).decode
 
 
 def linked_entries(stored_entries: Iterable[bytes | msgspec.Raw]) -> Iterator[Entry]:
@@ -24,7 +27,7 @@ def linked_entries(stored_entries: Iterable[bytes | msgspec.Raw]) -> Iterator[En
 def _checked_hash(stored: bytes | msgspec.Raw, version: int, previous: str | None) -> str:
     # The hash is of the JSON as it was stored, not of the event that it is upcast to today.
     try:
-        content = msgspec.json.decode(stored, type=dict)
+        content = _decode_object(stored)
         claimed = content.pop("hash", None)
         computed = link_hash(content, previous)
     except (msgspec.DecodeError, UnicodeError, RecursionError):

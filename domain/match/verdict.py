@@ -3,6 +3,7 @@
 from enum import StrEnum
 
 from domain.match.options import MatchId
+from domain.printable import printable
 from domain.value import Value
 
 
@@ -31,3 +32,8 @@ class Flaw(Exception):
         super().__init__(why if version is None else f"event {version}: {why}")
         self.version = version
         self.outcome = outcome
+
+    def verdict(self, events: int) -> Verdict:
+        """On a history of that many events. A forger chooses parts of the message."""
+        passed = events if self.version is None else self.version - 1
+        return Verdict(self.outcome, printable(str(self)), self.version, passed)

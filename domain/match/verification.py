@@ -18,11 +18,11 @@ from domain.match.lobby import CHANCE_VERSION, RULES_VERSION
 from domain.match.record import Record, record_of, revelation
 from domain.match.record_reader import UnreadableRecord, read_record
 from domain.match.verdict import Flaw, Outcome, Verdict
+from domain.printable import printable
 
 __all__ = ["Outcome", "Verdict", "verify_entries", "verify_record"]
 
 _SEED: Final = re.compile(f"[0-9a-f]{{{2 * SEED_BYTES}}}")
-_MAX_MESSAGE_LENGTH: Final = 400
 
 
 def verify_record(raw: bytes, *, commitment: str | None = None, head: str | None = None) -> Verdict:
@@ -30,14 +30,15 @@ def verify_record(raw: bytes, *, commitment: str | None = None, head: str | None
     try:
         record = read_record(raw)
     except UnreadableRecord as error:
-        return Verdict(Outcome.UNREADABLE, _printable(str(error)))
+        return Verdict(Outcome.UNREADABLE, printable(str(error)))
+    match_id = printable(record.match_id)
     try:
         entries = _sound_entries(record.events, record.fairness.seed, commitment)
         _check_header(record, entries)
         pinned_version = None if head is None else _version_with_hash(entries, head)
     except Flaw as flaw:
-        return replace(_rejection(flaw, len(record.events)), match_id=_printable(record.match_id))
-    return replace(_acceptance(entries, pinned_version), match_id=_printable(record.match_id))
+        return replace(flaw.verdict(len(record.events)), match_id=match_id)
+    return replace(_acceptance(entries, pinned_version), match_id=match_id)
 
 
 def verify_entries(stored_entries: Sequence[bytes], seed: bytes | None = None) -> Verdict:
@@ -45,7 +46,7 @@ def verify_entries(stored_entries: Sequence[bytes], seed: bytes | None = None) -
     try:
         return _acceptance(_sound_entries(stored_entries, seed.hex() if seed else None, None), None)
     except Flaw as flaw:
-        return _rejection(flaw, len(stored_entries))
+        return flaw.verdict(len(stored_entries))
 
 
 def _sound_entries(
@@ -122,15 +123,3 @@ def _acceptance(entries: Sequence[Entry], pinned_version: int | None) -> Verdict
     if pinned_version is not None:
         message += f"; the pinned hash covers events 1 to {pinned_version}"
     return Verdict(outcome, message, events_checked=count, pinned_version=pinned_version)
-
-
-def _rejection(flaw: Flaw, events: int) -> Verdict:
-    passed = events if flaw.version is None else flaw.version - 1
-    return Verdict(flaw.outcome, _printable(str(flaw)), flaw.version, passed)
-
-
-def _printable(text: str) -> str:
-    """A forger chooses parts of a message, and must not get to write to a terminal with them."""
-    if len(text) > _MAX_MESSAGE_LENGTH:
-        text = text[:_MAX_MESSAGE_LENGTH] + "..."
-    return "".join(char if char.isprintable() else ascii(char)[1:-1] for char in text)

@@ -195,10 +195,10 @@ def test_a_newer_release_s_record_is_not_called_a_forgery():
 
 def test_a_forger_cannot_write_to_the_terminal():
     record = true_record() | {"matchId": "\x1b[2J"}
-    record["events"][5]["\x1b[2J\nVALID" * 100] = 1
+    record["events"][5]["\x1b[2J\nVALID" * 1000] = 1
     verdict = verify(rechain(record))
     assert (verdict.message + verdict.match_id).isprintable()
-    assert len(verdict.message) < 1000
+    assert len(verdict.message) < 2000
 
 
 def leaves(value):
