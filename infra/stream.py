@@ -72,7 +72,7 @@ class Stream:
 
     async def entries(self, after: int, limit: int) -> Sequence[Entry]:
         skipped = after - (self.version - len(self._recent))
-        if skipped >= 0:
+        if 0 <= skipped < len(self._recent):
             return list(islice(self._recent, skipped, skipped + limit))
         return await self._store.database.in_reader(
             partial(self._store.log.read, self.id, after, limit)

@@ -1,0 +1,1 @@
+"""The GraphQL API, its transports and the web page."""

@@ -1,0 +1,1 @@
+"""Running a GraphQL operation, whichever transport it came by."""

@@ -1,0 +1,32 @@
+"""Declaring described fields. strawberry's own decorators would hide a method's type from mypy."""
+
+from collections.abc import Callable
+from typing import Any, TypeVar, cast
+
+import strawberry
+
+F = TypeVar("F", bound=Callable[..., Any])
+T = TypeVar("T")
+
+
+def resolver(description: str, *, graphql_type: object = None) -> Callable[[F], F]:
+    """`graphql_type` is for a resolver that answers at once when it can, and awaits otherwise."""
+    field = strawberry.field(description=description, graphql_type=graphql_type)
+    return cast(Callable[[F], F], field)
+
+
+def mutation(description: str) -> Callable[[F], F]:
+    return cast(Callable[[F], F], strawberry.mutation(description=description))
+
+
+def subscription(description: str) -> Callable[[F], F]:
+    return cast(Callable[[F], F], strawberry.subscription(description=description))
+
+
+def optional(description: str) -> Any:
+    """An input field that can be left out. `given` reads it."""
+    return strawberry.field(default=strawberry.UNSET, description=description)
+
+
+def given(value: T) -> T | None:
+    return None if value is strawberry.UNSET else value

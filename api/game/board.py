@@ -1,0 +1,122 @@
+"""The table at one moment of a match."""
+
+from datetime import datetime
+
+import strawberry
+from strawberry import field
+
+from api.fields import resolver
+from api.game.components import Card, Die, card_of, die_of
+from api.game.enums import Phase
+from api.game.move import Move, move_of
+from api.players import Player
+from domain.game.cards import CardCode
+from domain.game.dice import Color
+from domain.game.legal_moves import legal_moves
+from domain.game.position import Position
+from domain.match import state
+
+
+@strawberry.type(description="A card in one of the two rows.")
+class DisplayedCard:
+    card: Card = field(description="The card.")
+    marked_by: int | None = field(description="The seat whose marker lies on it.")
+
+
+@strawberry.type(description="The dice of one colour that nobody owns.")
+class SupplyStack:
+    color: Color = field(description="The colour.")
+    count: int = field(description="How many are left.")
+
+
+@strawberry.type(description="What one player has.")
+class Seat:
+    number: int = field(description="From 0, in the order of joining.")
+    player: Player = field(description="Who sits there.")
+    dice: list[Die] = field(description="In dice order.")
+    cards: list[Card] = field(description="In the order won.")
+    points: int = field(description="The sum of its cards' points.")
+    has_left: bool = field(description="The player resigned, or ran out of time.")
+
+
+@strawberry.type(description="The table at one version of a match. It holds no secret.")
+class Board:
+    match: strawberry.Private[state.Match]
+    position: strawberry.Private[Position]
+    is_between_commands: strawberry.Private[bool]
+
+    @classmethod
+    def of(cls, match: state.Match, is_between_commands: bool = True) -> "Board | None":
+        if match.position is None:
+            return None
+        return cls(match=match, position=match.position, is_between_commands=is_between_commands)
+
+    @resolver("The version of the last event that it shows.")
+    def version(self) -> int:
+        return self.match.version
+
+    @resolver("From 1. Each seat's turn counts as one.")
+    def turn(self) -> int:
+        return self.position.turn
+
+    @resolver("Null, like the phase, once the match is over.")
+    def active_seat(self) -> int | None:
+        return self.position.active_seat
+
+    @resolver("How far the active seat's turn has got.")
+    def phase(self) -> Phase | None:
+        return self.position.phase
+
+    @resolver("When the active seat runs out of time.")
+    def deadline(self) -> datetime | None:
+        return self.match.deadline
+
+    @resolver("Whether this is a last turn, which may claim from both rows.")
+    def is_last_turn(self) -> bool:
+        return self.position.is_last_turn
+
+    @resolver("Left to right. These can be marked or removed, and move down on a claim.")
+    def top_row(self) -> list[DisplayedCard]:
+        return self._displayed(self.position.top_row)
+
+    @resolver("Left to right. These can be claimed.")
+    def bottom_row(self) -> list[DisplayedCard]:
+        return self._displayed(self.position.bottom_row)
+
+    @resolver("Cards left to draw, without D1.")
+    def pile_size(self) -> int:
+        return self.position.pile_size
+
+    @resolver("The seat that has won D1, which starts the last round.")
+    def opus_magnum_seat(self) -> int | None:
+        return self.position.opus_magnum_seat
+
+    @resolver("One stack per colour, empty ones too.")
+    def supply(self) -> list[SupplyStack]:
+        stacks = self.position.supply.stacks
+        return [SupplyStack(color=color, count=len(dice)) for color, dice in stacks.items()]
+
+    @resolver("In seat order.")
+    def seats(self) -> list[Seat]:
+        return [
+            Seat(
+                number=number,
+                player=Player.of(self.match.participants[number].player),
+                dice=[die_of(die.code, die.status, die.face) for die in seat.dice],
+                cards=[card_of(card) for card in seat.cards],
+                points=seat.points,
+                has_left=number in self.position.departed,
+            )
+            for number, seat in enumerate(self.position.seats)
+        ]
+
+    @resolver(
+        "Of the active seat, one die at a time and without `resign`. Empty at a version "
+        "in the midst of one move's events, where nobody could move."
+    )
+    def legal_moves(self) -> list[Move]:
+        return list(map(move_of, legal_moves(self.position))) if self.is_between_commands else []
+
+    def _displayed(self, row: tuple[CardCode, ...]) -> list[DisplayedCard]:
+        marked_by = self.position.marked_by
+        return [DisplayedCard(card=card_of(card), marked_by=marked_by(card)) for card in row]

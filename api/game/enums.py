@@ -1,0 +1,77 @@
+"""The domain's enums that describe a game and its match, as the schema offers them."""
+
+from api.enums import publish_enum
+from domain.game.events import FinishReason, KeepCause
+from domain.game.rules import GameLength, Phase, RuleSet
+from domain.match.events import CancelReason
+from domain.match.options import BotLevel
+from domain.match.state import MatchStatus
+
+__all__ = [
+    "BotLevel",
+    "CancelReason",
+    "FinishReason",
+    "GameLength",
+    "KeepCause",
+    "MatchStatus",
+    "Phase",
+    "RuleSet",
+]
+
+publish_enum(
+    RuleSet,
+    "The two readings of the rules. They differ in rows, skulls, swaps and the 2-for-1.",
+    STANDARD="Follows the encyclopedia description of the game.",
+    DESIGNER="Follows the designer's notes and published reviews.",
+)
+publish_enum(
+    GameLength,
+    "How many cards are in play.",
+    NORMAL="The full game.",
+    SHORT="Without the cards that are for the long game only.",
+)
+publish_enum(
+    MatchStatus,
+    "The stages of a match.",
+    OPEN="A lobby that waits for players.",
+    PLAYING="Under way.",
+    FINISHED="Over, with standings.",
+    CANCELLED="Over, without a result.",
+)
+publish_enum(
+    BotLevel,
+    "How well one of the server's bots plays.",
+    EASY="A beginner.",
+    MEDIUM="Sensible and greedy.",
+    STRONG="Works out the odds, and plans ahead.",
+)
+publish_enum(
+    KeepCause,
+    "Why dice went to the tray.",
+    CHOICE="The player kept them.",
+    SKULL="They show skulls, under the STANDARD rules.",
+    ADJUST="Its adjust was used.",
+)
+publish_enum(
+    FinishReason,
+    "Why a match is finished.",
+    LAST_ROUND_PLAYED="Play came round to the winner of the Opus Magnum.",
+    ONE_PLAYER_LEFT="All the others resigned or ran out of time.",
+    TURN_LIMIT="Turn 500 ended.",
+)
+publish_enum(
+    CancelReason,
+    "Why a match was cancelled.",
+    HOST="The host cancelled the lobby, or left it.",
+    EXPIRED="The lobby was idle for too long.",
+    OPERATOR="The server's operator cancelled it.",
+)
+publish_enum(
+    Phase,
+    "The steps of a turn.",
+    PREPARING="Mark a card, remove one, or roll at once.",
+    ROLLING="Roll, use actions and keep dice, until nothing is left to throw.",
+    CLAIMING="Claim a card, or take a bonus die.",
+    REDUCING="After a claim: return dice until five are left.",
+    EXCHANGING="Trade, exchange and return dice, then end the turn.",
+)

@@ -1,0 +1,56 @@
+"""Following a match live."""
+
+from collections.abc import AsyncGenerator
+from typing import Annotated
+
+import strawberry
+from strawberry import argument
+
+from api.context import Info
+from api.execution.sharing import shared
+from api.fields import subscription
+from api.matches.audit import check_version
+from api.matches.event_mapping import event_of
+from api.matches.events import MatchEvent
+from api.matches.match import Match
+from domain.refusals import RefusalCode, Refused, quoted
+from infra.ids import parse_id
+from infra.stream import Stream
+
+
+@strawberry.type
+class MatchSubscriptions:
+    @subscription(
+        "Every event with a version above `after`: stored ones, then live ones. "
+        "In order, once each. Completes after the last."
+    )
+    async def match_events(
+        self,
+        info: Info,
+        match_id: strawberry.ID,
+        after: Annotated[int, argument(description="The last version that you have.")] = 0,
+    ) -> AsyncGenerator[MatchEvent, None]:
+        check_version(after)
+        stream = await _open(info, match_id)
+        async for entry in stream.follow(after):
+            assert stream.match is not None
+            yield shared(entry.hash, event_of, entry, stream.match)
+
+    @subscription(
+        "The match as it is now, then again after each change. A slow reader may skip "
+        "to the newest. Completes after the match has ended."
+    )
+    async def match_updates(
+        self, info: Info, match_id: strawberry.ID
+    ) -> AsyncGenerator[Match, None]:
+        stream = await _open(info, match_id)
+        async for match in stream.watch():
+            yield shared(match.head, Match, state=match)
+
+
+async def _open(info: Info, id: str) -> Stream:
+    match_id = parse_id(id)
+    stream = await info.context.services.streams.open(match_id) if match_id else None
+    if stream is None or stream.match is None:
+        raise Refused(RefusalCode.NOT_FOUND, f"there is no match {quoted(id)}")
+    return stream

@@ -1,0 +1,174 @@
+"""A match, from its lobby to its result."""
+
+from collections.abc import Awaitable, Collection
+from datetime import UTC, datetime
+from typing import Annotated
+
+import strawberry
+from strawberry import argument, field
+
+from api.context import Info
+from api.fields import resolver
+from api.game.board import Board
+from api.game.enums import CancelReason, FinishReason, GameLength, MatchStatus, RuleSet
+from api.matches.audit import MAX_EVENTS, EventType, Verification, events_of, verification_of
+from api.matches.events import MatchEvent
+from api.matches.standing import Standing, standings_of
+from api.paging import PageInfo
+from api.players import Player
+from api.services import Services
+from domain.match import state
+from domain.match.options import MatchId
+from domain.refusals import InvalidInput
+from infra.ids import parse_id
+from projections.boards import Boards
+
+
+@strawberry.type(description="What anyone needs to check a match's shuffles and throws.")
+class Fairness:
+    commitment: str = field(description="SHA-256 of the seed in hex, fixed before anyone joined.")
+    entropy: list[str] = field(description="In seat order.")
+    seed: str | None = field(description="In hex. Null until the match has ended.")
+    head: str = field(description="The last event's hash. Keep it to pin the history so far.")
+
+
+@strawberry.type(description="A match, from its lobby to its result.")
+class Match:
+    state: strawberry.Private[state.Match]
+
+    @resolver("A UUID.")
+    def id(self) -> strawberry.ID:
+        return strawberry.ID(self.state.id)
+
+    @resolver("The stage that it is at.")
+    def status(self) -> MatchStatus:
+        return self.state.status
+
+    @resolver("The number of events so far.")
+    def version(self) -> int:
+        return self.state.version
+
+    @resolver("The rule set.")
+    def rules(self) -> RuleSet:
+        return self.state.options.rules
+
+    @resolver("The length of the game.")
+    def length(self) -> GameLength:
+        return self.state.options.length
+
+    @resolver("The number of seats.")
+    def max_players(self) -> int:
+        return self.state.options.max_players
+
+    @resolver("Whether the result changes ratings. Never with a bot of the server's.")
+    def rated(self) -> bool:
+        return self.state.is_rated
+
+    @resolver("The time for each turn. Moves do not reset it.")
+    def turn_seconds(self) -> int:
+        return self.state.options.turn_seconds
+
+    @resolver("The server's clock, to measure `Board.deadline` against.")
+    def server_time(self) -> datetime:
+        return datetime.now(UTC)
+
+    @resolver("When the lobby opened.")
+    def created_at(self) -> datetime:
+        return self.state.created_at
+
+    @resolver("When play began.")
+    def started_at(self) -> datetime | None:
+        return self.state.started_at
+
+    @resolver("When it was finished or cancelled.")
+    def ended_at(self) -> datetime | None:
+        return self.state.updated_at if self.state.has_ended else None
+
+    @resolver("Who opened it, and sits at seat 0.")
+    def host(self) -> Player:
+        return Player.of(self.state.host)
+
+    @resolver("In seat order.")
+    def players(self) -> list[Player]:
+        return list(map(Player.of, self.state.players))
+
+    @resolver("The commitment, the entropy and, at the end, the seed.")
+    def fairness(self) -> Fairness:
+        match = self.state
+        return Fairness(
+            commitment=match.commitment,
+            entropy=list(match.entropy),
+            seed=match.revealed_seed,
+            head=match.head,
+        )
+
+    @resolver(
+        "Now, or as it was after the event with this version. Null before the start.",
+        graphql_type=Board | None,
+    )
+    def board(
+        self,
+        info: Info,
+        version: Annotated[
+            int | None, argument(description="From 0 to the match's version.")
+        ] = strawberry.UNSET,
+    ) -> Board | Awaitable[Board | None] | None:
+        if not isinstance(version, int) or version == self.state.version:
+            return Board.of(self.state)
+        if not 0 <= version < self.state.version:
+            raise InvalidInput(f"version must be from 0 to {self.state.version}, not {version}")
+        return _board_at(info.context.services, self.state.id, version) if version else None
+
+    @resolver(f"In order. At most {MAX_EVENTS} a page.")
+    async def events(
+        self,
+        info: Info,
+        after: Annotated[int, argument(description="Only events above this version.")] = 0,
+        first: Annotated[int, argument(description=f"How many: 0 to {MAX_EVENTS}.")] = 100,
+        types: Annotated[list[EventType] | None, argument(description="Only these types.")] = None,
+        seat: Annotated[int | None, argument(description="Only events about this seat.")] = None,
+    ) -> list[MatchEvent]:
+        return await events_of(info.context.services, self.state, after, first, types, seat)
+
+    @resolver("In seat order. Null until the match is finished.")
+    def standings(self) -> list[Standing] | None:
+        return standings_of(self.state)
+
+    @resolver("Null unless the match is finished.")
+    def finish_reason(self) -> FinishReason | None:
+        return self.state.result.reason if self.state.result else None
+
+    @resolver("Null unless the match was cancelled.")
+    def cancel_reason(self) -> CancelReason | None:
+        return self.state.cancel_reason
+
+    @resolver("Where to download the record: a path on this server. It needs no token.")
+    def record_url(self) -> str:
+        return f"/matches/{self.state.id}/record.json"
+
+    @resolver("The stored events, checked as `ciub verify` would. Null until the end.")
+    async def verification(self, info: Info) -> Verification | None:
+        return await verification_of(info.context.services, self.state)
+
+
+@strawberry.type(description="A page of matches.")
+class MatchConnection:
+    nodes: list[Match] = field(description="The matches of this page.")
+    page_info: PageInfo = field(description="How to get the next one.")
+
+
+async def current_matches(services: Services, ids: Collection[MatchId]) -> dict[MatchId, Match]:
+    states = await services.projector[Boards].current(ids, services.streams)
+    return {match_id: Match(state=match) for match_id, match in states.items()}
+
+
+async def _board_at(services: Services, match_id: MatchId, version: int) -> Board | None:
+    return Board.of(*await services.projector[Boards].at(match_id, version))
+
+
+@strawberry.type
+class MatchQueries:
+    @resolver("The match with this id, if there is one. Anyone who has the id can watch.")
+    async def match(self, info: Info, id: strawberry.ID) -> Match | None:
+        match_id = parse_id(id)
+        return await info.context.load(current_matches, match_id) if match_id else None

@@ -1,0 +1,85 @@
+"""Sending a command to a match, and answering with what came of it."""
+
+from collections.abc import Awaitable, Callable
+from typing import Any
+
+import strawberry
+from strawberry import field
+
+from api.context import Info
+from api.fields import given, optional, resolver
+from api.matches.event_mapping import event_of
+from api.matches.events import MatchEvent
+from api.matches.match import Match
+from api.refusals import Refusal
+from domain.match.commands import Command
+from domain.match.options import MatchId, PlayerId
+from domain.refusals import RefusalCode, Refused, quoted
+from infra.command_path import Outcome
+from infra.ids import parse_id
+
+
+def request_id_field() -> Any:
+    return optional(
+        "Chosen by the client: up to 128 characters, and public. A repeat changes nothing and "
+        "returns the first call's events, on any replica, after any restart."
+    )
+
+
+@strawberry.input
+class CommandInput:
+    match_id: strawberry.ID = field(description="The match.")
+    request_id: str | None = request_id_field()
+
+
+@strawberry.type(description="What came of a command.")
+class MatchPayload:
+    outcome: strawberry.Private[Outcome]
+
+    @resolver("The match after the command, or as it stands if the command was refused.")
+    def match(self) -> Match | None:
+        return Match(state=self.outcome.match) if self.outcome.match else None
+
+    @resolver("What the command recorded. Empty on a refusal.")
+    def events(self) -> list[MatchEvent]:
+        match, entries, _ = self.outcome
+        return [event_of(entry, match) for entry in entries] if match else []
+
+    @resolver("Null on success.")
+    def refusal(self) -> Refusal | None:
+        return Refusal.of(self.outcome.refusal) if self.outcome.refusal else None
+
+
+async def send(
+    info: Info,
+    input: CommandInput,
+    command: Callable[[], Command],
+    expected_version: int | None = None,
+) -> MatchPayload:
+    """`command` may refuse, as when it cannot read a move."""
+
+    def execute(match_id: MatchId, actor: PlayerId) -> Awaitable[Outcome]:
+        return info.context.services.commands.execute(
+            match_id,
+            command(),
+            actor,
+            expected_version=expected_version,
+            request_id=given(input.request_id),
+        )
+
+    return await act_on(info, input.match_id, execute)
+
+
+async def act_on(
+    info: Info, id: str, act: Callable[[MatchId, PlayerId], Awaitable[Outcome]]
+) -> MatchPayload:
+    """Runs `act` for the caller. Any refusal comes back with the match as it stands."""
+    match_id = parse_id(id)
+    try:
+        actor = await info.context.actor()
+        if match_id is None:
+            raise Refused(RefusalCode.NOT_FOUND, f"there is no match {quoted(id)}")
+        return MatchPayload(outcome=await act(match_id, actor))
+    except Refused as refusal:
+        match = await info.context.services.streams.current(match_id) if match_id else None
+        return MatchPayload(outcome=Outcome(match, refusal=refusal))

@@ -1,0 +1,34 @@
+"""One seat's result."""
+
+import strawberry
+from strawberry import field
+
+from api.players import Player
+from domain.match import state
+from domain.match.options import MatchId
+
+
+@strawberry.type(description="One seat's result in a finished match.")
+class Standing:
+    match_id: strawberry.Private[MatchId]
+    seat: int = field(description="From 0.")
+    player: Player = field(description="Who sat there.")
+    rank: int = field(description="From 1. Equal results share a rank: 1, 1, 3.")
+    points: int = field(description="The sum of the cards' points.")
+    dice: int = field(description="Dice owned at the end, which break a tie in points.")
+
+
+def standings_of(match: state.Match) -> list[Standing] | None:
+    if match.result is None:
+        return None
+    return [
+        Standing(
+            match_id=match.id,
+            seat=each.seat,
+            player=Player.of(match.players[each.seat]),
+            rank=each.rank,
+            points=each.points,
+            dice=each.dice,
+        )
+        for each in match.result.standings
+    ]

@@ -1,0 +1,40 @@
+"""Refusals, as the data that a mutation answers with."""
+
+from typing import Self
+
+import strawberry
+from strawberry import field
+
+from api.enums import publish_enum
+from domain.refusals import RefusalCode, Refused
+
+publish_enum(
+    RefusalCode,
+    "Why a mutation was refused. More codes may be added.",
+    UNAUTHENTICATED="No valid token came, or the name or password is wrong.",
+    FORBIDDEN="The caller is known, but may not do this.",
+    NOT_FOUND="The match, player or token does not exist.",
+    INVALID_INPUT="A value is malformed or out of range, such as a move that cannot be read.",
+    NAME_TAKEN="Another account has that name.",
+    MATCH_FULL="No seat is free.",
+    ALREADY_JOINED="The caller already sits at that table.",
+    WRONG_STATUS="The match is not at a stage that allows this.",
+    NOT_YOUR_TURN="Another seat is on turn.",
+    ILLEGAL_MOVE="The rules forbid the move in this position.",
+    STALE_VERSION="The match is not at `expectedVersion`.",
+    REQUEST_ID_REUSED="That `requestId` was used for another command.",
+    RATE_LIMITED="Too much, or too fast. See `retryAfterSeconds`.",
+)
+
+
+@strawberry.type(description="An expected no. It is data, not an error, and it records nothing.")
+class Refusal:
+    code: RefusalCode = field(description="For programs.")
+    message: str = field(description="For people. It names the rule and the thing.")
+    retry_after_seconds: float | None = field(description="How long to wait, if waiting helps.")
+
+    @classmethod
+    def of(cls, refused: Refused) -> Self:
+        return cls(
+            code=refused.code, message=refused.message, retry_after_seconds=refused.retry_after
+        )

@@ -1,0 +1,5 @@
+"""Serving the web page in api/web."""
+
+from starlette.routing import BaseRoute
+
+ROUTES: list[BaseRoute] = []

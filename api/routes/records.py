@@ -1,0 +1,38 @@
+"""Downloading a match's record."""
+
+from functools import partial
+
+from starlette.requests import Request
+from starlette.responses import PlainTextResponse, Response
+from starlette.routing import Route
+
+from api.services import Services
+from domain.match.options import MatchId
+from domain.match.record import build_record
+from infra.errors import StorageUnavailable
+from infra.event_log import EventLog
+from infra.ids import parse_id
+
+
+async def download_record(request: Request) -> Response:
+    services: Services = request.app.state.services
+    database, log = services.store
+    match_id = parse_id(request.path_params["match_id"])
+    try:
+        record = await database.in_reader(partial(_record, log, match_id)) if match_id else None
+    except StorageUnavailable:
+        return PlainTextResponse(
+            "the database is unavailable; try again\n", 503, {"Retry-After": "1"}
+        )
+    if record is None:
+        return PlainTextResponse("there is no such match\n", 404)
+    headers = {"Content-Disposition": f'attachment; filename="ciub-{match_id}.json"'}
+    return Response(record, headers=headers, media_type="application/json")
+
+
+def _record(log: EventLog, match_id: MatchId) -> bytes | None:
+    rows = log.rows(match_id)
+    return build_record([row.stored for row in rows]) if rows else None
+
+
+ROUTES = [Route("/matches/{match_id}/record.json", download_record)]
