@@ -1,0 +1,1 @@
+"""An unofficial, event-sourced server for the dice game ciúb, and a client for it."""

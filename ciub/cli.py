@@ -1,0 +1,52 @@
+"""The `ciub` command."""
+
+import pkgutil
+import sys
+from importlib import import_module
+from typing import NoReturn
+
+import click
+
+from ciub import commands
+from domain.refusals import Refused
+from infra.errors import SetupError, StorageUnavailable
+
+
+class _Commands(click.Group):
+    """Imports only the command that is run, so that `ciub verify` starts without the server."""
+
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return [module.name for module in pkgutil.iter_modules(commands.__path__)]
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in self.list_commands(ctx):
+            return None
+        command: click.Command = getattr(import_module(f"ciub.commands.{cmd_name}"), cmd_name)
+        return command
+
+
+@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="ciub")
+def ciub() -> None:
+    """An unofficial, event-sourced server for Tom Lehmann's dice game ciúb."""
+
+
+def main() -> NoReturn:
+    try:
+        sys.exit(ciub.main(prog_name="ciub", standalone_mode=False))
+    except click.exceptions.NoArgsIsHelpError as error:
+        error.show()
+        sys.exit(error.exit_code)
+    except click.ClickException as error:
+        _fail(error.format_message(), error.exit_code)
+    except (SetupError, Refused) as error:
+        _fail(str(error))
+    except StorageUnavailable as error:
+        _fail(f"the database is unavailable: {error}")
+    except click.Abort:
+        sys.exit(130)
+
+
+def _fail(message: str, status: int = 1) -> NoReturn:
+    click.echo(f"ciub: {' '.join(message.splitlines())}", err=True)
+    sys.exit(status)

@@ -1,0 +1,1 @@
+"""The subcommands of `ciub`. Each module holds the command of its own name."""

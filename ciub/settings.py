@@ -1,0 +1,16 @@
+"""What an operator can choose for a running program."""
+
+from dataclasses import dataclass, field
+
+from api.limits.limits import Limits
+
+
+@dataclass(frozen=True)
+class Settings:
+    database_url: str = field(repr=False)
+    redis_url: str | None = field(default=None, repr=False)
+    host: str = "127.0.0.1"
+    port: int = 8000
+    work: bool = True  # whether this process also runs the projections, clocks and bots
+    lobby_idle_seconds: int = 60 * 60
+    limits: Limits = field(default_factory=Limits)

@@ -1,0 +1,77 @@
+from contextlib import ExitStack, closing
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+from infra.store import open_store
+from tests.support.servers import ProcessServer, ThreadServer
+from tests.support.services import Postgres, Redis
+
+settings.register_profile(
+    "seeded",
+    derandomize=True,
+    deadline=None,
+    database=None,
+    suppress_health_check=list(HealthCheck),
+)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session")
+def postgres():
+    with closing(Postgres()) as server:
+        yield server
+
+
+@pytest.fixture
+def redis_server():
+    with closing(Redis()) as server:
+        yield server
+
+
+@pytest.fixture
+def sqlite_url(tmp_path):
+    return f"sqlite:///{tmp_path / 'ciub.db'}"
+
+
+@pytest.fixture
+def postgres_url(postgres):
+    return postgres.new_database()
+
+
+@pytest.fixture(params=["sqlite", "postgres"])
+def database_url(request):
+    """An empty database of each kind."""
+    return request.getfixturevalue(f"{request.param}_url")
+
+
+@pytest.fixture
+def store(database_url):
+    with open_store(database_url) as store:
+        yield store
+
+
+@pytest.fixture
+def serve():
+    """Starts a server in a thread: `serve(database_url, **settings)`."""
+    with ExitStack() as servers:
+        yield lambda *args, **kwargs: servers.enter_context(closing(ThreadServer(*args, **kwargs)))
+
+
+@pytest.fixture
+def spawn():
+    """Starts `ciub serve` as a process: `spawn(database_url, *flags, **environment)`."""
+    with ExitStack() as servers:
+        yield lambda *args, **kwargs: servers.enter_context(closing(ProcessServer(*args, **kwargs)))
+
+
+@pytest.fixture
+def server(database_url, serve):
+    """A server on an empty database of each kind."""
+    return serve(database_url)
+
+
+@pytest.fixture
+def sqlite_server(sqlite_url, serve):
+    """For what does not depend on the database."""
+    return serve(sqlite_url)

@@ -1,0 +1,121 @@
+"""The product on a real socket: in a thread of the test, or as the `ciub` command."""
+
+import asyncio
+import os
+import subprocess
+import sys
+import tempfile
+import threading
+from concurrent.futures import Future
+from pathlib import Path
+
+import httpx
+
+from api.limits.limits import Limits
+from ciub.server import run_server
+from ciub.settings import Settings
+from tests.support.api import Caller
+from tests.support.services import free_port
+from tests.support.waiting import eventually
+
+ROOT = Path(__file__).parents[2]
+CIUB = [sys.executable, "-m", "ciub"]
+
+
+def environment(**settings):
+    inherited = {name: value for name, value in os.environ.items() if not name.startswith("CIUB_")}
+    return {**inherited, "PYTHONPATH": str(ROOT), **settings}
+
+
+def run_ciub(*arguments, cwd=None, **settings):
+    command = [*CIUB, *map(str, arguments)]
+    return subprocess.run(
+        command, capture_output=True, text=True, cwd=cwd, env=environment(**settings), timeout=200
+    )
+
+
+class Reachable:
+    url: str
+
+    def anonymous(self):
+        return Caller(self.url)
+
+    def register(self, name, password=None):
+        return self.anonymous().register(name, password)
+
+
+class ThreadServer(Reachable):
+    """Starts in a fraction of a second, and lets a test reach its `services`."""
+
+    def __init__(self, database_url, **settings):
+        settings = {"port": 0, "limits": Limits(rate_limit=False), **settings}
+        self.settings = Settings(database_url, **settings)
+        self.database_url = database_url
+        ready = Future()
+
+        def on_ready(server, url):
+            self.loop = asyncio.get_running_loop()
+            ready.set_result((server, url))
+
+        def run():
+            try:
+                asyncio.run(run_server(self.settings, on_ready))
+            except Exception as error:
+                ready.set_exception(error)
+
+        self.thread = threading.Thread(target=run, daemon=True)
+        self.thread.start()
+        self.server, self.url = ready.result(60)
+        self.services = self.server.services
+        eventually(lambda: self.server.started)
+
+    def call(self, coroutine):
+        """Runs a coroutine on the server's own loop."""
+        return asyncio.run_coroutine_threadsafe(coroutine, self.loop).result(60)
+
+    def close(self):
+        self.server.should_exit = True
+        self.thread.join(60)
+        assert not self.thread.is_alive()
+
+
+class ProcessServer(Reachable):
+    """`ciub serve`, for tests that kill it. It starts again on the same port."""
+
+    def __init__(self, database_url, *flags, **settings):
+        self.database_url = database_url
+        self.port = free_port()
+        self.url = f"http://127.0.0.1:{self.port}"
+        self.command = [
+            *CIUB,
+            "serve",
+            "--port",
+            str(self.port),
+            "--database",
+            database_url,
+            *flags,
+        ]
+        self.environment = environment(**{"CIUB_RATE_LIMIT": "off", **settings})
+        self.log = tempfile.NamedTemporaryFile("ab")  # noqa: SIM115
+        self.start()
+
+    def start(self):
+        self.process = subprocess.Popen(
+            self.command, env=self.environment, stdout=self.log, stderr=self.log
+        )
+        eventually(self._is_ready, ignoring=httpx.TransportError)
+
+    def kill(self):
+        self.process.kill()
+        self.process.wait()
+
+    def output(self):
+        return Path(self.log.name).read_text()
+
+    def close(self):
+        self.kill()
+        self.log.close()
+
+    def _is_ready(self):
+        assert self.process.poll() is None, self.output()
+        return httpx.get(f"{self.url}/readyz", verify=False).is_success

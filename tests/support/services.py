@@ -1,0 +1,112 @@
+"""Real PostgreSQL and Redis servers, on loopback, that tests can stop, freeze and start again."""
+
+import os
+import shutil
+import signal
+import socket
+import subprocess
+import tempfile
+import uuid
+from pathlib import Path
+
+import psycopg
+import pytest
+import redis
+
+from tests.support.waiting import eventually
+
+
+def require(found, what):
+    """Skips the test without it; in CI, where everything is installed, that is a failure."""
+    if not found:
+        (pytest.fail if os.environ.get("CIUB_TEST_NO_SKIP") else pytest.skip)(
+            f"{what} is not installed"
+        )
+    return found
+
+
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        return listener.getsockname()[1]
+
+
+def postgres_programs():
+    on_path = shutil.which("initdb")
+    debian = sorted(Path("/usr/lib/postgresql").glob("*/bin/initdb"))
+    initdb = Path(on_path).resolve() if on_path else debian[-1] if debian else None
+    return initdb.parent if initdb else None
+
+
+class Postgres:
+    def __init__(self, durable=False):
+        self.programs = require(postgres_programs(), "PostgreSQL")
+        self.port = free_port()
+        self.folder = Path(tempfile.mkdtemp(prefix="ciub-postgres-"))
+        self.options = [] if durable else ["-F"]
+        # PostgreSQL refuses to run as root.
+        self.user = {"user": "nobody", "cwd": self.folder} if os.geteuid() == 0 else {}
+        if self.user:
+            shutil.chown(self.folder, "nobody")
+        initdb = [self.programs / "initdb", "--no-sync", "-U", "ciub", "-A", "trust", "-E", "UTF8"]
+        subprocess.run(
+            [*initdb, self.folder / "data"], check=True, capture_output=True, **self.user
+        )
+        self.start()
+
+    def start(self):
+        place = ["-D", self.folder / "data", "-h", "127.0.0.1", "-p", str(self.port), "-k", ""]
+        self.process = subprocess.Popen(
+            [self.programs / "postgres", *place, "-N", "300", *self.options],
+            stderr=subprocess.DEVNULL,
+            **self.user,
+        )
+        eventually(lambda: self.sql("SELECT 1"), ignoring=psycopg.OperationalError)
+
+    def stop(self):
+        self.process.send_signal(signal.SIGQUIT)  # as in a crash: no checkpoint, no goodbye
+        self.process.wait()
+
+    def url(self, name):
+        return f"postgresql://ciub@127.0.0.1:{self.port}/{name}"
+
+    def sql(self, statement):
+        with psycopg.connect(self.url("postgres"), autocommit=True) as connection:
+            cursor = connection.execute(statement)
+            return cursor.fetchall() if cursor.description else None
+
+    def new_database(self):
+        name = f"ciub_{uuid.uuid4().hex}"
+        self.sql(f"CREATE DATABASE {name}")
+        return self.url(name)
+
+    def close(self):
+        self.stop()
+        shutil.rmtree(self.folder)
+
+
+class Redis:
+    def __init__(self):
+        self.program = require(shutil.which("redis-server"), "Redis")
+        self.port = free_port()
+        self.url = f"redis://127.0.0.1:{self.port}/0"
+        self.client = redis.Redis.from_url(self.url)
+        self.start()
+
+    def start(self):
+        options = ["--bind", "127.0.0.1", "--port", str(self.port), "--save", ""]
+        self.process = subprocess.Popen([self.program, *options], stdout=subprocess.DEVNULL)
+        eventually(self.client.ping, ignoring=redis.ConnectionError)
+
+    def freeze(self):
+        self.process.send_signal(signal.SIGSTOP)
+
+    def thaw(self):
+        self.process.send_signal(signal.SIGCONT)
+
+    def stop(self):
+        self.process.kill()
+        self.process.wait()
+
+    def close(self):
+        self.client.close()
+        self.stop()
