@@ -2,6 +2,7 @@
 
 import hashlib
 import hmac
+import re
 from functools import lru_cache
 from typing import Final
 
@@ -16,6 +17,14 @@ MAX_ENTROPY_LENGTH: Final = 64
 
 def commitment_to(seed: bytes) -> str:
     return hashlib.sha256(seed).hexdigest()
+
+
+def opened_seed(text: str | None, commitment: str) -> bytes | None:
+    """The seed that this hex spells, if it is the one that was committed to."""
+    if text is None or not re.fullmatch("[0-9a-f]{2}" * SEED_BYTES, text):
+        return None
+    seed = bytes.fromhex(text)
+    return seed if commitment_to(seed) == commitment else None
 
 
 @lru_cache(maxsize=1024)  # every move of a match asks for the same one

@@ -1,8 +1,6 @@
 """Judging a match by its record alone. docs/verifying.md says what a verdict proves."""
 
-import re
 from collections.abc import Iterable, Sequence
-from typing import Final
 
 import msgspec
 from msgspec.structs import replace
@@ -13,7 +11,7 @@ from domain.match.decision_check import check_decisions
 from domain.match.difference import first_difference
 from domain.match.entry import Entry
 from domain.match.events import MatchCreated
-from domain.match.fairness import SEED_BYTES, commitment_to
+from domain.match.fairness import opened_seed
 from domain.match.lobby import CHANCE_VERSION, RULES_VERSION
 from domain.match.record import Record, record_of, revelation
 from domain.match.record_reader import UnreadableRecord, read_record
@@ -21,8 +19,6 @@ from domain.match.verdict import Flaw, Outcome, Verdict
 from domain.printable import printable
 
 __all__ = ["Outcome", "Verdict", "verify_entries", "verify_record"]
-
-_SEED: Final = re.compile(f"[0-9a-f]{{{2 * SEED_BYTES}}}")
 
 
 def verify_record(raw: bytes, *, commitment: str | None = None, head: str | None = None) -> Verdict:
@@ -41,10 +37,10 @@ def verify_record(raw: bytes, *, commitment: str | None = None, head: str | None
     return replace(_acceptance(entries, pinned_version), match_id=match_id)
 
 
-def verify_entries(stored_entries: Sequence[bytes], seed: bytes | None = None) -> Verdict:
+def verify_entries(stored_entries: Sequence[bytes], seed: str | None = None) -> Verdict:
     """For the server's own rows. With its `seed`, a live match's dice and moves are checked too."""
     try:
-        return _acceptance(_sound_entries(stored_entries, seed.hex() if seed else None, None), None)
+        return _acceptance(_sound_entries(stored_entries, seed, None), None)
     except Flaw as flaw:
         return flaw.verdict(len(stored_entries))
 
@@ -78,16 +74,10 @@ def _check_play(entries: Sequence[Entry], seed: str | None, commitment: str | No
     if commitment is not None and created.commitment != commitment.strip().lower():
         raise Flaw(1, f"the commitment is {created.commitment}, not the one that was pinned")
     ending, revealed = revelation(entries) or (None, None)
-    for candidate in (revealed, seed):
-        if candidate and _opens(candidate, created.commitment):
-            check_decisions(created.match_id, entries, bytes.fromhex(candidate))
-            return
-    if ending is not None:
+    if true := opened_seed(revealed, created.commitment) or opened_seed(seed, created.commitment):
+        check_decisions(created.match_id, entries, true)
+    elif ending is not None:
         raise Flaw(ending, "the seed that it reveals does not match the commitment of event 1")
-
-
-def _opens(seed: str, commitment: str) -> bool:
-    return bool(_SEED.fullmatch(seed)) and commitment_to(bytes.fromhex(seed)) == commitment
 
 
 def _check_header(record: Record, entries: Sequence[Entry]) -> None:

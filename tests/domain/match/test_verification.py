@@ -52,11 +52,11 @@ def test_a_live_match_with_a_broken_chain_is_invalid():
 def test_the_holder_of_the_seed_can_check_the_dice_of_a_live_match():
     table = Table.started().play_randomly(10)
     stored = [encode_entry(entry) for entry in table.entries]
-    assert verify_entries(stored, table.seed).outcome is Outcome.UNFINISHED
+    assert verify_entries(stored, table.seed.hex()).outcome is Outcome.UNFINISHED
     record = json.loads(record_of(table))
     version = forgeries.change_a_face(record)
     forged = [as_bytes(event) for event in rechain(record)["events"]]
-    assert finding(verify_entries(forged, table.seed)) == (Outcome.INVALID, version)
+    assert finding(verify_entries(forged, table.seed.hex())) == (Outcome.INVALID, version)
 
 
 @pytest.mark.parametrize("forge", FORGERIES)

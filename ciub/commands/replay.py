@@ -1,0 +1,65 @@
+"""`ciub replay`"""
+
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+
+import click
+
+from ciub.match_text import snapshot, story
+from ciub.options import database_option
+from ciub.records import fetch_record, read_file, record_server_option
+from domain.match import evolve
+from domain.match.entry import Entry, decode_entry
+from domain.match.record_reader import UnreadableRecord, read_record
+from domain.match.verification import Outcome, verify_record
+from domain.printable import printable
+from infra.ids import parse_id
+
+
+@click.command()
+@click.argument("source", metavar="MATCH_OR_FILE")
+@click.option(
+    "--at",
+    "version",
+    metavar="VERSION",
+    type=click.IntRange(min=1),
+    help="Print the position after this event.",
+)
+@database_option
+@record_server_option
+def replay(source: str, version: int | None, database_url: str, server_url: str | None) -> None:
+    """Print a match turn by turn, or one of its positions.
+
+    MATCH_OR_FILE is a match's id, a record's file, or - for standard input. A false record is
+    printed only as far as its first bad event.
+    """
+    try:
+        is_id = parse_id(source) and not Path(source).is_file()
+        raw = fetch_record(source, database_url, server_url) if is_id else read_file(source)
+        events = read_record(raw).events
+    except UnreadableRecord as error:
+        raise click.ClickException(printable(f"{source}: {error}")) from None
+    verdict = verify_record(raw)
+    entries = [decode_entry(event) for event in events[: verdict.events_checked]]
+    if version is None:
+        _print(story(entries))
+    elif version <= len(entries):
+        _print(_position_after(version, entries))
+    if verdict.outcome in (Outcome.INVALID, Outcome.UNREADABLE):
+        raise click.ClickException(f"the record is {verdict.outcome}: {verdict.message}")
+    if version is not None and version > len(entries):
+        raise click.UsageError(f"--at must be from 1 to {len(entries)}, the match's last version")
+
+
+def _position_after(version: int, entries: Sequence[Entry]) -> list[str]:
+    following = entries[version] if version < len(entries) else None
+    # Without its seed, a live match's record is checked only for its chain, and can hold anything.
+    try:
+        return list(snapshot(evolve.replay(entries[:version]), entries[version - 1], following))
+    except (evolve.BrokenHistory, LookupError, ValueError):
+        raise click.ClickException("the record's events do not make a position") from None
+
+
+def _print(lines: Iterable[str]) -> None:
+    for line in lines:
+        click.echo(printable(line))

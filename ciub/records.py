@@ -1,0 +1,86 @@
+"""Getting a match's record from a file, a database or a server.
+
+The last two import what they need when they are called, so that checking a file starts quickly.
+"""
+
+import sys
+from pathlib import Path
+from typing import Final
+
+import click
+
+from domain.match.evolve import BrokenHistory
+from domain.match.record import build_record
+from domain.match.record_reader import MAX_RECORD_BYTES, UnreadableRecord, read_record
+from domain.printable import printable
+from domain.refusals import quoted
+from infra.ids import parse_id
+
+TIMEOUT_SECONDS: Final = 30
+
+record_server_option = click.option(
+    "--server",
+    "server_url",
+    metavar="URL",
+    help="Download the match from this server instead of reading a database.",
+)
+
+
+def read_file(name: str) -> bytes:
+    """`-` is standard input. It reads just enough of a huge file for the reader to refuse it."""
+    try:
+        if name == "-":
+            return sys.stdin.buffer.read(MAX_RECORD_BYTES + 1)
+        with Path(name).open("rb") as file:
+            return file.read(MAX_RECORD_BYTES + 1)
+    except OSError as error:
+        raise UnreadableRecord(f"the file cannot be read: {error.strerror}") from None
+
+
+def fetch_record(typed_id: str, database_url: str, server_url: str | None) -> bytes:
+    match_id = parse_id(typed_id)
+    if match_id is None:
+        raise click.UsageError(f"{quoted(typed_id)} is not a match's id, which is a UUID")
+    if server_url is None:
+        return _from_database(match_id, database_url)
+    return _from_server(match_id, server_url)
+
+
+def _from_database(match_id: str, url: str) -> bytes:
+    from infra.store import open_store
+
+    with open_store(url, must_exist=True) as (database, log):
+        rows = log.rows(match_id)
+    if not rows:
+        raise click.ClickException(f"there is no match {match_id} in {database}")
+    try:
+        return build_record([row.stored for row in rows])
+    except BrokenHistory:
+        raise click.ClickException("the match's first event is damaged; run ciub audit") from None
+
+
+def _from_server(match_id: str, url: str) -> bytes:
+    import httpx
+
+    server = url.strip().rstrip("/").removesuffix("/graphql")
+    server = server if "://" in server else f"http://{server}"
+    address = f"{server}/matches/{match_id}/record.json"
+    record = bytearray()
+    try:
+        with httpx.stream("GET", address, timeout=TIMEOUT_SECONDS, follow_redirects=True) as answer:
+            if answer.status_code == httpx.codes.NOT_FOUND:
+                raise click.ClickException(f"the server has no match {match_id}")
+            if not answer.is_success:
+                raise click.ClickException(f"the server answered with HTTP {answer.status_code}")
+            for chunk in answer.iter_bytes():
+                record += chunk
+                if len(record) > MAX_RECORD_BYTES:
+                    break
+        sent = read_record(bytes(record))
+    except (httpx.HTTPError, httpx.InvalidURL, UnicodeError) as error:
+        raise click.ClickException(f"cannot reach the server: {printable(str(error))}") from None
+    except UnreadableRecord as error:
+        raise click.ClickException(f"the server sent no record: {printable(str(error))}") from None
+    if sent.match_id != match_id:
+        raise click.ClickException(f"the server sent another match, {quoted(sent.match_id)}")
+    return bytes(record)

@@ -1,0 +1,103 @@
+import json
+
+from click.testing import CliRunner
+
+from ciub.commands.replay import replay
+from ciub.match_text import snapshot
+from domain.game.legal_moves import legal_moves
+from domain.match.description import describe
+from domain.match.evolve import evolve
+from tests.support import forgeries
+from tests.support.records import (
+    as_bytes,
+    cancelled_table,
+    finished_table,
+    first,
+    rechain,
+    record_of,
+    true_record,
+)
+from tests.support.stored import save
+from tests.support.table import Table
+
+
+def run(*arguments, **more):
+    return CliRunner().invoke(replay, list(map(str, arguments)), catch_exceptions=False, **more)
+
+
+def test_a_match_is_told_turn_by_turn_and_ends_with_its_standings():
+    table = finished_table()
+    opening, *turns, ending, standings = run("-", input=record_of(table)).stdout.split("\n\n")
+    assert opening.startswith("    1  A short match under the standard rules")
+    assert len(turns) == table.position.turn
+    assert all(f"began turn {number}" in turn for number, turn in enumerate(turns, start=1))
+    assert ending.endswith(describe(table.match.result))
+    winner = min(table.match.result.standings, key=lambda standing: standing.rank)
+    assert standings.split()[4:8] == ["1", *map(str, (winner.seat, winner.points, winner.dice))]
+
+
+def test_an_id_and_a_file_give_the_same(store, database_url, tmp_path):
+    table, file = finished_table(), tmp_path / "match.json"
+    save(store, table)
+    file.write_bytes(record_of(table))
+    by_id = run(table.id, "--database", database_url)
+    assert (by_id.exit_code, by_id.stdout) == (0, run(file).stdout)
+
+
+def test_one_position_shows_cards_dice_and_legal_moves():
+    table = Table.started()
+    seat, card = table.position.mover, table.position.top_row[0]
+    table.play(f"mark {card}")
+    table.play("roll")
+    kept, *others = table.position.player.dice
+    table.play(f"keep {kept.code}")
+    version, legal = table.match.version, legal_moves(table.position)
+    text = run("-", "--at", version, input=record_of(table.play_randomly(9))).stdout
+    assert f"Turn 1: seat {seat}, ROLLING" in text
+    assert f"(marked by seat {seat})" in next(line for line in text.split("\n") if card in line)
+    assert f"tray: {kept.code} ({kept.face})\n" in text
+    assert f"hand: {others[0].code} ({others[0].face}), " in text
+    assert all(str(move) in " ".join(text.split()) for move in legal)
+
+
+def test_there_is_a_position_after_every_event():
+    for table in (finished_table(), cancelled_table()):
+        match = None
+        for entry in table.entries:
+            match = evolve(match, entry)
+            assert describe(entry.event) in "\n".join(snapshot(match, entry, None))
+
+
+def test_no_move_is_listed_in_the_middle_of_one():
+    record = true_record()
+    text = run(
+        "-", "--at", first(record, "card-claimed.1")["version"], input=as_bytes(record)
+    ).stdout
+    assert "No move is possible here" in text and "Legal moves" not in text
+
+
+def test_a_version_past_the_end_names_the_last_one():
+    result = run("-", "--at", 9999, input=record_of(finished_table()))
+    assert (result.exit_code, result.stdout) == (2, "")
+    assert f"from 1 to {finished_table().match.version}" in result.stderr
+
+
+def test_a_false_record_is_told_up_to_its_first_bad_event():
+    record = true_record()
+    version = forgeries.overpay_a_claim(record)
+    result = run("-", input=as_bytes(rechain(record)))
+    assert (result.exit_code, "claimed" in result.stdout) == (1, False)
+    assert "rolled" in result.stdout and f"INVALID: event {version}:" in result.stderr
+
+
+def test_a_made_up_live_record_can_neither_crash_it_nor_write_to_the_terminal():
+    record = json.loads(record_of(Table.started()))
+    started = first(record, "match-started.1")
+    started["data"]["setup"]["topRow"][0] = "\x1b]0;title\x07"
+    raw = as_bytes(rechain(record))
+    assert r"\x1b]0;title\x07" in run("-", input=raw).stdout
+    assert "do not make a position" in run("-", "--at", started["version"], input=raw).stderr
+
+
+def test_a_missing_file_is_named():
+    assert "nowhere.json: the file cannot be read: No such file" in run("nowhere.json").stderr

@@ -1,0 +1,87 @@
+import json
+
+import pytest
+from click.testing import CliRunner
+
+from ciub.commands.verify import verify
+from tests.support import forgeries
+from tests.support.records import as_bytes, finished_table, rechain, record_of, true_record
+from tests.support.servers import run_ciub
+from tests.support.table import Table
+
+
+@pytest.fixture(autouse=True)
+def files(tmp_path, monkeypatch):
+    forged = true_record()
+    forgeries.change_the_score(forged)
+    (tmp_path / "true").write_bytes(record_of(finished_table()))
+    (tmp_path / "forged").write_bytes(as_bytes(rechain(forged)))
+    (tmp_path / "live").write_bytes(record_of(Table.started()))
+    monkeypatch.chdir(tmp_path)
+
+
+def run(*arguments, **more):
+    return CliRunner().invoke(verify, arguments, catch_exceptions=False, **more)
+
+
+@pytest.mark.parametrize(
+    ("names", "status"),
+    [
+        ("true", 0),
+        ("forged", 1),
+        ("missing", 2),
+        (".", 2),
+        ("live", 3),
+        ("true live", 3),
+        ("live missing true", 2),
+        ("missing forged live true", 1),
+    ],
+)
+def test_each_file_gets_a_line_and_the_worst_decides_the_status(names, status):
+    result = run(*names.split())
+    assert result.exit_code == status
+    assert [line.split(":")[0] for line in result.stdout.splitlines()] == names.split()
+
+
+def test_the_real_command_names_the_bad_event_and_creates_no_database(tmp_path):
+    match = finished_table().match
+    result = run_ciub("verify", "forged", cwd=tmp_path)
+    assert (result.returncode, result.stderr) == (1, "")
+    assert result.stdout.startswith(f"forged: INVALID: match {match.id}: event {match.version}: ")
+    assert len(list(tmp_path.iterdir())) == 3
+
+
+def test_json_is_one_object_a_line():
+    match = finished_table().match
+    lines = run("--json", "--head", match.head, "true", "forged").stdout.splitlines()
+    true, forged = map(json.loads, lines)
+    assert true | {"message": ""} == {
+        "file": "true",
+        "outcome": "VALID",
+        "message": "",
+        "badVersion": None,
+        "eventsChecked": match.version,
+        "matchId": match.id,
+        "pinnedVersion": match.version,
+    }
+    assert (forged["outcome"], forged["badVersion"]) == ("INVALID", match.version)
+
+
+@pytest.mark.parametrize("pin", ["commitment", "head"])
+def test_pins(pin):
+    seen = getattr(finished_table().match, pin)
+    assert run("true", f"--{pin}", seen.upper()).exit_code == 0
+    assert run("true", f"--{pin}", "0" * 64).exit_code == 1
+    for mistyped in (seen[:12], ""):
+        result = run("true", f"--{pin}", mistyped)
+        assert (result.exit_code, "64 hexadecimal digits" in result.stderr) == (2, True)
+
+
+def test_standard_input():
+    assert run("-", input=record_of(finished_table()).decode().encode("utf-16")).exit_code == 0
+
+
+def test_a_huge_file_is_refused_without_being_read_whole(tmp_path):
+    with (tmp_path / "huge").open("wb") as file:
+        file.truncate(2**36)
+    assert "larger than the limit" in run("huge").stdout

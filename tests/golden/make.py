@@ -1,0 +1,59 @@
+"""Makes one release's golden files: python -m tests.golden.make 1.0
+
+They stand for what that release left on its users' disks, so they are never made again or edited.
+A release that changes what is stored adds a folder of its own.
+"""
+
+import json
+import sqlite3
+import sys
+import tempfile
+from contextlib import closing
+from pathlib import Path
+
+from domain.game.rules import GameLength, RuleSet
+from tests.support.api import Game
+from tests.support.records import cancelled_table, finished_table, record_of
+from tests.support.servers import ThreadServer
+from tests.support.table import Table
+
+GOLDEN = Path(__file__).parents[1] / "data" / "golden"
+NAMES = ["Ada", "Síle"]
+PASSWORD = "only for the golden database"
+MATCH = """
+    status version rules length fairness { commitment entropy seed head } players { name }
+    standings { seat rank points dice }
+    board { turn activeSeat phase pileSize legalMoves { notation } }
+"""
+
+
+def make_records(folder):
+    designer = Table.started(4, players=3, rules=RuleSet.DESIGNER, length=GameLength.SHORT)
+    tables = {"standard": finished_table(), "designer": designer.play_randomly()}
+    tables["cancelled"] = cancelled_table()
+    for name, table in tables.items():
+        (folder / f"{name}.json").write_bytes(record_of(table) + b"\n")
+
+
+def make_database(folder, scratch):
+    """A finished, a running, an open and a cancelled match, all played through the API."""
+    with closing(ThreadServer(f"sqlite:///{scratch}")) as server:
+        host, guest = players = [server.register(name, PASSWORD) for name in NAMES]
+        finished = Game(players).play_randomly(60)
+        finished.play("resign")
+        running = Game(players, rules="DESIGNER").play_randomly(20)
+        lobby, cancelled = (host.must("createMatch")["id"] for _ in range(2))
+        host.must("cancelMatch", matchId=cancelled)
+        ids = [finished.id, running.id, lobby, cancelled]
+        expected = {match_id: guest.match(match_id, MATCH) for match_id in ids}
+    with closing(sqlite3.connect(scratch)) as database:
+        database.execute("VACUUM INTO ?", [str(folder / "database.sqlite")])
+    (folder / "database.expected").write_text(json.dumps(expected, indent=2) + "\n")
+
+
+if __name__ == "__main__":
+    [release] = sys.argv[1:]
+    (GOLDEN / release).mkdir(parents=True)
+    make_records(GOLDEN / release)
+    with tempfile.TemporaryDirectory() as scratch:
+        make_database(GOLDEN / release, Path(scratch) / "ciub.db")
