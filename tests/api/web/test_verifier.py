@@ -13,6 +13,7 @@ from domain.match.event_types import EVENT_TYPES, UPCASTERS
 from domain.match.options import BotLevel
 from tests.support import forgeries
 from tests.support.records import finished_table, first, rechain, record_of, true_record
+from tests.support.services import require
 from tests.support.table import PLAYERS, Table
 
 ROOT = Path(__file__).parents[3]
@@ -28,11 +29,10 @@ for await (const line of createInterface({ input: process.stdin })) {
 }
 """
 
-pytestmark = pytest.mark.skipif(not shutil.which("node"), reason="needs Node.js")
-
 
 @pytest.fixture(scope="module")
 def verify():
+    require(shutil.which("node"), "Node.js")
     command = ["node", "--input-type=module", "--eval", HARNESS, VERIFIER]
     pipe = subprocess.PIPE
     with subprocess.Popen(command, stdin=pipe, stdout=pipe, encoding="utf-8") as node:
@@ -62,6 +62,11 @@ def test_every_kind_of_table_is_dealt_as_the_docs_say(verify, rules, length, pla
     table = Table.started(players, players=players, rules=rules, length=length).play_randomly(60)
     table.send(None, commands.Cancel())
     assert verify(json.loads(record_of(table)))["outcome"] == "VALID"
+
+
+def test_the_golden_records_are_valid(verify):
+    paths = (ROOT / "tests" / "data" / "golden").glob("*/*.json")
+    assert {verify(json.loads(path.read_bytes()))["outcome"] for path in paths} == {"VALID"}
 
 
 def test_both_languages_hash_unusual_text_alike(verify):

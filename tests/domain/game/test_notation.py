@@ -59,7 +59,7 @@ def test_unreadable_text_is_told_why(text, why):
         parse_move(text)
 
 
-@settings(max_examples=500, derandomize=True, deadline=None, database=None)
+@settings(max_examples=500)
 @given(st.lists(st.sampled_from(WORDS) | st.text(st.characters(), max_size=60), max_size=5))
 def test_any_text_is_a_move_or_gets_a_short_printable_message(words):
     try:

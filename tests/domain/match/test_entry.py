@@ -17,7 +17,7 @@ JSON = st.recursive(
 )
 
 
-@settings(max_examples=200, derandomize=True, deadline=None, database=None)
+@settings(max_examples=200)
 @given(JSON)
 def test_the_canonical_form_is_rfc_8785(data):
     expected = hashlib.sha256(rfc8785.dumps({"data": data, "previous": None})).hexdigest()

@@ -72,7 +72,7 @@ def test_the_limits():
     assert "more than 4,000,000 values" in verify_record(crowded).message
 
 
-@settings(max_examples=500, derandomize=True, deadline=None, database=None)
+@settings(max_examples=500)
 @given(
     st.randoms(use_true_random=True),
     st.integers(0, 20),

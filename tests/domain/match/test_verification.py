@@ -220,7 +220,7 @@ JUNK = st.none() | st.booleans() | st.integers(-2, 2**40) | st.text(max_size=5) 
 JUNK |= st.just({}) | st.sampled_from([PLAYERS[1], "white1", "A1", "roll", "match-started.1"])
 
 
-@settings(max_examples=300, derandomize=True, deadline=None, database=None)
+@settings(max_examples=300)
 @given(st.randoms(use_true_random=True), JUNK)
 def test_any_changed_value_gets_a_verdict_and_never_passes_the_pinned_head(random, junk):
     record = json.loads(SHORT_RECORD)
