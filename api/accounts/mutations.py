@@ -14,6 +14,9 @@ from domain.refusals import Refused
 class RegisterInput:
     name: str = field(description="Unique among all players.")
     password: str | None = optional("Needed to log in later.")
+    is_bot: bool = field(
+        default=False, description="Declares that a program plays, for all to see."
+    )
 
 
 @strawberry.input(description="An account's name and password.")
@@ -36,7 +39,9 @@ class AccountMutations:
         services = info.context.services
         try:
             await services.rates.admit_registration(info.context.address)
-            session = await services.accounts.register(input.name, input.password or None)
+            session = await services.accounts.register(
+                input.name, input.password or None, input.is_bot
+            )
         except Refused as refused:
             return AuthPayload(refusal=Refusal.of(refused))
         return AuthPayload(player=Player.of(session.player_id), token=session.token)

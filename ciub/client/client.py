@@ -1,0 +1,182 @@
+"""One player's, or one spectator's, way to a ciub server."""
+
+import os
+import re
+import uuid
+from collections.abc import Generator
+from typing import Any, Final, Self
+
+from ciub.client import documents
+from ciub.client.errors import ClientError, Json, Refused
+from ciub.client.link import Link
+
+DEFAULT_URL: Final = "http://127.0.0.1:8000"
+_MUTATION: Final = re.compile(r"\bmutation\b")
+
+
+class Client:
+    """Matches and events are dicts, shaped as in the GraphQL schema. Threads may share a client.
+
+    `url` defaults to $CIUB_URL, then to a server on this machine. A call that meets an outage or
+    a rate limit keeps trying for `retry_seconds`. `match_fields` is the GraphQL selection of every
+    match that a method returns.
+    """
+
+    def __init__(
+        self,
+        url: str | None = None,
+        token: str | None = None,
+        *,
+        retry_seconds: float = 60,
+        match_fields: str = documents.MATCH_FIELDS,
+    ) -> None:
+        self._link = Link(url or os.environ.get("CIUB_URL") or DEFAULT_URL, token, retry_seconds)
+        self._fields = match_fields
+        self._player_id: str | None = None
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        """Also ends the subscriptions, in whichever threads they are read."""
+        self._link.close()
+
+    # Accounts
+
+    @property
+    def token(self) -> str | None:
+        """Keep it, and pass it to a later `Client` to be the same player."""
+        return self._link.token
+
+    @property
+    def player_id(self) -> str | None:
+        """None without a valid token."""
+        if self._player_id is None and self.token and (me := self.execute(documents.ME)["me"]):
+            self._player_id = me["id"]
+        return self._player_id
+
+    def register(self, name: str, password: str | None = None, *, is_bot: bool = False) -> None:
+        """Makes an account, and acts for it from now on."""
+        input = {"name": name, "password": password, "isBot": is_bot}
+        self._sign_in("register", input, is_repeatable=False)
+
+    def log_in(self, name: str, password: str) -> None:
+        self._sign_in("logIn", {"name": name, "password": password}, is_repeatable=True)
+
+    # Any GraphQL
+
+    def execute(self, document: str, /, **variables: Any) -> Json:
+        """The data of a query or mutation. A mutation that may have run is never sent twice."""
+        return self._link.request(document, variables, is_repeatable=not _MUTATION.search(document))
+
+    def subscribe(self, document: str, /, **variables: Any) -> Generator[Json, None, None]:
+        """Each value of the subscription's field. Select `version` to get none of them twice."""
+        return self._link.subscribe(document, variables)
+
+    def command(self, mutation: str, /, **input: Any) -> Json:
+        """Any mutation that answers with a match, applied once however often it must be sent."""
+        input = {_camel_case(name): value for name, value in input.items() if value is not None}
+        variables = {"input": {"requestId": uuid.uuid4().hex, **input}}
+        document = documents.command(mutation, self._fields)
+        match: Json = self._link.request(document, variables, is_repeatable=True)["payload"][
+            "match"
+        ]
+        return match
+
+    # The lobby
+
+    def lobbies(self, first: int = 20) -> list[Json]:
+        """Public matches that wait for players, newest first."""
+        return list(self.execute(documents.lobbies(self._fields), first=first)["lobbies"]["nodes"])
+
+    def create_match(self, **options: Any) -> Json:
+        """Takes the fields of `CreateMatchInput`, such as `max_players=2, length="SHORT"`."""
+        return self.command("createMatch", **options)
+
+    def join_match(self, match: Json | str, **options: Any) -> Json:
+        return self.command("joinMatch", match_id=_id_of(match), **options)
+
+    def add_bot(self, match: Json | str, level: str = "MEDIUM") -> Json:
+        return self.command("addBot", match_id=_id_of(match), level=level)
+
+    def start_match(self, match: Json | str, **options: Any) -> Json:
+        return self.command("startMatch", match_id=_id_of(match), **options)
+
+    def leave_match(self, match: Json | str) -> Json:
+        """Leaves a lobby. In a running match, play `resign`."""
+        return self.command("leaveMatch", match_id=_id_of(match))
+
+    # Playing and watching
+
+    def match(self, match: Json | str) -> Json:
+        """The match as it is now."""
+        found: Json | None = self.execute(documents.match(self._fields), id=_id_of(match))["match"]
+        if found is None:
+            raise ClientError("NOT_FOUND", f"there is no match {_id_of(match)!r}")
+        return found
+
+    def is_my_turn(self, match: Json) -> bool:
+        if match["status"] != "PLAYING":
+            return False
+        return bool(match["players"][match["board"]["activeSeat"]]["id"] == self.player_id)
+
+    def play(self, match: Json | str, move: Json | str) -> Json:
+        """Makes a move: one of `legalMoves`, or its notation.
+
+        Given a match and not just its id, it is refused if the position has changed since.
+        """
+        input = {
+            "match_id": _id_of(match),
+            "move": move if isinstance(move, str) else move["notation"],
+        }
+        version = None if isinstance(match, str) else match["version"]
+        while True:
+            try:
+                return self.command("playMove", expected_version=version, **input)
+            except Refused as refusal:
+                if refusal.code != "STALE_VERSION":
+                    raise
+                # A restarted server gives a fresh clock: a new version, but the same position.
+                now = self.execute(documents.EVENT_TYPES, id=_id_of(match), after=version)["match"]
+                if {event["__typename"] for event in now["events"]} != {"ClockRestarted"}:
+                    raise
+                version = now["version"]
+
+    def turns(self, match: Json | str) -> Generator[Json, None, None]:
+        """The match, once at each of your turns and once when it has ended."""
+        last_turn = None
+        for now in self.updates(match):
+            if self.is_my_turn(now) and now["board"]["turn"] != last_turn:
+                last_turn = now["board"]["turn"]
+                yield now
+            elif now["status"] in ("FINISHED", "CANCELLED"):
+                yield now
+
+    def updates(self, match: Json | str) -> Generator[Json, None, None]:
+        """The match now and after each change, to its end. A slow reader skips to the newest."""
+        return self.subscribe(documents.updates(self._fields), id=_id_of(match))
+
+    def events(
+        self, match: Json | str, after: int = 0, *, fields: str = documents.EVENT_FIELDS
+    ) -> Generator[Json, None, None]:
+        """Every event above the version `after`, in order and once each, to the match's end."""
+        return self.subscribe(documents.events(fields), id=_id_of(match), after=after)
+
+    def _sign_in(self, mutation: str, input: Json, *, is_repeatable: bool) -> None:
+        document = documents.sign_in(mutation)
+        data = self._link.request(document, {"input": input}, is_repeatable=is_repeatable)
+        self._link.token, self._player_id = (
+            data["payload"]["token"],
+            data["payload"]["player"]["id"],
+        )
+
+
+def _id_of(match: Json | str) -> str:
+    return match if isinstance(match, str) else match["id"]
+
+
+def _camel_case(name: str) -> str:
+    return re.sub(r"_([a-z])", lambda found: found[1].upper(), name)

@@ -1,0 +1,42 @@
+"""Waiting between attempts."""
+
+import logging
+import random
+import threading
+import time
+from typing import Final
+
+from ciub.client.errors import ClientError
+
+FIRST_PAUSE: Final = 0.05
+LONGEST_PAUSE: Final = 2.0
+
+logger = logging.getLogger("ciub.client")
+
+
+class Patience:
+    """For one run of failures, which starts at the first call of `wait_after`."""
+
+    def __init__(self, seconds: float, closed: threading.Event) -> None:
+        self._seconds = seconds
+        self._closed = closed
+        self._deadline: float | None = None
+        self._pause = FIRST_PAUSE
+
+    def renew(self) -> None:
+        self._deadline, self._pause = None, FIRST_PAUSE
+
+    def wait_after(self, error: ClientError) -> None:
+        """Returns when it is time to try again. Raises the error if that time is too far off."""
+        now = time.monotonic()
+        is_first = self._deadline is None
+        if self._deadline is None:
+            self._deadline = now + self._seconds
+        asked_for = error.retry_after or 0
+        if now + asked_for >= self._deadline:
+            raise error from None
+        if is_first:
+            logger.warning("%s (trying again for up to %g seconds)", error, self._seconds)
+        # At random, so that the clients of a restarted server do not all come back at once.
+        self._closed.wait(asked_for + self._pause * random.uniform(0.5, 1))
+        self._pause = min(2 * self._pause, LONGEST_PAUSE)

@@ -1,0 +1,140 @@
+"""Single attempts: one request over HTTP, or one subscription over one WebSocket."""
+
+import json
+import threading
+from collections.abc import Generator
+from contextlib import suppress
+from functools import cache
+from typing import Final
+
+import httpx
+from websockets import Subprotocol
+from websockets.exceptions import ConnectionClosed, InvalidStatus, WebSocketException
+from websockets.sync.client import ClientConnection, connect
+
+from ciub.client.errors import ClientError, Json, Setback, failure_in, outage, wrong_address
+
+ANSWER_SECONDS: Final = 20
+_PROTOCOL: Final = Subprotocol("graphql-transport-ws")
+_NEVER_SENT: Final = (httpx.ConnectError, httpx.ConnectTimeout, httpx.PoolTimeout)
+# The close codes that blame the client, so that coming back would not help.
+_FINAL_CLOSES: Final = {
+    1009: "LIMIT_EXCEEDED",
+    4400: "BAD_REQUEST",
+    4401: "UNAUTHENTICATED",
+    4403: "UNAUTHENTICATED",
+}
+
+_tls_context: Final = cache(httpx.create_ssl_context)  # slow to make, so clients share one
+
+
+class Transport:
+    def __init__(self, address: str) -> None:
+        self.url = _endpoint(address)
+        self.closed = threading.Event()
+        self._http = httpx.Client(timeout=ANSWER_SECONDS, verify=_tls_context())
+        self._sockets: set[ClientConnection] = set()
+
+    def post(self, request: Json, token: str | None) -> Json:
+        """The answer's data."""
+        headers = {"content-type": "application/json", **_credentials(token)}
+        try:
+            response = self._http.post(self.url, content=json.dumps(request), headers=headers)
+        except httpx.RequestError as error:
+            cause = str(error) or type(error).__name__
+            raise outage(self.url, cause, may_have_run=not isinstance(error, _NEVER_SENT)) from None
+        answer: Json = {}
+        with suppress(ValueError):
+            answer = response.json()
+        match answer:
+            case {"errors": [{"message": str()}, *_]}:
+                raise failure_in(answer)
+            case {"data": dict(data)}:
+                return data
+        raise self._failure_of(response.status_code, response.headers.get("retry-after"))
+
+    def listen(self, request: Json, token: str | None) -> Generator[Json, None, None]:
+        """The data of each answer, until the server completes the subscription."""
+        try:
+            with connect(
+                self.url.replace("http", "ws", 1),
+                ssl=_tls_context() if self.url.startswith("https") else None,
+                subprotocols=[_PROTOCOL],
+                open_timeout=ANSWER_SECONDS,
+                close_timeout=1,
+                max_size=None,
+            ) as socket:
+                self._sockets.add(socket)
+                try:
+                    if not self.closed.is_set():
+                        yield from _converse(socket, request, token)
+                finally:
+                    self._sockets.discard(socket)
+        except InvalidStatus as error:
+            status, headers = error.response.status_code, error.response.headers
+            raise self._failure_of(status, headers.get("retry-after")) from None
+        except ConnectionClosed as error:
+            if error.rcvd and error.rcvd.code in _FINAL_CLOSES:
+                raise ClientError(_FINAL_CLOSES[error.rcvd.code], error.rcvd.reason) from None
+            raise outage(self.url, error) from None
+        except (OSError, WebSocketException) as error:
+            raise outage(self.url, error) from None
+
+    def close(self) -> None:
+        self.closed.set()
+        for socket in self._sockets.copy():
+            socket.close()
+        self._http.close()
+
+    def _failure_of(self, status: int, retry_after: str | None) -> ClientError | Setback:
+        """For an answer that is not GraphQL, such as a proxy's."""
+        if status == httpx.codes.TOO_MANY_REQUESTS:
+            setback = Setback(ClientError("RATE_LIMITED", "too many requests"), may_have_run=False)
+        elif httpx.codes.is_server_error(status):
+            setback = outage(self.url, f"HTTP {status}")
+        else:
+            return wrong_address(self.url, f"HTTP {status}")
+        if retry_after and retry_after.isdecimal():
+            setback.error.retry_after = float(retry_after)
+        return setback
+
+
+def _converse(
+    socket: ClientConnection, request: Json, token: str | None
+) -> Generator[Json, None, None]:
+    socket.send(json.dumps({"type": "connection_init", "payload": _credentials(token)}))
+    timeout: float | None = ANSWER_SECONDS
+    while True:
+        match json.loads(socket.recv(timeout)):
+            case {"type": "connection_ack"}:
+                socket.send(json.dumps({"type": "subscribe", "id": "1", "payload": request}))
+                timeout = None  # from here on, the socket's own pings notice a dead server
+            case {"type": "ping"}:
+                socket.send('{"type":"pong"}')
+            case {"type": "error", "payload": errors} | {"payload": {"errors": errors}}:
+                raise failure_in({"errors": errors})
+            case {"type": "next", "payload": {"data": data}}:
+                yield data
+            case {"type": "complete"}:
+                return
+
+
+def _credentials(token: str | None) -> dict[str, str]:
+    if not token:
+        return {}
+    token = token.strip()
+    if not (token.isascii() and token.isprintable()):
+        raise ClientError("UNAUTHENTICATED", "the token holds characters that no token has")
+    return {"authorization": f"Bearer {token}"}
+
+
+def _endpoint(address: str) -> str:
+    """Takes the address with or without `http://` and `/graphql`."""
+    text = address.strip()
+    with suppress(httpx.InvalidURL):
+        url = httpx.URL(text if "://" in text else f"http://{text}")
+        if url.scheme in ("http", "https") and url.host:
+            return str(
+                url.copy_with(path=url.path.rstrip("/").removesuffix("/graphql") + "/graphql")
+            )
+    raise ValueError(f"{address!r} is not an address such as http://127.0.0.1:8000")
