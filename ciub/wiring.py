@@ -7,6 +7,7 @@ from typing import Any
 
 from api.limits.rates import RateLimiter
 from api.services import Services
+from ciub.bot_runner import BotRunner
 from ciub.settings import Settings
 from infra.accounts.accounts import Accounts
 from infra.command_path import CommandPath
@@ -15,10 +16,13 @@ from infra.match_secrets import MatchSecrets
 from infra.redis_link import RedisLink
 from infra.store import Store
 from infra.streams import Streams
+from infra.thinkers import Thinkers
 from infra.wakeup_relay import relay_wakeups
 from infra.wakeups import Wakeups
+from projections.agenda import Agenda
 from projections.catalog import PROJECTIONS
 from projections.projector import Projector
+from projections.seatings import Seatings
 
 
 @asynccontextmanager
@@ -32,8 +36,9 @@ async def running(settings: Settings, store: Store) -> AsyncIterator[Services]:
         resources.push_async_callback(writer.close)
         streams = Streams(store, wakeups)
         secrets = MatchSecrets(store.database)
-        projector = Projector(store, PROJECTIONS)
+        projector = Projector(store, (*PROJECTIONS, Agenda))
         projector.create_tables()
+        seatings = Seatings(store, streams, projector)
         services = Services(
             store=store,
             redis=redis,
@@ -48,7 +53,10 @@ async def running(settings: Settings, store: Store) -> AsyncIterator[Services]:
         )
         jobs = [wakeups.poll(store, store.log.head()), relay_wakeups(wakeups, redis)]
         if settings.work:
-            jobs += [projector.run(wakeups)]
+            thinkers = Thinkers()
+            resources.push_async_callback(thinkers.close)
+            bots = BotRunner(seatings, streams, services.commands, thinkers)
+            jobs += [projector.run(wakeups), seatings.run(wakeups), bots.run()]
         await resources.enter_async_context(_in_the_background(jobs))
         yield services
 

@@ -5,7 +5,7 @@ from strawberry import field
 
 from api.context import Info
 from api.fields import given, mutation, resolver
-from api.game.enums import GameLength, MatchStatus, RuleSet
+from api.game.enums import BotLevel, GameLength, MatchStatus, RuleSet
 from api.matches.match import MatchConnection, current_matches
 from api.matches.payload import CommandInput, MatchPayload, request_id_field, send
 from api.paging import After, Count, First, PageInfo, check_page_size, decode_cursor, encode_cursor
@@ -33,6 +33,11 @@ class CreateMatchInput:
 @strawberry.input(description="Taking a seat.")
 class JoinMatchInput(CommandInput):
     entropy: str = field(default="", description=_ENTROPY)
+
+
+@strawberry.input(description="Seating a bot of the server's.")
+class AddBotInput(CommandInput):
+    level: BotLevel = field(description="How well it plays.")
 
 
 @strawberry.input(description="Starting play.")
@@ -92,6 +97,10 @@ class LobbyMutations:
     @mutation("Take the next free seat.")
     async def join_match(self, info: Info, input: JoinMatchInput) -> MatchPayload:
         return await send(info, input, lambda: commands.Join(input.entropy))
+
+    @mutation("The host seats a bot of the server's. That makes the match unrated.")
+    async def add_bot(self, info: Info, input: AddBotInput) -> MatchPayload:
+        return await send(info, input, lambda: commands.AddBot(input.level))
 
     @mutation("The host starts, with two players or more.")
     async def start_match(self, info: Info, input: StartMatchInput) -> MatchPayload:

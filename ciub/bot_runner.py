@@ -1,0 +1,90 @@
+"""Making the moves of the server's own bots.
+
+Every replica may run this. Each move names the version that it was chosen for, so one wins.
+"""
+
+import asyncio
+import logging
+import random
+from contextlib import aclosing
+from functools import partial
+from typing import Final
+
+from domain.bots.choose import choose_move
+from domain.match.bot_players import BOT_PLAYERS
+from domain.match.commands import Play
+from domain.match.options import MatchId
+from domain.match.state import Match
+from domain.refusals import RefusalCode
+from infra.command_path import CommandPath
+from infra.errors import StorageUnavailable
+from infra.loops import PAUSE_AFTER_FAILURE, repeat
+from infra.streams import Streams
+from infra.thinkers import Thinkers
+from projections.seatings import Seatings
+
+STAND_BY_SECONDS: Final = 1.5
+
+logger = logging.getLogger(__name__)
+
+
+class BotRunner:
+    def __init__(
+        self, seatings: Seatings, streams: Streams, commands: CommandPath, thinkers: Thinkers
+    ) -> None:
+        self._seatings = seatings
+        self._streams = streams
+        self._commands = commands
+        self._thinkers = thinkers
+        self._attended: set[MatchId] = set()
+
+    async def run(self) -> None:
+        async with asyncio.TaskGroup() as tables:
+            await repeat("the bot runner", partial(self._find_tables, tables), every=0)
+
+    async def _find_tables(self, tables: asyncio.TaskGroup) -> None:
+        bots = [player for players in BOT_PLAYERS.values() for player in players]
+        async with aclosing(self._seatings.follow(bots)) as match_ids:
+            async for match_id in match_ids:
+                if match_id not in self._attended:
+                    self._attended.add(match_id)
+                    tables.create_task(self._attend(match_id))
+
+    async def _attend(self, match_id: MatchId) -> None:
+        while match_id in self._attended:
+            try:
+                await self._play_to_the_end(match_id)
+                self._attended.remove(match_id)
+            except StorageUnavailable as error:
+                logger.warning("a bot in match %s waits for the database: %s", match_id, error)
+                await asyncio.sleep(PAUSE_AFTER_FAILURE)
+            except Exception:
+                logger.exception("a bot in match %s failed, and will try again", match_id)
+                await asyncio.sleep(PAUSE_AFTER_FAILURE)
+
+    async def _play_to_the_end(self, match_id: MatchId) -> None:
+        stream = await self._streams.open(match_id)
+        is_leading = True
+        async for match in stream.watch():
+            if not (match.on_turn and match.on_turn.bot):
+                continue
+            if not is_leading:
+                # Another replica was quicker. It does the thinking for as long as it keeps moving.
+                await asyncio.sleep(STAND_BY_SECONDS)
+                await stream.catch_up()
+                if stream.version > match.version:
+                    continue
+            is_leading = await self._move(match)
+
+    async def _move(self, match: Match) -> bool:
+        """False if the match moved on while the bot was thinking."""
+        bot = match.on_turn
+        assert bot and bot.bot and match.position
+        choose = partial(choose_move, match.position, bot.bot, random.Random())
+        move = Play(str(await self._thinkers.think(choose)))
+        outcome = await self._commands.execute(
+            match.id, move, bot.player, expected_version=match.version
+        )
+        if outcome.refusal and outcome.refusal.code is not RefusalCode.STALE_VERSION:
+            raise outcome.refusal
+        return outcome.refusal is None

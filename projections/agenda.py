@@ -1,0 +1,139 @@
+"""The matches that have not ended, and who takes part in them.
+
+It follows no move and no turn, so a match in play costs it nothing.
+"""
+
+from collections.abc import Collection
+from datetime import datetime, timedelta
+from typing import NamedTuple
+
+from sqlalchemy import BigInteger, Column, Connection, Integer, Text, delete, insert, select, update
+
+from domain.game.events import MatchFinished, PlayerResigned, PlayerTimedOut
+from domain.match import events
+from domain.match.options import MatchId, PlayerId
+from infra.event_log import Notice
+from infra.store import Store
+from infra.tables import UtcDateTime
+from projections.projection import Projection, Tables
+
+
+class LiveMatch(NamedTuple):
+    """`position` and `since` are those of its start, or of its creation while it is open."""
+
+    match_id: MatchId
+    position: int
+    since: datetime
+    turn_time: timedelta | None  # None while it is open
+
+
+class Place(NamedTuple):
+    """`position` is where in the log the player sat down."""
+
+    position: int
+    match_id: MatchId
+
+
+class Agenda(Projection[Notice]):
+    name = "agenda"
+    version = 1
+    event_types = (
+        events.MatchCreated,
+        events.PlayerJoined,
+        events.PlayerLeft,
+        events.MatchStarted,
+        PlayerResigned,
+        PlayerTimedOut,
+        MatchFinished,
+        events.MatchCancelled,
+    )
+
+    def __init__(self, store: Store, tables: Tables) -> None:
+        super().__init__(store, tables)
+        self._matches = tables.table(
+            "live_matches",
+            Column("match_id", Text, primary_key=True),
+            Column("position", BigInteger, nullable=False),
+            Column("created_at", UtcDateTime, nullable=False),
+            Column("started_at", UtcDateTime),
+            Column("turn_seconds", Integer, nullable=False),
+        )
+        self._seats = tables.table(
+            "live_seats",
+            Column("match_id", Text, primary_key=True),
+            Column("player_id", Text, primary_key=True),
+            Column("seat", Integer, nullable=False),
+            Column("position", BigInteger, nullable=False),
+            Column("request_id", Text),
+        )
+        tables.index("live_matches_by_position", self._matches.c.position)
+        tables.index("live_seats_by_player", self._seats.c.player_id, self._seats.c.position)
+
+    def digest(self, notice: Notice) -> Notice:
+        return notice
+
+    def apply(self, connection: Connection, fact: Notice) -> None:
+        matches, seats = self._matches, self._seats
+        position, match_id, entry = fact
+        this_match, its_seats = matches.c.match_id == match_id, seats.c.match_id == match_id
+        row: dict[str, object] = {"match_id": match_id, "position": position}
+        match entry.event:
+            case events.MatchCreated(options=options):
+                row |= {"created_at": entry.at, "turn_seconds": options.turn_seconds}
+                connection.execute(insert(matches), row)
+            case events.PlayerJoined(seat, player):
+                row |= {"player_id": player, "seat": seat, "request_id": entry.request_id}
+                connection.execute(insert(seats), row)
+            case events.PlayerLeft(seat):
+                connection.execute(delete(seats).where(its_seats, seats.c.seat == seat))
+                later = update(seats).where(its_seats, seats.c.seat > seat)
+                connection.execute(later.values(seat=seats.c.seat - 1))
+            case events.MatchStarted():
+                started = {"position": position, "started_at": entry.at}
+                connection.execute(update(matches).where(this_match), started)
+            case PlayerResigned(seat) | PlayerTimedOut(seat):
+                connection.execute(delete(seats).where(its_seats, seats.c.seat == seat))
+            case _:
+                connection.execute(delete(seats).where(its_seats))
+                connection.execute(delete(matches).where(this_match))
+
+    async def matches_of(self, player_id: PlayerId) -> list[MatchId]:
+        """The open and running matches that the player has not left, the last joined first."""
+        return [place.match_id for place in await self.places_of(player_id)]
+
+    async def places_of(
+        self, player_id: PlayerId, limit: int | None = None, before: int | None = None
+    ) -> list[Place]:
+        seats = self._seats.c
+        query = select(seats.position, seats.match_id).where(seats.player_id == player_id)
+        if before is not None:
+            query = query.where(seats.position < before)
+        query = query.order_by(seats.position.desc()).limit(limit)
+        return await self.store.database.read(lambda db: [Place(*row) for row in db.execute(query)])
+
+    async def joined_by_request(self, player_id: PlayerId, request_id: str) -> MatchId | None:
+        seats = self._seats.c
+        query = select(seats.match_id).where(
+            seats.player_id == player_id, seats.request_id == request_id
+        )
+        found: MatchId | None = await self.store.database.read(lambda db: db.scalar(query))
+        return found
+
+    async def opened_or_started(self, after: int) -> list[LiveMatch]:
+        """Above a position of the log, in its order."""
+        position = self._matches.c.position
+        query = select(self._matches).where(position > after).order_by(position)
+        return [
+            LiveMatch(
+                row.match_id,
+                row.position,
+                since=row.started_at or row.created_at,
+                turn_time=timedelta(seconds=row.turn_seconds) if row.started_at else None,
+            )
+            for row in await self.store.database.read(lambda db: db.execute(query).all())
+        ]
+
+    async def still_live(self, match_ids: Collection[MatchId]) -> list[MatchId]:
+        match_id = self._matches.c.match_id
+        query = select(match_id).where(match_id.in_(match_ids))
+        return await self.store.database.read(lambda db: list(db.scalars(query)))

@@ -1,0 +1,80 @@
+"""Telling those who follow a player of each match that concerns that player."""
+
+import asyncio
+from collections import defaultdict
+from collections.abc import AsyncGenerator, Collection
+from functools import partial
+from typing import Final
+
+from domain.match.events import MatchCreated, PlayerJoined
+from domain.match.options import MatchId, PlayerId
+from infra.event_log import Notice
+from infra.loops import repeat
+from infra.store import Store
+from infra.streams import Streams
+from infra.wakeups import Wakeups
+from projections.agenda import Agenda
+from projections.projector import Projector
+
+BATCH: Final = 500
+GATHER_SECONDS: Final = 0.05
+IDLE_SECONDS: Final = 5.0
+
+_TYPES: Final = (MatchCreated, PlayerJoined)
+
+
+class Seatings:
+    """One reader of the log serves all followers in this process."""
+
+    def __init__(self, store: Store, streams: Streams, projector: Projector) -> None:
+        self._store = store
+        self._streams = streams
+        self._projector = projector
+        self._position = store.log.head()
+        self._followers: defaultdict[PlayerId, set[asyncio.Queue[MatchId]]] = defaultdict(set)
+
+    async def follow(self, players: Collection[PlayerId]) -> AsyncGenerator[MatchId, None]:
+        """Their live matches, then each that they join or are offered. One may come twice."""
+        news: asyncio.Queue[MatchId] = asyncio.Queue()
+        for player in players:
+            self._followers[player].add(news)
+        try:
+            agenda = await self._projector.caught_up(Agenda)
+            for player in players:
+                for match_id in reversed(await agenda.matches_of(player)):
+                    yield match_id
+            while True:
+                yield await news.get()
+        finally:
+            for player in players:
+                self._followers[player].discard(news)
+                if not self._followers[player]:
+                    del self._followers[player]
+
+    async def run(self, wakeups: Wakeups) -> None:
+        with wakeups.signal(_TYPES) as news:
+            await repeat("seatings", self._catch_up, every=IDLE_SECONDS, woken_by=news)
+
+    async def _catch_up(self) -> None:
+        database, log = self._store
+        head = await database.in_reader(log.head)
+        while self._position < head:
+            notices = await database.in_reader(
+                partial(log.tail, self._position, BATCH, _TYPES, up_to=head)
+            )
+            for notice in notices:
+                for player in await self._concerned(notice):
+                    for follower in self._followers.get(player, ()):
+                        follower.put_nowait(notice.match_id)
+            self._position = notices[-1].position if len(notices) == BATCH else head
+        await asyncio.sleep(GATHER_SECONDS)
+
+    async def _concerned(self, notice: Notice) -> Collection[PlayerId]:
+        match notice.entry.event:
+            case PlayerJoined(player=player):
+                return [player]
+            case MatchCreated(rematch_of=str(earlier_id)):
+                earlier = await self._streams.current(earlier_id)
+                return earlier.players if earlier else ()
+            case _:
+                return ()
