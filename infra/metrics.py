@@ -16,3 +16,11 @@ COMMIT_SECONDS: Final = Histogram(
     "ciub_commit_seconds", "One transaction on the log.", buckets=_SECONDS
 )
 SUBSCRIBERS: Final = Gauge("ciub_subscribers", "Open GraphQL subscriptions.")
+OPERATION_SECONDS: Final = Histogram(
+    "ciub_operation_seconds", "One GraphQL query or mutation.", ["type"], buckets=_SECONDS
+)
+PROJECTION_LAG: Final = Gauge(
+    "ciub_projection_lag", "Positions in the log that a projection has yet to read.", ["projection"]
+)
+DATABASE_UP: Final = Gauge("ciub_database_up", "1 if the database answered during this scrape.")
+REDIS_CONNECTED: Final = Gauge("ciub_redis_connected", "1 while wake-ups arrive through Redis.")

@@ -50,8 +50,8 @@ class RedisLink:
 
 def _client(url: str) -> Redis:
     try:
-        return Redis.from_pool(
-            BlockingConnectionPool.from_url(url, max_connections=MAX_CONNECTIONS)
-        )
-    except ValueError:
+        pool = BlockingConnectionPool.from_url(url.strip(), max_connections=MAX_CONNECTIONS)
+        pool.connection_class(**pool.connection_kwargs)  # unconnected, it refuses unknown options
+    except (ValueError, TypeError, RedisError):
         raise SetupError("the Redis URL cannot be read; write redis://host:6379/0") from None
+    return Redis.from_pool(pool)

@@ -1,8 +1,117 @@
-"""Carrying wake-ups between replicas, through Redis."""
+"""Carrying wake-ups between replicas, through Redis. Any of them may be lost on the way."""
 
+import asyncio
+import logging
+import secrets
+from functools import partial
+from typing import Final
+
+import msgspec
+from redis.asyncio import Redis
+from redis.asyncio.client import PubSub
+from redis.exceptions import RedisError
+
+from domain.match.options import MatchId
+from infra import metrics
 from infra.redis_link import RedisLink
-from infra.wakeups import Wakeups
+from infra.wakeups import Wakeup, Wakeups
+
+CHANNEL: Final = "ciub:wakeups"
+GATHER_SECONDS: Final = 0.002  # after a message, so that under load one carries many commits
+PING_SECONDS: Final = 2.0
+SILENCE_SECONDS: Final = 5.0
+RECONNECT_SECONDS: Final = 1.0
+
+logger = logging.getLogger(__name__)
+
+
+class _Message(msgspec.Struct):
+    sender: str
+    versions: dict[MatchId, int] = {}
+    types: set[str] = set()
+
+
+_decoder: Final = msgspec.json.Decoder(_Message)
 
 
 async def relay_wakeups(wakeups: Wakeups, redis: RedisLink) -> None:
-    """Runs for ever."""
+    """Runs for ever, if there is a Redis."""
+    if redis.client is None:
+        return
+    me = secrets.token_hex(8)
+    async with asyncio.TaskGroup() as tasks:
+        tasks.create_task(_publish(wakeups, redis, me))
+        tasks.create_task(_Subscriber(wakeups, me).run(redis.client))
+
+
+async def _publish(wakeups: Wakeups, redis: RedisLink, me: str) -> None:
+    waiting = _Message(me)
+    news = asyncio.Event()
+
+    def collect(wakeup: Wakeup) -> None:
+        waiting.versions.update(wakeup.versions)
+        waiting.types.update(wakeup.types)
+        news.set()
+
+    async def send(client: Redis, message: bytes) -> None:
+        await client.publish(CHANNEL, message)
+
+    wakeups.relays.add(collect)
+    try:
+        while await news.wait():
+            news.clear()
+            message, waiting = msgspec.json.encode(waiting), _Message(me)
+            await redis.attempt(partial(send, message=message))
+            await asyncio.sleep(GATHER_SECONDS)
+    finally:
+        wakeups.relays.remove(collect)
+
+
+class _Subscriber:
+    def __init__(self, wakeups: Wakeups, me: str) -> None:
+        self._wakeups = wakeups
+        self._me = me
+        self._is_connected: bool | None = None
+
+    async def run(self, client: Redis) -> None:
+        while True:
+            try:
+                async with client.pubsub() as subscription, asyncio.TaskGroup() as tasks:
+                    async with asyncio.timeout(SILENCE_SECONDS):
+                        await subscription.subscribe(CHANNEL)
+                    tasks.create_task(self._listen(subscription))
+                    tasks.create_task(self._ping(subscription))
+            except* (RedisError, OSError) as failures:
+                if self._is_connected is not False:
+                    logger.warning(
+                        "polling the log until Redis is back: %r", failures.exceptions[0]
+                    )
+                self._is_connected = False
+                metrics.REDIS_CONNECTED.set(0)
+            await asyncio.sleep(RECONNECT_SECONDS)
+
+    async def _listen(self, subscription: PubSub) -> None:
+        """A frozen server keeps the connection open. Only its silence gives it away."""
+        while True:
+            async with asyncio.timeout(SILENCE_SECONDS):
+                reply = await subscription.get_message(timeout=None)
+            if reply and reply["type"] == "message":
+                self._deliver(reply["data"])
+            elif not self._is_connected:
+                logger.info("hearing other replicas through Redis")
+                self._is_connected = True
+                metrics.REDIS_CONNECTED.set(1)
+
+    async def _ping(self, subscription: PubSub) -> None:
+        while True:
+            await asyncio.sleep(PING_SECONDS)
+            await subscription.ping()
+
+    def _deliver(self, data: bytes) -> None:
+        try:
+            message = _decoder.decode(data)
+        except ValueError:
+            logger.warning("ignoring a message on %s that is no wake-up", CHANNEL)
+            return
+        if message.sender != self._me:
+            self._wakeups.deliver(Wakeup(message.versions, message.types))
