@@ -27,19 +27,19 @@ class ColorFrequencies(Value, frozen=True):
 
 
 class FaceTally:
-    def __init__(self) -> None:
-        self._counts: Counter[tuple[Color, Face]] = Counter()
+    def __init__(self, counts: Mapping[tuple[Color, Face], int] | None = None) -> None:
+        self.counts = Counter(counts or {})
 
     def add(self, events: Iterable[Event]) -> None:
         for event in events:
             if isinstance(event, DiceRolled):
-                self._counts.update((COLOR_OF[each.die], each.face) for each in event.dice)
+                self.counts.update((COLOR_OF[each.die], each.face) for each in event.dice)
             elif isinstance(event, DieRerolled):
-                self._counts[COLOR_OF[event.target], event.face] += 1
+                self.counts[COLOR_OF[event.target], event.face] += 1
 
     def frequencies(self, color: Color) -> ColorFrequencies:
         sides = DIE_KINDS[color].sides
-        observed = {face: self._counts[color, face] for face in sides}
+        observed = {face: self.counts[color, face] for face in sides}
         throws = sum(observed.values())
         expected = {face: throws * sides.count(face) / len(sides) for face in observed}
         freedom = len(observed) - 1
