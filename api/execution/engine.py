@@ -2,22 +2,25 @@
 
 from collections.abc import AsyncGenerator, AsyncIterable
 from contextlib import aclosing
+from functools import partial
 from inspect import isawaitable
-from typing import Any, cast
+from typing import Any, NamedTuple, cast
+from weakref import WeakKeyDictionary
 
 import msgspec
 from graphql import (
     ExecutionResult,
-    Executor,
+    FieldNode,
     GraphQLSchema,
     create_source_event_stream,
     located_error,
 )
-from graphql.execution import execute_subscription_event
 
 from api.context import Context
 from api.execution.documents import Operation
 from api.execution.errors import RequestError, format_error
+from api.execution.executor import PlannedExecutor, Plans, can_be_planned
+from api.execution.sharing import Answer, Shared, SharedAnswers, variables_that_shape_answers
 from infra import metrics
 
 
@@ -29,43 +32,70 @@ class SubscriptionFailed(Exception):
         self.errors = errors
 
 
+class _Analysis(NamedTuple):
+    plans: Plans | None
+    shaping_variables: list[str]
+
+
 class Engine:
     """Both methods raise `RequestError` if the variables do not fit the operation."""
 
     def __init__(self, schema: GraphQLSchema) -> None:
         self._schema = schema
+        self._analyses: WeakKeyDictionary[Operation, _Analysis] = WeakKeyDictionary()
+        self._shared = SharedAnswers()
 
     async def execute(
         self, operation: Operation, variables: dict[str, Any], context: Context
     ) -> str:
-        return await _answer(self._executor(operation, variables, context).execute_operation())
+        result = self._executor(operation, variables, context).execute_operation()
+        return _encode(await result if isawaitable(result) else result)
 
     async def subscribe(
         self, operation: Operation, variables: dict[str, Any], context: Context
     ) -> AsyncGenerator[str, None]:
         """Raises `SubscriptionFailed`. Close it when you stop early."""
         executor = self._executor(operation, variables, context)
+        shaping = self._analyses[operation].shaping_variables
+        shape = repr({name: variables[name] for name in shaping if name in variables})
         with metrics.SUBSCRIBERS.track_inprogress():
             async with aclosing(await _source(executor)) as source:
                 try:
                     async for payload in source:
-                        for_payload = executor.build_per_event_executor(payload)
-                        yield await _answer(execute_subscription_event(for_payload))
+                        answer = partial(_answer_to, payload, executor, context)
+                        if isinstance(payload, Shared):
+                            yield await self._shared.answer((operation, shape, payload.key), answer)
+                        else:
+                            yield (await answer()).text
                 except Exception as error:
                     raise SubscriptionFailed([format_error(located_error(error))]) from error
 
     def _executor(
         self, operation: Operation, variables: dict[str, Any], context: Context
-    ) -> Executor[Any]:
-        executor = Executor.build(
+    ) -> PlannedExecutor:
+        executor = PlannedExecutor.build(
             self._schema, operation.document, None, context, variables, operation.name
         )
         if isinstance(executor, list):
             raise RequestError("BAD_USER_INPUT", executor)
+        assert isinstance(executor, PlannedExecutor)
+        analysis = self._analyses.get(operation)
+        if analysis is None:
+            analysis = self._analyses[operation] = _analyse(operation, executor)
+        executor.plans = analysis.plans
         return executor
 
 
-async def _source(executor: Executor[Any]) -> AsyncGenerator[Any, None]:
+def _analyse(operation: Operation, executor: PlannedExecutor) -> _Analysis:
+    document, selections = operation.document, operation.definition.selection_set.selections
+    root_fields = [node for node in selections if isinstance(node, FieldNode)]
+    return _Analysis(
+        plans=Plans(executor) if can_be_planned(document) else None,
+        shaping_variables=variables_that_shape_answers(document, root_fields),
+    )
+
+
+async def _source(executor: PlannedExecutor) -> AsyncGenerator[Any, None]:
     source = create_source_event_stream(executor)
     if isawaitable(source):
         source = await source
@@ -74,8 +104,15 @@ async def _source(executor: Executor[Any]) -> AsyncGenerator[Any, None]:
     return cast(AsyncGenerator[Any, None], source)
 
 
-async def _answer(pending: Any) -> str:
+async def _answer_to(payload: Any, executor: PlannedExecutor, context: Context) -> Answer:
+    context.looked_at_viewer = False
+    value = payload.make() if isinstance(payload, Shared) else payload
+    pending: Any = executor.build_per_event_executor(value).execute_operation(serially=False)
     result: ExecutionResult = await pending if isawaitable(pending) else pending
+    return Answer(_encode(result), suits_everyone=not (context.looked_at_viewer or result.errors))
+
+
+def _encode(result: Any) -> str:
     answer: dict[str, Any] = {"data": result.data}
     if result.errors:
         answer["errors"] = [format_error(error) for error in result.errors]

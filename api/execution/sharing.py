@@ -1,12 +1,70 @@
 """Executing a subscription's selection once for all the subscribers who asked the same."""
 
-from collections.abc import Callable, Hashable
-from typing import ParamSpec, TypeVar
+import asyncio
+from collections.abc import Awaitable, Callable, Hashable
+from functools import partial
+from typing import Any, Final, NamedTuple, ParamSpec, TypeVar, cast
+
+from graphql import DocumentNode, FieldNode, VariableNode, Visitor, visit
 
 P = ParamSpec("P")
 T = TypeVar("T")
 
+# Long enough for one fan-out, and too short for a name or the server's time to grow stale.
+SHARE_SECONDS: Final = 0.1
+
+
+class Shared(NamedTuple):
+    key: Hashable
+    make: Callable[[], Any]
+
 
 def shared(key: Hashable, make: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
     """What a subscription yields, if all who yield the same `key` at once yield the same thing."""
-    return make(*args, **kwargs)
+    return cast(T, Shared(key, partial(make, *args, **kwargs)))
+
+
+class Answer(NamedTuple):
+    text: str
+    suits_everyone: bool
+
+
+class SharedAnswers:
+    def __init__(self) -> None:
+        self._recent: dict[Hashable, asyncio.Future[str | None]] = {}
+
+    async def answer(self, key: Hashable, execute: Callable[[], Awaitable[Answer]]) -> str:
+        """The first caller executes. The others take its text, unless that is for it alone."""
+        if first := self._recent.get(key):
+            text = first.result() if first.done() else await asyncio.shield(first)
+            return text or (await execute()).text
+        loop = asyncio.get_running_loop()
+        if not self._recent:
+            loop.call_later(SHARE_SECONDS, self._recent.clear)
+        first = self._recent[key] = loop.create_future()
+        for_everyone = None
+        try:
+            answer = await execute()
+            for_everyone = answer.text if answer.suits_everyone else None
+            return answer.text
+        finally:
+            first.set_result(for_everyone)
+
+
+def variables_that_shape_answers(document: DocumentNode, root_fields: list[FieldNode]) -> list[str]:
+    """All but those that only a root field's arguments use: these choose what is yielded."""
+    names: set[str] = set()
+    root_arguments = {id(argument) for field in root_fields for argument in field.arguments or ()}
+
+    class Search(Visitor):
+        def enter_variable_definition(self, *_: Any) -> Any:
+            return self.SKIP
+
+        def enter_argument(self, node: Any, *_: Any) -> Any:
+            return self.SKIP if id(node) in root_arguments else None
+
+        def enter_variable(self, node: VariableNode, *_: Any) -> None:
+            names.add(node.name.value)
+
+    visit(document, Search())
+    return sorted(names)
