@@ -1,0 +1,165 @@
+"""Starting a server, putting load on it, and reading what that cost."""
+
+import json
+import socket
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack, closing, contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import psutil
+
+from tests.support.servers import ProcessServer
+from tests.support.services import Postgres, Redis, free_port
+from tests.support.waiting import eventually
+
+LOAD = Path(__file__).parent / "load"
+PEER_MOVES_PER_MATCH = 600
+# One address opens every socket, where real players would bring one each.
+MANY_SOCKETS = {"CIUB_MAX_SOCKETS_PER_ADDRESS": "20000"}
+
+
+@dataclass
+class Target:
+    """Running servers, and the generator that speaks to them."""
+
+    generator: str
+    urls: list[str]
+    processes: list[psutil.Process]
+
+    def cpu_seconds(self) -> float:
+        return sum(sum(process.cpu_times()[:2]) for process in self.processes)
+
+
+@dataclass
+class Run:
+    moves_per_second: float
+    p50: float  # milliseconds, as is p99
+    p99: float
+    cpu_per_move: float  # the server's microseconds, without PostgreSQL's and Redis's
+    generator_load: float  # the share of one core that the generator used
+    raw: dict[str, Any]
+
+
+class Bench:
+    def __init__(self, resources: ExitStack, rounds: int, seconds: float) -> None:
+        self.rounds = rounds
+        self.seconds = seconds
+        self._resources = resources
+        self._postgres: tuple[Postgres, Redis] | None = None
+        if not (LOAD / "node_modules").is_dir():
+            subprocess.run(["npm", "install", "--no-audit", "--no-fund"], cwd=LOAD, check=True)
+
+    def services(self) -> tuple[Postgres, Redis]:
+        if self._postgres is None:
+            enter = self._resources.enter_context
+            self._postgres = enter(closing(Postgres(durable=True))), enter(closing(Redis()))
+        return self._postgres
+
+    @contextmanager
+    def ciub_at(self, url: str, *flags: str, replicas: int = 1) -> Iterator[Target]:
+        with ExitStack() as stack:
+            servers = [
+                stack.enter_context(closing(ProcessServer(url, *flags, **MANY_SOCKETS)))
+                for _ in range(replicas)
+            ]
+            processes = [psutil.Process(server.process.pid) for server in servers]
+            yield Target("ciub.js", [server.url for server in servers], processes)
+
+    @contextmanager
+    def ciub_on_sqlite(self) -> Iterator[Target]:
+        with (
+            tempfile.TemporaryDirectory() as folder,
+            self.ciub_at(f"sqlite:///{folder}/db") as target,
+        ):
+            yield target
+
+    @contextmanager
+    def ciub_on_postgres(self, replicas: int = 1) -> Iterator[Target]:
+        postgres, redis = self.services()
+        with self.ciub_at(
+            postgres.new_database(), "--redis", redis.url, replicas=replicas
+        ) as target:
+            yield target
+
+    @contextmanager
+    def peer(self, storage: str) -> Iterator[Target]:
+        with tempfile.TemporaryDirectory() as folder:
+            location = self.services()[0].new_database() if storage == "postgres" else folder
+            port = free_port()
+            options = {"storage": storage, "location": location, "port": port}
+            options["movesPerMatch"] = PEER_MOVES_PER_MATCH
+            command = ["env", "NODE_ENV=production", "node", "peer-server.js", json.dumps(options)]
+            with _serving("peer.js", command, port) as target:
+                yield target
+
+    @contextmanager
+    def echo(self) -> Iterator[Target]:
+        port = free_port()
+        with _serving("echo.js", [sys.executable, "echo_server.py", str(port)], port) as target:
+            yield target
+
+    def load(
+        self, target: Target, meanwhile: Callable[[], None] = lambda: None, **options: Any
+    ) -> Run:
+        options = {"matches": 16, "warmup": 2, "seconds": self.seconds, **options}
+        options |= {"urls": target.urls, "movesPerMatch": PEER_MOVES_PER_MATCH}
+        command = ["node", target.generator, json.dumps(options)]
+        with subprocess.Popen(command, cwd=LOAD, stdout=subprocess.PIPE, text=True) as generator:
+            assert generator.stdout
+            generator.stdout.readline()
+            cpu_before = target.cpu_seconds()
+            meanwhile()
+            line = generator.stdout.readline()
+            cpu = target.cpu_seconds() - cpu_before
+        if generator.returncode or not (raw := json.loads(line))["moves"]:
+            raise SystemExit(f"{target.generator} failed")
+        rate, cost = raw["moves"] / raw["seconds"], cpu / raw["moves"] * 1e6
+        return Run(rate, raw["p50"], raw["p99"], cost, raw["generatorLoad"], raw)
+
+
+@contextmanager
+def _serving(generator: str, command: Sequence[str], port: int) -> Iterator[Target]:
+    with subprocess.Popen(command, cwd=LOAD, stdout=subprocess.DEVNULL) as server:
+        try:
+            eventually(
+                lambda: socket.create_connection(("127.0.0.1", port)), ignoring=OSError
+            ).close()
+            time.sleep(0.2)
+            yield Target(generator, [f"http://127.0.0.1:{port}"], [psutil.Process(server.pid)])
+        finally:
+            server.kill()
+
+
+def spread(values: Sequence[float], digits: int = 2) -> str:
+    """The median, with the least and the greatest."""
+    low, middle, high = min(values), statistics.median(values), max(values)
+    return f"{middle:,.{digits}f} ({low:,.{digits}f} to {high:,.{digits}f})"
+
+
+def ratios(ours: Sequence[float], theirs: Sequence[float]) -> list[float]:
+    """Round by round, so that a slow minute of the machine hits both sides."""
+    return [our / their for our, their in zip(ours, theirs, strict=True)]
+
+
+def report(measure: str, value: str, target: str = "", met: bool | None = None) -> None:
+    verdict = "" if met is None else " met" if met else " MISSED"
+    print(f"{measure}: {value}" + (f"   [target {target}:{verdict}]" if target else ""), flush=True)
+
+
+def report_ratio(
+    measure: str, values: Sequence[float], at_least: float = 0, at_most: float = 0
+) -> None:
+    middle = statistics.median(values)
+    if at_least:
+        report(measure, spread(values), f"at least {at_least:.3g}", middle >= at_least)
+    elif at_most:
+        report(measure, spread(values), f"at most {at_most:.3g}", middle <= at_most)
+    else:
+        report(measure, spread(values))

@@ -1,0 +1,107 @@
+// Closed-loop load on ciub: two-player matches of random legal moves, over WebSockets.
+//   urls        replicas; a match's two players sit at different ones
+//   matches     how many at once; a finished one is replaced
+//   wholeBoard  players subscribe to the whole board instead of to events
+//   spectators  sockets that follow the first table's whole board; each move waits for them
+//   idle        sockets that subscribe to a lobby where nothing happens
+//   pause       milliseconds between a table's moves
+const { randomUUID } = require('node:crypto');
+const { readFileSync } = require('node:fs');
+const { setTimeout: sleep } = require('node:timers/promises');
+const { options, seen, count, measure } = require('./meter');
+const { Socket } = require('./socket');
+
+const mutation = (name, selection) => `mutation($input: ${name[0].toUpperCase()}${name.slice(1)}Input!) {
+  ${name}(input: $input) { refusal { message } ${selection} } }`;
+const NEXT = 'match { version board { activeSeat legalMoves { notation } } }';
+const PLAY = mutation('playMove', NEXT);
+const EVENTS = `subscription($id: ID!, $after: Int!) { matchEvents(matchId: $id, after: $after) {
+  __typename version move ... on DiceRolled { dice { code face } } } }`;
+const BOARDS = `subscription($id: ID!) { matchUpdates(matchId: $id) { ...WholeBoard } }
+  ${readFileSync(`${__dirname}/board.graphql`)}`;
+
+const ends = { firstHundred: [], lastHundred: [] }; // of each finished match, in milliseconds
+const times = (n, make) => Array.from({ length: n ?? 0 }, (_, index) => make(index));
+const sum = (numbers) => numbers.reduce((a, b) => a + b, 0);
+
+/** Follows a match, and tells when it saw a version. */
+class Watcher {
+  constructor(socket, id, after, wholeBoard) {
+    this.version = after;
+    socket.subscribe(wholeBoard ? BOARDS : EVENTS, wholeBoard ? { id } : { id, after }, (value) => {
+      this.version = value.version;
+      this.seenAt = performance.now();
+      if (this.version >= this.wanted) this.resolve(this.seenAt);
+    });
+  }
+
+  sees(version) {
+    if (this.version >= version) return this.seenAt;
+    this.wanted = version;
+    return new Promise((resolve) => { this.resolve = resolve; });
+  }
+}
+
+async function newPlayer(url, lobby) {
+  const name = `p${randomUUID().slice(0, 18)}`;
+  const { token } = await lobby.mutate(mutation('register', 'token'), { name });
+  return Socket.open(url, token);
+}
+
+async function openLobby(host) {
+  return (await host.mutate(mutation('createMatch', 'match { id }'), { maxPlayers: 2 })).match.id;
+}
+
+async function playMatch(players, spectators) {
+  const matchId = await openLobby(players[0]);
+  await players[1].mutate(mutation('joinMatch', ''), { matchId });
+  let { match } = await players[0].mutate(mutation('startMatch', NEXT), { matchId });
+  const watchers = [
+    ...players.map((player) => new Watcher(player, matchId, match.version, options.wholeBoard)),
+    ...spectators.map((spectator) => new Watcher(spectator, matchId, match.version, true)),
+  ];
+  const durations = [];
+  while (match.board.activeSeat !== null) {
+    const { activeSeat, legalMoves } = match.board;
+    const move = legalMoves[Math.floor(Math.random() * legalMoves.length)].notation;
+    const input = { matchId, move, expectedVersion: match.version, requestId: randomUUID() };
+    const sentAt = performance.now();
+    ({ match } = await players[activeSeat].mutate(PLAY, input));
+    const seenAt = await Promise.all(watchers.map((watcher) => watcher.sees(match.version)));
+    seen(seenAt[1 - activeSeat] - sentAt);
+    count();
+    durations.push(performance.now() - sentAt);
+    if (options.pause) await sleep(2 * options.pause * Math.random());
+  }
+  if (durations.length >= 200) {
+    ends.firstHundred.push(sum(durations.slice(0, 100)));
+    ends.lastHundred.push(sum(durations.slice(-100)));
+  }
+}
+
+async function openSockets(howMany) {
+  const sockets = [];
+  while (sockets.length < howMany) {
+    const batch = times(Math.min(100, howMany - sockets.length), () => Socket.open(options.urls[0]));
+    sockets.push(...await Promise.all(batch));
+  }
+  return sockets;
+}
+
+async function main() {
+  const { urls } = options;
+  const lobby = await Socket.open(urls[0]);
+  const spectators = await openSockets(options.spectators ?? 0);
+  const quiet = await openLobby(await newPlayer(urls[0], lobby));
+  for (const socket of await openSockets(options.idle ?? 0)) new Watcher(socket, quiet, 2, false);
+  const tables = [];
+  for (let table = 0; table < options.matches; table++) {
+    tables.push(await Promise.all(times(2, (seat) => newPlayer(urls[(table + seat) % urls.length], lobby))));
+  }
+  tables.forEach(async (players, table) => {
+    for (;;) await playMatch(players, table ? [] : spectators);
+  });
+  await measure(() => ends);
+}
+
+main();
