@@ -1,0 +1,145 @@
+"""Planned and shared execution must answer exactly as strawberry's own executor does."""
+
+import json
+import random
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack
+
+import pytest
+from graphql import get_named_type, is_abstract_type, is_leaf_type, is_required_argument
+
+from api.context import Context
+from api.execution import engine
+from api.execution.documents import Documents
+from api.execution.executor import Plans
+from api.schema import schema
+from tests.support.api import Game
+
+GRAPHQL = schema._schema
+CHANGES_BY_ITSELF = {"serverTime"}
+SLOW = {"odds", "suggestedMove", "verification"}
+
+
+def random_selection(type_, rng, depth):
+    """With aliases, repeats, fragments and __typename, as clients' tools generate them."""
+    type_ = get_named_type(type_)
+    if is_leaf_type(type_):
+        return ""
+    parts = ["__typename"]
+    if is_abstract_type(type_) and depth:
+        for possible in GRAPHQL.get_possible_types(type_):
+            parts.append(f"... on {possible.name} {random_selection(possible, rng, depth - 1)}")
+    for name, field in getattr(type_, "fields", {}).items():
+        is_leaf = is_leaf_type(get_named_type(field.type))
+        if name in CHANGES_BY_ITSELF | SLOW or any(map(is_required_argument, field.args.values())):
+            continue
+        if rng.random() < 0.7 and (is_leaf or (depth and type_.name != "Player")):
+            alias = rng.choice(["", f"{name}Again: "])
+            for _ in range(rng.choice([1, 1, 2])):
+                parts.append(f"{alias}{name} {random_selection(field.type, rng, depth - 1)}")
+    return "{ " + " ".join(parts) + " }"
+
+
+def both_answers(server, query, **variables):
+    async def run():
+        services = server.services
+        operation = Documents(GRAPHQL, services.limits).prepare(query)
+        ours = engine.Engine(GRAPHQL)
+        ordinary = await schema.execute(query, variables, Context(services))
+        cold, warm = [await ours.execute(operation, variables, Context(services)) for _ in "12"]
+        assert cold == warm
+        return json.loads(warm), ordinary
+
+    return server.call(run())
+
+
+@pytest.fixture
+def game(sqlite_server):
+    return Game([sqlite_server.register(name) for name in ("Ada", "Bö")]).play_randomly(60)
+
+
+def test_planned_answers_equal_the_ordinary_ones(sqlite_server, game, monkeypatch):
+    planned = []
+    complete = Plans.complete
+
+    def counted(*arguments):
+        planned.append(complete(*arguments))
+        return planned[-1]
+
+    monkeypatch.setattr(Plans, "complete", counted)
+    for seed in range(12):
+        if seed == 8:
+            game.play("resign")
+        selection = random_selection(GRAPHQL.type_map["Match"], random.Random(seed), depth=3)
+        ours, ordinary = both_answers(sqlite_server, f'{{ match(id: "{game.id}") {selection} }}')
+        assert ordinary.errors is None
+        assert json.dumps(ours) == json.dumps({"data": ordinary.data})
+    assert len(planned) > 12
+
+
+def test_a_failing_field_is_reported_as_ordinarily(sqlite_server, game, monkeypatch):
+    monkeypatch.setattr("api.game.board.legal_moves", lambda position: 1 / 0)
+    query = f'{{ match(id: "{game.id}") {{ version board {{ turn legalMoves {{ notation }} }} }} }}'
+
+    ours, ordinary = both_answers(sqlite_server, query)
+
+    assert ours["data"] == ordinary.data == {"match": {"version": game.version, "board": None}}
+    assert [error["path"] for error in ours["errors"]] == [error.path for error in ordinary.errors]
+
+
+def test_skip_and_include_follow_each_requests_variables(game):
+    query = "query($id: ID!, $on: Boolean!) { match(id: $id) { version status @include(if: $on) } }"
+    answers = [game.mover.query(query, id=game.id, on=on)["match"] for on in (True, False, True)]
+    assert ["status" in answer for answer in answers] == [True, False, True]
+
+
+def test_spectators_share_one_execution(sqlite_server, game, monkeypatch):
+    document = "subscription($id: ID!) { matchUpdates(matchId: $id) { version board { turn } } }"
+    with ExitStack() as stack:
+        spectator = sqlite_server.anonymous()
+        feeds = [
+            stack.enter_context(spectator.subscription(document, id=game.id)) for _ in range(8)
+        ]
+        assert {next(feed)["version"] for feed in feeds} == {game.version}
+        executions = []
+        answer_to = engine._answer_to
+        monkeypatch.setattr("api.execution.sharing.SHARE_SECONDS", 60)
+        monkeypatch.setattr(engine, "_answer_to", lambda *a: executions.append(a) or answer_to(*a))
+
+        game.play_randomly(1)
+
+        assert {next(feed)["version"] for feed in feeds} == {game.version}
+    assert len(executions) == 1
+
+
+def test_subscribers_with_other_variables_get_their_own_answers(game):
+    document = """subscription($id: ID!, $n: Int!) {
+        matchUpdates(matchId: $id) { events(first: $n) { version } } }"""
+    with ExitStack() as stack:
+        feeds = [
+            stack.enter_context(game.mover.subscription(document, id=game.id, n=n)) for n in (1, 2)
+        ]
+        assert [len(next(feed)["events"]) for feed in feeds] == [1, 2]
+        game.play_randomly(1)
+        assert [len(next(feed)["events"]) for feed in feeds] == [1, 2]
+
+
+@pytest.mark.parametrize("host_first", [True, False])
+def test_no_viewer_gets_what_was_meant_for_another(sqlite_server, host_first):
+    host, guest = sqlite_server.register("Host"), sqlite_server.register("Guest")
+    match_id = host.must("createMatch", private=True)["id"]
+    code = host.match(match_id, "invitationCode")["invitationCode"]
+    document = "subscription($id: ID!) { matchUpdates(matchId: $id) { version invitationCode } }"
+    viewers = [
+        (host, code),
+        (sqlite_server.anonymous(), None),
+        (sqlite_server.register("Eve"), None),
+    ]
+    viewers = viewers if host_first else viewers[::-1]
+    with ExitStack() as stack, ThreadPoolExecutor() as pool:
+        feeds = [stack.enter_context(who.subscription(document, id=match_id)) for who, _ in viewers]
+        before = [update["invitationCode"] for update in pool.map(next, feeds)]
+        guest.must("joinMatch", matchId=match_id, invitationCode=code)
+        after = [update["invitationCode"] for update in pool.map(next, feeds)]
+    assert code
+    assert before == after == [expected for _, expected in viewers]

@@ -1,0 +1,67 @@
+"""Two servers on one database stand for replicas whose caches fall behind."""
+
+import asyncio
+
+import pytest
+
+from domain.match.commands import Play
+from infra.event_log import Conflict
+from tests.support.api import Game
+from tests.support.waiting import eventually
+
+
+@pytest.fixture
+def no_wakeups(monkeypatch):
+    monkeypatch.setattr("infra.wakeups.POLL_SECONDS", 3600)
+
+
+def started(server):
+    return Game([server.register("Ada"), server.register("Bo")])
+
+
+def test_a_stale_cache_neither_refuses_nor_shows_old_state(database_url, serve, no_wakeups):
+    servers = [serve(database_url), serve(database_url)]
+    game = started(servers[0])
+    for count in range(30):
+        here, there = servers[count % 2], servers[1 - count % 2]
+        version = {"expectedVersion": game.version} if count % 3 else {}
+        game.play(game.random_move(), game.mover.at(here), **version)
+        if count % 4 == 0:
+            assert there.anonymous().match(game.id, "version") == {"version": game.version}
+    assert len(servers[0].services.store.log.read(game.id)) == game.version
+
+
+def test_an_append_that_conflicts_with_its_own_retry_counts_once(server, monkeypatch):
+    game = started(server)
+    log = server.services.store.log
+    append = log.append
+
+    def acknowledgement_lost(rows):
+        append(rows)
+        raise Conflict
+
+    monkeypatch.setattr(log, "append", acknowledgement_lost)
+    payload = game.mover.mutate("rollDice", matchId=game.id)
+
+    assert payload["refusal"] is None
+    assert [event["hash"] for event in payload["events"]] == [
+        entry.hash for entry in log.read(game.id, after=game.version)
+    ]
+
+
+def test_a_move_whose_caller_vanishes_still_reaches_subscribers(sqlite_server, no_wakeups):
+    game = started(sqlite_server)
+    game.play("roll")
+    services = sqlite_server.services
+
+    async def move_and_vanish():
+        move = asyncio.create_task(
+            services.commands.execute(game.id, Play("resign"), game.mover.id)
+        )
+        stream = services.streams[game.id]
+        await asyncio.sleep(0)
+        move.cancel()
+        return stream
+
+    stream = sqlite_server.call(move_and_vanish())
+    assert eventually(lambda: stream.match.has_ended)

@@ -1,0 +1,42 @@
+import asyncio
+import hashlib
+import json
+
+import msgspec
+
+from domain.match.state import Match
+from infra.event_log import Row
+from infra.streams import Streams
+from infra.wakeups import Wakeups
+from projections.boards import Boards
+from projections.projector import Projector
+from tests.support.table import Table
+
+SAVED_SHAPES = {1: "0520fa2e01e0"}
+
+
+def test_an_ended_match_is_served_without_its_events(store, monkeypatch):
+    ended, live = Table.started(1).play_randomly(40), Table.started(2).play_randomly(10)
+    ended.play("resign")
+    for table in (ended, live):
+        store.log.append([Row.of(table.id, entry) for entry in table.entries])
+
+    async def load():
+        projector = Projector(store, [Boards])
+        projector.create_tables()
+        boards, streams = await projector.caught_up(Boards), Streams(store, Wakeups())
+        both = await boards.current([ended.id, live.id, "unknown"], streams)
+        monkeypatch.setattr(store.log, "rows", None)
+        return both, await boards.current([ended.id], streams)
+
+    both, without_the_log = asyncio.run(load())
+
+    assert both == {ended.id: ended.match, live.id: live.match}
+    assert without_the_log == {ended.id: ended.match}
+
+
+def test_the_version_rises_with_the_saved_shape():
+    parts = msgspec.json.schema(Match)["$defs"]
+    members = {name: sorted(part.get("properties", ())) for name, part in parts.items()}
+    shape = hashlib.sha256(json.dumps(members, sort_keys=True).encode()).hexdigest()[:12]
+    assert shape == SAVED_SHAPES[Boards.version]
