@@ -6,6 +6,7 @@ from domain.game import moves
 from domain.game.cards import CARDS, CardCode
 from domain.game.dice import COLORS, DIE_KINDS, Color, Die, DieStatus, Face, in_dice_order
 from domain.game.position import Position
+from domain.game.rules import RuleSet
 
 
 def open_to(position: Position, seat: int, cards: Iterable[CardCode]) -> list[CardCode]:
@@ -58,6 +59,17 @@ def any_bonus(position: Position) -> moves.Bonus:
 
 def shows_trade(die: Die) -> bool:
     return die.face is Face.TRADE and die.status is DieStatus.IN_TRAY
+
+
+def die_to_trade(position: Position) -> Die | None:
+    if position.has_claimed and position.rules is RuleSet.STANDARD:
+        return None
+    return next(filter(shows_trade, position.player.dice), None)
+
+
+def trade(die: Die, first: Color, second: Color) -> moves.Trade:
+    in_order = COLORS.index(first) <= COLORS.index(second)
+    return moves.Trade(die.code, (first, second) if in_order else (second, first))
 
 
 def end_turn(position: Position) -> moves.TurnMove:

@@ -3,7 +3,8 @@
 import random
 from typing import assert_never
 
-from domain.bots import easy, medium, strong
+from domain.bots import easy, medium
+from domain.bots.strong import choose as strong
 from domain.game.moves import TurnMove
 from domain.game.position import Position
 from domain.match.options import BotLevel

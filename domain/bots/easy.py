@@ -3,7 +3,7 @@
 import random
 
 from domain.bots import basics
-from domain.bots.goals import MET, goals_for
+from domain.bots.probability.goals import MET, goals_for
 from domain.game import moves
 from domain.game.legal_moves import legal_moves
 from domain.game.position import Position

@@ -7,9 +7,9 @@ from collections.abc import Iterable, Sequence
 from typing import Final
 
 from domain.bots import basics
-from domain.bots.goals import MET, Goal, goals_for
-from domain.bots.pool import ONE, Pool, pool_of
-from domain.bots.suitability import SIDES, SWAP_TARGETS, usefulness, wanted_colors
+from domain.bots.probability.goals import MET, Goal, goals_for
+from domain.bots.probability.pool import ONE, Pool, pool_of
+from domain.bots.probability.suitability import SIDES, is_within_reach, usefulness, wanted_colors
 from domain.game import moves
 from domain.game.cards import CardCode
 from domain.game.dice import NUMBER_ON, Color, Die, DieStatus, Face, in_dice_order
@@ -30,15 +30,18 @@ def choose(position: Position) -> moves.TurnMove:
         case Phase.CLAIMING:
             return _claim(position)
         case Phase.REDUCING:
-            merit = usefulness(_next_goal(position))
-            dice = sorted(position.player.dice, key=lambda die: -merit[die.color])
-            return moves.Return(in_dice_order(die.code for die in dice[DICE_AFTER_A_CLAIM:]))
+            return _reduce(position)
         case _:
-            return _trade(position) or basics.end_turn(position)
+            return _trade(position) or _exchange(position) or basics.end_turn(position)
 
 
-def _effort(goal: Goal, colors: Sequence[Color]) -> float:
-    """Roughly how many rolls these dice need."""
+def _effort(goal: Goal, dice: Sequence[Die], rules: RuleSet) -> float:
+    """Roughly how many rolls these dice need. One that can swap into the roll counts as swapped."""
+    colors = [die.color for die in dice]
+    if rules is RuleSet.DESIGNER:
+        for place, color in enumerate(colors):
+            if Face.SWAP in SIDES[color]:
+                colors[place] = wanted_colors(goal, sum(ONE[c] for c in colors) - ONE[color])[0]
     if goal.total:
         average = sum(usefulness(goal)[color] for color in colors)
         highest = sum(max(NUMBER_ON.get(side, 0) for side in SIDES[color]) for color in colors)
@@ -52,8 +55,8 @@ def _effort(goal: Goal, colors: Sequence[Color]) -> float:
 
 
 def _nearest(card: CardCode, position: Position) -> tuple[float, Goal]:
-    colors = [die.color for die in position.player.dice]
-    return min(((_effort(goal, colors), goal) for goal in goals_for(card)), key=lambda e: e[0])
+    dice, rules = position.player.dice, position.rules
+    return min(((_effort(goal, dice, rules), goal) for goal in goals_for(card)), key=lambda e: e[0])
 
 
 def _favourite(position: Position, cards: Iterable[CardCode]) -> CardCode | None:
@@ -94,28 +97,17 @@ def _target(position: Position) -> tuple[Goal, list[Die]]:
     """The goal that is nearest once the dice that help it are kept, and those dice."""
     tray, hand = position.player.tray, position.dice_to_throw
     best: tuple[Goal, list[Die]] = MET, [die for die in hand if die.face is Face.TRADE]
-    best_merit = 0.0
+    best_merit, swaps_join = 0.0, position.rules is RuleSet.DESIGNER
     for card in basics.claimable(position):
         for goal in goals_for(card, tray):
-            if goal.dice_needed > len(hand):
+            if not is_within_reach(goal, pool_of(hand), with_swaps=swaps_join):
                 continue
             left, hits = _hits(goal, hand)
-            effort = _effort(left, [die.color for die in hand if die not in hits])
+            effort = _effort(left, [die for die in hand if die not in hits], position.rules)
             merit = basics.points(card) / (effort + 0.01)
-            if merit > best_merit and _is_possible(position, goal):
+            if merit > best_merit:
                 best, best_merit = (goal, hits), merit
     return best
-
-
-def _is_possible(position: Position, goal: Goal) -> bool:
-    dice = [SIDES[die.color] for die in position.dice_to_throw]
-    if position.rules is RuleSet.DESIGNER:
-        dice = [tuple(NUMBER_ON) if Face.SWAP in sides else sides for sides in dice]
-    if goal.total:
-        return sum(max(NUMBER_ON.get(side, 0) for side in sides) for sides in dice) >= goal.total
-    return all(
-        sum(face in sides for sides in dice) >= goal.faces.count(face) for face in goal.after
-    )
 
 
 def _hits(goal: Goal, hand: list[Die]) -> tuple[Goal, list[Die]]:
@@ -164,16 +156,33 @@ def _claim(position: Position) -> moves.TurnMove:
     return moves.Bonus(color) if color else basics.any_bonus(position)
 
 
+def _reduce(position: Position) -> moves.Return:
+    merit = usefulness(_next_goal(position))
+    may_trade = position.rules is RuleSet.DESIGNER
+    dice = sorted(
+        position.player.dice,
+        key=lambda die: (may_trade and basics.shows_trade(die), merit[die.color]),
+        reverse=True,
+    )
+    return moves.Return(in_dice_order(die.code for die in dice[DICE_AFTER_A_CLAIM:]))
+
+
 def _trade(position: Position) -> moves.Trade | None:
-    for die in filter(basics.shows_trade, position.player.dice):
+    if die := basics.die_to_trade(position):
         pool = pool_of(position.player.dice) - ONE[die.color]
         first = _best_color(position, pool)
-        second = first and _best_color(position, pool + ONE[first], besides=first)
-        if first and second:
-            low, high = sorted((first, second), key=SWAP_TARGETS.index)
-            if objection(position, trade := moves.Trade(die.code, (low, high))) is None:
-                return trade
+        if first and (second := _best_color(position, pool + ONE[first], besides=first)):
+            return basics.trade(die, first, second)
     return None
+
+
+def _exchange(position: Position) -> moves.Exchange | None:
+    """A die that is of no use for the next card may as well be white, and able to swap."""
+    if Color.WHITE not in basics.colors_with_room(position):
+        return None
+    merit = usefulness(_next_goal(position))
+    useless = (d for d in position.player.dice if d.color is not Color.WHITE and not merit[d.color])
+    return next((moves.Exchange(die.code) for die in useless), None)
 
 
 def _number(die: Die) -> int:

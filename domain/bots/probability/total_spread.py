@@ -8,14 +8,14 @@ from functools import cache, lru_cache
 from itertools import accumulate
 from typing import Final, TypeAlias
 
-from domain.bots.pool import ONE, Pool, colors_in, size
-from domain.bots.suitability import SIDES
+from domain.bots.probability.pool import ONE, Pool, colors_in, count, size
+from domain.bots.probability.suitability import SIDES
 from domain.game.dice import NUMBER_ON, Color, Face
 from domain.game.rules import RuleSet
 
 _Spread: TypeAlias = tuple[float, ...]  # the chance of each total, from 0
 
-_THROWS_PER_FURTHER_DIE = 0.75
+_THROWS_PER_FURTHER_DIE: Final = 0.75
 _MOST_THROWS: Final = 8.0
 _BEST_SWAP: Final = Color.PINK
 _NOTHING: Final[_Spread] = (1.0,)
@@ -28,7 +28,10 @@ def chance_to_reach(total: int, pool: Pool, rules: RuleSet) -> float:
 
 @lru_cache(maxsize=4_000)
 def _at_least(pool: Pool, rules: RuleSet) -> _Spread:
-    throws = min(1 + _THROWS_PER_FURTHER_DIE * (size(pool) - 1), _MOST_THROWS)
+    further = size(pool) - 1.0
+    if rules is RuleSet.DESIGNER:  # a swap earns a roll at no cost
+        further += count(pool, Color.WHITE) / 2
+    throws = min(1 + _THROWS_PER_FURTHER_DIE * max(further, 0), _MOST_THROWS)
     tails = accumulate(reversed(_spread(pool, throws, rules)))
     return tuple([min(tail, 1.0) for tail in tails])[::-1]
 

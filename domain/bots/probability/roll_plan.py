@@ -1,21 +1,26 @@
 """What to do with the dice on the table before the next roll, in pursuit of one goal."""
 
-from collections.abc import Iterator, Mapping
+import math
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Final, NamedTuple
 
-from domain.bots.estimate import goal_chance
-from domain.bots.goals import MET, Goal
-from domain.bots.pool import ONE, Pool, count
-from domain.bots.suitability import SIDES, SWAP_TARGETS, wanted_colors
+from domain.bots.basics import roll_on
+from domain.bots.probability.estimate import goal_chance
+from domain.bots.probability.goals import MET, Goal
+from domain.bots.probability.pool import ONE, Pool, count
+from domain.bots.probability.suitability import SIDES, SWAP_TARGETS, usefulness, wanted_colors
 from domain.game import moves
-from domain.game.dice import NUMBER_ON, Color, DieCode, DieStatus, Face
+from domain.game.dice import NUMBER_ON, Color, DieCode, DieStatus, Face, in_dice_order
 from domain.game.position import Position
 from domain.game.rules import RuleSet
 
 # The chance that a die still in the hand ends in the tray showing trade, or gets to swap.
-_LATER_TRADE = {Color.GREEN: 0.5, Color.PURPLE: 0.2}
-_LATER_SWAP = 0.4
+_LATER_TRADE: Final = {Color.GREEN: 0.5, Color.PURPLE: 0.2}
+_LATER_SWAP: Final = 0.4
+# In a larger hand, the dice that help are kept without weighing each. This bounds the work.
+_MOST_DICE_TO_WEIGH: Final = 9
+_HIGH_NUMBER: Final = 5
 _NOTICEABLE: Final = 1e-9
 
 
@@ -33,8 +38,18 @@ class Stakes:
 class Plan(NamedTuple):
     """The moves to make, in order. With none left, it is time to roll."""
 
+    goal: Goal
     worth: float
     steps: tuple[moves.TurnMove, ...]
+
+    def first_move(self, position: Position) -> moves.TurnMove:
+        """Keeps that follow each other become one move."""
+        dice: list[DieCode] = []
+        for step in self.steps:
+            if not isinstance(step, moves.Keep):
+                return moves.Keep(in_dice_order(dice)) if dice else step
+            dice += step.dice
+        return moves.Keep(in_dice_order(dice)) if dice else roll_on(position)
 
 
 class _Held(NamedTuple):
@@ -77,18 +92,18 @@ class RollPlanner:
             if die.face is Face.REROLL and die.status is DieStatus.ACTIVE
         ]
 
-    def plan(self, goal: Goal, stakes: Stakes) -> Plan:
-        """The best plan without a reroll."""
-        return self._climb(goal, self._hand, stakes)
+    def best(self, aims: Iterable[tuple[Goal, Stakes]]) -> Plan:
+        """The best plan for any of the aims. Rerolls are looked into only for the winning one."""
+        plans = [(self._climb(goal, self._hand, stakes), stakes) for goal, stakes in aims]
+        plan, stakes = max(plans, key=lambda each: each[0].worth)
+        return self._with_reroll(plan, stakes) if self._rerolls else plan
 
-    def with_reroll(self, goal: Goal, stakes: Stakes, plain: Plan) -> Plan:
-        """A reroll, if one is at hand and improves on the plain plan."""
-        best = plain
-        if not self._rerolls:
-            return best
-        for target in _unlike(self._hand):
-            if target.face in goal.after and not goal.total:
-                continue
+    def _with_reroll(self, best: Plan, stakes: Stakes) -> Plan:
+        goal = best.goal
+        merit = usefulness(goal)
+        targets = [die for die in _unlike(self._hand) if goal.total or die.face not in goal.after]
+        targets.sort(key=lambda die: (die.face is not Face.REROLL, -merit[die.color]))
+        for target in targets[: 2 if len(self._hand) > _MOST_DICE_TO_WEIGH else None]:
             others = tuple([die for die in self._hand if die is not target])
             worth = 0.0
             sides = SIDES[target.color]
@@ -98,7 +113,7 @@ class RollPlanner:
                 worth += self._climb(goal, (*others, thrown), stakes).worth * sides.count(face) / 6
             if worth > best.worth + _NOTICEABLE:
                 actor = target.code if target.code in self._rerolls else self._rerolls[0]
-                best = Plan(worth, (moves.Reroll(actor, target.code),))
+                best = Plan(goal, worth, (moves.Reroll(actor, target.code),))
         return best
 
     def _climb(self, goal: Goal, hand: tuple[_Held, ...], stakes: Stakes) -> Plan:
@@ -106,18 +121,20 @@ class RollPlanner:
         # A skull is as good as kept, since the next roll has to wait for that.
         may_roll = self._may_roll or any(die.face is Face.SKULL for die in hand)
         draft = _Draft(goal, hand, sum([die.share for die in hand]), may_roll, self._trades)
-        best = Plan(self._worth(draft, stakes) if may_roll else -1e9, ())
+        if len(hand) > _MOST_DICE_TO_WEIGH:
+            draft = _keep_what_helps(draft)
+        best = Plan(goal, self._worth(draft, stakes) if draft.may_roll else -math.inf, draft.steps)
         while True:
             if not draft.may_roll:
                 for stop in self._sacrifices(draft):
                     if (worth := self._worth(stop, stakes)) > best.worth + _NOTICEABLE:
-                        best = Plan(worth, stop.steps)
+                        best = Plan(goal, worth, stop.steps)
             steps = [(self._worth(step, stakes), step) for step in self._steps(draft, stakes)]
             if not steps:
                 return best
             worth, draft = max(steps, key=lambda step: step[0])
             if (draft.may_roll or not draft.pool) and worth > best.worth + _NOTICEABLE:
-                best = Plan(worth, draft.steps)
+                best = Plan(goal, worth, draft.steps)
 
     def _worth(self, draft: _Draft, stakes: Stakes) -> float:
         chance = goal_chance(draft.goal, draft.pool, self._rules)
@@ -180,6 +197,16 @@ def _keep(draft: _Draft, die: _Held) -> _Draft:
         draft.swap_gain,
         (*draft.steps, moves.Keep((die.code,))),
     )
+
+
+def _keep_what_helps(draft: _Draft) -> _Draft:
+    merit = usefulness(draft.goal)
+    for die in sorted(draft.hand, key=lambda die: merit[die.color]):
+        if die.face in draft.goal.after and (
+            draft.goal.faces or NUMBER_ON[die.face] >= _HIGH_NUMBER
+        ):
+            draft = _keep(draft, die)
+    return draft
 
 
 def _adjusts(draft: _Draft, actor: _Held, targets: list[_Held], stakes: Stakes) -> Iterator[_Draft]:

@@ -1,0 +1,202 @@
+"""Estimating the chance to collect given faces.
+
+A roll of many dice has too many outcomes to list. So it is treated as a race between single
+events: a needed face, an adjust, a swap, a skull. One of them comes first, in proportion to its
+sides, or the whole roll misses and a die has to be given up. That leaves a few branches per hand.
+"""
+
+from dataclasses import dataclass
+from functools import cache, lru_cache
+from typing import Final, TypeAlias
+
+from domain.bots.probability.goals import MET, Goal
+from domain.bots.probability.pool import COUNT_MASK, ONE, SHIFT, SPARE, Pool, count, mask_for, size
+from domain.bots.probability.suitability import SIDES, SWAP_TARGETS, usefulness
+from domain.game.dice import COLORS, Color, Face
+from domain.game.rules import RuleSet
+
+# After an event, the rest of that roll is still to be seen, and then a whole roll more.
+_ROLLS_AFTER_AN_EVENT: Final = 1.5
+# Past these, further dice count only as spares, and then not at all. This bounds the work.
+_MOST_USEFUL_DICE: Final = 9
+_MOST_DICE: Final = 13
+
+
+@dataclass(frozen=True, slots=True)
+class _Runner:
+    """What one colour's six sides mean for one goal."""
+
+    color: Color
+    shift: int
+    one: Pool
+    hits: dict[int, float]  # the sides that show a needed face, by its place in `_Race.needs`
+    adjusts: float
+    swaps: float
+    skulls: float
+
+
+@dataclass(frozen=True, slots=True)
+class _Need:
+    times: int
+    then: "_Race"
+    best_die: Pool
+
+
+@dataclass(frozen=True, eq=False, slots=True)
+class _Race:
+    goal: Goal
+    needs: tuple[_Need, ...]
+    runners: tuple[_Runner, ...]  # the least useful first
+    mask: int
+
+
+# The chance after it, its sides on each die, how many dice have them, and their colour's shift.
+_Event: TypeAlias = tuple[float, float, int, int]
+
+
+def chance_to_collect(goal: Goal, pool: Pool, rules: RuleSet) -> float:
+    race = _race_for(goal, rules)
+    if size(pool) > _MOST_USEFUL_DICE:
+        pool = _trimmed(race, pool & race.mask)
+    return _run(race, pool & race.mask)[0]
+
+
+def _trimmed(race: _Race, pool: Pool) -> Pool:
+    """Makes spares of the dice whose faces the others have most of."""
+
+    def merit(runner: _Runner) -> float:
+        own = sum([sides * shortages[place] for place, sides in runner.hits.items()])
+        return own + runner.swaps * max(shortages)
+
+    for _ in range(sum(count(pool, each.color) for each in race.runners) - _MOST_USEFUL_DICE):
+        present = [(each, dice) for each in race.runners if (dice := count(pool, each.color))]
+        shortages = [
+            (need.times / (0.5 + sum([each.hits.get(place, 0) * n for each, n in present]))) ** 2
+            for place, need in enumerate(race.needs)
+        ]
+        pool += SPARE - min((each for each, _ in present), key=merit).one
+    return pool - max(size(pool) - _MOST_DICE, 0) * SPARE
+
+
+@cache
+def _race_for(goal: Goal, rules: RuleSet) -> _Race:
+    if goal is MET:
+        return _Race(goal, (), (), mask_for(()))
+    needs = tuple(
+        _Need(goal.faces.count(face), _race_for(left, rules), ONE[_best_color(face, goal)])
+        for face, left in goal.after.items()
+    )
+    everyone = (_runner(color, goal, rules) for color in COLORS)
+    runners = [each for each in everyone if each.hits or each.adjusts or each.swaps]
+    runners.sort(key=lambda each: sum(each.hits.values()) + (each.adjusts + each.swaps) / 2)
+    return _Race(goal, needs, tuple(runners), mask_for(runner.color for runner in runners))
+
+
+def _best_color(face: Face, goal: Goal) -> Color:
+    return max(SWAP_TARGETS, key=lambda color: (SIDES[color].count(face), usefulness(goal)[color]))
+
+
+def _runner(color: Color, goal: Goal, rules: RuleSet) -> _Runner:
+    sides = SIDES[color]
+    weight = 6 / (6 - sides.count(Face.REROLL))  # a die that shows reroll throws itself again
+    return _Runner(
+        color,
+        SHIFT[color],
+        ONE[color],
+        hits={n: sides.count(face) * weight for n, face in enumerate(goal.after) if face in sides},
+        adjusts=sides.count(Face.ADJUST) * weight,
+        swaps=sides.count(Face.SWAP) * weight if rules is RuleSet.DESIGNER else 0,
+        skulls=0 if Face.SKULL in goal.after else sides.count(Face.SKULL) * weight,
+    )
+
+
+@lru_cache(maxsize=150_000)
+def _run(race: _Race, pool: Pool) -> tuple[float, float]:
+    """The chance before a roll, and the chance just after an event within one."""
+    if race.goal is MET:
+        return 1.0, 1.0
+    present = []
+    useful = can_swap = 0
+    sides_for = [0.5] * len(race.needs)
+    dice_for = [0] * len(race.needs)
+    for runner in race.runners:
+        if dice := pool >> runner.shift & COUNT_MASK:
+            present.append((runner, dice))
+            useful += dice
+            can_swap += dice if runner.swaps else 0
+            for place, sides in runner.hits.items():
+                sides_for[place] += dice * sides
+                dice_for[place] += 0 if runner.swaps else dice
+    if useful < race.goal.dice_needed:
+        return 0.0, 0.0
+    scarcest, shortage = 0, 0.0
+    for place, need in enumerate(race.needs):
+        if dice_for[place] + can_swap < need.times:
+            return 0.0, 0.0
+        if need.times / sides_for[place] > shortage:
+            scarcest, shortage = place, need.times / sides_for[place]
+
+    on_a_miss = 0.0
+    if (dice := size(pool)) > race.goal.dice_needed:
+        on_a_miss = _run(race, pool - (SPARE if dice > useful else present[0][0].one))[0]
+    return _outcome(*_events(race, pool, present, scarcest), on_a_miss)
+
+
+def _events(
+    race: _Race, pool: Pool, present: list[tuple[_Runner, int]], scarcest: int
+) -> tuple[list[_Event], list[_Event]]:
+    """Those that cannot be refused, and those that can. Actions serve the scarcest face."""
+    skulls, offers = [], []
+    for runner, dice in present:
+        rest, shift = pool - runner.one, runner.shift
+        best_hit = 0.0
+        for place, sides in runner.hits.items():
+            then = race.needs[place].then
+            chance = _run(then, rest & then.mask)[1]
+            offers.append((chance, sides, dice, shift))
+            if chance > best_hit:
+                best_hit = chance
+        if runner.skulls:
+            skulls.append((_run(race, rest)[1], runner.skulls, dice, shift))
+        if runner.swaps:
+            swapped = rest + race.needs[scarcest].best_die
+            offers.append((_run(race, swapped)[1], runner.swaps, dice, shift))
+        if runner.adjusts:
+            if Face.SKULL in race.goal.after:  # a die can adjust itself only to a number
+                best_hit = 0.0
+            then = race.needs[scarcest].then
+            for target, _ in present:
+                if scarcest in target.hits and target is not runner:
+                    best_hit = max(best_hit, _run(then, (rest - target.one) & then.mask)[1])
+                    break
+            offers.append((best_hit, runner.adjusts, dice, shift))
+    return skulls, offers
+
+
+def _outcome(skulls: list[_Event], offers: list[_Event], on_a_miss: float) -> tuple[float, float]:
+    """The best offers are taken whenever they show, and the rest only in place of a miss.
+
+    Every place for the line between them is tried.
+    """
+    offers.sort(reverse=True)
+    quiet_sides: dict[int, float] = {}
+    all_sides = gain = 0.0
+    miss = 1.0
+    lines = [(0.0, miss, 0.0, 1.0)]
+    for chance, sides, dice, shift in skulls + offers:
+        quiet = quiet_sides.get(shift, 6.0)
+        quiet_sides[shift] = quiet - sides
+        absent = (1 - sides / quiet) ** dice if sides < quiet else 0.0
+        all_sides += dice * sides
+        gain += dice * sides * chance
+        miss *= absent
+        lines.append((gain / all_sides, miss, chance, absent))
+
+    before_a_roll = after_an_event = 0.0
+    for on_an_event, miss, chance, absent in reversed(lines[len(skulls) :]):
+        loss = on_an_event - on_a_miss
+        before_a_roll = max(before_a_roll, on_an_event - miss * loss)
+        after_an_event = max(after_an_event, on_an_event - miss**_ROLLS_AFTER_AN_EVENT * loss)
+        if chance > on_a_miss:
+            on_a_miss += (1 - absent) * (chance - on_a_miss)
+    return before_a_roll, after_an_event
