@@ -202,9 +202,9 @@ def _keep(draft: _Draft, die: _Held) -> _Draft:
 def _keep_what_helps(draft: _Draft) -> _Draft:
     merit = usefulness(draft.goal)
     for die in sorted(draft.hand, key=lambda die: merit[die.color]):
-        if die.face in draft.goal.after and (
-            draft.goal.faces or NUMBER_ON[die.face] >= _HIGH_NUMBER
-        ):
+        if die.face is None or die.face not in draft.goal.after:
+            continue
+        if draft.goal.faces or NUMBER_ON[die.face] >= _HIGH_NUMBER:
             draft = _keep(draft, die)
     return draft
 
