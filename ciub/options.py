@@ -1,23 +1,45 @@
-"""The flags that several commands share."""
+"""The flags that several commands share. Each has a setting in the environment."""
+
+from collections.abc import Callable, Mapping
+from typing import Any, TypeVar
 
 import click
 
-database_option = click.option(
+F = TypeVar("F", bound=Callable[..., Any])
+
+
+class _Setting(click.Option):
+    """Spaces around a value do not count, and an empty value is the same as none."""
+
+    def resolve_envvar_value(self, ctx: click.Context) -> str | None:
+        return (super().resolve_envvar_value(ctx) or "").strip() or None
+
+    def consume_value(self, ctx: click.Context, opts: Mapping[str, Any]) -> Any:
+        given: dict[str, Any] = {
+            name: v.strip() if isinstance(v, str) else v for name, v in opts.items()
+        }
+        return super().consume_value(ctx, {name: v for name, v in given.items() if v != ""})
+
+
+def setting(variable: str, *names: str, **details: Any) -> Callable[[F], F]:
+    return click.option(
+        *names, cls=_Setting, envvar=variable, show_envvar=True, show_default=True, **details
+    )
+
+
+database_option = setting(
+    "CIUB_DATABASE_URL",
     "--database",
     "database_url",
     metavar="URL",
-    envvar="CIUB_DATABASE_URL",
     default="sqlite:///ciub.db",
-    show_default=True,
-    show_envvar=True,
     help="sqlite:///FILE or postgresql://USER:PASSWORD@HOST/NAME.",
 )
 
-redis_option = click.option(
+redis_option = setting(
+    "CIUB_REDIS_URL",
     "--redis",
     "redis_url",
     metavar="URL",
-    envvar="CIUB_REDIS_URL",
-    show_envvar=True,
     help="redis://HOST:PORT/DB, which links replicas. One server needs none.",
 )

@@ -1,23 +1,40 @@
-"""Serving the API on a socket, until told to stop."""
+"""Running the program on a socket, until told to stop."""
 
+import asyncio
+import logging
+import signal
 import socket
 from collections.abc import Callable
+from contextlib import ExitStack, suppress
+from types import FrameType
+from typing import ClassVar, Final
 
 import uvicorn
 from starlette.applications import Starlette
 
 from api.app import create_app, drain
+from api.routes import health
 from api.services import Services
 from ciub.settings import Settings
 from ciub.wiring import running
 from infra.errors import SetupError
 from infra.store import open_store
 
+DRAIN_SECONDS: Final = 10
+CLOSE_SECONDS: Final = 5
+
+logger = logging.getLogger(__name__)
+
 
 class Server(uvicorn.Server):
+    """Stops in steps: unready, a delay for load balancers, accepted work, connections."""
+
+    activity: ClassVar[str]
+
     def __init__(self, settings: Settings, services: Services) -> None:
         self.services = services
-        self.app: Starlette = create_app(services)
+        self.app = self.create_app()
+        self._delay = settings.shutdown_delay_seconds
         config = uvicorn.Config(
             self.app,
             lifespan="off",
@@ -27,32 +44,83 @@ class Server(uvicorn.Server):
             proxy_headers=False,
             ws_max_size=settings.limits.max_body_bytes,
             ws_per_message_deflate=False,
-            timeout_graceful_shutdown=10,
+            timeout_keep_alive=75,  # longer than a proxy's, which then never uses a closed one
+            timeout_graceful_shutdown=CLOSE_SECONDS,
         )
         super().__init__(config)
 
+    def create_app(self) -> Starlette:
+        raise NotImplementedError
+
+    async def drain(self) -> None:
+        """Finishes the work that clients are waiting for."""
+
+    def handle_exit(self, sig: int, frame: FrameType | None) -> None:
+        """Unlike uvicorn's, this does not raise the signal again: a clean stop has status 0."""
+        if sig == signal.SIGINT:
+            self._delay = 0
+            self.force_exit = self.should_exit
+        self.app.state.is_stopping = self.should_exit = True
+
     async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
-        await drain(self.app)
+        logger.info("ciub is stopping")
+        clock = asyncio.get_running_loop().time
+        began = clock()
+        while clock() < began + self._delay:  # noqa: ASYNC110 - a signal handler may shorten it
+            await asyncio.sleep(0.1)
+        with suppress(TimeoutError):
+            async with asyncio.timeout(DRAIN_SECONDS):
+                await self.drain()
         await super().shutdown(sockets)
 
 
-async def run_server(settings: Settings, on_ready: Callable[[Server, str], None]) -> None:
-    """`on_ready` is told the server's address."""
-    with (
-        _listen(settings.host, settings.port) as listener,
-        open_store(settings.database_url) as store,
-    ):
+class ApiServer(Server):
+    activity = "serving"
+
+    def create_app(self) -> Starlette:
+        return create_app(self.services)
+
+    async def drain(self) -> None:
+        await drain(self.app)
+
+
+class Worker(Server):
+    activity = "working"
+
+    def create_app(self) -> Starlette:
+        app = Starlette(routes=health.ROUTES)
+        app.state.services = self.services
+        return app
+
+
+async def run_server(
+    settings: Settings,
+    on_ready: Callable[[Server, str | None], None],
+    kind: type[Server] = ApiServer,
+) -> None:
+    """`on_ready` is told the server's address, if it has one."""
+    with ExitStack() as resources:
+        listeners, url = [], None
+        if settings.port is not None:
+            host = settings.host.removeprefix("[").removesuffix("]")
+            listeners = [resources.enter_context(_listen(host, settings.port))]
+            url = f"http://{f'[{host}]' if ':' in host else host}:{listeners[0].getsockname()[1]}"
+        store = resources.enter_context(open_store(settings.database_url))
         async with running(settings, store) as services:
-            server = Server(settings, services)
-            host = f"[{settings.host}]" if ":" in settings.host else settings.host
-            on_ready(server, f"http://{host}:{listener.getsockname()[1]}")
-            await server.serve([listener])
+            server = kind(settings, services)
+            on_ready(server, url)
+            await server.serve(listeners)
 
 
 def _listen(host: str, port: int) -> socket.socket:
     family = socket.AF_INET6 if ":" in host else socket.AF_INET
     try:
-        return socket.create_server((host, port), family=family, backlog=2048)
-    except (OSError, TypeError, UnicodeError) as error:
+        listener = socket.create_server(
+            (host, port), family=family, backlog=2048, dualstack_ipv6=host == "::"
+        )
+    except (OSError, TypeError, ValueError) as error:
         cause = str(getattr(error, "strerror", None) or error).split(" (while")[0]
         raise SetupError(f"cannot listen on {host!r}, port {port}: {cause}") from None
+    # Connections inherit this. asyncio would not set it on those of a socket made here.
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    return listener

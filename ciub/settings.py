@@ -10,7 +10,8 @@ class Settings:
     database_url: str = field(repr=False)
     redis_url: str | None = field(default=None, repr=False)
     host: str = "127.0.0.1"
-    port: int = 8000
+    port: int | None = 8000  # a worker needs none
     work: bool = True  # whether this process also runs the projections, clocks and bots
     lobby_idle_seconds: int = 60 * 60
+    shutdown_delay_seconds: int = 0
     limits: Limits = field(default_factory=Limits)

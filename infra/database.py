@@ -2,19 +2,22 @@
 
 import asyncio
 import threading
-from collections.abc import Callable, Iterator
+import time
+from collections.abc import Awaitable, Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
-from pathlib import Path
-from typing import Any, Final, TypeVar
+from typing import Final, TypeVar
 
-from sqlalchemy import URL, Connection, Engine, create_engine, event, exc, func, make_url, select
+from sqlalchemy import Connection, exc, func, select
 
-from infra.errors import SetupError, StorageUnavailable, first_line
+from infra.database_url import parse_database_url
+from infra.engines import WAIT_SECONDS as WAIT_SECONDS
+from infra.engines import postgres_engine, sqlite_engine
+from infra.errors import StorageUnavailable, first_line
 
 T = TypeVar("T")
 
-WAIT_SECONDS: Final = 5  # for a lock or a connection
+ANSWER_SECONDS: Final = 12  # a write can wait for its turn, and then for a lock
 READERS: Final = 4
 WRITERS: Final = 4
 _SCHEMA_LOCK: Final = int.from_bytes(b"ciub")
@@ -24,7 +27,11 @@ class Database:
     def __init__(self, url: str) -> None:
         self.url = parse_database_url(url)
         self.is_sqlite = self.url.get_backend_name() == "sqlite"
-        self.engine = _sqlite_engine(self.url) if self.is_sqlite else _postgres_engine(self.url)
+        self.engine = (
+            sqlite_engine(self.url, READERS + WRITERS)
+            if self.is_sqlite
+            else postgres_engine(self.url, READERS + WRITERS, idle_seconds=60, pool_pre_ping=True)
+        )
         self._sqlite_writer = threading.RLock()
         # Apart, so that writes that wait for a lock hold up no read and no health check.
         self._readers = ThreadPoolExecutor(READERS, "ciub-read")
@@ -48,25 +55,36 @@ class Database:
             with self.writing() as connection:
                 return change(connection)
 
-        return await self.in_writer(run)
+        return await answered(self.in_writer(run))
 
     async def in_reader(self, work: Callable[[], T]) -> T:
-        return await asyncio.get_running_loop().run_in_executor(self._readers, work)
+        return await answered(asyncio.get_running_loop().run_in_executor(self._readers, work))
 
     async def in_writer(self, work: Callable[[], T]) -> T:
         return await asyncio.get_running_loop().run_in_executor(self._writers, work)
 
     @contextmanager
     def reading(self) -> Iterator[Connection]:
-        with _outages(), self.engine.connect() as connection:
+        with self._outages(), self.engine.connect() as connection:
             if self.is_sqlite:
                 connection.exec_driver_sql("BEGIN")
             yield connection
 
     @contextmanager
+    def snapshot(self) -> Iterator[Connection]:
+        """Reading that sees all tables as of one moment, however long it takes."""
+        with self.reading() as connection:
+            if not self.is_sqlite:
+                connection.exec_driver_sql(
+                    "SET TRANSACTION ISOLATION LEVEL REPEATABLE READ READ ONLY;"
+                    "SET LOCAL idle_in_transaction_session_timeout = 0"
+                )
+            yield connection
+
+    @contextmanager
     def writing(self) -> Iterator[Connection]:
         """A transaction that commits at the end of the block."""
-        with self.turn_to_write(), _outages(), self.engine.begin() as connection:
+        with self.turn_to_write(), self._outages(), self.engine.begin() as connection:
             if self.is_sqlite:
                 connection.exec_driver_sql("BEGIN IMMEDIATE")
             yield connection
@@ -76,7 +94,9 @@ class Database:
         """A transaction that only one process is in at a time."""
         with self.writing() as connection:
             if not self.is_sqlite:
+                connection.exec_driver_sql("SET LOCAL lock_timeout = 0")
                 connection.execute(select(func.pg_advisory_xact_lock(_SCHEMA_LOCK)))
+                connection.exec_driver_sql(f"SET LOCAL lock_timeout = '{WAIT_SECONDS}s'")
             yield connection
 
     @contextmanager
@@ -92,64 +112,41 @@ class Database:
         finally:
             self._sqlite_writer.release()
 
+    def use_write_ahead_log(self) -> None:
+        """SQLite does not wait for this lock by itself, and servers may start together."""
+        deadline = time.monotonic() + WAIT_SECONDS
+        while self.is_sqlite:
+            try:
+                with self._outages(), self.engine.connect() as connection:
+                    connection.exec_driver_sql("PRAGMA journal_mode = WAL")
+                return
+            except StorageUnavailable as error:
+                if "locked" not in str(error) or time.monotonic() > deadline:
+                    raise
+                time.sleep(0.05)
+
     def close(self) -> None:
         self._readers.shutdown(cancel_futures=True)
         self._writers.shutdown(cancel_futures=True)
         self.engine.dispose()
 
+    @contextmanager
+    def _outages(self) -> Iterator[None]:
+        try:
+            yield
+        except exc.InternalError as error:
+            self.engine.dispose()  # after a failover, connections lead to a read-only server
+            raise StorageUnavailable(first_line(error.orig or error)) from error
+        except (exc.OperationalError, exc.InterfaceError) as error:
+            raise StorageUnavailable(first_line(error.orig or error)) from error
+        except exc.TimeoutError as error:
+            raise StorageUnavailable("no database connection became free") from error
 
-def parse_database_url(text: str) -> URL:
-    hint = "write sqlite:///ciub.db or postgresql://user:password@host/name"
+
+async def answered(call: Awaitable[T]) -> T:
+    """Gives up on a database that keeps its connections open and says nothing."""
     try:
-        url = make_url(text.strip())
-    except (exc.ArgumentError, ValueError):
-        raise SetupError(f"the database URL cannot be read; {hint}") from None
-    if url.get_backend_name() in ("postgresql", "postgres"):
-        return url.set(drivername="postgresql+psycopg")
-    if url.get_backend_name() != "sqlite":
-        raise SetupError(f"the database URL names {url.drivername}, which is not supported; {hint}")
-    if not url.database or url.database == ":memory:":
-        raise SetupError(f"the database URL must name a file; {hint}")
-    return URL.create("sqlite", database=str(Path(url.database).expanduser().absolute()))
-
-
-@contextmanager
-def _outages() -> Iterator[None]:
-    try:
-        yield
-    except (exc.OperationalError, exc.InterfaceError) as error:
-        raise StorageUnavailable(first_line(error.orig or error)) from error
-    except exc.TimeoutError as error:
-        raise StorageUnavailable("no database connection became free") from error
-
-
-def _sqlite_engine(url: URL) -> Engine:
-    # Without an isolation level, the driver leaves BEGIN to `reading` and `writing`.
-    arguments = {"timeout": WAIT_SECONDS, "isolation_level": None}
-    engine = create_engine(
-        url, connect_args=arguments, pool_size=READERS + WRITERS, hide_parameters=True
-    )
-
-    @event.listens_for(engine, "connect")
-    def configure(connection: Any, _: Any) -> None:
-        for pragma in ("journal_mode = WAL", "synchronous = FULL", "secure_delete = ON"):
-            connection.execute(f"PRAGMA {pragma}")
-
-    return engine
-
-
-def _postgres_engine(url: URL) -> Engine:
-    try:
-        return create_engine(
-            url,
-            connect_args={"connect_timeout": WAIT_SECONDS},
-            pool_size=READERS + WRITERS,
-            max_overflow=2,
-            pool_timeout=WAIT_SECONDS,
-            pool_pre_ping=True,
-            hide_parameters=True,
-        )
-    except ImportError:
-        raise SetupError(
-            "PostgreSQL needs its driver: install ciub with the extra [postgres]"
-        ) from None
+        async with asyncio.timeout(ANSWER_SECONDS):
+            return await call
+    except TimeoutError:
+        raise StorageUnavailable(f"no answer in {ANSWER_SECONDS} seconds") from None

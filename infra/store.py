@@ -1,5 +1,6 @@
 """Opening a database for use: migrated, with its log."""
 
+import os
 from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
@@ -10,7 +11,7 @@ from sqlalchemy.exc import DBAPIError
 from infra.database import Database
 from infra.errors import SetupError, StorageUnavailable, first_line
 from infra.event_log import EventLog
-from infra.migrations import migrate
+from infra.migrations import migrate, stored_format
 
 
 class Store(NamedTuple):
@@ -26,6 +27,11 @@ def open_store(url: str, *, must_exist: bool = False) -> Iterator[Store]:
         if must_exist and database.is_sqlite and not Path(str(database)).is_file():
             raise SetupError(f"there is no database at {database}")
         try:
+            if database.is_sqlite:
+                _check_file(Path(str(database)))
+            with database.snapshot() as connection:  # before anything is written
+                stored_format(connection)
+            database.use_write_ahead_log()
             with database.changing_schema() as connection:
                 migrate(connection)
                 log = resources.enter_context(closing(EventLog(database)))
@@ -33,7 +39,18 @@ def open_store(url: str, *, must_exist: bool = False) -> Iterator[Store]:
                     log.create_table()  # on its own connection, under this one's lock
             if database.is_sqlite:
                 log.create_table()
-        except (StorageUnavailable, DBAPIError) as error:
+        except (SetupError, StorageUnavailable, DBAPIError, OSError) as error:
             cause = first_line(getattr(error, "orig", None) or error)
             raise SetupError(f"cannot use the database at {database}: {cause}") from error
         yield Store(database, log)
+
+
+def _check_file(path: Path) -> None:
+    """To all of these, SQLite says "unable to open", or says nothing until the first move."""
+    if not path.parent.is_dir():
+        raise SetupError(f"there is no folder {path.parent}")
+    if path.is_dir():
+        raise SetupError("that is a folder")
+    for needed in (path.parent, path):
+        if needed.exists() and not os.access(needed, os.W_OK):
+            raise SetupError(f"{needed} is not writable")

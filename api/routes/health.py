@@ -1,12 +1,22 @@
-"""The probes of a load balancer or of Kubernetes."""
+"""What a load balancer, Kubernetes and Prometheus ask of a process."""
 
+import asyncio
+from collections.abc import Awaitable
+from functools import partial
+from typing import Final
+
+from prometheus_client import CONTENT_TYPE_PLAIN_0_0_4, generate_latest
 from sqlalchemy import select
 from starlette.requests import Request
 from starlette.responses import PlainTextResponse, Response
 from starlette.routing import Route
 
-from api.services import Services
+from infra import metrics
 from infra.errors import StorageUnavailable
+from infra.store import Store
+from infra.tables import projection_cursors as cursors
+
+PROBE_SECONDS: Final = 2.0
 
 
 async def alive(request: Request) -> Response:
@@ -14,12 +24,35 @@ async def alive(request: Request) -> Response:
 
 
 async def ready(request: Request) -> Response:
-    services: Services = request.app.state.services
-    try:
-        await services.store.database.read(lambda db: db.execute(select(1)))
-    except StorageUnavailable:
+    if getattr(request.app.state, "is_stopping", False):
+        return PlainTextResponse("stopping\n", 503)
+    store: Store = request.app.state.services.store
+    if not await _succeeds(store.database.read(lambda db: db.scalar(select(1)))):
         return PlainTextResponse("the database is unavailable\n", 503)
     return PlainTextResponse("ok\n")
 
 
-ROUTES = [Route("/healthz", alive), Route("/readyz", ready)]
+async def measurements(request: Request) -> Response:
+    store: Store = request.app.state.services.store
+    metrics.DATABASE_UP.set(await _succeeds(store.database.in_reader(partial(_note_lag, store))))
+    return Response(generate_latest(), media_type=CONTENT_TYPE_PLAIN_0_0_4)
+
+
+def _note_lag(store: Store) -> None:
+    with store.database.reading() as connection:
+        positions = connection.execute(select(cursors.c.name, cursors.c.position)).all()
+    head = store.log.head()
+    metrics.PROJECTION_LAG.clear()
+    for name, position in positions:
+        metrics.PROJECTION_LAG.labels(name).set(head - position)
+
+
+async def _succeeds(call: Awaitable[object]) -> bool:
+    try:
+        await asyncio.wait_for(call, PROBE_SECONDS)
+    except (StorageUnavailable, TimeoutError):
+        return False
+    return True
+
+
+ROUTES = [Route("/healthz", alive), Route("/readyz", ready), Route("/metrics", measurements)]

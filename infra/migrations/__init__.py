@@ -1,25 +1,52 @@
 """Bringing a database up to this release, through Alembic's numbered migrations."""
 
+import re
+from functools import cache
 from pathlib import Path
 
 from alembic import command
 from alembic.config import Config
 from alembic.runtime.migration import MigrationContext
 from alembic.script import ScriptDirectory
-from sqlalchemy import Connection
+from sqlalchemy import Connection, inspect
 
 from infra.errors import SetupError
+from infra.tables import match_secrets
 
 
 def migrate(connection: Connection) -> None:
+    if stored_format(connection) != known_formats()[-1]:
+        command.upgrade(_config(connection), "head")
+
+
+def stored_format(connection: Connection) -> str | None:
+    """None for an empty database. Refuses one that this release must not touch."""
+    if connection.dialect.name == "postgresql":
+        encoding = connection.exec_driver_sql("SHOW server_encoding").scalar()
+        if encoding != "UTF8":
+            raise SetupError(f"its encoding is {encoding}, and names need UTF8")
+    tables = sorted(inspect(connection).get_table_names())
+    if not tables:
+        return None
+    formats = MigrationContext.configure(connection).get_current_heads()
+    current = formats[0] if formats else ""
+    if match_secrets.name not in tables or not re.fullmatch(r"\d{4}", current):
+        raise SetupError(f"it belongs to another program, with tables such as {tables[-1]!r}")
+    if current not in known_formats():
+        raise SetupError(
+            f"it has format {current}, from a newer release of ciub; "
+            f"this release knows formats up to {known_formats()[-1]}"
+        )
+    return current
+
+
+@cache
+def known_formats() -> list[str]:
+    scripts = ScriptDirectory.from_config(_config()).walk_revisions()
+    return sorted(script.revision for script in scripts)
+
+
+def _config(connection: Connection | None = None) -> Config:
     config = Config(attributes={"connection": connection})
     config.set_main_option("script_location", str(Path(__file__).parent).replace("%", "%%"))
-    known = [script.revision for script in ScriptDirectory.from_config(config).walk_revisions()]
-    current = MigrationContext.configure(connection).get_current_revision()
-    if current is not None and current not in known:
-        raise SetupError(
-            f"the database has format {current}, from a newer release of ciub; "
-            f"this release knows formats up to {known[0]}"
-        )
-    if current != known[0]:
-        command.upgrade(config, "head")
+    return config

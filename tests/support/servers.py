@@ -10,6 +10,7 @@ from concurrent.futures import Future
 from pathlib import Path
 
 import httpx
+from prometheus_client.parser import text_string_to_metric_families
 
 from api.limits.limits import Limits
 from ciub.server import run_server
@@ -42,6 +43,16 @@ class Reachable:
 
     def register(self, name, password=None):
         return self.anonymous().register(name, password)
+
+    def get(self, path):
+        return httpx.get(self.url + path, verify=False, timeout=60)
+
+    def metric(self, name, **labels):
+        for family in text_string_to_metric_families(self.get("/metrics").text):
+            for sample in family.samples:
+                if sample.name == name and sample.labels == labels:
+                    return sample.value
+        return None
 
 
 class ThreadServer(Reachable):
@@ -82,27 +93,24 @@ class ThreadServer(Reachable):
 class ProcessServer(Reachable):
     """`ciub serve`, for tests that kill it. It starts again on the same port."""
 
-    def __init__(self, database_url, *flags, **settings):
+    def __init__(self, database_url, *flags, command="serve", wait=True, **settings):
         self.database_url = database_url
         self.port = free_port()
         self.url = f"http://127.0.0.1:{self.port}"
-        self.command = [
-            *CIUB,
-            "serve",
-            "--port",
-            str(self.port),
-            "--database",
-            database_url,
-            *flags,
-        ]
+        place = ["--port", str(self.port), "--database", database_url]
+        self.command = [*CIUB, command, *place, *flags]
         self.environment = environment(**{"CIUB_RATE_LIMIT": "off", **settings})
         self.log = tempfile.NamedTemporaryFile("ab")  # noqa: SIM115
-        self.start()
+        self.start(wait)
 
-    def start(self):
+    def start(self, wait=True):
         self.process = subprocess.Popen(
             self.command, env=self.environment, stdout=self.log, stderr=self.log
         )
+        if wait:
+            self.wait_until_ready()
+
+    def wait_until_ready(self):
         eventually(self._is_ready, ignoring=httpx.TransportError)
 
     def kill(self):
@@ -118,4 +126,4 @@ class ProcessServer(Reachable):
 
     def _is_ready(self):
         assert self.process.poll() is None, self.output()
-        return httpx.get(f"{self.url}/readyz", verify=False).is_success
+        return self.get("/readyz").is_success

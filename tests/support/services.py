@@ -7,6 +7,7 @@ import socket
 import subprocess
 import tempfile
 import uuid
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import psycopg
@@ -66,6 +67,16 @@ class Postgres:
         self.process.send_signal(signal.SIGQUIT)  # as in a crash: no checkpoint, no goodbye
         self.process.wait()
 
+    @contextmanager
+    def frozen(self):
+        """Every process stops, and every connection stays open."""
+        pids = [self.process.pid, *(pid for (pid,) in self.sql("SELECT pid FROM pg_stat_activity"))]
+        try:
+            _signal_all(pids, signal.SIGSTOP)
+            yield
+        finally:
+            _signal_all(pids, signal.SIGCONT)
+
     def url(self, name):
         return f"postgresql://ciub@127.0.0.1:{self.port}/{name}"
 
@@ -82,6 +93,12 @@ class Postgres:
     def close(self):
         self.stop()
         shutil.rmtree(self.folder)
+
+
+def _signal_all(pids, number):
+    for pid in pids:
+        with suppress(ProcessLookupError):
+            os.kill(pid, number)
 
 
 class Redis:

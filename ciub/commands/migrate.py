@@ -1,0 +1,15 @@
+"""`ciub migrate`"""
+
+import click
+
+from ciub.options import database_option
+from infra.migrations import known_formats
+from infra.store import open_store
+
+
+@click.command()
+@database_option
+def migrate(database_url: str) -> None:
+    """Create the database's tables, or bring them up to this release."""
+    with open_store(database_url) as store:
+        click.echo(f"{store.database} is up to date, at format {known_formats()[-1]}")

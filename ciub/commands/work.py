@@ -1,0 +1,22 @@
+"""`ciub work`"""
+
+from typing import Any
+
+import click
+
+from ciub.options import setting
+from ciub.process import PORT, process_options, run_process
+from ciub.server import Worker
+
+
+@click.command()
+@setting(
+    "CIUB_WORK_PORT",
+    "--port",
+    type=PORT,
+    help="Answer /healthz, /readyz and /metrics on this port.",
+)
+@process_options
+def work(**chosen: Any) -> None:
+    """Run the projections, clocks and bots, without the API."""
+    run_process(Worker, **chosen)

@@ -1,0 +1,82 @@
+"""What `ciub serve` and `ciub work` share: their flags, logging, the event loop and signals."""
+
+import asyncio
+import logging
+import os
+import signal
+import sys
+from collections.abc import Callable
+from typing import Any, Final
+
+import click
+import uvicorn
+
+from api.limits.limits import Limits
+from ciub.options import F, database_option, redis_option, setting
+from ciub.server import Server, run_server
+from ciub.settings import Settings
+from infra import logs
+
+PORT: Final = click.IntRange(0, 65535)
+_YEAR: Final = 365 * 24 * 60 * 60
+
+logger = logging.getLogger(__name__)
+
+_OPTIONS: Final[list[Callable[[Any], Any]]] = [
+    setting(
+        "CIUB_HOST",
+        "--host",
+        default=Settings.host,
+        help="The address to listen on; 0.0.0.0 for all.",
+    ),
+    database_option,
+    redis_option,
+    setting(
+        "CIUB_LOBBY_IDLE_SECONDS",
+        "--lobby-idle-seconds",
+        type=click.IntRange(1, _YEAR),
+        default=Settings.lobby_idle_seconds,
+        help="Cancel a lobby in which nothing has happened for this long.",
+    ),
+    setting(
+        "CIUB_SHUTDOWN_DELAY_SECONDS",
+        "--shutdown-delay-seconds",
+        type=click.IntRange(0, 600),
+        default=Settings.shutdown_delay_seconds,
+        help="After SIGTERM, go on serving for this long, while /readyz says no.",
+    ),
+    setting(
+        "CIUB_LOG_LEVEL",
+        "--log-level",
+        type=click.Choice(logs.LEVELS, case_sensitive=False),
+        default="info",
+        help="debug adds a line for each operation.",
+    ),
+    setting(
+        "CIUB_LOG_FORMAT",
+        "--log-format",
+        type=click.Choice(logs.FORMATS, case_sensitive=False),
+        default="auto",
+        help="auto is text on a terminal and json elsewhere.",
+    ),
+]
+
+
+def process_options(command: F) -> F:
+    for option in reversed(_OPTIONS):
+        command = option(command)
+    return command
+
+
+def run_process(kind: type[Server], log_level: str, log_format: str, **chosen: Any) -> None:
+    settings = Settings(**chosen, limits=Limits.from_environment(os.environ))
+    logs.configure_logging(log_level, log_format)
+    signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))  # until the server takes it over
+
+    def greet(server: Server, url: str | None) -> None:
+        logger.info("ciub is %s%s", server.activity, f" at {url}" if url else "")
+
+    loop_factory = uvicorn.Config("", log_config=None).get_loop_factory()
+    with asyncio.Runner(loop_factory=loop_factory) as runner:
+        runner.run(run_server(settings, greet, kind))
+    logger.info("ciub has stopped")
