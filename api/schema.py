@@ -7,6 +7,7 @@ import strawberry
 from strawberry.schema.config import StrawberryConfig
 
 from api.accounts import roots as accounts
+from api.execution.inputs import build_flat_inputs_directly
 from api.game.components import ComponentQueries
 from api.matches import roots as matches
 from api.matches.events import MatchEvent
@@ -44,3 +45,4 @@ schema: Final = strawberry.Schema(
     types=MatchEvent.__subclasses__(),
     config=StrawberryConfig(scalar_map={datetime: DATE_TIME}),
 )
+build_flat_inputs_directly(schema._schema)

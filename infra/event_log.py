@@ -5,11 +5,12 @@ Every method blocks. From the event loop, go through `Database.in_reader`.
 
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from itertools import chain
 from pathlib import Path
-from typing import TYPE_CHECKING, Final, NamedTuple
+from typing import TYPE_CHECKING, Any, Final, NamedTuple
 
 from eventsourcing import persistence
-from eventsourcing.sqlite import SQLiteApplicationRecorder, SQLiteDatastore
+from eventsourcing.sqlite import SQLiteApplicationRecorder, SQLiteCursor, SQLiteDatastore
 from sqlalchemy import BigInteger, LargeBinary, Text, and_, column, func, or_, select, table
 
 from domain.match.entry import Entry, decode_entry, encode_entry
@@ -23,6 +24,7 @@ if TYPE_CHECKING:
     from eventsourcing.postgres import PostgresApplicationRecorder
 
 TABLE: Final = "events"
+_ROWS_PER_INSERT: Final = 200  # older SQLite takes 999 parameters
 
 
 class Conflict(Exception):
@@ -170,6 +172,19 @@ def _translated() -> Iterator[None]:
         raise StorageUnavailable(first_line(error)) from error
 
 
+class _SQLiteRecorder(SQLiteApplicationRecorder):
+    """Inserts many rows a statement: after each one, the thread has to wait for the GIL again."""
+
+    def _insert_events(
+        self, c: SQLiteCursor, stored_events: Sequence[persistence.StoredEvent], **_: Any
+    ) -> None:
+        for start in range(0, len(stored_events), _ROWS_PER_INSERT):
+            events = stored_events[start : start + _ROWS_PER_INSERT]
+            values = [(e.originator_id, e.originator_version, e.topic, e.state) for e in events]
+            places = ", ".join(["(?, ?, ?, ?)"] * len(events))
+            c.execute(f"INSERT INTO {TABLE} VALUES {places}", list(chain(*values)))
+
+
 def _sqlite(database: Database) -> SQLiteApplicationRecorder:
     datastore = SQLiteDatastore(
         Path(str(database.url.database)).as_uri(),
@@ -177,7 +192,7 @@ def _sqlite(database: Database) -> SQLiteApplicationRecorder:
         pool_size=READERS + WRITERS + 1,
         originator_id_type="text",
     )
-    return SQLiteApplicationRecorder(datastore, events_table_name=TABLE)
+    return _SQLiteRecorder(datastore, events_table_name=TABLE)
 
 
 def _postgres(database: Database) -> "PostgresApplicationRecorder":

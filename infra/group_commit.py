@@ -4,12 +4,10 @@ import asyncio
 import queue
 import threading
 from collections.abc import Callable, Sequence
-from typing import Final, NamedTuple
+from typing import NamedTuple
 
 from infra import metrics
 from infra.event_log import Conflict, EventLog, Row
-
-MAX_BATCH: Final = 256
 
 
 class _Append(NamedTuple):
@@ -25,31 +23,38 @@ class GroupCommit:
         self._log = log
         self._after_batch = after_batch
         self._loop = asyncio.get_running_loop()
-        self._waiting: queue.SimpleQueue[_Append | None] = queue.SimpleQueue()
-        self._thread = threading.Thread(
-            target=self._write_until_closed, name="ciub-log", daemon=True
-        )
+        self._arrivals: list[_Append] = []
+        self._waiting: queue.SimpleQueue[list[_Append] | None] = queue.SimpleQueue()
+        self._thread = threading.Thread(target=self._run, name="ciub-log", daemon=True)
         self._thread.start()
 
     def append(self, rows: Sequence[Row], on_commit: Callable[[], None]) -> asyncio.Future[None]:
         """Done once the rows are durable. `on_commit` runs first, even if the caller is gone."""
+        if not self._arrivals:
+            # Woken sooner, the thread would only contend with the rest of this turn of the loop.
+            self._loop.call_soon(self._hand_over)
         done = self._loop.create_future()
-        self._waiting.put(_Append(rows, on_commit, done))
+        self._arrivals.append(_Append(rows, on_commit, done))
         return done
 
     async def close(self) -> None:
         """Writes what was accepted, then stops."""
+        self._hand_over()
         self._waiting.put(None)
         await asyncio.to_thread(self._thread.join)
 
-    def _write_until_closed(self) -> None:
+    def _hand_over(self) -> None:
+        arrivals, self._arrivals = self._arrivals, []
+        self._waiting.put(arrivals)
+
+    def _run(self) -> None:
         while True:
             taken = [self._waiting.get()]
-            while len(taken) < MAX_BATCH and not self._waiting.empty():
+            while not self._waiting.empty():
                 taken.append(self._waiting.get())
-            if batch := [append for append in taken if append is not None]:
+            if batch := [append for arrivals in taken for append in arrivals or ()]:
                 self._write(batch)
-            if len(batch) < len(taken):
+            if None in taken:
                 return
 
     def _write(self, batch: list[_Append]) -> None:

@@ -107,7 +107,7 @@ async def _source(executor: PlannedExecutor) -> AsyncGenerator[Any, None]:
 async def _answer_to(payload: Any, executor: PlannedExecutor, context: Context) -> Answer:
     context.looked_at_viewer = False
     value = payload.make() if isinstance(payload, Shared) else payload
-    pending: Any = executor.build_per_event_executor(value).execute_operation(serially=False)
+    pending = executor.execute_payload(value)
     result: ExecutionResult = await pending if isawaitable(pending) else pending
     return Answer(_encode(result), suits_everyone=not (context.looked_at_viewer or result.errors))
 

@@ -1,0 +1,29 @@
+"""Building input objects without strawberry's inspection of every field on every call."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from graphql import GraphQLInputObjectType, GraphQLSchema, get_named_type, is_leaf_type
+from strawberry.schema.schema_converter import GraphQLCoreConverter
+
+_DEFINITION = GraphQLCoreConverter.DEFINITION_BACKREF
+
+
+def build_flat_inputs_directly(schema: GraphQLSchema) -> None:
+    """graphql-core has coerced scalars and enums, so only their names are left to change."""
+    for type_ in schema.type_map.values():
+        if not isinstance(type_, GraphQLInputObjectType):
+            continue
+        if all(is_leaf_type(get_named_type(field.type)) for field in type_.fields.values()):
+            type_.extensions[_DEFINITION].from_input = _builder(type_)
+
+
+def _builder(type_: GraphQLInputObjectType) -> Any:
+    names = {
+        name: field.extensions[_DEFINITION].python_name for name, field in type_.fields.items()
+    }
+
+    def build(cls: type, value: Mapping[str, Any], _: object) -> Any:
+        return cls(**{names[name]: given for name, given in value.items()})
+
+    return build
