@@ -1,6 +1,8 @@
 """This feature's share of Query and Mutation."""
 
-from api.accounts.mutations import AccountMutations
+from api.accounts.account import AccountMutations, AccountQueries
+from api.accounts.signing_in import SignInMutations
+from api.accounts.tokens import TokenMutations
 
-QUERIES: tuple[type, ...] = ()
-MUTATIONS: tuple[type, ...] = (AccountMutations,)
+QUERIES: tuple[type, ...] = (AccountQueries,)
+MUTATIONS: tuple[type, ...] = (SignInMutations, TokenMutations, AccountMutations)

@@ -1,39 +1,31 @@
-"""Registering, logging in, and knowing who a token belongs to."""
+"""An account's life: registering, logging in, its tokens and password, a ban, and its erasure."""
 
-import asyncio
-import hashlib
-import secrets
-from collections.abc import Collection
+from collections.abc import Awaitable, Callable, Collection
 from datetime import UTC, datetime
-from typing import Final, NamedTuple
+from typing import Final, NamedTuple, TypeAlias
 
-from argon2 import PasswordHasher
-from argon2.exceptions import VerificationError
-from cachetools import TTLCache
-from sqlalchemy import Connection, insert, select
+from sqlalchemy import ColumnElement, Connection, insert, select, update
 from sqlalchemy.exc import IntegrityError
 
-from domain.match.bot_players import BOT_PLAYERS
 from domain.match.options import PlayerId
-from domain.refusals import InvalidInput, RefusalCode, Refused
+from domain.refusals import InvalidInput, RefusalCode, Refused, quoted
+from infra import tables
+from infra.accounts import erasure, tokens
+from infra.accounts.names import clean_name, clean_player_name, lookup_key, name_key
+from infra.accounts.passwords import Passwords
+from infra.accounts.profiles import BOTS_BY_KEY, RESERVED_KEYS, Profile, Profiles
+from infra.accounts.tokens import Issued, Token, TokenScope
+from infra.accounts.viewers import REVOCATION_SECONDS, Viewer, Viewers
 from infra.database import Database
-from infra.ids import new_id
-from infra.tables import accounts, tokens
+from infra.ids import new_id, parse_id
 
-CACHE_SECONDS: Final = 5
+__all__ = ["REVOCATION_SECONDS", "Accounts", "Profile", "Session", "Viewer"]
 
+_account: Final = tables.accounts.c
+_token: Final = tables.tokens.c
 
-class Viewer(NamedTuple):
-    player_id: PlayerId
-    token_id: str
-    is_read_only: bool
-
-
-class Profile(NamedTuple):
-    id: PlayerId
-    name: str
-    is_bot: bool
-    is_deleted: bool
+# A change to an account, which returns the hashes of the tokens that it revoked.
+_Change: TypeAlias = Callable[[Connection], list[str]]
 
 
 class Session(NamedTuple):
@@ -41,85 +33,227 @@ class Session(NamedTuple):
     token: str
 
 
-_BOTS: Final = {
-    bot: Profile(bot, f"{level.title()} Bot {number}", is_bot=True, is_deleted=False)
-    for level, bots in BOT_PLAYERS.items()
-    for number, bot in enumerate(bots, start=1)
-}
-
-
 class Accounts:
     def __init__(self, database: Database) -> None:
         self._database = database
-        self._hasher = PasswordHasher()
-        self._viewers: TTLCache[str, Viewer] = TTLCache(50_000, CACHE_SECONDS)
-        self._profiles: TTLCache[PlayerId, Profile] = TTLCache(50_000, CACHE_SECONDS)
+        self._passwords = Passwords()
+        self._viewers = Viewers(database)
+        self._profiles = Profiles(database)
+
+    # Who is who
+
+    async def authenticate(self, token: str) -> Viewer | None:
+        """Suspends only once in `REVOCATION_SECONDS` for a token."""
+        return await self._viewers.of(token)
+
+    async def find(self, name: str) -> PlayerId | None:
+        if (key := lookup_key(name)) is None:
+            return None
+        query = select(_account.id).where(_account.name_key == key)
+        return BOTS_BY_KEY.get(key) or await self._database.read(lambda db: db.scalar(query))
+
+    def cached_profile(self, player_id: PlayerId) -> Profile | None:
+        return self._profiles.cached(player_id)
+
+    async def profiles(self, player_ids: Collection[PlayerId]) -> dict[PlayerId, Profile]:
+        """Those of the players that exist, read in one statement."""
+        return await self._profiles.read(player_ids)
+
+    # Signing in
 
     async def register(
         self, name: str, password: str | None = None, is_bot: bool = False
     ) -> Session:
-        name = name.strip()
-        if not (0 < len(name) <= 32 and name.isprintable()):
-            raise InvalidInput("a name has 1 to 32 printable characters")
-        hashed = await asyncio.to_thread(self._hasher.hash, password) if password else None
-        row = {"id": new_id(), "name": name, "name_key": name.casefold(), "password_hash": hashed}
+        name, player_id = clean_player_name(name), new_id()
+        if name_key(name) in RESERVED_KEYS:
+            raise Refused(RefusalCode.NAME_TAKEN, f"the name {quoted(name)} is reserved")
+        row = {
+            "id": player_id,
+            "name": name,
+            "name_key": name_key(name),
+            "password_hash": None if password is None else await self._passwords.hash(password),
+            "is_bot": is_bot,
+            "created_at": datetime.now(UTC),
+        }
 
         def save(connection: Connection) -> Session:
-            now = datetime.now(UTC)
-            connection.execute(insert(accounts).values(**row, is_bot=is_bot, created_at=now))
-            return _issue(connection, str(row["id"]))
+            connection.execute(insert(tables.accounts), row)
+            return Session(player_id, tokens.issue(connection, player_id, tokens.SIGN_UP).secret)
 
         try:
             return await self._database.write(save)
         except IntegrityError:
-            raise Refused(RefusalCode.NAME_TAKEN, "that name is taken") from None
+            raise Refused(RefusalCode.NAME_TAKEN, f"the name {quoted(name)} is taken") from None
 
     async def log_in(self, name: str, password: str) -> Session:
-        query = select(accounts).where(accounts.c.name_key == name.strip().casefold())
-        account = await self._database.read(lambda db: db.execute(query).first())
         wrong = Refused(RefusalCode.UNAUTHENTICATED, "the name or the password is wrong")
-        if account is None or account.password_hash is None:
+        query = select(tables.accounts).where(_account.name_key == (lookup_key(name) or ""))
+        account = await self._database.read(lambda db: db.execute(query).first())
+        is_right = await self._passwords.verify(
+            account.password_hash if account else None, password
+        )
+        if account is None or not is_right:
             raise wrong
-        try:
-            await asyncio.to_thread(self._hasher.verify, account.password_hash, password)
-        except VerificationError:
-            raise wrong from None
-        return await self._database.write(lambda db: _issue(db, account.id))
+        if account.banned_at:
+            raise Refused(RefusalCode.FORBIDDEN, "this account is banned")
 
-    async def authenticate(self, token: str) -> Viewer | None:
-        """On the path of every move: it suspends only once in `CACHE_SECONDS` for a token."""
-        if viewer := self._viewers.get(token):
-            return viewer
-        query = select(tokens).where(tokens.c.token_hash == _hash(token))
-        row = await self._database.read(lambda db: db.execute(query).first())
-        if row is None:
-            return None
-        viewer = self._viewers[token] = Viewer(row.account_id, row.id, row.scope != "FULL")
-        return viewer
+        def issue(connection: Connection) -> tuple[Issued, list[str]]:
+            if not _lock(connection, account.id, _account.password_hash == account.password_hash):
+                raise wrong  # the password changed while it was being checked
+            issued = tokens.issue(connection, account.id, tokens.LOG_IN)
+            return issued, tokens.remove_old_log_ins(connection, account.id)
 
-    async def find(self, name: str) -> PlayerId | None:
-        query = select(accounts.c.id).where(accounts.c.name_key == name.strip().casefold())
-        found: PlayerId | None = await self._database.read(lambda db: db.scalar(query))
-        return found
+        issued, revoked = await self._database.write(issue)
+        self._viewers.forget(revoked)
+        return Session(account.id, issued.secret)
 
-    def cached_profile(self, player_id: PlayerId) -> Profile | None:
-        return self._profiles.get(player_id) or _BOTS.get(player_id)
+    # The owner's changes
 
-    async def profiles(self, player_ids: Collection[PlayerId]) -> dict[PlayerId, Profile]:
-        """Those of the players that exist, read in one statement."""
-        query = select(accounts).where(accounts.c.id.in_(player_ids))
-        rows = await self._database.read(lambda db: db.execute(query).all())
-        found = {row.id: Profile(row.id, row.name, row.is_bot, False) for row in rows}
-        self._profiles.update(found)
-        return found | {bot: _BOTS[bot] for bot in player_ids if bot in _BOTS}
+    async def tokens_of(
+        self, owner: PlayerId, size: int, after: tuple[datetime, str] | None = None
+    ) -> list[Token]:
+        return await self._database.read(lambda db: tokens.page(db, owner, size, after))
+
+    async def create_token(
+        self,
+        viewer: Viewer,
+        name: str,
+        scope: TokenScope = TokenScope.FULL,
+        expires_at: datetime | None = None,
+        most: int | None = None,
+    ) -> Issued:
+        """`most` is how many tokens the account may have."""
+        name = clean_name(name, "token's name")
+        if name in (tokens.LOG_IN, tokens.SIGN_UP):
+            raise InvalidInput(f"the server keeps the name {quoted(name)} for tokens of its own")
+        if expires_at and expires_at <= datetime.now(UTC):
+            raise InvalidInput("expiresAt must lie in the future")
+
+        def issue(connection: Connection) -> Issued:
+            _require_lasting(_confirm(connection, viewer), "create tokens")
+            tokens.remove_expired(connection, viewer.player_id)
+            if most is not None and tokens.count(connection, viewer.player_id) >= most:
+                message = f"an account has at most {most} tokens; revoke one first"
+                raise Refused(RefusalCode.RATE_LIMITED, message)
+            return tokens.issue(connection, viewer.player_id, name, scope, expires_at)
+
+        return await self._database.write(issue)
+
+    async def revoke_token(self, viewer: Viewer, token_id: str) -> None:
+        if not await self._revoke(viewer, _token.id == (parse_id(token_id) or "")):
+            raise Refused(RefusalCode.NOT_FOUND, f"you have no token {quoted(token_id)}")
+
+    async def revoke_all_tokens(self, viewer: Viewer) -> None:
+        await self._revoke(viewer)
+
+    async def has_password(self, player_id: PlayerId) -> bool:
+        return await self._password_hash(player_id) is not None
+
+    async def set_password(
+        self, viewer: Viewer, new: str, current: str | None, keep_other_tokens: bool = False
+    ) -> None:
+        old_hash = await self._check_password(viewer, current)
+        new_hash = await self._passwords.hash(new)
+
+        def change(connection: Connection) -> list[str]:
+            _require_lasting(_confirm(connection, viewer), "set the password")
+            if not _lock(connection, viewer.player_id, _account.password_hash == old_hash):
+                raise Refused(RefusalCode.FORBIDDEN, "the password has just been changed")
+            _update(connection, viewer.player_id, password_hash=new_hash)
+            if old_hash is None or keep_other_tokens:
+                return []
+            return tokens.remove(connection, viewer.player_id, _token.id != viewer.token_id)
+
+        await self._apply(change)
+
+    async def set_bot(self, viewer: Viewer, is_bot: bool) -> None:
+        def change(connection: Connection) -> None:
+            _confirm(connection, viewer)
+            _update(connection, viewer.player_id, is_bot=is_bot)
+
+        await self._database.write(change)
+        self._profiles.forget(viewer.player_id)
+
+    async def erase(
+        self, viewer: Viewer, password: str | None, first: Callable[[], Awaitable[object]]
+    ) -> None:
+        """`first` runs once the owner is proven, while a failure still leaves a way to retry."""
+
+        def confirm(connection: Connection) -> None:
+            _require_lasting(_confirm(connection, viewer), "delete the account")
+
+        def change(connection: Connection) -> list[str]:
+            confirm(connection)
+            revoked = tokens.remove(connection, viewer.player_id)
+            erasure.erase(connection, viewer.player_id)
+            return revoked
+
+        await self._check_password(viewer, password)
+        await self._database.write(confirm)
+        await first()
+        await self._apply(change)
+        self._profiles.forget(viewer.player_id)
+        await self._database.in_writer(lambda: erasure.empty_journal(self._database))
+
+    # The operator's
+
+    async def set_banned(self, player_id: PlayerId, is_banned: bool) -> None:
+        """The tokens stay, so that lifting a ban also restores an account without a password."""
+
+        def change(connection: Connection) -> list[str]:
+            if not _lock(connection, player_id, _account.erased_at.is_(None)):
+                message = "that player is deleted, or a bot of the server's"
+                raise Refused(RefusalCode.NOT_FOUND, message)
+            _update(connection, player_id, banned_at=datetime.now(UTC) if is_banned else None)
+            owned = select(_token.token_hash).where(_token.account_id == player_id)
+            return list(connection.scalars(owned))
+
+        await self._apply(change)
+
+    async def _revoke(self, viewer: Viewer, *conditions: ColumnElement[bool]) -> bool:
+        def change(connection: Connection) -> list[str]:
+            _confirm(connection, viewer)
+            return tokens.remove(connection, viewer.player_id, *conditions)
+
+        return bool(await self._apply(change))
+
+    async def _apply(self, change: _Change) -> list[str]:
+        revoked = await self._database.write(change)
+        self._viewers.forget(revoked)
+        return revoked
+
+    async def _password_hash(self, player_id: PlayerId) -> str | None:
+        query = select(_account.password_hash).where(_account.id == player_id)
+        hashed: str | None = await self._database.read(lambda db: db.scalar(query))
+        return hashed
+
+    async def _check_password(self, viewer: Viewer, password: str | None) -> str | None:
+        """The hash that it matched. For an account without a password, the token is enough."""
+        hashed = await self._password_hash(viewer.player_id)
+        if hashed is not None and not await self._passwords.verify(hashed, password or ""):
+            problem = "is wrong" if password else "is needed"
+            raise Refused(RefusalCode.FORBIDDEN, f"the current password {problem}")
+        return hashed
 
 
-def _issue(connection: Connection, player_id: PlayerId) -> Session:
-    token = f"ciub_{secrets.token_urlsafe(32)}"
-    row = {"id": new_id(), "account_id": player_id, "token_hash": _hash(token), "name": "log-in"}
-    connection.execute(insert(tokens).values(**row, scope="FULL", created_at=datetime.now(UTC)))
-    return Session(player_id, token)
+def _lock(connection: Connection, player_id: PlayerId, condition: ColumnElement[bool]) -> bool:
+    """Puts the changes to one account in a row, across replicas. False if the condition fails."""
+    query = select(_account.id).where(_account.id == player_id, condition).with_for_update()
+    return connection.scalar(query) is not None
 
 
-def _hash(token: str) -> str:
-    return hashlib.sha256(token.encode()).hexdigest()
+def _confirm(connection: Connection, viewer: Viewer) -> Token:
+    """Past every cache: a token that was just revoked must not make itself a successor."""
+    is_welcome = _lock(connection, viewer.player_id, _account.banned_at.is_(None))
+    if not is_welcome or (token := tokens.live(connection, viewer.token_id)) is None:
+        raise Refused(RefusalCode.UNAUTHENTICATED, "the token is no longer valid")
+    return token
+
+
+def _require_lasting(token: Token, action: str) -> None:
+    if token.expires_at is not None:
+        raise Refused(RefusalCode.FORBIDDEN, f"a token that expires cannot {action}")
+
+
+def _update(connection: Connection, player_id: PlayerId, **values: object) -> None:
+    connection.execute(update(tables.accounts).where(_account.id == player_id).values(values))

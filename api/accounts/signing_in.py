@@ -1,28 +1,42 @@
-"""Signing up and signing in."""
+"""Registering, logging in and logging out."""
 
 import strawberry
 from strawberry import field
 
+from api.accounts.payload import AccountPayload, change_account
 from api.context import Info
 from api.fields import mutation, optional
 from api.players import Player
 from api.refusals import Refusal
 from domain.refusals import Refused
+from infra.accounts.accounts import Viewer
+from infra.accounts.names import MAX_NAME, lookup_key
+from infra.accounts.passwords import MAX_PASSWORD, MIN_PASSWORD
+
+PASSWORD_LENGTH = f"{MIN_PASSWORD} to {MAX_PASSWORD} characters"
 
 
 @strawberry.input(description="A new account.")
 class RegisterInput:
-    name: str = field(description="Unique among all players.")
-    password: str | None = optional("Needed to log in later.")
+    name: str = field(
+        description=f"Up to {MAX_NAME} characters, in any script. Unique regardless of case, "
+        "width and Unicode form."
+    )
+    password: str | None = optional(f"{PASSWORD_LENGTH}; empty means none. Needed to log in later.")
     is_bot: bool = field(
-        default=False, description="Declares that a program plays, for all to see."
+        default=False, description="Declares, for all to see, that a program plays."
     )
 
 
 @strawberry.input(description="An account's name and password.")
 class LogInInput:
-    name: str = field(description="As it was registered.")
+    name: str = field(description="In any letter case.")
     password: str = field(description="As it was set.")
+
+
+@strawberry.input(description="Which tokens to revoke.")
+class LogOutInput:
+    everywhere: bool = field(default=False, description="All of the account's, not only this one.")
 
 
 @strawberry.type(description="A player and a new token, or a refusal.")
@@ -33,7 +47,7 @@ class AuthPayload:
 
 
 @strawberry.type
-class AccountMutations:
+class SignInMutations:
     @mutation("Without a password the token is the only key to the account.")
     async def register(self, info: Info, input: RegisterInput) -> AuthPayload:
         services = info.context.services
@@ -50,8 +64,21 @@ class AccountMutations:
     async def log_in(self, info: Info, input: LogInInput) -> AuthPayload:
         services = info.context.services
         try:
-            await services.rates.admit_password_check(info.context.address, input.name)
+            key = lookup_key(input.name) or ""  # so that every spelling shares one allowance
+            await services.rates.admit_password_check(info.context.address, key)
             session = await services.accounts.log_in(input.name, input.password)
         except Refused as refused:
             return AuthPayload(refusal=Refusal.of(refused))
         return AuthPayload(player=Player.of(session.player_id), token=session.token)
+
+    @mutation("Revoke the caller's token. With no password and no token left, an account is lost.")
+    async def log_out(self, info: Info, input: LogOutInput) -> AccountPayload:
+        accounts = info.context.services.accounts
+
+        async def revoke(viewer: Viewer) -> None:
+            if input.everywhere:
+                await accounts.revoke_all_tokens(viewer)
+            else:
+                await accounts.revoke_token(viewer, viewer.token_id)
+
+        return await change_account(info, revoke, may_be_read_only=not input.everywhere)

@@ -1,0 +1,102 @@
+"""The caller's own account: reading, changing and deleting it."""
+
+from functools import partial
+
+import strawberry
+from strawberry import field
+
+from api.accounts.payload import AccountPayload, change_account
+from api.accounts.signing_in import PASSWORD_LENGTH
+from api.accounts.tokens import TokenConnection, page_of_tokens
+from api.accounts.withdrawal import withdraw
+from api.context import Info
+from api.fields import given, mutation, optional, resolver
+from api.paging import After, First
+from api.players import Player
+from infra.accounts.accounts import Viewer
+
+_CURRENT_PASSWORD = "Needed if the account has a password."
+
+
+@strawberry.type(description="What only its owner can see of an account.")
+class Account:
+    viewer: strawberry.Private[Viewer]
+
+    @resolver("What everyone can see of it.")
+    def player(self) -> Player:
+        return Player.of(self.viewer.player_id)
+
+    @resolver("Without one, its tokens are its only keys.")
+    async def has_password(self, info: Info) -> bool:
+        return await info.context.services.accounts.has_password(self.viewer.player_id)
+
+    @resolver("Those that are neither revoked nor expired, oldest first.")
+    async def tokens(
+        self, info: Info, first: First = 20, after: After = strawberry.UNSET
+    ) -> TokenConnection:
+        return await page_of_tokens(info, self.viewer, first, given(after))
+
+
+@strawberry.input(description="A first or a new password.")
+class SetPasswordInput:
+    new_password: str = field(description=f"{PASSWORD_LENGTH}.")
+    current_password: str | None = optional(_CURRENT_PASSWORD)
+    keep_other_tokens: bool = field(
+        default=False, description="Otherwise, replacing a password revokes every other token."
+    )
+
+
+@strawberry.input(description="A change to what everyone sees of the caller.")
+class UpdateAccountInput:
+    is_bot: bool | None = optional("Whether a program plays for this account.")
+
+
+@strawberry.input(description="The proof that deleting is the owner's wish.")
+class DeleteAccountInput:
+    password: str | None = optional(_CURRENT_PASSWORD)
+
+
+@strawberry.type
+class AccountQueries:
+    @resolver("The caller's account. Null without a valid token.")
+    async def account(self, info: Info) -> Account | None:
+        viewer = await info.context.viewer()
+        return Account(viewer=viewer) if viewer else None
+
+
+@strawberry.type
+class AccountMutations:
+    @mutation("Set or change the caller's password. A token that expires cannot.")
+    async def set_password(self, info: Info, input: SetPasswordInput) -> AccountPayload:
+        services = info.context.services
+
+        async def change(viewer: Viewer) -> None:
+            await services.rates.admit_password_check(info.context.address, viewer.player_id)
+            await services.accounts.set_password(
+                viewer, input.new_password, given(input.current_password), input.keep_other_tokens
+            )
+
+        return await change_account(info, change)
+
+    @mutation("Change the caller's account. What is left out stays as it is.")
+    async def update_account(self, info: Info, input: UpdateAccountInput) -> AccountPayload:
+        async def change(viewer: Viewer) -> None:
+            if (is_bot := given(input.is_bot)) is not None:
+                await info.context.services.accounts.set_bot(viewer, is_bot)
+
+        return await change_account(info, change)
+
+    @mutation(
+        "Erase the caller's name, password, tokens and lobby titles for good, resign from running "
+        "matches and leave lobbies. Records stay verifiable. A token that expires cannot."
+    )
+    async def delete_account(self, info: Info, input: DeleteAccountInput) -> AccountPayload:
+        services = info.context.services
+
+        async def delete(viewer: Viewer) -> None:
+            await services.rates.admit_password_check(info.context.address, viewer.player_id)
+            leave_tables = partial(withdraw, services, viewer.player_id)
+            await services.accounts.erase(viewer, given(input.password), first=leave_tables)
+            await leave_tables()  # another of the player's clients may have sat down meanwhile
+
+        return await change_account(info, delete)

@@ -1,0 +1,37 @@
+"""Changing the caller's account, and answering with what came of it."""
+
+from collections.abc import Awaitable, Callable
+
+import strawberry
+from strawberry import field
+
+from api.context import Info
+from api.players import Player
+from api.refusals import Refusal
+from domain.refusals import RefusalCode, Refused
+from infra.accounts.accounts import Viewer
+
+
+@strawberry.type(description="What came of a change to the caller's account.")
+class AccountPayload:
+    player: Player | None = field(default=None, description="The caller. Null on a refusal.")
+    refusal: Refusal | None = field(default=None, description="Null on success.")
+
+
+async def caller(info: Info, *, may_be_read_only: bool = False) -> Viewer:
+    viewer = await info.context.viewer()
+    if viewer and (may_be_read_only or not viewer.is_read_only):
+        return viewer
+    await info.context.actor()  # refuses, and says why
+    raise Refused(RefusalCode.UNAUTHENTICATED, "the token was not valid")
+
+
+async def change_account(
+    info: Info, change: Callable[[Viewer], Awaitable[None]], *, may_be_read_only: bool = False
+) -> AccountPayload:
+    try:
+        viewer = await caller(info, may_be_read_only=may_be_read_only)
+        await change(viewer)
+    except Refused as refused:
+        return AccountPayload(refusal=Refusal.of(refused))
+    return AccountPayload(player=Player.of(viewer.player_id))

@@ -1,0 +1,119 @@
+"""Named tokens: listing, creating and revoking them."""
+
+from datetime import UTC, datetime, timedelta
+from typing import Annotated, NamedTuple, Self
+
+import msgspec
+import strawberry
+from strawberry import field
+
+from api.accounts.payload import AccountPayload, caller, change_account
+from api.context import Info
+from api.enums import publish_enum
+from api.fields import given, mutation, optional
+from api.paging import PageInfo, check_page_size, decode_cursor, encode_cursor
+from api.refusals import Refusal
+from domain.refusals import Refused
+from infra.accounts import tokens
+from infra.accounts.accounts import REVOCATION_SECONDS, Viewer
+from infra.accounts.names import MAX_NAME
+from infra.accounts.tokens import TokenScope
+
+publish_enum(
+    TokenScope,
+    "What a token may do.",
+    FULL="Everything that its owner may.",
+    READ_ONLY="Queries and subscriptions as its owner, and `logOut`.",
+)
+
+_EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
+_MICROSECOND = timedelta(microseconds=1)
+
+
+class _Place(NamedTuple):
+    """What a cursor holds: when a token was made, and its id."""
+
+    microseconds: Annotated[int, msgspec.Meta(ge=0, le=2**57)]
+    id: str
+
+
+@strawberry.type(description="A key to an account, without its secret.")
+class Token:
+    id: strawberry.ID = field(description="What `revokeToken` takes. It is not the secret.")
+    name: str = field(description="Its owner's label, or `sign-up` or `log-in`.")
+    scope: TokenScope = field(description="What it may do.")
+    created_at: datetime = field(description="When it was made.")
+    expires_at: datetime | None = field(description="Null if it lasts until it is revoked.")
+    is_current: bool = field(description="Whether this operation came with it.")
+
+    @classmethod
+    def of(cls, token: tokens.Token, viewer: Viewer) -> Self:
+        return cls(**token._asdict(), is_current=token.id == viewer.token_id)
+
+
+@strawberry.type(description="A page of tokens.")
+class TokenConnection:
+    nodes: list[Token] = field(description="The tokens of this page.")
+    page_info: PageInfo = field(description="How to get the next one.")
+
+
+async def page_of_tokens(
+    info: Info, viewer: Viewer, first: int, after: str | None
+) -> TokenConnection:
+    check_page_size(first)
+    place = decode_cursor("tokens", after, _Place)
+    start = (_EPOCH + place.microseconds * _MICROSECOND, place.id) if place else None
+    found = await info.context.services.accounts.tokens_of(viewer.player_id, first + 1, start)
+    page = found[:first]
+    return TokenConnection(
+        nodes=[Token.of(token, viewer) for token in page],
+        page_info=PageInfo(
+            has_next_page=len(found) > first, end_cursor=_cursor(page[-1]) if page else None
+        ),
+    )
+
+
+def _cursor(token: tokens.Token) -> str:
+    return encode_cursor("tokens", ((token.created_at - _EPOCH) // _MICROSECOND, token.id))
+
+
+@strawberry.input(description="A new token.")
+class CreateTokenInput:
+    name: str = field(description=f"A label of up to {MAX_NAME} characters, such as `laptop`.")
+    scope: TokenScope = field(default=TokenScope.FULL, description="What it may do.")
+    expires_at: datetime | None = optional("Left out, it lasts until it is revoked.")
+
+
+@strawberry.input(description="One of the caller's tokens.")
+class RevokeTokenInput:
+    token_id: strawberry.ID = field(description="Its `Token.id`.")
+
+
+@strawberry.type(description="A new token, or a refusal.")
+class CreateTokenPayload:
+    token: str | None = field(default=None, description="The secret, shown this once.")
+    details: Token | None = field(default=None, description="As `Account.tokens` lists it.")
+    refusal: Refusal | None = field(default=None, description="Null on success.")
+
+
+@strawberry.type
+class TokenMutations:
+    @mutation("Make another token for the caller's account. A token that expires cannot.")
+    async def create_token(self, info: Info, input: CreateTokenInput) -> CreateTokenPayload:
+        services = info.context.services
+        most = 100 if services.limits.rate_limit else None
+        try:
+            viewer = await caller(info)
+            details, secret = await services.accounts.create_token(
+                viewer, input.name, input.scope, given(input.expires_at), most
+            )
+        except Refused as refused:
+            return CreateTokenPayload(refusal=Refusal.of(refused))
+        return CreateTokenPayload(token=secret, details=Token.of(details, viewer))
+
+    @mutation(f"Every replica refuses the token's operations within {REVOCATION_SECONDS} seconds.")
+    async def revoke_token(self, info: Info, input: RevokeTokenInput) -> AccountPayload:
+        accounts = info.context.services.accounts
+        return await change_account(
+            info, lambda viewer: accounts.revoke_token(viewer, input.token_id)
+        )

@@ -1,0 +1,19 @@
+"""Taking a player away from every table, so that nobody waits for one who will not come back."""
+
+from api.services import Services
+from domain.match.commands import Leave, Play
+from domain.match.options import MatchId, PlayerId
+from projections.agenda import Agenda
+
+
+async def withdraw(services: Services, player_id: PlayerId) -> list[MatchId]:
+    """Leaves each lobby, which cancels the player's own, and resigns each running match."""
+    agenda = await services.projector.caught_up(Agenda)
+    left = []
+    for match_id in await agenda.matches_of(player_id):
+        # In this order, so that a match that starts in between is resigned.
+        for command in (Leave(), Play("resign")):
+            if (await services.commands.execute(match_id, command, player_id)).refusal is None:
+                left.append(match_id)
+                break
+    return left

@@ -1,0 +1,48 @@
+"""`ciub ban`"""
+
+import asyncio
+
+import click
+
+from api.accounts.withdrawal import withdraw
+from api.services import Services
+from ciub.one_off import with_services
+from ciub.options import database_option, redis_option
+from domain.printable import printable
+from domain.refusals import RefusalCode, Refused, quoted
+from infra.accounts.accounts import REVOCATION_SECONDS, Profile
+from infra.ids import parse_id
+
+
+@click.command()
+@click.argument("player")
+@click.option("--undo", is_flag=True, help="Lift the ban. The account's tokens work again.")
+@database_option
+@redis_option
+def ban(player: str, undo: bool, database_url: str, redis_url: str | None) -> None:
+    """Ban an account, by its name or id.
+
+    Its tokens and password stop working, and it leaves its lobbies and resigns its matches.
+    Servers may be running: when the command ends, none accepts the account any more.
+    """
+
+    async def run(services: Services) -> str:
+        profile = await _find(services, player)
+        await services.accounts.set_banned(profile.id, not undo)
+        who = f"{printable(profile.name)} ({profile.id})"
+        if undo:
+            return f"{who} is not banned any more"
+        # Until then a server may still trust a token, and the player could take another seat.
+        await asyncio.sleep(REVOCATION_SECONDS)
+        left = len(await withdraw(services, profile.id))
+        return f"{who} is banned, and has left {left} {'match' if left == 1 else 'matches'}"
+
+    click.echo(with_services(database_url, redis_url, run))
+
+
+async def _find(services: Services, text: str) -> Profile:
+    """An id comes first, since anyone can register another player's id as a name."""
+    for player_id in (parse_id(text), await services.accounts.find(text)):
+        if player_id and (found := await services.accounts.profiles([player_id])):
+            return found[player_id]
+    raise Refused(RefusalCode.NOT_FOUND, f"no player has the name or id {quoted(text)}")

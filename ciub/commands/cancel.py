@@ -1,0 +1,31 @@
+"""`ciub cancel`"""
+
+import click
+
+from api.services import Services
+from ciub.one_off import with_services
+from ciub.options import database_option, redis_option
+from domain.match.commands import Cancel
+from domain.refusals import RefusalCode, Refused, quoted
+from infra.ids import parse_id
+
+
+@click.command()
+@click.argument("match_id")
+@database_option
+@redis_option
+def cancel(match_id: str, database_url: str, redis_url: str | None) -> None:
+    """Cancel a lobby or a running match.
+
+    The cancellation is the match's last event, and changes no rating. Servers may be running.
+    """
+    parsed = parse_id(match_id)
+    if parsed is None:
+        raise Refused(RefusalCode.NOT_FOUND, f"{quoted(match_id)} is not a match's id")
+
+    async def run(services: Services) -> None:
+        if refusal := (await services.commands.execute(parsed, Cancel(), actor=None)).refusal:
+            raise refusal
+
+    with_services(database_url, redis_url, run)
+    click.echo(f"match {parsed} is cancelled")

@@ -1,0 +1,23 @@
+"""Using the services for one task, beside whatever servers are running."""
+
+import asyncio
+from collections.abc import Awaitable, Callable
+from typing import TypeVar
+
+from api.services import Services
+from ciub.settings import Settings
+from ciub.wiring import running
+from infra.store import open_store
+
+T = TypeVar("T")
+
+
+def with_services(
+    database_url: str, redis_url: str | None, task: Callable[[Services], Awaitable[T]]
+) -> T:
+    async def run() -> T:
+        with open_store(database_url, must_exist=True) as store:
+            async with running(Settings(database_url, redis_url, work=False), store) as services:
+                return await task(services)
+
+    return asyncio.run(run())

@@ -1,0 +1,76 @@
+"""Removing what is personal about a player, down to the bytes of a SQLite file."""
+
+import logging
+from contextlib import suppress
+from datetime import UTC, datetime
+from typing import Final
+
+from sqlalchemy import Connection, Table, func, select, update
+
+from domain.match.options import PlayerId
+from infra.database import WAIT_SECONDS, Database
+from infra.errors import StorageUnavailable
+from infra.tables import accounts, match_secrets
+
+MAX_REWRITTEN_ROWS: Final = 50_000  # moves wait for a rewrite, so a larger table is left to VACUUM
+CHECKPOINT_ATTEMPTS: Final = 20
+CHECKPOINT_MILLISECONDS: Final = 100
+
+logger = logging.getLogger(__name__)
+
+
+def erase(connection: Connection, player_id: PlayerId) -> None:
+    """The row stays, with only the id that events refer to."""
+    blank = {"name": None, "name_key": None, "password_hash": None, "erased_at": datetime.now(UTC)}
+    connection.execute(update(accounts).where(accounts.c.id == player_id).values(blank))
+    had_titles = _erase_titles(connection, player_id)
+    if connection.dialect.name == "sqlite":
+        _rewrite(connection, accounts)
+        if had_titles:
+            _rewrite(connection, match_secrets)
+
+
+def empty_journal(database: Database) -> None:
+    """SQLite's write-ahead log holds old pages until it is cut, which a long reader can prevent."""
+    if not database.is_sqlite:
+        return
+    with suppress(StorageUnavailable):
+        if any(_checkpoint(database) for _ in range(CHECKPOINT_ATTEMPTS)):
+            return
+    logger.warning("the database is busy: an erased name stays in its -wal file for now")
+
+
+def _erase_titles(connection: Connection, player_id: PlayerId) -> bool:
+    """Those of the player's lobbies, and of the rematches that inherited them."""
+    columns = match_secrets.c
+    hosted = select(columns.match_id).where(columns.host_id == player_id).cte(recursive=True)
+    rematches = select(columns.match_id).where(columns.rematch_of == hosted.c.match_id)
+    titled = columns.match_id.in_(select(hosted.union(rematches))) & columns.title.is_not(None)
+    had_titles = connection.scalar(select(func.count()).where(titled))
+    connection.execute(update(match_secrets).where(titled).values(title=None))
+    return bool(had_titles)
+
+
+def _rewrite(connection: Connection, table: Table) -> None:
+    """`secure_delete` wipes a row, but not the copy left behind when a page was once split."""
+    if (connection.scalar(select(func.count()).select_from(table)) or 0) > MAX_REWRITTEN_ROWS:
+        return
+    for statement in (
+        f"CREATE TEMP TABLE kept AS SELECT * FROM {table.name}",
+        f"DELETE FROM {table.name}",
+        f"INSERT INTO {table.name} SELECT * FROM kept",
+        "DROP TABLE kept",
+    ):
+        connection.exec_driver_sql(statement)
+
+
+def _checkpoint(database: Database) -> bool:
+    """Waits only briefly, since moves wait behind it."""
+    with database.turn_to_write(), database.reading() as connection:
+        run = connection.exec_driver_sql
+        connection.rollback()
+        run(f"PRAGMA busy_timeout = {CHECKPOINT_MILLISECONDS}")
+        try:
+            return not run("PRAGMA wal_checkpoint(TRUNCATE)").one().busy
+        finally:
+            run(f"PRAGMA busy_timeout = {WAIT_SECONDS * 1000}")

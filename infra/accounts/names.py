@@ -1,0 +1,97 @@
+"""Which names are welcome, and which two are the same. The characters follow PRECIS (RFC 8264)."""
+
+import re
+import unicodedata
+from itertools import groupby
+from typing import Final
+
+from precis_i18n import get_profile
+
+from domain.refusals import InvalidInput
+from infra.accounts.scripts import check_scripts
+
+MAX_NAME: Final = 40
+MAX_MARKS: Final = 4  # on one letter, as UTS 39 advises
+_MAX_TYPED: Final = 10 * MAX_NAME  # padding and combining marks can make a good name this long
+
+_FREEFORM: Final = get_profile("FreeFormClass")
+_SPACES: Final = re.compile("[ \u00a0\u1680\u2000-\u200a\u202f\u205f\u3000]+")
+# Symbols by their category, but drawn as nothing or as a sign of damaged text.
+_BLANKS: Final = frozenset("\u2800\ufffc\ufffd\U0001d159")
+_SELECTORS: Final = "\ufe00-\ufe0f\U000e0100-\U000e01ef"
+# A selector chooses the style of an emoji or a kanji. After anything else it is just invisible.
+_STYLED: Final = re.compile(f"([\u203c-\u2bff\u3297-\u9fff\U0001f000-\U0003ffff])[{_SELECTORS}]")
+# What keyboards type for one and the same sign.
+_ALIKE: Final = str.maketrans(
+    dict.fromkeys("‘’‛ʻʼ`´′＇", "'")
+    | dict.fromkeys("‐‑‒–—−", "-")
+    | dict.fromkeys("・･‧", "·")
+    | dict.fromkeys("\u200c\u200d", "")
+)
+
+
+def clean_name(text: str, what: str = "name") -> str:
+    """The text as it is shown: as typed, but composed, and with its spaces tidied."""
+    name = _tidied(text) if len(text) <= _MAX_TYPED else text
+    if not 1 <= len(name) <= MAX_NAME:
+        raise InvalidInput(f"a {what} has 1 to {MAX_NAME} characters, not {len(name)}")
+    if (char := _unwelcome_character(name)) is not None:
+        label = f"U+{ord(char):04X} {unicodedata.name(char, '')}".strip()
+        raise InvalidInput(f"a {what} cannot hold {label} there: it is invisible or not for text")
+    return name
+
+
+def clean_player_name(text: str) -> str:
+    name = clean_name(text)
+    key = name_key(name)
+    if not any(char.isalnum() for char in key):
+        raise InvalidInput("a name needs a letter or a digit")
+    _check_marks(name)
+    check_scripts(key)
+    return name
+
+
+def name_key(text: str) -> str:
+    """Equal for two spellings of one name. It is stored, so a change needs a migration."""
+    key = _STYLED.sub(r"\1", text).translate(_ALIKE)
+    key = unicodedata.normalize("NFKC", unicodedata.normalize("NFKC", key).casefold())
+    # Turkish pairs I with ı and İ with i, so all four have to be one letter.
+    return _tidied(key.replace("i\u0307", "i").replace("ı", "i").translate(_ALIKE))
+
+
+def lookup_key(text: str) -> str | None:
+    """The key to search for, or None if no account can have this name."""
+    if len(text) > _MAX_TYPED:
+        return None
+    key = name_key(text)
+    return None if any(unicodedata.category(char) in ("Cc", "Cs") for char in key) else key
+
+
+def _tidied(text: str) -> str:
+    return unicodedata.normalize("NFC", _SPACES.sub(" ", text.strip()))
+
+
+def _unwelcome_character(name: str) -> str | None:
+    # PRECIS allows the middle dot only in Catalan, but Chinese puts it between the parts of a name.
+    plain = _STYLED.sub(r"\1", name).replace("·", " ")
+    try:
+        _FREEFORM.enforce(plain)
+    except UnicodeEncodeError as error:
+        return error.object[error.start]
+    return next((char for char in plain if char in _BLANKS), None)
+
+
+def _check_marks(name: str) -> None:
+    for word in name.split():
+        if unicodedata.category(word[0]).startswith("M"):
+            raise InvalidInput("a word of a name cannot start with a combining mark")
+        for is_mark, run in groupby(unicodedata.normalize("NFD", word), _is_nonspacing):
+            marks = list(run)
+            if is_mark and (len(marks) > MAX_MARKS or len(set(marks)) < len(marks)):
+                raise InvalidInput(
+                    f"a letter carries at most {MAX_MARKS} marks, none of them twice"
+                )
+
+
+def _is_nonspacing(char: str) -> bool:
+    return unicodedata.category(char) in ("Mn", "Me")

@@ -1,0 +1,64 @@
+"""Hashing and checking passwords with argon2, away from the event loop."""
+
+import asyncio
+import unicodedata
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from typing import Final, TypeVar
+
+from argon2 import PasswordHasher
+from argon2.exceptions import VerificationError
+
+from domain.refusals import InvalidInput, RefusalCode, Refused
+
+T = TypeVar("T")
+
+MIN_PASSWORD: Final = 6
+MAX_PASSWORD: Final = 1024
+THREADS: Final = 2
+MAX_WAITING: Final = 200
+
+# A hash names its own parameters, so these can be raised without locking anyone out.
+_HASHER: Final = PasswordHasher(time_cost=2, memory_cost=19 * 1024, parallelism=1)
+_THREADS: Final = ThreadPoolExecutor(THREADS, "ciub-password")
+
+
+class Passwords:
+    def __init__(self) -> None:
+        self._waiting = 0
+
+    async def hash(self, password: str) -> str:
+        if not MIN_PASSWORD <= len(password) <= MAX_PASSWORD:
+            raise InvalidInput(f"a password has {MIN_PASSWORD} to {MAX_PASSWORD} characters")
+        return await self._in_turn(lambda: _HASHER.hash(_encoded(password)))
+
+    async def verify(self, hashed: str | None, password: str) -> bool:
+        """Without a hash it does the same work, so that its time gives nothing away."""
+        if len(password) > MAX_PASSWORD:
+            return False
+        return await self._in_turn(lambda: _verify(hashed, _encoded(password)))
+
+    async def _in_turn(self, work: Callable[[], T]) -> T:
+        if self._waiting >= MAX_WAITING:
+            message = "the server has too many passwords to check"
+            raise Refused(RefusalCode.RATE_LIMITED, message, retry_after=2)
+        self._waiting += 1
+        try:
+            return await asyncio.get_running_loop().run_in_executor(_THREADS, work)
+        finally:
+            self._waiting -= 1
+
+
+def _verify(hashed: str | None, password: bytes) -> bool:
+    if hashed is None:
+        _HASHER.hash(password)
+        return False
+    try:
+        return _HASHER.verify(hashed, password)
+    except VerificationError:
+        return False
+
+
+def _encoded(password: str) -> bytes:
+    """The same bytes, whichever keyboard typed it."""
+    return unicodedata.normalize("NFKC", password).encode(errors="surrogatepass")

@@ -1,0 +1,61 @@
+"""What everyone can see of a player."""
+
+from collections.abc import Collection
+from typing import Final, NamedTuple
+
+from cachetools import TTLCache
+from sqlalchemy import select
+
+from domain.match.bot_players import BOT_PLAYERS
+from domain.match.options import PlayerId
+from infra.accounts.names import name_key
+from infra.accounts.viewers import REVOCATION_SECONDS
+from infra.database import Database
+from infra.tables import accounts
+
+CACHED_PROFILES: Final = 50_000
+ERASED_NAME: Final = "Deleted player"
+UNKNOWN_NAME: Final = "Unknown player"
+
+
+class Profile(NamedTuple):
+    id: PlayerId
+    name: str
+    is_bot: bool
+    is_deleted: bool
+
+
+_BOTS: Final = {
+    bot: Profile(bot, f"{level.title()} Bot {number}", is_bot=True, is_deleted=False)
+    for level, bots in BOT_PLAYERS.items()
+    for number, bot in enumerate(bots, start=1)
+}
+BOTS_BY_KEY: Final = {name_key(profile.name): profile.id for profile in _BOTS.values()}
+RESERVED_KEYS: Final = frozenset({*BOTS_BY_KEY, name_key(ERASED_NAME), name_key(UNKNOWN_NAME)})
+
+
+class Profiles:
+    def __init__(self, database: Database) -> None:
+        self._database = database
+        self._cache: TTLCache[PlayerId, Profile] = TTLCache(CACHED_PROFILES, REVOCATION_SECONDS)
+        self._changes = 0
+
+    def cached(self, player_id: PlayerId) -> Profile | None:
+        return self._cache.get(player_id) or _BOTS.get(player_id)
+
+    async def read(self, player_ids: Collection[PlayerId]) -> dict[PlayerId, Profile]:
+        query = select(accounts.c.id, accounts.c.name, accounts.c.is_bot)
+        query = query.where(accounts.c.id.in_(player_ids))
+        changes = self._changes
+        rows = await self._database.read(lambda db: db.execute(query).all())
+        found = {
+            id: Profile(id, name or ERASED_NAME, is_bot, is_deleted=name is None)
+            for id, name, is_bot in rows
+        }
+        if changes == self._changes:  # or else a name may have been erased since
+            self._cache.update(found)
+        return found | {bot: _BOTS[bot] for bot in player_ids if bot in _BOTS}
+
+    def forget(self, player_id: PlayerId) -> None:
+        self._changes += 1
+        self._cache.pop(player_id, None)

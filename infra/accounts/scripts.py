@@ -1,0 +1,45 @@
+"""Keeping one script's letters from standing in for another's, by UTS 39's restriction levels.
+
+Each word must be "highly restrictive", and the whole name "moderately restrictive".
+"""
+
+from collections.abc import Set
+from typing import Final
+
+from fontTools.unicodedata import script_extension, script_name
+
+from domain.refusals import InvalidInput
+
+_SHARED: Final = {"Zyyy", "Zinh"}  # digits, punctuation and marks that every script uses
+
+_WITHIN_A_WORD: Final = (
+    {"Latn", "Hani", "Hira", "Kana"},
+    {"Latn", "Hani", "Hang"},
+    {"Latn", "Hani", "Bopo"},
+)
+# The scripts in modern use, but for Cyrillic, Greek and Armenian, which can spell Latin words.
+_UNLIKE_LATIN: Final = (
+    "Arab Beng Deva Ethi Geor Gujr Guru Hebr Khmr Knda "
+    "Laoo Mlym Mymr Orya Sinh Taml Telu Thaa Thai Tibt"
+)
+_ACROSS_WORDS: Final = (*_WITHIN_A_WORD, *({"Latn", other} for other in _UNLIKE_LATIN.split()))
+
+
+def check_scripts(name: str) -> None:
+    _check(name, _ACROSS_WORDS, "a name")
+    for word in name.replace("_", " ").replace("-", " ").split():
+        _check(word, _WITHIN_A_WORD, "one word of a name")
+
+
+def _check(text: str, mixes: tuple[Set[str], ...], what: str) -> None:
+    used = [scripts for char in text if not (scripts := set(script_extension(char))) & _SHARED]
+    if not used or set.intersection(*used):
+        return
+    if not any(all(mix & scripts for scripts in used) for mix in mixes):
+        names = " and ".join(sorted({script_name(min(scripts)) for scripts in _surest(used)}))
+        raise InvalidInput(f"{what} cannot mix {names}, since their letters can look alike")
+
+
+def _surest(used: list[set[str]]) -> list[set[str]]:
+    """For the message: leaves out a sign of many scripts if a letter of one of them is there."""
+    return [scripts for scripts in used if not any(other < scripts for other in used)]

@@ -1,0 +1,105 @@
+"""Tokens as they are stored. Only the hash of a secret is kept."""
+
+import hashlib
+import re
+import secrets
+from datetime import UTC, datetime
+from enum import StrEnum
+from typing import Final, NamedTuple
+
+from sqlalchemy import ColumnElement, Connection, Row, delete, func, insert, or_, select, tuple_
+
+from domain.match.options import PlayerId
+from infra.ids import new_id
+from infra.tables import tokens
+
+SIGN_UP: Final = "sign-up"
+LOG_IN: Final = "log-in"
+MAX_LOG_INS: Final = 50
+
+_SECRET: Final = re.compile(r"ciub_[A-Za-z0-9_-]{43}")
+_columns: Final = tokens.c
+
+
+class TokenScope(StrEnum):
+    FULL = "FULL"
+    READ_ONLY = "READ_ONLY"
+
+
+class Token(NamedTuple):
+    id: str
+    name: str
+    scope: TokenScope
+    created_at: datetime
+    expires_at: datetime | None
+
+
+class Issued(NamedTuple):
+    details: Token
+    secret: str
+
+
+def hash_of(secret: str) -> str | None:
+    """None for text that no token can be."""
+    return hashlib.sha256(secret.encode()).hexdigest() if _SECRET.fullmatch(secret) else None
+
+
+def issue(
+    connection: Connection,
+    owner: PlayerId,
+    name: str,
+    scope: TokenScope = TokenScope.FULL,
+    expires_at: datetime | None = None,
+) -> Issued:
+    token = Token(new_id(), name, scope, datetime.now(UTC), expires_at)
+    secret = f"ciub_{secrets.token_urlsafe(32)}"
+    row = {**token._asdict(), "account_id": owner, "token_hash": hash_of(secret)}
+    connection.execute(insert(tokens), row)
+    return Issued(token, secret)
+
+
+def page(
+    connection: Connection, owner: PlayerId, size: int, after: tuple[datetime, str] | None
+) -> list[Token]:
+    """Those that have not expired, oldest first."""
+    place = (_columns.created_at, _columns.id)
+    query = select(tokens).where(_columns.account_id == owner, _is_live())
+    if after:
+        query = query.where(tuple_(*place) > after)
+    return list(map(_token, connection.execute(query.order_by(*place).limit(size))))
+
+
+def live(connection: Connection, token_id: str) -> Token | None:
+    row = connection.execute(select(tokens).where(_columns.id == token_id, _is_live())).first()
+    return _token(row) if row else None
+
+
+def count(connection: Connection, owner: PlayerId) -> int:
+    return connection.scalar(select(func.count()).where(_columns.account_id == owner)) or 0
+
+
+def remove(connection: Connection, owner: PlayerId, *conditions: ColumnElement[bool]) -> list[str]:
+    """The hashes of the tokens that it removed."""
+    conditions = (_columns.account_id == owner, *conditions)
+    hashes = list(connection.scalars(select(_columns.token_hash).where(*conditions)))
+    connection.execute(delete(tokens).where(*conditions))
+    return hashes
+
+
+def remove_expired(connection: Connection, owner: PlayerId) -> None:
+    remove(connection, owner, ~_is_live())
+
+
+def remove_old_log_ins(connection: Connection, owner: PlayerId) -> list[str]:
+    """A program that logs in at every start must not fill the table."""
+    log_ins = select(_columns.id).where(_columns.account_id == owner, _columns.name == LOG_IN)
+    surplus = log_ins.order_by(_columns.created_at.desc()).offset(MAX_LOG_INS)
+    return remove(connection, owner, _columns.id.in_(surplus))
+
+
+def _is_live() -> ColumnElement[bool]:
+    return or_(_columns.expires_at.is_(None), _columns.expires_at > datetime.now(UTC))
+
+
+def _token(row: Row[*tuple[object, ...]]) -> Token:
+    return Token(row.id, row.name, TokenScope(row.scope), row.created_at, row.expires_at)

@@ -1,0 +1,92 @@
+"""Knowing whose a token is. This is on the path of every move."""
+
+import asyncio
+import time
+from collections.abc import Collection, Iterable
+from typing import Final, NamedTuple
+
+from cachetools import FIFOCache
+from sqlalchemy import select
+
+from domain.match.options import PlayerId
+from infra.accounts.tokens import TokenScope, hash_of
+from infra.database import Database
+from infra.tables import accounts, tokens
+
+REVOCATION_SECONDS: Final = 5  # how long a process trusts what it has read of a token
+CACHED_TOKENS: Final = 50_000
+BATCH: Final = 500
+
+
+class Viewer(NamedTuple):
+    player_id: PlayerId
+    token_id: str
+    is_read_only: bool
+
+
+class _Trust(NamedTuple):
+    viewer: Viewer
+    until: float  # on the monotonic clock
+
+
+class Viewers:
+    """One statement at a time serves all who wait, so made-up tokens cannot crowd the database."""
+
+    def __init__(self, database: Database) -> None:
+        self._database = database
+        self._trusted: FIFOCache[str, _Trust] = FIFOCache(CACHED_TOKENS)
+        # A token is stored before anyone sees it, so one that is unknown now stays unknown.
+        self._unknown: FIFOCache[str, None] = FIFOCache(CACHED_TOKENS)
+        self._waiting: list[tuple[str, asyncio.Future[Viewer | None]]] = []
+        self._reader: asyncio.Task[None] | None = None
+        self._revocations = 0
+
+    async def of(self, secret: str) -> Viewer | None:
+        token_hash = hash_of(secret)
+        if token_hash is None or token_hash in self._unknown:
+            return None
+        trust = self._trusted.get(token_hash)
+        if trust and time.monotonic() < trust.until:
+            return trust.viewer
+        answer: asyncio.Future[Viewer | None] = asyncio.get_running_loop().create_future()
+        self._waiting.append((token_hash, answer))
+        if self._reader is None or self._reader.done():
+            self._reader = asyncio.create_task(self._answer_all())
+        return await answer
+
+    def forget(self, hashes: Iterable[str]) -> None:
+        """Makes a revocation count at once in this process."""
+        self._revocations += 1
+        for token_hash in hashes:
+            self._trusted.pop(token_hash, None)
+
+    async def _answer_all(self) -> None:
+        while self._waiting:
+            batch, self._waiting = self._waiting[:BATCH], self._waiting[BATCH:]
+            try:
+                found = await self._read({token_hash for token_hash, _ in batch})
+            except Exception as error:
+                for _, answer in batch:
+                    if not answer.done():
+                        answer.set_exception(error)
+            else:
+                for token_hash, answer in batch:
+                    if not answer.done():
+                        answer.set_result(found.get(token_hash))
+
+    async def _read(self, hashes: Collection[str]) -> dict[str, Viewer]:
+        query = select(tokens, accounts.c.banned_at).join(accounts)
+        query = query.where(tokens.c.token_hash.in_(hashes))
+        revocations, started, now = self._revocations, time.monotonic(), time.time()
+        rows = await self._database.read(lambda db: db.execute(query).all())
+        self._unknown.update(dict.fromkeys(set(hashes) - {row.token_hash for row in rows}))
+        found = {}
+        for row in rows:
+            life = row.expires_at.timestamp() - now if row.expires_at else REVOCATION_SECONDS
+            if row.banned_at is None and life > 0:
+                viewer = Viewer(row.account_id, row.id, row.scope != TokenScope.FULL)
+                found[row.token_hash] = viewer
+                if revocations == self._revocations:  # or else the row may be gone by now
+                    until = started + min(life, REVOCATION_SECONDS)
+                    self._trusted[row.token_hash] = _Trust(viewer, until)
+        return found
