@@ -1,17 +1,22 @@
 """Players, and finding them."""
 
 from collections.abc import Awaitable, Callable, Collection
-from typing import TypeVar
+from typing import Annotated, TypeVar
 
 import strawberry
-from strawberry import field
+from strawberry import UNSET, argument, field
 
 from api.context import Info
-from api.fields import resolver
+from api.fields import given, resolver
+from api.paging import After, First
+from api.rankings import ratings
+from api.rankings.board_choice import At, By, During, MinMatches, PlayerCount, choose_board
+from api.rankings.player_statistics import HeadToHead, PlayerStatistics, head_to_head, statistics_of
 from api.services import Services
 from domain.match.options import PlayerId
 from infra.accounts.accounts import Profile
 from infra.ids import parse_id
+from projections.ratings.leaderboard import Measure, Period
 
 T = TypeVar("T")
 
@@ -35,6 +40,41 @@ class Player:
     @resolver("The account was erased, and `name` is a stand-in.", graphql_type=bool)
     def is_deleted(self, info: Info) -> bool | Awaitable[bool]:
         return _from_profile(info, self.id, lambda profile: profile.is_deleted)
+
+    @resolver("Over finished matches.")
+    async def statistics(self, info: Info) -> PlayerStatistics:
+        return await statistics_of(info, self.id)
+
+    @resolver("How this player has done against another.")
+    async def head_to_head(
+        self,
+        info: Info,
+        opponent_id: Annotated[strawberry.ID, argument(description="The other player.")],
+    ) -> HeadToHead:
+        return await head_to_head(info, self.id, parse_id(opponent_id) or "")
+
+    @resolver("From all rated matches. Null until one is finished.")
+    async def rating(self, info: Info) -> ratings.Rating | None:
+        return await ratings.rating_of(info, self.id)
+
+    @resolver("One change for each rated match, newest first.")
+    async def rating_history(
+        self, info: Info, first: First = 20, after: After = UNSET
+    ) -> ratings.RatingChangeConnection:
+        return await ratings.history_of(info, self.id, first, given(after))
+
+    @resolver("On the leaderboard with these arguments. Null if the player is not on it.")
+    async def rank(
+        self,
+        info: Info,
+        by: By = Measure.RATING,
+        period: During = Period.ALL_TIME,
+        at: At = UNSET,
+        player_count: PlayerCount = UNSET,
+        min_matches: MinMatches = UNSET,
+    ) -> int | None:
+        board = choose_board(by, period, at, player_count, min_matches)
+        return await ratings.rank_of(info, self.id, board)
 
 
 def _from_profile(
@@ -66,9 +106,18 @@ class PlayerQueries:
         return Player.of(viewer.player_id) if viewer else None
 
     @resolver("The player with this id, if there is one.")
-    async def player(self, info: Info, id: strawberry.ID) -> Player | None:
+    async def player(
+        self, info: Info, id: Annotated[strawberry.ID, argument(description="The player's `id`.")]
+    ) -> Player | None:
         player_id = parse_id(id)
         if player_id is None:
             return None
         profile = await info.context.load(_profiles, player_id)
         return Player.of(player_id) if profile else None
+
+    @resolver("The player with this name, if there is one.")
+    async def player_by_name(
+        self, info: Info, name: Annotated[str, argument(description="In any letter case.")]
+    ) -> Player | None:
+        player_id = await info.context.services.accounts.find(name)
+        return Player.of(player_id) if player_id else None

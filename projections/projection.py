@@ -1,15 +1,20 @@
 """What a projection is: tables, and how events change them."""
 
+import secrets
 from abc import ABC, abstractmethod
+from collections.abc import Callable
 from typing import Any, ClassVar, Generic, TypeVar
 
 from sqlalchemy import Column, ColumnElement, Connection, Index, MetaData, Table
+from sqlalchemy.exc import ProgrammingError
 
 from domain.match.events import Event
+from infra.errors import StorageUnavailable
 from infra.event_log import Notice
 from infra.store import Store
 
 Fact = TypeVar("Fact")
+T = TypeVar("T")
 
 
 class Tables:
@@ -23,13 +28,15 @@ class Tables:
         return Table(name + self._suffix, self.metadata, *columns)
 
     def index(self, name: str, *columns: ColumnElement[Any]) -> None:
-        Index(name + self._suffix, *columns)
+        # An index keeps its name when its table is renamed, so no name can be used twice.
+        Index(f"{name}_{secrets.token_hex(4)}", *columns)
 
 
 class Projection(ABC, Generic[Fact]):
     name: ClassVar[str]
     version: ClassVar[int]  # raise it when the tables or their meaning change
     event_types: ClassVar[tuple[type[Event], ...]]
+    batch_size: ClassVar[int] = 100  # events a transaction, during which SQLite takes no move
 
     def __init__(self, store: Store, tables: Tables) -> None:
         self.store = store
@@ -42,3 +49,18 @@ class Projection(ABC, Generic[Fact]):
     @abstractmethod
     def apply(self, connection: Connection, fact: Fact) -> None:
         """Changes the tables, in the transaction that also moves the cursor."""
+
+    async def read(self, query: Callable[[Connection], T]) -> T:
+        """All of the query's statements see the tables at one moment."""
+        database = self.store.database
+
+        def run(connection: Connection) -> T:
+            if not database.is_sqlite:
+                connection.execution_options(isolation_level="REPEATABLE READ")
+            return query(connection)
+
+        try:
+            return await database.read(run)
+        except ProgrammingError as error:
+            # Until its rebuild is done, a new release may find tables of another shape.
+            raise StorageUnavailable(f"the tables of {self.name} do not fit") from error

@@ -1,80 +1,157 @@
 """Keeping projections up with the log. Any number of processes may do so at once."""
 
 import asyncio
+import logging
+import time
 from collections.abc import Iterable
+from contextlib import suppress
 from functools import partial
-from typing import Any, Final, TypeVar, cast
+from typing import Any, Final, NamedTuple, TypeVar, cast
 
-from sqlalchemy import insert, select, update
+from sqlalchemy import select
 
+from infra.errors import StorageUnavailable
 from infra.loops import repeat
 from infra.store import Store
 from infra.tables import projection_cursors as cursors
 from infra.wakeups import Wakeups
+from projections.cursor import Cursor, Place
 from projections.projection import Projection, Tables
+from projections.rebuild import Rebuild, rebuild_name
+from projections.watches import Watches
 
 P = TypeVar("P", bound=Projection[Any])
 
-BATCH: Final = 100
 IDLE_SECONDS: Final = 2.0
 GATHER_SECONDS: Final = 0.1  # under load, one transaction then takes many events
+ABANDONED_SECONDS: Final = 60.0  # then a newer release is taken to have been rolled back
+READERS_SLACK: Final = 2000
+THREADS: Final = 2  # of the database's writers; the others stay free for players
+
+logger = logging.getLogger(__name__)
+
+
+class Progress(NamedTuple):
+    """`position`, `head` and `rebuild_position` are positions in the log."""
+
+    name: str
+    version: int
+    position: int
+    head: int
+    rebuild_position: int | None
 
 
 class Projector:
     def __init__(self, store: Store, kinds: Iterable[type[Projection[Any]]]) -> None:
         self._store = store
-        self._projections = {kind: kind(store, Tables()) for kind in kinds}
-        self._turns = {kind: asyncio.Lock() for kind in self._projections}
+        self._followers = {kind: _Follower(store, kind) for kind in kinds}
+        self._threads = asyncio.Semaphore(THREADS)
+        self.watches = Watches()
 
     def __getitem__(self, kind: type[P]) -> P:
-        return cast(P, self._projections[kind])
+        return cast(P, self._followers[kind].cursor.projection)
 
     def create_tables(self) -> None:
         with self._store.database.changing_schema() as connection:
             known = set(connection.scalars(select(cursors.c.name)))
-            for projection in self._projections.values():
-                if projection.name not in known:
-                    projection.tables.metadata.create_all(connection)
-                    row = {"name": projection.name, "version": projection.version, "position": 0}
-                    connection.execute(insert(cursors), row)
+            for follower in self._followers.values():
+                if follower.cursor.name not in known:
+                    follower.cursor.create(connection)
 
     async def caught_up(self, kind: type[P]) -> P:
         """The projection, with everything in it that was committed before this call."""
-        projection = self[kind]
-        async with self._turns[kind]:
-            while await self._store.database.in_writer(partial(self._advance, projection)):
-                pass
-        return projection
+        await self._catch_up(kind, READERS_SLACK)
+        return self[kind]
+
+    async def catches_up(self, kind: type[Projection[Any]], *, within: float) -> bool:
+        """For readers who would rather have older figures than wait long."""
+        with suppress(TimeoutError):
+            async with asyncio.timeout(within):
+                while True:
+                    with suppress(StorageUnavailable):
+                        if await self._catch_up(kind, READERS_SLACK):
+                            return True
+                    await asyncio.sleep(GATHER_SECONDS)
+        return False
+
+    async def progress(self) -> list[Progress]:
+        database, log = self._store
+        rows = await database.read(lambda db: db.execute(select(cursors)).all())
+        places = {row.name: Place(row.version, row.position) for row in rows}
+        positions = {name: place.position for name, place in places.items()}
+        head = await database.in_reader(log.head)
+        return [
+            Progress(kind.name, *places[kind.name], head, positions.get(rebuild_name(kind)))
+            for kind in self._followers
+        ]
 
     async def run(self, wakeups: Wakeups) -> None:
         async with asyncio.TaskGroup() as tasks:
-            for kind in self._projections:
+            for kind in self._followers:
                 tasks.create_task(self._follow(kind, wakeups))
 
     async def _follow(self, kind: type[Projection[Any]], wakeups: Wakeups) -> None:
         async def advance() -> None:
-            await self.caught_up(kind)
+            await self._catch_up(kind, slack=0)
             await asyncio.sleep(GATHER_SECONDS)
 
         with wakeups.signal(kind.event_types) as news:
             await repeat(f"projection {kind.name}", advance, every=IDLE_SECONDS, woken_by=news)
 
-    def _advance(self, projection: Projection[Any]) -> bool:
-        """Takes one batch. True if there may be more."""
-        database, log = self._store
-        mine = cursors.c.name == projection.name
-        with database.reading() as connection:
-            position: int = connection.execute(select(cursors.c.position).where(mine)).scalar_one()
-        head = log.head()
-        if head <= position:
+    async def _catch_up(self, kind: type[Projection[Any]], slack: int) -> bool:
+        """False if it is left to a newer release, which has not got there yet."""
+        follower = self._followers[kind]
+        asked = time.monotonic()
+        async with follower.turn:
+            # Those who queue during one round share the next.
+            while follower.whole_at <= asked or slack == 0:
+                started = time.monotonic()
+                async with self._threads:
+                    more = await self._store.database.in_writer(partial(follower.step, slack))
+                if not more:
+                    follower.whole_at = started
+                    break
+        return not follower.waits_for_newer_release
+
+
+class _Follower:
+    """One projection in this process."""
+
+    def __init__(self, store: Store, kind: type[Projection[Any]]) -> None:
+        self.cursor = Cursor(kind.name, kind(store, Tables()))
+        self.turn = asyncio.Lock()
+        self.whole_at = float("-inf")  # it holds all that was committed before this time
+        self._store = store
+        self._kind = kind
+        self._rebuild: Rebuild | None = None
+        self._stuck: tuple[Place, float] | None = None
+
+    @property
+    def waits_for_newer_release(self) -> bool:
+        return self._stuck is not None
+
+    def step(self, slack: int) -> bool:
+        """True if there may be more to do."""
+        place = self.cursor.read()
+        if place is None:
+            raise StorageUnavailable(f"the cursor of {self._kind.name} is gone; restart ciub")
+        if place.version == self._kind.version:
+            self._rebuild = self._stuck = None
+            return self.cursor.advance(place.position, slack)
+        if place.version > self._kind.version and not self._is_abandoned(place):
             return False
-        notices = log.tail(position, BATCH, projection.event_types, up_to=head)
-        reached = notices[-1].position if len(notices) == BATCH else head
-        facts = [projection.digest(notice) for notice in notices]
-        with database.writing() as connection:
-            claim = update(cursors).where(mine, cursors.c.position == position)
-            if not connection.execute(claim.values(position=reached)).rowcount:
-                return True  # another process took this batch
-            for fact in facts:
-                projection.apply(connection, fact)
-        return reached < head
+        rebuild = self._rebuild or Rebuild(self._store, self._kind)
+        if self._rebuild is None:
+            logger.warning("rebuilding %s for version %d", self._kind.name, self._kind.version)
+            rebuild.begin(unless_current=True)
+        self._rebuild = rebuild if rebuild.step() else None
+        return True
+
+    def _is_abandoned(self, place: Place) -> bool:
+        """A newer release keeps its own tables up, for as long as it runs."""
+        if not self._store.log.tail_rows(place.position, 1, self._kind.event_types):
+            self._stuck = None
+            return False
+        if self._stuck is None or self._stuck[0] != place:
+            self._stuck = place, time.monotonic()
+        return time.monotonic() - self._stuck[1] > ABANDONED_SECONDS

@@ -3,7 +3,10 @@
 import strawberry
 from strawberry import field
 
+from api.context import Info
+from api.fields import resolver
 from api.players import Player
+from api.rankings.ratings import RatingChange, change_in
 from domain.match import state
 from domain.match.options import MatchId
 
@@ -11,11 +14,19 @@ from domain.match.options import MatchId
 @strawberry.type(description="One seat's result in a finished match.")
 class Standing:
     match_id: strawberry.Private[MatchId]
+    is_rated: strawberry.Private[bool]
     seat: int = field(description="From 0.")
     player: Player = field(description="Who sat there.")
     rank: int = field(description="From 1. Equal results share a rank: 1, 1, 3.")
     points: int = field(description="The sum of the cards' points.")
     dice: int = field(description="Dice owned at the end, which break a tie in points.")
+
+    @resolver(
+        "The rating before and after. Null if the match is unrated, or if counting lags: "
+        "see `resultCounted`."
+    )
+    async def rating_change(self, info: Info) -> RatingChange | None:
+        return await change_in(info, self.match_id, self.player.id) if self.is_rated else None
 
 
 def standings_of(match: state.Match) -> list[Standing] | None:
@@ -24,6 +35,7 @@ def standings_of(match: state.Match) -> list[Standing] | None:
     return [
         Standing(
             match_id=match.id,
+            is_rated=match.is_rated,
             seat=each.seat,
             player=Player.of(match.players[each.seat]),
             rank=each.rank,

@@ -1,4 +1,10 @@
 """This feature's share of Query and Subscription."""
 
-QUERIES: tuple[type, ...] = ()
-SUBSCRIPTIONS: tuple[type, ...] = ()
+from api.rankings.history import HistoryQueries
+from api.rankings.leaderboard import LeaderboardQueries, LeaderboardSubscriptions
+from api.rankings.overall_statistics import StatisticsQueries
+from api.rankings.progress import ProgressQueries
+from api.rankings.results import ResultQueries, ResultSubscriptions
+
+QUERIES = (LeaderboardQueries, StatisticsQueries, HistoryQueries, ResultQueries, ProgressQueries)
+SUBSCRIPTIONS = (LeaderboardSubscriptions, ResultSubscriptions)

@@ -1,0 +1,77 @@
+"""The arguments that choose a leaderboard."""
+
+from datetime import UTC, datetime
+from typing import Annotated, Final
+
+from strawberry import argument
+
+from api.enums import publish_enum
+from api.fields import given
+from domain.game.rules import MAX_PLAYERS, MIN_PLAYERS
+from domain.refusals import InvalidInput
+from projections.ratings.leaderboard import Leaderboard, Measure, Period, scope_of
+from projections.ratings.score_tables import TIERS
+
+MIN_MATCHES_FOR_WIN_RATE: Final = 5
+
+publish_enum(
+    Measure,
+    "What a leaderboard is ordered by, highest first.",
+    name="LeaderboardMeasure",
+    RATING="The rating that the board's matches alone give, to two decimals.",
+    WINS="Matches with rank 1, shared or not.",
+    WIN_RATE="Wins over matches, to four decimals.",
+    AVERAGE_POINTS="Points over matches, to two decimals.",
+    BEST_SCORE="The most points in one match.",
+)
+publish_enum(
+    Period,
+    "Which matches a leaderboard counts, by the time of their result.",
+    name="LeaderboardPeriod",
+    ALL_TIME="All of them.",
+    MONTH="Those of a calendar month in UTC.",
+    WEEK="Those of a week from Monday to Sunday in UTC.",
+)
+
+By = Annotated[Measure, argument(description="What to order by.")]
+During = Annotated[Period, argument(description="Which span of time to count.")]
+At = Annotated[
+    datetime | None, argument(description="Any time in the month or week. By default, now.")
+]
+PlayerCount = Annotated[
+    int | None,
+    argument(description=f"Only matches with this many players: {MIN_PLAYERS} to {MAX_PLAYERS}."),
+]
+MinMatches = Annotated[
+    int | None,
+    argument(
+        description=f"Only players with this many matches on the board. By default 1, and "
+        f"{MIN_MATCHES_FOR_WIN_RATE} for WIN_RATE. Quickest with one of {', '.join(map(str, TIERS))}."
+    ),
+]
+
+
+def check_player_count(player_count: int | None) -> None:
+    if player_count is not None and not MIN_PLAYERS <= player_count <= MAX_PLAYERS:
+        raise InvalidInput(
+            f"playerCount must be from {MIN_PLAYERS} to {MAX_PLAYERS}, not {player_count}"
+        )
+
+
+def choose_board(
+    by: Measure,
+    period: Period,
+    at: datetime | None,
+    player_count: int | None,
+    min_matches: int | None,
+) -> Leaderboard:
+    at, player_count, min_matches = given(at), given(player_count), given(min_matches)
+    check_player_count(player_count)
+    if at and period is Period.ALL_TIME:
+        raise InvalidInput("`at` picks a month or a week, so it needs period: MONTH or WEEK")
+    if min_matches is None:
+        min_matches = MIN_MATCHES_FOR_WIN_RATE if by is Measure.WIN_RATE else 1
+    if min_matches < 0:
+        raise InvalidInput(f"minMatches must be 0 or more, not {min_matches}")
+    scope = scope_of(period, at or datetime.now(UTC), player_count)
+    return Leaderboard(scope, by, max(min_matches, 1))

@@ -1,0 +1,69 @@
+"""Finding matches."""
+
+from datetime import datetime
+from typing import Annotated, Final
+
+import msgspec
+import strawberry
+from strawberry import UNSET, argument
+
+from api.context import Info
+from api.fields import given, resolver
+from api.game.enums import MatchStatus
+from api.matches.match import MatchConnection, current_matches
+from api.paging import After, Count, First, PageInfo, check_page_size, decode_cursor, encode_cursor
+from api.rankings.overall_statistics import Length, Rules
+from api.rankings.progress import PATIENCE_SECONDS
+from infra.ids import parse_id
+from projections.history import History, Listing, MatchFilter
+
+_CURSOR: Final = "matches"
+
+
+@strawberry.type
+class HistoryQueries:
+    @resolver(
+        "Matches, newest first by `createdAt`. A private match is listed only once it is finished."
+    )
+    async def matches(
+        self,
+        info: Info,
+        first: First = 20,
+        after: After = UNSET,
+        player_id: Annotated[
+            strawberry.ID | None, argument(description="Only matches that this player sits in.")
+        ] = UNSET,
+        status: Annotated[MatchStatus | None, argument(description="Only at this stage.")] = UNSET,
+        rules: Rules = UNSET,
+        length: Length = UNSET,
+        rated: Annotated[bool | None, argument(description="Only rated, or only unrated.")] = UNSET,
+        since: Annotated[datetime | None, argument(description="Created then or later.")] = UNSET,
+        until: Annotated[datetime | None, argument(description="Created before then.")] = UNSET,
+    ) -> MatchConnection:
+        check_page_size(first)
+        before = decode_cursor(_CURSOR, given(after), tuple[Count, str])
+        player = given(player_id)
+        wanted = MatchFilter(
+            None if player is None else parse_id(player) or "nobody",
+            given(status),
+            given(rules),
+            given(length),
+            given(rated),
+            given(since),
+            given(until),
+        )
+        services = info.context.services
+        await services.projector.catches_up(History, within=PATIENCE_SECONDS)
+        history = services.projector[History]
+        rows = await history.page(wanted, first + 1, Listing(*before) if before else None)
+        page = rows[:first]
+        found = await current_matches(services, [row.match_id for row in page])
+        matches = [found[row.match_id] for row in page]
+        return MatchConnection(
+            # A match may have moved on since the projection saw it.
+            nodes=[match for match in matches if wanted.status in (None, match.state.status)],
+            page_info=PageInfo(
+                has_next_page=len(rows) > first,
+                end_cursor=encode_cursor(_CURSOR, page[-1]) if page else None,
+            ),
+        )

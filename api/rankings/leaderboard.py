@@ -1,0 +1,143 @@
+"""Leaderboards: in pages, and live."""
+
+from collections.abc import AsyncGenerator
+from contextlib import aclosing
+from typing import Annotated
+
+import msgspec
+import strawberry
+from strawberry import UNSET, argument, field
+
+from api.context import Info
+from api.fields import given, resolver, subscription
+from api.paging import After, First, PageInfo, check_page_size, decode_cursor, encode_cursor
+from api.players import Player
+from api.rankings.board_choice import At, By, During, MinMatches, PlayerCount, choose_board
+from api.rankings.progress import PATIENCE_SECONDS
+from domain.refusals import InvalidInput
+from infra.ids import parse_id
+from projections.ratings.leaderboard import Leaderboard, Measure, Period
+from projections.ratings.ranking import TOP, Ranked, Spot
+from projections.ratings.ratings import Ratings
+from projections.ratings.score_tables import WORST_KEY
+
+_Key = Annotated[int, msgspec.Meta(ge=0, le=WORST_KEY)]
+
+
+@strawberry.type(
+    description="Everyone with a finished rated match. Equal values share a rank. "
+    "Each figure counts the board's matches alone."
+)
+class LeaderboardEntry:
+    rank: int = field(description="One more than the number of players with a higher `value`.")
+    player: Player = field(description="Whose entry it is.")
+    value: float = field(description="The figure that the board is ordered by.")
+    rating: float = field(description="From 0 for a newcomer. See `Rating.value`.")
+    is_provisional: bool = field(description="The rating has not settled yet.")
+    matches_played: int = field(description="Finished rated matches.")
+    wins: int = field(description="Rank 1, shared or not.")
+    win_rate: float = field(description="From 0 to 1, to four decimals.")
+    average_points: float = field(description="To two decimals.")
+    best_score: int = field(description="The most points in one match.")
+
+
+def _entries(rows: list[Ranked], measure: Measure) -> list[LeaderboardEntry]:
+    return [
+        LeaderboardEntry(
+            rank=rank,
+            player=Player.of(spot.player),
+            value=score.value(measure),
+            rating=score.skill.rating,
+            is_provisional=score.skill.is_provisional,
+            matches_played=score.matches,
+            wins=score.wins,
+            win_rate=score.value(Measure.WIN_RATE),
+            average_points=score.value(Measure.AVERAGE_POINTS),
+            best_score=score.best_score,
+        )
+        for rank, spot, score in rows
+    ]
+
+
+@strawberry.type(description="A page of a leaderboard.")
+class LeaderboardConnection:
+    board: strawberry.Private[Leaderboard]
+    nodes: list[LeaderboardEntry] = field(description="Best first. Ties keep one order.")
+    page_info: PageInfo = field(description="How to get the next page.")
+
+    @resolver("The number of players on the whole board.")
+    async def total_count(self, info: Info) -> int:
+        return await info.context.services.projector[Ratings].size(self.board)
+
+
+@strawberry.type
+class LeaderboardQueries:
+    @resolver("Players by their rated matches, best first. By default by rating, for all time.")
+    async def leaderboard(
+        self,
+        info: Info,
+        first: First = 20,
+        after: After = UNSET,
+        by: By = Measure.RATING,
+        period: During = Period.ALL_TIME,
+        at: At = UNSET,
+        player_count: PlayerCount = UNSET,
+        min_matches: MinMatches = UNSET,
+        around: Annotated[
+            strawberry.ID | None,
+            argument(
+                description="In place of `after`: the page with this player in its middle. "
+                "Empty if they are not on the board."
+            ),
+        ] = UNSET,
+    ) -> LeaderboardConnection:
+        check_page_size(first)
+        board = choose_board(by, period, at, player_count, min_matches)
+        kind = f"{board.scope} {board.measure} {board.min_matches}"
+        spot = decode_cursor(kind, given(after), tuple[_Key, str])
+        ratings = info.context.services.projector[Ratings]
+        if (centre := given(around)) is None:
+            rows = await ratings.page(board, first + 1, Spot(*spot) if spot else TOP)
+        elif spot:
+            raise InvalidInput("give `around` or `after`, not both")
+        else:
+            above = max(first - 1, 0) // 2
+            rows = await ratings.page_around(board, first + 1, parse_id(centre) or "", above)
+        page = rows[:first]
+        return LeaderboardConnection(
+            board=board,
+            nodes=_entries(page, by),
+            page_info=PageInfo(
+                has_next_page=len(rows) > first,
+                end_cursor=encode_cursor(kind, page[-1].spot) if page else None,
+            ),
+        )
+
+
+@strawberry.type
+class LeaderboardSubscriptions:
+    @subscription(
+        "The top of a leaderboard now, then again whenever it changes. A slow reader may skip "
+        "to the newest. A MONTH or WEEK is always the current one."
+    )
+    async def leaderboard_updates(
+        self,
+        info: Info,
+        first: First = 10,
+        by: By = Measure.RATING,
+        period: During = Period.ALL_TIME,
+        player_count: PlayerCount = UNSET,
+        min_matches: MinMatches = UNSET,
+    ) -> AsyncGenerator[list[LeaderboardEntry], None]:
+        check_page_size(first)
+        choice = by, period, None, given(player_count), given(min_matches)
+        choose_board(*choice)
+        projector, wakeups = info.context.services.projector, info.context.services.wakeups
+
+        async def top() -> list[Ranked]:
+            await projector.catches_up(Ratings, within=PATIENCE_SECONDS)
+            return await projector[Ratings].page(choose_board(*choice), first)
+
+        async with aclosing(projector.watches.follow((first, choice), top, wakeups)) as tops:
+            async for rows in tops:
+                yield _entries(rows, by)

@@ -1,0 +1,137 @@
+"""Figures over all matches: their length, the turn order, the cards and the dice."""
+
+from typing import Annotated
+
+import strawberry
+from strawberry import UNSET, argument, field
+
+from api.context import Info
+from api.fields import given, resolver
+from api.game.components import Card, card_of
+from api.game.enums import GameLength, RuleSet
+from api.rankings.board_choice import PlayerCount, check_player_count
+from api.rankings.play_counts import ratio
+from domain.game.cards import CARDS, OPUS_MAGNUM
+from domain.game.dice import Color, Face
+from domain.match.face_tally import MIN_THROWS, ColorFrequencies, FaceTally
+from projections.statistics.statistics import Statistics
+from projections.statistics.tallies import CardTally, MatchTally
+
+Rules = Annotated[RuleSet | None, argument(description="Only matches under this rule set.")]
+Length = Annotated[GameLength | None, argument(description="Only matches of this length.")]
+
+
+@strawberry.type(description="How the seats with one place in the turn order have done.")
+class TurnOrderStatistics:
+    turn_order: int = field(description="1 for the seat that began, 2 for the next, and so on.")
+    matches: int = field(description="Matches that had such a seat.")
+    wins: int = field(description="Rank 1, shared or not.")
+    win_rate: float = field(description="From 0 to 1.")
+
+
+@strawberry.type(description="What has become of one card.")
+class CardStatistics:
+    card: Card = field(description="The card.")
+    displayed: int = field(description="Matches in which it lay in a row.")
+    marked: int = field(description="Markers placed on it.")
+    removed: int = field(description="Times that it was removed from the top row.")
+    claimed: int = field(description="Times that it was claimed.")
+    turns_displayed: int = field(description="Turns that began with it in a row.")
+    average_turns_displayed: float | None = field(description="Per display. Null without one.")
+
+
+@strawberry.type(description="How often one face came up.")
+class FaceStatistics:
+    face: Face = field(description="The face.")
+    observed: float = field(description="A whole number, which may outgrow an Int.")
+    expected: float = field(description="What fair dice give on average.")
+
+
+@strawberry.type(description="The throws of one colour: rolls and rerolls, but no adjusts.")
+class ColorStatistics:
+    color: Color = field(description="The colour.")
+    throws: float = field(description="A whole number, which may outgrow an Int.")
+    faces: list[FaceStatistics] = field(description="Each of its faces, once.")
+    p_value: float | None = field(
+        description="The chance that fair dice stray at least this far, by Pearson's "
+        f"chi-squared test. Null below {MIN_THROWS} throws."
+    )
+
+
+@strawberry.type(description="Over finished matches, rated or not.")
+class OverallStatistics:
+    tally: strawberry.Private[MatchTally]
+
+    @resolver("How many there are.")
+    def matches(self) -> int:
+        return self.tally.matches
+
+    @resolver("Turns a match, by all seats. Null without a match.")
+    def average_turns(self) -> float | None:
+        return ratio(self.tally.turns, self.tally.matches)
+
+    @resolver("From a match's start to its result. Null without a match.")
+    def average_seconds(self) -> float | None:
+        return ratio(self.tally.seconds, self.tally.matches)
+
+    @resolver("Whether it pays to begin. It says most with a `playerCount`.")
+    def turn_orders(self) -> list[TurnOrderStatistics]:
+        wins = self.tally.wins_by_turn_order
+        return [
+            TurnOrderStatistics(
+                turn_order=n, matches=matches, wins=wins.get(n, 0), win_rate=wins.get(n, 0) / matches
+            )
+            for n, matches in sorted(self.tally.matches_by_turn_order.items())
+        ]
+
+    @resolver("Every card but D1, which is never displayed.")
+    def cards(self) -> list[CardStatistics]:
+        codes = [code for code in CARDS if code != OPUS_MAGNUM.code]
+        return [_card_statistics(code, self.tally.cards.get(code, CardTally())) for code in codes]
+
+    @resolver("All seven colours, in dice order.")
+    def colors(self) -> list[ColorStatistics]:
+        faces = FaceTally()
+        for color, counts in self.tally.faces.items():
+            faces._counts.update({(color, face): count for face, count in counts.items()})
+        return [_color_statistics(faces.frequencies(color)) for color in Color]
+
+
+def _card_statistics(code: str, tally: CardTally) -> CardStatistics:
+    return CardStatistics(
+        card=card_of(code),
+        displayed=tally.displayed,
+        marked=tally.marked,
+        removed=tally.removed,
+        claimed=tally.claimed,
+        turns_displayed=tally.turns_displayed,
+        average_turns_displayed=ratio(tally.turns_displayed, tally.displayed),
+    )
+
+
+def _color_statistics(frequencies: ColorFrequencies) -> ColorStatistics:
+    return ColorStatistics(
+        color=frequencies.color,
+        throws=frequencies.throws,
+        faces=[
+            FaceStatistics(face=face, observed=observed, expected=frequencies.expected[face])
+            for face, observed in frequencies.observed.items()
+        ],
+        p_value=frequencies.p_value,
+    )
+
+
+@strawberry.type
+class StatisticsQueries:
+    @resolver("Figures about matches, cards and dice, over all that are finished.")
+    async def statistics(
+        self,
+        info: Info,
+        rules: Rules = UNSET,
+        length: Length = UNSET,
+        player_count: PlayerCount = UNSET,
+    ) -> OverallStatistics:
+        check_player_count(given(player_count))
+        projection = info.context.services.projector[Statistics]
+        tally = await projection.totals(given(rules), given(length), given(player_count))
+        return OverallStatistics(tally=tally)

@@ -1,0 +1,75 @@
+"""How far the projections have got, and waiting for them."""
+
+import asyncio
+from typing import Annotated, Final
+
+import strawberry
+from strawberry import argument, field
+
+from api.context import Info
+from api.fields import resolver
+from domain.refusals import InvalidInput
+from infra.ids import parse_id
+from projections.history import History
+from projections.ratings.ratings import Ratings
+from projections.statistics.statistics import Statistics
+
+PATIENCE_SECONDS: Final = 1.0  # of a reader who would rather have older figures than none
+MAX_WAIT_SECONDS: Final = 10
+
+
+@strawberry.type(
+    description="A set of figures that is kept from the log of all events. "
+    "Positions in that log are whole numbers that outgrow an Int. They rise, with gaps."
+)
+class Projection:
+    name: str = field(description="As `ciub rebuild` takes it.")
+    version: int = field(description="Of the figures in use. A new one rebuilds by itself.")
+    position: float = field(description="Every event up to this position is counted.")
+    log_position: float = field(description="The position of the log's last event.")
+    rebuild_position: float | None = field(
+        description="How far a rebuild has got. Null unless one has begun and is not done."
+    )
+
+
+@strawberry.type
+class ProgressQueries:
+    @resolver("How far each projection has got.")
+    async def projections(self, info: Info) -> list[Projection]:
+        return [
+            Projection(
+                name=each.name,
+                version=each.version,
+                position=each.position,
+                log_position=each.head,
+                rebuild_position=each.rebuild_position,
+            )
+            for each in await info.context.services.projector.progress()
+        ]
+
+    @resolver(
+        "Waits until a finished match is in all ratings, leaderboards, statistics and history. "
+        "Later requests then see it, on any replica. False if time ran out, and at once if "
+        "there is no such finished match."
+    )
+    async def result_counted(
+        self,
+        info: Info,
+        match_id: strawberry.ID,
+        wait_seconds: Annotated[
+            int, argument(description=f"The longest to wait: 1 to {MAX_WAIT_SECONDS}.")
+        ] = 5,
+    ) -> bool:
+        if not 1 <= wait_seconds <= MAX_WAIT_SECONDS:
+            raise InvalidInput(
+                f"waitSeconds must be from 1 to {MAX_WAIT_SECONDS}, not {wait_seconds}"
+            )
+        services, known_id = info.context.services, parse_id(match_id)
+        stream = await services.streams.open(known_id) if known_id else None
+        if stream is None or stream.match is None or stream.match.result is None:
+            return False
+        waits = [
+            services.projector.catches_up(kind, within=wait_seconds)
+            for kind in (Ratings, Statistics, History)
+        ]
+        return all(await asyncio.gather(*waits))

@@ -1,0 +1,97 @@
+"""The feed of all results, which a reader can leave and take up again."""
+
+from collections.abc import AsyncGenerator
+from contextlib import aclosing
+from typing import Annotated, Final
+
+import strawberry
+from strawberry import UNSET, argument, field
+
+from api.context import Info
+from api.fields import given, resolver, subscription
+from api.matches.match import Match, current_matches
+from api.paging import First, PageInfo, check_page_size, decode_cursor, encode_cursor
+from api.rankings.progress import PATIENCE_SECONDS
+from api.services import Services
+from domain.match.options import MatchId
+from domain.refusals import InvalidInput
+from projections.history import History
+
+_CURSOR: Final = "results"
+_LIVE_PAGE: Final = 50
+
+AfterResult = Annotated[
+    str | None,
+    argument(description="The `cursor` of the last result that you have. By default, none."),
+]
+
+
+@strawberry.type(description="A finished match, with its place in the feed of results.")
+class MatchResult:
+    cursor: str = field(description="Pass it as `after` to go on from here. It never expires.")
+    match: Match = field(description="With its standings.")
+
+
+@strawberry.type(description="A page of the feed of results.")
+class MatchResultConnection:
+    nodes: list[MatchResult] = field(description="Oldest first.")
+    page_info: PageInfo = field(description="How to get the next page.")
+
+
+@strawberry.type
+class ResultQueries:
+    @resolver("All finished matches, oldest result first: the order in which they are rated.")
+    async def results(
+        self, info: Info, first: First = 20, after: AfterResult = UNSET
+    ) -> MatchResultConnection:
+        check_page_size(first)
+        services = info.context.services
+        await services.projector.catches_up(History, within=PATIENCE_SECONDS)
+        ids = await _ids_after(services, decode_cursor(_CURSOR, given(after), str), first + 1)
+        page = await _results(services, ids[:first])
+        return MatchResultConnection(
+            nodes=page,
+            page_info=PageInfo(
+                has_next_page=len(ids) > first, end_cursor=page[-1].cursor if page else None
+            ),
+        )
+
+
+@strawberry.type
+class ResultSubscriptions:
+    @subscription("Every result after `after`: stored ones, then live ones. In order, once each.")
+    async def results(
+        self,
+        info: Info,
+        after: AfterResult = UNSET,
+        live_only: Annotated[
+            bool, argument(description="Without `after`, leave out the results so far.")
+        ] = False,
+    ) -> AsyncGenerator[MatchResult, None]:
+        services, projector = info.context.services, info.context.services.projector
+
+        async def newest() -> MatchId | None:
+            await projector.catches_up(History, within=PATIENCE_SECONDS)
+            return await projector[History].last_result()
+
+        last = decode_cursor(_CURSOR, given(after), str)
+        if last is None and live_only:
+            last = await newest()
+        async with aclosing(projector.watches.follow(_CURSOR, newest, services.wakeups)) as news:
+            async for _ in news:
+                while ids := await _ids_after(services, last, _LIVE_PAGE):
+                    for result in await _results(services, ids):
+                        yield result
+                    last = ids[-1]
+
+
+async def _ids_after(services: Services, last: MatchId | None, limit: int) -> list[MatchId]:
+    ids = await services.projector[History].results(limit, last)
+    if ids is None:
+        raise InvalidInput("after: this server has no result with that cursor")
+    return ids
+
+
+async def _results(services: Services, ids: list[MatchId]) -> list[MatchResult]:
+    matches = await current_matches(services, ids)
+    return [MatchResult(cursor=encode_cursor(_CURSOR, id), match=matches[id]) for id in ids]

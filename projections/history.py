@@ -1,0 +1,152 @@
+"""All matches: by their creation, by their players, and in the order of their results."""
+
+from datetime import UTC, datetime, timedelta
+from typing import Final, NamedTuple
+
+from sqlalchemy import BigInteger, Boolean, Column, Connection, Text, delete, func, insert
+from sqlalchemy import literal, select, tuple_, update
+
+from domain.game.events import MatchFinished
+from domain.game.rules import GameLength, RuleSet
+from domain.match import events
+from domain.match.options import MatchId, PlayerId
+from domain.match.state import MatchStatus
+from infra.event_log import Notice
+from infra.store import Store
+from projections.projection import Projection, Tables
+
+_EPOCH: Final = datetime(1970, 1, 1, tzinfo=UTC)
+
+
+class MatchFilter(NamedTuple):
+    """None lets all through."""
+
+    player: PlayerId | None = None
+    status: MatchStatus | None = None
+    rules: RuleSet | None = None
+    length: GameLength | None = None
+    rated: bool | None = None
+    since: datetime | None = None
+    until: datetime | None = None
+
+
+class Listing(NamedTuple):
+    """A match's place in history. It never changes, which keeps cursors stable."""
+
+    created: int
+    match_id: MatchId
+
+
+class History(Projection[Notice]):
+    name = "history"
+    version = 1
+    event_types = (
+        events.MatchCreated,
+        events.PlayerJoined,
+        events.PlayerLeft,
+        events.MatchStarted,
+        events.MatchCancelled,
+        MatchFinished,
+    )
+
+    def __init__(self, store: Store, tables: Tables) -> None:
+        super().__init__(store, tables)
+        self._matches = tables.table(
+            "history",
+            Column("match_id", Text, primary_key=True),
+            Column("created", BigInteger, nullable=False),  # in microseconds
+            Column("status", Text, nullable=False),
+            Column("rules", Text, nullable=False),
+            Column("length", Text, nullable=False),
+            Column("rated", Boolean, nullable=False),
+            Column("listed", Boolean, nullable=False),
+            Column("result_position", BigInteger),
+        )
+        self._seats = tables.table(
+            "history_seats",
+            Column("player", Text, primary_key=True),
+            Column("created", BigInteger, primary_key=True),
+            Column("match_id", Text, primary_key=True),
+        )
+        matches = self._matches.c
+        tables.index("history_by_time", matches.created, matches.match_id)
+        tables.index("history_by_status", matches.status, matches.created, matches.match_id)
+        tables.index("history_by_result", matches.result_position)
+
+    def digest(self, notice: Notice) -> Notice:
+        return notice
+
+    def apply(self, connection: Connection, fact: Notice) -> None:
+        matches, seats = self._matches.c, self._seats.c
+        is_this = matches.match_id == fact.match_id
+        change = update(self._matches).where(is_this)
+        match fact.entry.event:
+            case events.MatchCreated(options=options):
+                row = {
+                    "match_id": fact.match_id,
+                    "created": _microseconds(fact.entry.at),
+                    "status": MatchStatus.OPEN,
+                    "rules": options.rules,
+                    "length": options.length,
+                    "rated": options.rated,
+                    "listed": not options.private,
+                }
+                connection.execute(insert(self._matches), row)
+            case events.PlayerJoined(player=player):
+                seat = select(literal(player), matches.created, matches.match_id).where(is_this)
+                connection.execute(insert(self._seats).from_select(seats.keys(), seat))
+            case events.PlayerLeft(player=player):
+                created = select(matches.created).where(is_this).scalar_subquery()
+                left = seats.player == player, seats.match_id == fact.match_id
+                connection.execute(delete(self._seats).where(*left, seats.created == created))
+            case events.MatchStarted(rated=rated):
+                connection.execute(change, {"status": MatchStatus.PLAYING, "rated": rated})
+            case events.MatchCancelled():
+                connection.execute(change, {"status": MatchStatus.CANCELLED})
+            case MatchFinished():
+                result = {"status": MatchStatus.FINISHED, "result_position": fact.position}
+                connection.execute(change, {**result, "listed": True})
+
+    async def page(self, wanted: MatchFilter, limit: int, before: Listing | None) -> list[Listing]:
+        """Newest first. A private match is listed only once it is finished."""
+        matches = self._matches.c
+        source = self._seats.c if wanted.player else matches
+        query = select(source.created, source.match_id).where(matches.listed)
+        if wanted.player:
+            query = query.where(source.player == wanted.player, matches.match_id == source.match_id)
+        for name in ("status", "rules", "length", "rated"):
+            if (value := getattr(wanted, name)) is not None:
+                query = query.where(matches[name] == value)
+        if wanted.since:
+            query = query.where(source.created >= _microseconds(wanted.since))
+        if wanted.until:
+            query = query.where(source.created < _microseconds(wanted.until))
+        if before:
+            query = query.where(tuple_(source.created, source.match_id) < before)
+        query = query.order_by(source.created.desc(), source.match_id.desc()).limit(limit)
+        return await self.read(lambda db: [Listing(*row) for row in db.execute(query)])
+
+    async def results(self, limit: int, after: MatchId | None) -> list[MatchId] | None:
+        """Finished matches in the order of the log. None if `after` is not one of them."""
+        matches = self._matches.c
+
+        def query(connection: Connection) -> list[MatchId] | None:
+            known = select(matches.result_position).where(matches.match_id == after)
+            position = connection.scalar(known) if after else 0
+            if position is None:
+                return None
+            later = select(matches.match_id).where(matches.result_position > position)
+            return list(connection.scalars(later.order_by(matches.result_position).limit(limit)))
+
+        return await self.read(query)
+
+    async def last_result(self) -> MatchId | None:
+        matches = self._matches.c
+        finished = select(matches.match_id).where(matches.result_position > 0)
+        query = finished.order_by(matches.result_position.desc()).limit(1)
+        last: MatchId | None = await self.read(lambda db: db.scalar(query))
+        return last
+
+
+def _microseconds(time: datetime) -> int:
+    return (time - _EPOCH) // timedelta(microseconds=1)

@@ -1,0 +1,1 @@
+"""Ratings and leaderboards, from rated matches."""

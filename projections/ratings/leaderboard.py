@@ -1,0 +1,95 @@
+"""What tells one leaderboard from another, and what a player has achieved on one."""
+
+from datetime import UTC, datetime
+from enum import StrEnum
+from typing import Final, NamedTuple
+
+from domain.game.events import Standing
+from projections.ratings.skill import Skill
+
+
+class Measure(StrEnum):
+    RATING = "rating"
+    WINS = "wins"
+    WIN_RATE = "win_rate"
+    AVERAGE_POINTS = "average_points"
+    BEST_SCORE = "best_score"
+
+
+class Period(StrEnum):
+    ALL_TIME = "all"
+    MONTH = "month"
+    WEEK = "week"
+
+
+# Values are compared as whole numbers of these fractions.
+UNITS: Final = {
+    Measure.RATING: 100,
+    Measure.WINS: 1,
+    Measure.WIN_RATE: 10_000,
+    Measure.AVERAGE_POINTS: 100,
+    Measure.BEST_SCORE: 1,
+}
+
+
+def scope_of(period: Period, at: datetime, player_count: int | None) -> str:
+    """Names the matches that a board counts, such as `2026-W52/4`."""
+    at = at.astimezone(UTC)
+    year, week, _ = at.isocalendar()
+    spans = {Period.MONTH: f"{at.year}-{at.month:02}", Period.WEEK: f"{year}-W{week:02}"}
+    return spans.get(period, "all") + (f"/{player_count}" if player_count else "")
+
+
+EVERY_MATCH: Final = "all"
+
+
+class Leaderboard(NamedTuple):
+    scope: str = EVERY_MATCH
+    measure: Measure = Measure.RATING
+    min_matches: int = 1
+
+
+class Score(NamedTuple):
+    """One player's results within one scope."""
+
+    matches: int = 0
+    wins: int = 0
+    points: int = 0
+    best_score: int = 0
+    mean: float = Skill().mean
+    deviation: float = Skill().deviation
+
+    @property
+    def skill(self) -> Skill:
+        return Skill(self.mean, self.deviation)
+
+    def after(self, standing: Standing, skill: Skill) -> "Score":
+        return Score(
+            self.matches + 1,
+            self.wins + (standing.rank == 1),
+            self.points + standing.points,
+            max(self.best_score, standing.points),
+            *skill,
+        )
+
+    def units(self, measure: Measure) -> int:
+        unit = UNITS[measure]
+        match measure:
+            case Measure.RATING:
+                return round(self.skill.rating * unit)
+            case Measure.WINS:
+                return self.wins
+            case Measure.WIN_RATE:
+                return _rounded_quotient(self.wins * unit, self.matches)
+            case Measure.AVERAGE_POINTS:
+                return _rounded_quotient(self.points * unit, self.matches)
+            case Measure.BEST_SCORE:
+                return self.best_score
+
+    def value(self, measure: Measure) -> float:
+        return self.units(measure) / UNITS[measure]
+
+
+def _rounded_quotient(dividend: int, divisor: int) -> int:
+    """Exact, with halves rounded up."""
+    return (2 * dividend + divisor) // (2 * divisor)

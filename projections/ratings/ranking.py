@@ -1,0 +1,132 @@
+"""Reading pages and ranks of one leaderboard. Its statements are built once."""
+
+from collections.abc import Collection
+from functools import cached_property
+from typing import Any, Final, NamedTuple
+
+from sqlalchemy import ColumnElement, Connection, Executable, bindparam, func, literal, select
+from sqlalchemy import tuple_
+from sqlalchemy import union_all
+
+from domain.match.options import PlayerId
+from projections.ratings.leaderboard import Leaderboard, Score
+from projections.ratings.score_tables import BLOCK, TIERS, WORST_KEY, ScoreTables, tier_of
+
+
+class Spot(NamedTuple):
+    """A board is in the order of these. The id keeps tied players in one order."""
+
+    key: int
+    player: PlayerId
+
+
+class Ranked(NamedTuple):
+    rank: int
+    spot: Spot
+    score: Score
+
+
+TOP: Final = Spot(0, "")
+
+
+class Ranking:
+    def __init__(self, tables: ScoreTables, board: Leaderboard) -> None:
+        self._tables = tables
+        self._board = board
+        self._scores = tables.scores.c
+        self._key = tables.keys[board.measure]
+
+    def page(self, connection: Connection, after: Spot, limit: int) -> list[Ranked]:
+        rows = sorted(self._rows(connection, self._below, after, limit))[:limit]
+        # Only the first value can have ties on the page before. From the second on, counting does.
+        leaders = [n for n, (spot, _) in enumerate(rows) if not n or spot.key != rows[n - 1][0].key]
+        ranks = self.ranks(connection, [rows[n][0].player for n in leaders[:2]])
+        page: list[Ranked] = []
+        for n, (spot, score) in enumerate(rows):
+            if spot.player in ranks:
+                rank = ranks[spot.player]
+            elif spot.key == page[-1].spot.key:
+                rank = page[-1].rank
+            else:
+                rank = page[leaders[1]].rank + n - leaders[1]
+            page.append(Ranked(rank, spot, score))
+        return page
+
+    def spot_before(self, connection: Connection, player: PlayerId, gap: int) -> Spot | None:
+        """After this spot come `gap` others, then the player. None if they are not on the board."""
+        query = select(self._key).where(*self._listed(), self._scores.player == player)
+        key = connection.scalar(query)
+        if key is None:
+            return None
+        above = sorted(self._rows(connection, self._above, Spot(key, player), gap + 1))
+        return above[-gap - 1][0] if len(above) > gap else TOP
+
+    def ranks(self, connection: Connection, players: Collection[PlayerId]) -> dict[PlayerId, int]:
+        rows = connection.execute(self._ranks, {"players": list(players)})
+        return {player: 1 + int(better) for player, better in rows}
+
+    def size(self, connection: Connection) -> int:
+        return int(connection.scalar(select(self._players_before(literal(WORST_KEY)))) or 0)
+
+    def _rows(
+        self, connection: Connection, query: Executable, spot: Spot, limit: int
+    ) -> list[tuple[Spot, Score]]:
+        rows = connection.execute(query, {**spot._asdict(), "limit": limit})
+        return [(Spot(key, player), Score(*score)) for key, player, *score in rows]
+
+    @cached_property
+    def _below(self) -> Executable:
+        return self._nearest(upwards=False)
+
+    @cached_property
+    def _above(self) -> Executable:
+        return self._nearest(upwards=True)
+
+    def _nearest(self, *, upwards: bool) -> Executable:
+        """The rows next to a spot, `limit` from each tier."""
+        order = (self._key, self._scores.player)
+        here, spot = tuple_(*order), tuple_(bindparam("key"), bindparam("player"))
+        nearest = (
+            select(*order, *self._tables.score_columns)
+            .where(*self._listed(), here < spot if upwards else here > spot)
+            .order_by(*(column.desc() if upwards else column for column in order))
+            .limit(bindparam("limit"))
+        )
+        tiers = [tier for tier in TIERS if tier >= tier_of(self._board.min_matches)]
+        return union_all(
+            *(select(nearest.where(self._scores.tier == tier).subquery()) for tier in tiers)
+        )
+
+    @cached_property
+    def _ranks(self) -> Executable:
+        return select(self._scores.player, self._players_before(self._key)).where(
+            *self._listed(), self._scores.player.in_(bindparam("players"))
+        )
+
+    def _listed(self) -> list[ColumnElement[bool]]:
+        scope, _, min_matches = self._board
+        return [self._scores.scope == scope, self._scores.matches >= min_matches]
+
+    def _players_before(self, key: ColumnElement[Any]) -> ColumnElement[Any]:
+        scope, measure, min_matches = self._board
+        census = self._tables.census.c
+        total = select(func.coalesce(func.sum(census.players), 0)).where(
+            census.scope == scope,
+            census.measure == measure.value,
+            census.tier.in_([tier for tier in TIERS if tier >= min_matches]),
+        )
+        block = key - key % BLOCK
+        blocks = total.where(census.width == BLOCK, census.first_key < block)
+        keys = total.where(census.width == 1, census.first_key >= block, census.first_key < key)
+        count = blocks.scalar_subquery() + keys.scalar_subquery()
+        if min_matches in TIERS:
+            return count
+        # The minimum cuts through a tier, whose players must be counted one by one.
+        others = self._tables.scores.alias().c
+        rest = select(func.count()).where(
+            others.scope == scope,
+            others.tier == tier_of(min_matches),
+            others[self._key.name] < key,
+            others.matches >= min_matches,
+        )
+        return count + rest.scalar_subquery()

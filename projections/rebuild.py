@@ -1,0 +1,119 @@
+"""Building a projection again in a second set of tables, which then takes the first one's place.
+
+All of its state is in the database. So an interrupted rebuild goes on where it stopped, and two
+at once share the work.
+"""
+
+import secrets
+import time
+from typing import Any, Final
+
+from sqlalchemy import Connection, column, delete, inspect, select, table
+from sqlalchemy.exc import OperationalError
+
+from infra.store import Store
+from projections.cursor import Cursor
+from projections.projection import Projection, Tables
+
+_RETIRED: Final = "retired_"
+_ROWS_AT_A_TIME: Final = 2000
+_LOCK_NOT_AVAILABLE: Final = "55P03"
+
+
+def rebuild_name(kind: type[Projection[Any]]) -> str:
+    """The name of a rebuild's cursor. Releases with different versions stay apart."""
+    return f"{kind.name}_next_{kind.version}"
+
+
+class Rebuild:
+    def __init__(self, store: Store, kind: type[Projection[Any]]) -> None:
+        self._store = store
+        self._kind = kind
+        self._suffix = f"_next_{kind.version}"
+        self._live = Cursor(kind.name, kind(store, Tables()))
+        self._next = Cursor(rebuild_name(kind), kind(store, Tables(self._suffix)))
+
+    @property
+    def position(self) -> int | None:
+        """None unless a rebuild has begun and is not done."""
+        place = self._next.read()
+        return place.position if place else None
+
+    def begin(self, *, unless_current: bool = False) -> None:
+        with self._store.database.changing_schema() as connection:
+            if self._next.lock(connection):
+                return
+            live = self._live.lock(connection)
+            if not (unless_current and live and live.version == self._kind.version):
+                self._next.create(connection)
+
+    def step(self) -> bool:
+        """Does a little. False once the new tables are in use."""
+        position = self.position
+        if position is not None and (self._next.advance(position) or not self._swap()):
+            self._let_moves_through(self._next.seconds_locked)
+            return True
+        self._discard_retired()
+        return False
+
+    def _swap(self) -> bool:
+        """False if readers were in the way."""
+        database = self._store.database
+        with database.changing_schema() as connection:
+            built, live = self._next.lock(connection), self._live.lock(connection)
+            if built is None or live is None:
+                return True  # another process has done it
+            # No figure may go back in time, and the old tables may just have moved ahead.
+            position = max(built.position, live.position)
+            self._apply(connection, built.position, position)
+            try:
+                self._rename(connection)
+            except OperationalError as error:
+                if getattr(error.orig, "sqlstate", None) != _LOCK_NOT_AVAILABLE:
+                    raise
+                connection.rollback()
+                return False
+            self._live.move(connection, position)
+            self._next.delete(connection)
+        return True
+
+    def _apply(self, connection: Connection, after: int, up_to: int) -> None:
+        projection = self._next.projection
+        while notices := self._store.log.tail(after, 100, projection.event_types, up_to):
+            for notice in notices:
+                projection.apply(connection, projection.digest(notice))
+            after = notices[-1].position
+
+    def _rename(self, connection: Connection) -> None:
+        run = connection.exec_driver_sql
+        existing = inspect(connection).get_table_names()
+        if not self._store.database.is_sqlite:
+            # Readers queue behind a waiting rename, and one of them could deadlock with it.
+            run("SET LOCAL lock_timeout = '100ms'")
+        for name in self._live.projection.tables.metadata.tables:
+            if name in existing and self._store.database.is_sqlite:
+                run(f"ALTER TABLE {name} RENAME TO {_RETIRED}{secrets.token_hex(8)}")
+            elif name in existing:
+                run(f"DROP TABLE {name}")
+            run(f"ALTER TABLE {name}{self._suffix} RENAME TO {name}")
+
+    def _discard_retired(self) -> None:
+        """In small steps, since SQLite would hold up all moves while it drops a large table."""
+        while self._store.database.is_sqlite:
+            with self._store.database.writing() as connection:
+                started = time.monotonic()
+                names = inspect(connection).get_table_names()
+                name = next((name for name in names if name.startswith(_RETIRED)), None)
+                if name is None:
+                    return
+                retired = table(name, column("rowid"))
+                some = select(retired.c.rowid).limit(_ROWS_AT_A_TIME).correlate(None)
+                deleted = connection.execute(delete(retired).where(retired.c.rowid.in_(some)))
+                if deleted.rowcount < _ROWS_AT_A_TIME:
+                    connection.exec_driver_sql(f"DROP TABLE {name}")
+            self._let_moves_through(time.monotonic() - started)
+
+    def _let_moves_through(self, seconds_locked: float) -> None:
+        """Another process only polls for SQLite's lock, so it must often find it free."""
+        if self._store.database.is_sqlite:
+            time.sleep(seconds_locked)

@@ -1,0 +1,23 @@
+"""What projections need of SQL that the two databases spell differently."""
+
+from collections.abc import Collection
+from typing import Final
+
+from sqlalchemy import Insert, Table, Text
+from sqlalchemy.dialects import postgresql, sqlite
+
+from infra.database import Database
+
+# Text that sorts as Python sorts it, whatever the database's locale.
+PLAIN_TEXT: Final = Text().with_variant(Text(collation="C"), "postgresql")
+
+
+def upsert(database: Database, table: Table, *, adding: Collection[str] = ()) -> Insert:
+    """An insert that replaces a row with the same key, but adds to its `adding` columns."""
+    insert = sqlite.insert(table) if database.is_sqlite else postgresql.insert(table)
+    changes = {
+        name: column + insert.excluded[name] if name in adding else insert.excluded[name]
+        for name, column in table.c.items()
+        if not column.primary_key
+    }
+    return insert.on_conflict_do_update(index_elements=table.primary_key, set_=changes)

@@ -1,0 +1,1 @@
+"""Figures about players, matches, cards and dice, from all finished matches."""

@@ -1,0 +1,126 @@
+"""The projection: each finished match is summarized once, and added to the totals."""
+
+from collections.abc import Collection, Mapping
+from functools import partial
+from itertools import combinations, product
+from typing import NamedTuple
+
+from sqlalchemy import Connection
+
+from domain.game.events import MatchFinished
+from domain.game.rules import MAX_PLAYERS, MIN_PLAYERS, GameLength, RuleSet
+from domain.match.events import MatchCreated
+from domain.match.options import MatchId, PlayerId
+from infra.event_log import Notice
+from infra.store import Store
+from projections.projection import Projection, Tables
+from projections.statistics.shelf import Shelf
+from projections.statistics.summary import SeatSummary, Summary, summarize
+from projections.statistics.tallies import Career, MatchTally, Rivalry
+
+
+class Finished(NamedTuple):
+    match_id: MatchId
+    variant: str
+    summary: Summary
+    ranks: Mapping[PlayerId, int]
+
+
+class Statistics(Projection[Finished]):
+    name = "statistics"
+    version = 1
+    event_types = (MatchFinished,)
+    batch_size = 20
+
+    def __init__(self, store: Store, tables: Tables) -> None:
+        super().__init__(store, tables)
+        self._careers = Shelf(store.database, tables, "careers", Career)
+        self._rivalries = Shelf(store.database, tables, "rivalries", Rivalry)
+        self._seats = Shelf(store.database, tables, "seat_summaries", list[SeatSummary])
+        self._totals = Shelf(store.database, tables, "match_totals", MatchTally)
+
+    def digest(self, notice: Notice) -> Finished:
+        entries = self.store.log.read(notice.match_id)
+        created, finished, summary = entries[0].event, notice.entry.event, summarize(entries)
+        assert isinstance(created, MatchCreated) and isinstance(finished, MatchFinished) and summary
+        variant = _variant(created.options.rules, created.options.length, len(summary.seats))
+        ranks = {summary.seats[each.seat].player: each.rank for each in finished.standings}
+        return Finished(notice.match_id, variant, summary, ranks)
+
+    def apply(self, connection: Connection, fact: Finished) -> None:
+        match_id, variant, (seats, tally), ranks = fact
+        self._seats.save(connection, {match_id: seats})
+
+        total = self._totals.load(connection, [variant]).get(variant, MatchTally())
+        self._totals.save(connection, {variant: total.add(tally)})
+
+        careers = self._careers.load(connection, ranks)
+        for seat in seats:
+            careers.setdefault(seat.player, Career()).add(seat.play, ranks[seat.player])
+        self._careers.save(connection, careers)
+
+        outcomes = {
+            _pair(a, b): Rivalry(ranks[a] < ranks[b], ranks[a] > ranks[b], ranks[a] == ranks[b])
+            for a, b in combinations(sorted(ranks), 2)
+        }
+        rivalries = self._rivalries.load(connection, outcomes)
+        for pair, outcome in outcomes.items():
+            rivalries.setdefault(pair, Rivalry()).add(outcome)
+        self._rivalries.save(connection, rivalries)
+
+    async def careers(self, players: Collection[PlayerId]) -> dict[PlayerId, Career]:
+        return await self.read(lambda db: self._careers.load(db, players))
+
+    async def rivalries(
+        self, pairs: Collection[tuple[PlayerId, PlayerId]]
+    ) -> dict[tuple[PlayerId, PlayerId], Rivalry]:
+        """Each as the first of the pair sees it."""
+        keys = {_pair(*pair) for pair in pairs}
+        stored = await self.read(lambda db: self._rivalries.load(db, keys))
+        found = {}
+        for one, other in pairs:
+            seen = stored.get(_pair(one, other), Rivalry())
+            found[one, other] = seen if one < other else Rivalry(seen.behind, seen.ahead, seen.level)
+        return found
+
+    async def final_seats(self, match_ids: Collection[MatchId]) -> dict[MatchId, list[SeatSummary]]:
+        """Of those that are finished and counted."""
+        return await self.read(lambda db: self._seats.load(db, match_ids))
+
+    async def seats_at(
+        self, moments: Collection[tuple[MatchId, int]]
+    ) -> dict[tuple[MatchId, int], list[SeatSummary]]:
+        """Of matches at these versions, counted from the log."""
+
+        def count() -> dict[tuple[MatchId, int], list[SeatSummary]]:
+            entries = self.store.log.read_many({match_id: 0 for match_id, _ in moments})
+            return {
+                (match_id, version): summary.seats
+                for match_id, version in moments
+                if (summary := summarize(entries[match_id][:version]))
+            }
+
+        return await self.store.database.in_reader(count) if moments else {}
+
+    async def totals(
+        self, rules: RuleSet | None, length: GameLength | None, player_count: int | None
+    ) -> MatchTally:
+        """Of the matches that fit all that is given."""
+        variants = product(
+            [rules] if rules else RuleSet,
+            [length] if length else GameLength,
+            [player_count] if player_count else range(MIN_PLAYERS, MAX_PLAYERS + 1),
+        )
+        keys = [_variant(*variant) for variant in variants]
+        total = MatchTally()
+        for tally in (await self.read(lambda db: self._totals.load(db, keys))).values():
+            total.add(tally)
+        return total
+
+
+def _variant(rules: RuleSet, length: GameLength, player_count: int) -> str:
+    return f"{rules} {length} {player_count}"
+
+
+def _pair(one: PlayerId, other: PlayerId) -> str:
+    return " ".join(sorted((one, other)))
