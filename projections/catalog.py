@@ -2,8 +2,19 @@
 
 from typing import Any, Final
 
+from projections.agenda import Agenda
 from projections.boards import Boards
+from projections.history import History
 from projections.lobbies import Lobbies
 from projections.projection import Projection
+from projections.ratings.ratings import Ratings
+from projections.statistics.statistics import Statistics
 
-PROJECTIONS: Final[tuple[type[Projection[Any]], ...]] = (Lobbies, Boards)
+PROJECTIONS: Final[tuple[type[Projection[Any]], ...]] = (
+    Lobbies,
+    Agenda,
+    Boards,
+    History,
+    Ratings,
+    Statistics,
+)

@@ -3,8 +3,19 @@
 from datetime import UTC, datetime, timedelta
 from typing import Final, NamedTuple
 
-from sqlalchemy import BigInteger, Boolean, Column, Connection, Text, delete, func, insert
-from sqlalchemy import literal, select, tuple_, update
+from sqlalchemy import (
+    BigInteger,
+    Boolean,
+    Column,
+    Connection,
+    Text,
+    delete,
+    insert,
+    literal,
+    select,
+    tuple_,
+    update,
+)
 
 from domain.game.events import MatchFinished
 from domain.game.rules import GameLength, RuleSet

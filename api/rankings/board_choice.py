@@ -45,8 +45,9 @@ PlayerCount = Annotated[
 MinMatches = Annotated[
     int | None,
     argument(
-        description=f"Only players with this many matches on the board. By default 1, and "
-        f"{MIN_MATCHES_FOR_WIN_RATE} for WIN_RATE. Quickest with one of {', '.join(map(str, TIERS))}."
+        description="Only players with at least this many matches on the board. By default 1, "
+        f"and {MIN_MATCHES_FOR_WIN_RATE} for WIN_RATE. "
+        f"Quickest with one of {', '.join(map(str, TIERS))}."
     ),
 ]
 

@@ -3,7 +3,6 @@
 from datetime import datetime
 from typing import Annotated, Final
 
-import msgspec
 import strawberry
 from strawberry import UNSET, argument
 

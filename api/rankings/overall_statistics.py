@@ -79,7 +79,10 @@ class OverallStatistics:
         wins = self.tally.wins_by_turn_order
         return [
             TurnOrderStatistics(
-                turn_order=n, matches=matches, wins=wins.get(n, 0), win_rate=wins.get(n, 0) / matches
+                turn_order=n,
+                matches=matches,
+                wins=wins.get(n, 0),
+                win_rate=wins.get(n, 0) / matches,
             )
             for n, matches in sorted(self.tally.matches_by_turn_order.items())
         ]
@@ -91,9 +94,8 @@ class OverallStatistics:
 
     @resolver("All seven colours, in dice order.")
     def colors(self) -> list[ColorStatistics]:
-        faces = FaceTally()
-        for color, counts in self.tally.faces.items():
-            faces._counts.update({(color, face): count for face, count in counts.items()})
+        thrown = self.tally.faces
+        faces = FaceTally({(c, face): n for c in thrown for face, n in thrown[c].items()})
         return [_color_statistics(faces.frequencies(color)) for color in Color]
 
 

@@ -51,7 +51,7 @@ class PlayCounts:
     @resolver("Levels A, B and C.")
     def cards_by_level(self) -> list[LevelCount]:
         counts, levels = self.play.cards_by_level, (CardLevel.A, CardLevel.B, CardLevel.C)
-        return [LevelCount(level=level, count=counts.get(level.value, 0)) for level in levels]
+        return [LevelCount(level=level, count=counts.get(level.name, 0)) for level in levels]
 
     @resolver("`turns` over `cardsClaimed`. Null without a claim.")
     def turns_per_claim(self) -> float | None:

@@ -4,9 +4,17 @@ from collections.abc import Collection
 from functools import cached_property
 from typing import Any, Final, NamedTuple
 
-from sqlalchemy import ColumnElement, Connection, Executable, bindparam, func, literal, select
-from sqlalchemy import tuple_
-from sqlalchemy import union_all
+from sqlalchemy import (
+    ColumnElement,
+    Connection,
+    Executable,
+    bindparam,
+    func,
+    literal,
+    select,
+    tuple_,
+    union_all,
+)
 
 from domain.match.options import PlayerId
 from projections.ratings.leaderboard import Leaderboard, Score

@@ -5,8 +5,17 @@ from datetime import datetime
 from functools import lru_cache, partial
 from typing import Any, Final, NamedTuple
 
-from sqlalchemy import BigInteger, Column, Connection, Double, Integer, Row, Text, insert, select
-from sqlalchemy import case
+from sqlalchemy import (
+    Column,
+    Connection,
+    Double,
+    Integer,
+    Row,
+    Text,
+    case,
+    insert,
+    select,
+)
 
 from domain.game.events import MatchFinished, Standing
 from domain.match.events import MatchStarted

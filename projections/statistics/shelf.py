@@ -1,7 +1,7 @@
 """A table of values that are only ever read whole, by their key."""
 
 from collections.abc import Collection, Mapping
-from typing import Any, Generic, TypeVar
+from typing import Generic, TypeVar
 
 import msgspec
 from sqlalchemy import Column, Connection, LargeBinary, Text, bindparam, select

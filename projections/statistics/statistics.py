@@ -1,7 +1,6 @@
 """The projection: each finished match is summarized once, and added to the totals."""
 
 from collections.abc import Collection, Mapping
-from functools import partial
 from itertools import combinations, product
 from typing import NamedTuple
 
@@ -80,7 +79,9 @@ class Statistics(Projection[Finished]):
         found = {}
         for one, other in pairs:
             seen = stored.get(_pair(one, other), Rivalry())
-            found[one, other] = seen if one < other else Rivalry(seen.behind, seen.ahead, seen.level)
+            found[one, other] = (
+                seen if one < other else Rivalry(seen.behind, seen.ahead, seen.level)
+            )
         return found
 
     async def final_seats(self, match_ids: Collection[MatchId]) -> dict[MatchId, list[SeatSummary]]:

@@ -11,7 +11,7 @@ from domain.game import events
 from domain.game.cards import CARDS, OPUS_MAGNUM, CardCode
 from domain.game.dice import COLOR_OF, DieCode
 from domain.match.entry import Entry
-from domain.match.events import Event, MatchStarted
+from domain.match.events import MatchStarted
 from domain.match.face_tally import FaceTally
 from domain.match.options import PlayerId
 from projections.statistics.tallies import CardTally, MatchTally, SeatTally, count
@@ -65,7 +65,7 @@ class _Count:
             self._count(entry)
         faces = FaceTally()
         faces.add(entry.event for entry in entries)
-        for (color, face), throws in faces._counts.items():
+        for (color, face), throws in faces.counts.items():
             self._tally.faces.setdefault(color, {})[face] = throws
         self._tally.cards = dict(self._cards)
         self._tally.seconds = (entries[-1].at - entries[0].at).total_seconds()

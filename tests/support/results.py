@@ -1,0 +1,64 @@
+"""Finished matches, put straight into a database."""
+
+import random
+import uuid
+from datetime import UTC, datetime, timedelta
+from functools import cache
+
+from sqlalchemy import insert
+
+from ciub.demo import DemoMatch, play_matches, store_match
+from domain.match import commands
+from domain.match.options import Options
+from infra.tables import accounts
+
+
+def player_ids(count):
+    return [str(uuid.UUID(int=0xABC000 + number, version=4)) for number in range(count)]
+
+
+def add_accounts(store, players):
+    rows = [
+        {"id": id, "name": f"p{n}", "name_key": f"p{n}", "created_at": datetime.now(UTC)}
+        for n, id in enumerate(players)
+    ]
+    with store.database.writing() as connection:
+        connection.execute(insert(accounts).values(is_bot=False), rows)
+
+
+@cache
+def simulated():
+    """The same 24 matches among eight players, for every test that asks."""
+    return list(play_matches(player_ids(8), 24, timedelta(weeks=6), random.Random(SEED)))
+
+
+SEED = 1
+
+
+def lobby(players, at=None, **options):
+    at = at or datetime.now(UTC)
+    match = DemoMatch(players[0], Options(**options), at, random.Random())
+    for guest in players[1:]:
+        match.send(guest, commands.Join(), at)
+    return match
+
+
+def resigned(players, at=None, **options):
+    """A match that ranks the players in the order given, since the others resign."""
+    match = lobby(players, at, **options)
+    at = match.match.updated_at
+    match.send(players[0], commands.Start(), at)
+    for loser in reversed(players[1:]):
+        match.send(loser, commands.Play("resign"), at)
+    return match
+
+
+def fill(store, matches):
+    for match in matches:
+        store_match(store, match)
+    return matches
+
+
+def counted(server, match):
+    document = "query($id: ID!) { resultCounted(matchId: $id, waitSeconds: 10) }"
+    assert server.anonymous().query(document, id=match.id)["resultCounted"]
