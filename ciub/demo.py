@@ -10,6 +10,7 @@ from typing import Final
 from sqlalchemy import insert
 
 from domain.bots.choose import choose_move
+from domain.game.legal_moves import legal_moves
 from domain.game.rules import MAX_PLAYERS, GameLength, RuleSet
 from domain.match import commands
 from domain.match.advance import advance
@@ -30,6 +31,7 @@ _NAMES: Final = (
 )  # fmt: skip
 _LAST_START: Final = timedelta(minutes=30)  # before now
 _LEAVING_ODDS: Final = 1 / 4000  # of a resignation, and of a timeout, in place of a move
+_WHIM_ODDS: Final = 1 / 25  # of any legal move, so that those which bots shun are played too
 
 
 class DemoMatch:
@@ -97,6 +99,8 @@ def _move(
         demo.send(None, commands.TimeOut(), match.deadline)
     elif luck < 2 * _LEAVING_ODDS:
         demo.send(player, commands.Play("resign"), at)
+    elif luck < _WHIM_ODDS:
+        demo.send(player, commands.Play(str(rng.choice(legal_moves(match.position)))), at)
     else:
         level = BotLevel.MEDIUM if rng.random() < talents[player] else BotLevel.EASY
         demo.send(player, commands.Play(str(choose_move(match.position, level, rng))), at)

@@ -370,7 +370,8 @@ def _check_results(api, matches):
     """
     asked = f"""
         match {{
-            id standings {{ ratingChange {{ {_CHANGE} }} }} statistics {{ turns seats {{ {seat} }} }}
+            id standings {{ ratingChange {{ {_CHANGE} }} }}
+            statistics {{ turns seats {{ {seat} }} }}
         }}
     """
     found = [result["match"] for result in pages(api, "results", asked, first=5)]

@@ -14,3 +14,4 @@ def test_every_figure_equals_a_naive_recount(server):
     seen = Counter(event["type"] for match in matches for event in match.events)
     assert {"player-timed-out", "card-removed", "die-traded", "opus-magnum-won"} <= set(seen)
     assert {match.start["rated"] for match in matches} == {True, False}
+    assert any(len({s["rank"] for s in m.standings.values()}) < len(m.players) for m in matches)
