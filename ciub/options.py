@@ -9,10 +9,13 @@ F = TypeVar("F", bound=Callable[..., Any])
 
 
 class _Setting(click.Option):
-    """Spaces around a value do not count, and an empty value is the same as none."""
+    """Spaces or quotes around a value do not count, and an empty value is the same as none."""
 
     def resolve_envvar_value(self, ctx: click.Context) -> str | None:
-        return (super().resolve_envvar_value(ctx) or "").strip() or None
+        value = (super().resolve_envvar_value(ctx) or "").strip()
+        if value[:1] in ("'", '"') and value.endswith(value[0]):
+            value = value[1:-1]  # docker's --env-file passes the quotes on
+        return value or None
 
     def consume_value(self, ctx: click.Context, opts: Mapping[str, Any]) -> Any:
         given: dict[str, Any] = {

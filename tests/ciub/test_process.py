@@ -1,5 +1,6 @@
 """Starting and stopping `ciub serve` and `ciub work`."""
 
+import dataclasses
 import json
 import re
 import signal
@@ -11,6 +12,7 @@ import pytest
 from click.testing import CliRunner
 from websockets.exceptions import ConnectionClosed
 
+from api.limits.limits import Limits
 from ciub.commands.serve import serve as serve_command
 from ciub.commands.work import work as work_command
 from infra.errors import SetupError
@@ -20,8 +22,7 @@ from tests.support.servers import ROOT, run_ciub
 from tests.support.waiting import eventually
 
 EVENTS = (
-    "subscription($id: ID!, $after: Int!) "
-    "{ matchEvents(matchId: $id, after: $after) { version } }"
+    "subscription($id: ID!, $after: Int!) { matchEvents(matchId: $id, after: $after) { version } }"
 )
 
 
@@ -40,7 +41,7 @@ def test_an_empty_setting_is_the_default(command, blank, monkeypatch):
 
 
 def test_spaces_and_case_do_not_count_and_a_flag_beats_a_setting(monkeypatch):
-    settings = {"CIUB_PORT": " 81\r", "CIUB_HOST": " ::1 ", "CIUB_LOG_LEVEL": "DEBUG "}
+    settings = {"CIUB_PORT": " 81\r", "CIUB_HOST": " '::1' ", "CIUB_LOG_LEVEL": "DEBUG "}
     settings |= {"CIUB_WORK": " Off ", "CIUB_LOBBY_IDLE_SECONDS": "5"}
     values = chosen(serve_command, monkeypatch, "--lobby-idle-seconds", " 7", **settings)
     expected = {"port": 81, "host": "::1", "log_level": "debug", "work": False}
@@ -81,6 +82,7 @@ def test_every_setting_is_documented():
 
     used = names("ciub/**/*.py", "api/**/*.py", "infra/**/*.py", "k8s/**/*.yaml", "compose.yaml")
     assert "CIUB_PORT" in used
+    used |= {f"CIUB_{limit.name.upper()}" for limit in dataclasses.fields(Limits)}
     assert used - names("docs/settings.md", "docs/limits.md") == set()
 
 

@@ -1,0 +1,110 @@
+"""Copying everything that cannot be rebuilt from one database to another, of either kind."""
+
+import hashlib
+from collections.abc import Callable, Iterator, Sequence
+from typing import Any, Final, NamedTuple
+
+from sqlalchemy import (
+    BigInteger,
+    Connection,
+    LargeBinary,
+    Row,
+    TableClause,
+    Text,
+    column,
+    delete,
+    func,
+    insert,
+    literal,
+    select,
+    table,
+)
+from sqlalchemy.exc import DBAPIError
+
+from infra import tables
+from infra.database import Database
+from infra.errors import SetupError, first_line
+from infra.event_log import TABLE as EVENTS
+
+BATCH: Final = 2000
+
+# A projection's cursor belongs to its tables, and those are built again.
+_ORDINARY: Final = [t for t in tables.metadata.sorted_tables if t is not tables.projection_cursors]
+
+
+class Copied(NamedTuple):
+    rows: dict[str, int]  # by table
+    head: int
+
+
+def copy_database(source: Database, target: Database, on_rows: Callable[[int], object]) -> Copied:
+    """Copies the source as of one moment. Nothing is committed until all has been read back."""
+    with source.snapshot() as reading, target.changing_schema() as writing:
+        _claim(writing, target)
+        pairs: list[tuple[TableClause, TableClause]] = [(each, each) for each in _ORDINARY]
+        pairs.append((_log(source), _log(target)))
+        rows = {}
+        for original, duplicate in pairs:
+            sent, stored = _Checksum(), _Checksum()
+            for batch in _batches(reading, original):
+                _insert(writing, duplicate, batch)
+                sent.add(batch)
+                on_rows(len(batch))
+            for batch in _batches(writing, duplicate):
+                stored.add(batch)
+            if vars(stored) != vars(sent):
+                raise SetupError(f"the copy of {original.name} differs, so nothing was kept")
+            rows[original.name] = sent.count
+        head: int = writing.scalar(select(func.max(_log(target).c[0]))) or 0
+        if head and not target.is_sqlite:
+            sequence = func.pg_get_serial_sequence(EVENTS, _log(target).c[0].name)
+            writing.execute(select(func.setval(sequence, head)))
+    return Copied(rows, head)
+
+
+def _claim(connection: Connection, target: Database) -> None:
+    """A server that was merely started on the target has left nothing but heartbeats."""
+    if not target.is_sqlite:
+        connection.exec_driver_sql(f"LOCK TABLE {EVENTS} IN EXCLUSIVE MODE")
+    connection.execute(delete(tables.heartbeats))
+    for each in [*_ORDINARY, _log(target)]:
+        if connection.scalar(select(literal(1)).select_from(each).limit(1)):
+            raise SetupError(f"{target} already holds {each.name}; copy to an empty database")
+
+
+def _log(database: Database) -> TableClause:
+    """With its positions, which come first: the order of all matches' events is kept exactly."""
+    return table(
+        EVENTS,
+        column("rowid" if database.is_sqlite else "notification_id", BigInteger),
+        column("originator_id", Text),
+        column("originator_version", BigInteger),
+        column("topic", Text),
+        column("state", LargeBinary),
+    )
+
+
+def _batches(connection: Connection, rows: TableClause) -> Iterator[Sequence[Row[Any]]]:
+    with connection.execute(select(rows).execution_options(yield_per=BATCH)) as result:
+        yield from result.partitions()
+
+
+def _insert(connection: Connection, into: TableClause, batch: Sequence[Row[Any]]) -> None:
+    names = into.c.keys()
+    try:
+        connection.execute(insert(into), [dict(zip(names, row, strict=True)) for row in batch])
+    except DBAPIError as error:
+        cause = first_line(error.orig or error)
+        raise SetupError(f"cannot copy {into.name}, so nothing was kept: {cause}") from error
+
+
+class _Checksum:
+    """Independent of the rows' order, since the databases sort text differently."""
+
+    def __init__(self) -> None:
+        self.count = self.total = 0
+
+    def add(self, rows: Sequence[Row[Any]]) -> None:
+        self.count += len(rows)
+        for row in rows:
+            self.total += int.from_bytes(hashlib.sha256(repr(tuple(row)).encode()).digest())

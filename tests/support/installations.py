@@ -1,0 +1,43 @@
+"""A small installation with a bit of everything, to copy or back up and then use again."""
+
+from tests.support.api import Game
+
+EVERYTHING = """
+    query($live: ID!, $over: ID!) {
+        me { id name }
+        lobbies { nodes { id } }
+        live: match(id: $live) { version fairness { head } board { legalMoves { notation } } }
+        over: match(id: $over) { status fairness { seed } verification { valid } }
+    }
+"""
+
+
+class Installation:
+    def __init__(self, server):
+        self.ada = server.register("Áda 李", "a long password")
+        players = [self.ada, server.register("Bo")]
+        self.over = Game(players).play_randomly(3)
+        self.over.play("resign")
+        self.ada.must("createMatch")
+        self.live = Game(players).play_randomly(3)
+        self.mover = self.live.mover
+        self.last = {"matchId": self.live.id, "move": self.live.random_move(), "requestId": "last"}
+        self.last_answer = self.mover.mutate("playMove", **self.last)
+        self.live.match = self.last_answer["match"]
+        self.view = self._view(server)
+
+    def check_at(self, server):
+        assert self._view(server) == self.view
+        assert self.mover.at(server).mutate("playMove", **self.last) == self.last_answer
+        login = {"name": "Áda 李", "password": "a long password"}
+        assert server.anonymous().mutate("logIn", "token", **login)["token"]
+
+        self.live.players = [player.at(server) for player in self.live.players]
+        self.live.play_randomly(5).play("resign")
+        verification = self.ada.at(server).match(self.live.id, "verification { valid }")
+        assert verification == {"verification": {"valid": True}}
+        newest = self.ada.at(server).must("createMatch")["id"]
+        assert {"id": newest} in self._view(server)["lobbies"]["nodes"]
+
+    def _view(self, server):
+        return self.ada.at(server).query(EVERYTHING, live=self.live.id, over=self.over.id)
