@@ -3,16 +3,23 @@
 import asyncio
 from collections.abc import AsyncIterator, Coroutine
 from contextlib import AsyncExitStack, asynccontextmanager
+from datetime import timedelta
 from typing import Any
 
 from api.limits.rates import RateLimiter
 from api.services import Services
 from ciub.bot_runner import BotRunner
+from ciub.clock_keeper import ClockKeeper
 from ciub.settings import Settings
 from infra.accounts.accounts import Accounts
+from infra.adviser import Adviser
 from infra.command_path import CommandPath
+from infra.feeds import Feeds
 from infra.group_commit import GroupCommit
+from infra.heartbeats import Heartbeat
+from infra.locks import Locks
 from infra.match_secrets import MatchSecrets
+from infra.presence import Presence
 from infra.redis_link import RedisLink
 from infra.store import Store
 from infra.streams import Streams
@@ -26,8 +33,13 @@ from projections.seatings import Seatings
 
 
 @asynccontextmanager
-async def running(settings: Settings, store: Store) -> AsyncIterator[Services]:
-    """The services, with their background work going on for as long as the block lasts."""
+async def running(
+    settings: Settings, store: Store, *, serves: bool = True
+) -> AsyncIterator[Services]:
+    """The services, with their background work going on for as long as the block lasts.
+
+    Only a process that `serves` the API counts as the service being up, for the turn clocks.
+    """
     async with AsyncExitStack() as resources:
         redis = RedisLink(settings.redis_url)
         resources.push_async_callback(redis.close)
@@ -38,7 +50,8 @@ async def running(settings: Settings, store: Store) -> AsyncIterator[Services]:
         secrets = MatchSecrets(store.database)
         projector = Projector(store, (*PROJECTIONS, Agenda))
         projector.create_tables()
-        seatings = Seatings(store, streams, projector)
+        adviser = Adviser()
+        resources.push_async_callback(adviser.close)
         services = Services(
             store=store,
             redis=redis,
@@ -48,15 +61,25 @@ async def running(settings: Settings, store: Store) -> AsyncIterator[Services]:
             commands=CommandPath(streams, secrets, writer),
             accounts=Accounts(store.database),
             projector=projector,
+            seatings=Seatings(store, streams, projector),
+            presence=Presence(redis),
+            adviser=adviser,
+            feeds=Feeds(),
+            locks=Locks(),
             limits=settings.limits,
             rates=RateLimiter(settings.limits, redis),
         )
         jobs = [wakeups.poll(store, store.log.head()), relay_wakeups(wakeups, redis)]
+        jobs += [services.seatings.run(wakeups)]
+        if serves:
+            jobs += [Heartbeat(store.database).run(), services.presence.share()]
         if settings.work:
             thinkers = Thinkers()
             resources.push_async_callback(thinkers.close)
-            bots = BotRunner(seatings, streams, services.commands, thinkers)
-            jobs += [projector.run(wakeups), seatings.run(wakeups), bots.run()]
+            bots = BotRunner(services.seatings, streams, services.commands, thinkers)
+            idle_time = timedelta(seconds=settings.lobby_idle_seconds)
+            clocks = ClockKeeper(store.database, projector, streams, services.commands, idle_time)
+            jobs += [projector.run(wakeups), bots.run(), clocks.run()]
         await resources.enter_async_context(_in_the_background(jobs))
         yield services
 

@@ -43,7 +43,7 @@ class MatchSecrets:
         except IntegrityError:
             same: list[ColumnElement[bool]] = []
             if request_id is not None:
-                same.append(and_(_columns.host_id == host, _columns.request_id == request_id))
+                same.append(_same_request(host, request_id))
             if command.rematch_of is not None:
                 same.append(_columns.rematch_of == command.rematch_of)
             return (await self._select(or_(*same)))[0]
@@ -58,9 +58,26 @@ class MatchSecrets:
         found = await self._select(_columns.match_id.in_(match_ids))
         return {details.match_id: details for details in found}
 
+    async def rematches(self, match_ids: Collection[MatchId]) -> dict[MatchId, MatchId]:
+        found = await self._select(_columns.rematch_of.in_(match_ids))
+        return {each.rematch_of: each.match_id for each in found if each.rematch_of}
+
+    async def invited_to(self, code: str) -> MatchId | None:
+        """The code's match. Letter case and padding are free."""
+        code = code.strip().lower()
+        found = await self._select(_columns.invitation_code == code) if code.isalnum() else []
+        return found[0].match_id if found else None
+
+    async def has_reserved(self, host: PlayerId, request_id: str) -> bool:
+        return bool(await self._select(_same_request(host, request_id)))
+
     async def _select(self, condition: ColumnElement[bool]) -> list[MatchDetails]:
         def query(connection: Connection) -> list[MatchDetails]:
             shown = select(*(_columns[name] for name in MatchDetails._fields))
             return [MatchDetails(*row) for row in connection.execute(shown.where(condition))]
 
         return await self._database.read(query)
+
+
+def _same_request(host: PlayerId, request_id: str) -> ColumnElement[bool]:
+    return and_(_columns.host_id == host, _columns.request_id == request_id)

@@ -1,25 +1,73 @@
 """The matches that wait for players."""
 
-from typing import NamedTuple
+from typing import Final, NamedTuple
 
-from sqlalchemy import BigInteger, Boolean, Column, Connection, Text, delete, insert, select
+from sqlalchemy import (
+    BigInteger,
+    Boolean,
+    Column,
+    ColumnElement,
+    Connection,
+    Integer,
+    Text,
+    and_,
+    delete,
+    func,
+    insert,
+    select,
+    update,
+)
 
+from domain.game.rules import GameLength, RuleSet
 from domain.match import events
-from domain.match.options import MatchId
+from domain.match.bot_players import BOT_PLAYERS
+from domain.match.options import MAX_TURN_SECONDS, MIN_TURN_SECONDS, MatchId, Options, PlayerId
 from infra.event_log import Notice
 from infra.store import Store
+from projections.agenda import Place
 from projections.projection import Projection, Tables
 
+_BOTS: Final = frozenset(player for players in BOT_PLAYERS.values() for player in players)
 
-class Lobby(NamedTuple):
-    position: int
-    match_id: MatchId
+
+class Wanted(NamedTuple):
+    """Which lobbies to list. None allows anything."""
+
+    rules: RuleSet | None = None
+    length: GameLength | None = None
+    max_players: int | None = None
+    auto_start: bool | None = None
+    rated: bool | None = None
+    has_free_seat: bool | None = None
+    has_bots: bool | None = None
+    min_turn_seconds: int | None = None
+    max_turn_seconds: int | None = None
+
+    @classmethod
+    def exactly(cls, options: Options) -> "Wanted":
+        return cls(
+            options.rules,
+            options.length,
+            options.max_players,
+            options.auto_start,
+            options.rated,
+            has_free_seat=True,
+            has_bots=False,
+            min_turn_seconds=options.turn_seconds,
+            max_turn_seconds=options.turn_seconds,
+        )
 
 
 class Lobbies(Projection[Notice]):
     name = "lobbies"
     version = 1
-    event_types = (events.MatchCreated, events.MatchStarted, events.MatchCancelled)
+    event_types = (
+        events.MatchCreated,
+        events.PlayerJoined,
+        events.PlayerLeft,
+        events.MatchStarted,
+        events.MatchCancelled,
+    )
 
     def __init__(self, store: Store, tables: Tables) -> None:
         super().__init__(store, tables)
@@ -27,27 +75,82 @@ class Lobbies(Projection[Notice]):
             "lobbies",
             Column("match_id", Text, primary_key=True),
             Column("position", BigInteger, nullable=False),
-            Column("private", Boolean, nullable=False),
+            Column("host_id", Text, nullable=False),
+            Column("listed", Boolean, nullable=False),
+            Column("rules", Text, nullable=False),
+            Column("length", Text, nullable=False),
+            Column("max_players", Integer, nullable=False),
+            Column("auto_start", Boolean, nullable=False),
+            Column("rated", Boolean, nullable=False),
+            Column("turn_seconds", Integer, nullable=False),
+            Column("seated", Integer, nullable=False, default=0),
+            Column("bots", Integer, nullable=False, default=0),
         )
         tables.index("lobbies_by_position", self._lobbies.c.position)
+        tables.index("lobbies_by_host", self._lobbies.c.host_id)
 
     def digest(self, notice: Notice) -> Notice:
         return notice
 
     def apply(self, connection: Connection, fact: Notice) -> None:
         lobbies = self._lobbies
-        match fact.entry.event:
-            case events.MatchCreated(options=options):
-                row = {"match_id": fact.match_id, "position": fact.position}
-                connection.execute(insert(lobbies).values(**row, private=options.private))
+        this_one = lobbies.c.match_id == fact.match_id
+        match event := fact.entry.event:
+            case events.MatchCreated(options=options, rematch_of=rematch_of):
+                row = {
+                    "match_id": fact.match_id,
+                    "position": fact.position,
+                    "host_id": fact.entry.actor,
+                    "listed": not options.private and rematch_of is None,
+                    "rules": options.rules.value,
+                    "length": options.length.value,
+                    "max_players": options.max_players,
+                    "auto_start": options.auto_start,
+                    "rated": options.rated,
+                    "turn_seconds": options.turn_seconds,
+                }
+                connection.execute(insert(lobbies), row)
+            case events.PlayerJoined(player=player) | events.PlayerLeft(player=player):
+                step = 1 if isinstance(event, events.PlayerJoined) else -1
+                seated, bots = lobbies.c.seated + step, lobbies.c.bots + step * (player in _BOTS)
+                connection.execute(update(lobbies).where(this_one).values(seated=seated, bots=bots))
             case _:
-                connection.execute(delete(lobbies).where(lobbies.c.match_id == fact.match_id))
+                connection.execute(delete(lobbies).where(this_one))
 
-    async def page(self, limit: int, before: int | None) -> list[Lobby]:
-        """Public lobbies, newest first."""
+    async def page(self, wanted: Wanted, limit: int, before: int | None = None) -> list[Place]:
+        """Listed lobbies, newest first."""
         lobbies = self._lobbies.c
-        query = select(lobbies.position, lobbies.match_id).where(~lobbies.private)
+        query = select(lobbies.position, lobbies.match_id).where(self._fitting(wanted))
         if before is not None:
             query = query.where(lobbies.position < before)
         query = query.order_by(lobbies.position.desc()).limit(limit)
-        return await self.store.database.read(lambda db: [Lobby(*row) for row in db.execute(query)])
+        return await self.store.database.read(lambda db: [Place(*row) for row in db.execute(query)])
+
+    async def oldest(self, wanted: Wanted, limit: int) -> list[MatchId]:
+        lobbies = self._lobbies.c
+        query = select(lobbies.match_id).where(self._fitting(wanted))
+        query = query.order_by(lobbies.position).limit(limit)
+        return await self.store.database.read(lambda db: list(db.scalars(query)))
+
+    async def count_hosted_by(self, player_id: PlayerId) -> int:
+        query = select(func.count()).where(self._lobbies.c.host_id == player_id)
+        return await self.store.database.read(lambda db: db.execute(query).scalar_one())
+
+    def _fitting(self, wanted: Wanted) -> ColumnElement[bool]:
+        lobbies = self._lobbies.c
+        equal = (
+            (lobbies.rules, wanted.rules and wanted.rules.value),
+            (lobbies.length, wanted.length and wanted.length.value),
+            (lobbies.max_players, wanted.max_players),
+            (lobbies.auto_start, wanted.auto_start),
+            (and_(lobbies.rated, lobbies.bots == 0), wanted.rated),
+            (lobbies.seated < lobbies.max_players, wanted.has_free_seat),
+            (lobbies.bots > 0, wanted.has_bots),
+        )
+        shortest = MIN_TURN_SECONDS if wanted.min_turn_seconds is None else wanted.min_turn_seconds
+        longest = MAX_TURN_SECONDS if wanted.max_turn_seconds is None else wanted.max_turn_seconds
+        return and_(
+            lobbies.listed,
+            lobbies.turn_seconds.between(shortest, longest),
+            *(column == value for column, value in equal if value is not None),
+        )

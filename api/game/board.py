@@ -1,20 +1,28 @@
 """The table at one moment of a match."""
 
+from collections.abc import Callable
 from datetime import datetime
+from typing import TypeVar
 
 import strawberry
 from strawberry import field
 
+from api.context import Info
 from api.fields import resolver
 from api.game.components import Card, Die, card_of, die_of
 from api.game.enums import Phase
 from api.game.move import Move, move_of
 from api.players import Player
+from domain.bots.choose import suggest_move
+from domain.bots.odds import card_odds
 from domain.game.cards import CardCode
 from domain.game.dice import Color
 from domain.game.legal_moves import legal_moves
 from domain.game.position import Position
 from domain.match import state
+from projections.boards import Moment
+
+T = TypeVar("T")
 
 
 @strawberry.type(description="A card in one of the two rows.")
@@ -27,6 +35,13 @@ class DisplayedCard:
 class SupplyStack:
     color: Color = field(description="The colour.")
     count: int = field(description="How many are left.")
+
+
+@strawberry.type(description="The active seat's chance to fulfil a card in this turn.")
+class CardOdds:
+    card: Card = field(description="A displayed card.")
+    chance: float = field(description="From 0 to 1, if the seat plays for this card alone.")
+    is_exact: bool = field(description="False if the chance is an estimate.")
 
 
 @strawberry.type(description="What one player has.")
@@ -44,12 +59,20 @@ class Board:
     match: strawberry.Private[state.Match]
     position: strawberry.Private[Position]
     is_between_commands: strawberry.Private[bool]
+    gives_advice: strawberry.Private[bool]
 
     @classmethod
-    def of(cls, match: state.Match, is_between_commands: bool = True) -> "Board | None":
+    def of(cls, present: state.Match, moment: Moment | None = None) -> "Board | None":
+        """The present board of a match, or that of an earlier moment."""
+        match, is_between_commands = moment or (present, True)
         if match.position is None:
             return None
-        return cls(match=match, position=match.position, is_between_commands=is_between_commands)
+        return cls(
+            match=match,
+            position=match.position,
+            is_between_commands=is_between_commands,
+            gives_advice=is_between_commands and (present.has_ended or not present.is_rated),
+        )
 
     @resolver("The version of the last event that it shows.")
     def version(self) -> int:
@@ -116,6 +139,29 @@ class Board:
     )
     def legal_moves(self) -> list[Move]:
         return list(map(move_of, legal_moves(self.position))) if self.is_between_commands else []
+
+    @resolver(
+        "Of each displayed card, bottom row first. Null while a rated match is in play, "
+        "and where nobody could move."
+    )
+    async def odds(self, info: Info) -> list[CardOdds] | None:
+        odds = await self._advice(info, card_odds)
+        if odds is None:
+            return None
+        return [
+            CardOdds(card=card_of(each.card), chance=each.chance, is_exact=each.exact)
+            for each in odds
+        ]
+
+    @resolver("What the STRONG bot would play. Null whenever `odds` is.")
+    async def suggested_move(self, info: Info) -> Move | None:
+        move = await self._advice(info, suggest_move)
+        return move_of(move) if move is not None else None
+
+    async def _advice(self, info: Info, question: Callable[[Position], T]) -> T | None:
+        if not self.gives_advice or self.position.active_seat is None:
+            return None
+        return await info.context.services.adviser.ask(question, self.position, self.match.head)
 
     def _displayed(self, row: tuple[CardCode, ...]) -> list[DisplayedCard]:
         marked_by = self.position.marked_by

@@ -1,43 +1,89 @@
-"""Opening, finding, joining and starting a match."""
+"""Opening a lobby, taking and giving up seats in it, and starting the match."""
+
+from collections.abc import Awaitable, Callable
 
 import strawberry
 from strawberry import field
 
 from api.context import Info
-from api.fields import given, mutation, resolver
-from api.game.enums import BotLevel, GameLength, MatchStatus, RuleSet
-from api.matches.match import MatchConnection, current_matches
-from api.matches.payload import CommandInput, MatchPayload, request_id_field, send
-from api.paging import After, Count, First, PageInfo, check_page_size, decode_cursor, encode_cursor
+from api.fields import given, mutation, optional
+from api.game.enums import BotLevel, GameLength, RuleSet
+from api.matches.payload import CommandInput, MatchPayload, act_on, request_id_field, send
+from api.matchmaking.admission import check_admission, match_behind
+from api.matchmaking.hosting import MAX_TITLE_LENGTH, open_lobby
+from api.matchmaking.quick_match import find_table
+from api.matchmaking.rematch import sit_down_again
 from domain.match import commands
-from domain.match.options import DEFAULT_TURN_SECONDS, Options
+from domain.match.options import DEFAULT_TURN_SECONDS, MatchId, Options, PlayerId
 from domain.refusals import Refused
 from infra.command_path import Outcome
-from projections.lobbies import Lobbies
+from infra.ids import parse_id
 
 _ENTROPY = "Up to 64 printable ASCII characters that the dice will depend on."
 
 
-@strawberry.input(description="The options of a new match.")
-class CreateMatchInput:
-    max_players: int = field(default=4, description="From 2 to 4.")
+@strawberry.input
+class _GameOptions:
     rules: RuleSet = field(default=RuleSet.STANDARD, description="The rule set.")
     length: GameLength = field(default=GameLength.NORMAL, description="The length of the game.")
     rated: bool = field(default=True, description="Whether the result changes ratings.")
     turn_seconds: int = field(
         default=DEFAULT_TURN_SECONDS, description="The time for each turn: 5 seconds to 14 days."
     )
+
+    def options(self, max_players: int, *, private: bool, auto_start: bool) -> Options:
+        return Options(
+            max_players, self.rules, self.length, self.rated, self.turn_seconds, private, auto_start
+        )
+
+
+@strawberry.input(description="The options of a new match.")
+class CreateMatchInput(_GameOptions):
+    max_players: int = field(default=4, description="From 2 to 4.")
+    title: str | None = optional(f"Up to {MAX_TITLE_LENGTH} characters, for anyone to read.")
+    private: bool = field(
+        default=False, description="Do not list it, and let only those with its code join."
+    )
+    auto_start: bool = field(default=False, description="Start when the last seat is taken.")
     request_id: str | None = request_id_field()
+
+
+@strawberry.input(description="The match that the caller is looking for.")
+class QuickMatchInput(_GameOptions):
+    max_players: int = field(default=2, description="From 2 to 4. It starts with this many.")
+    entropy: str = field(default="", description=f"{_ENTROPY} Unused if a table is opened.")
+    request_id: str | None = optional(
+        "Chosen by the client: up to 128 characters, and public. A repeat returns the first "
+        "call's match, for as long as the caller takes part in that."
+    )
 
 
 @strawberry.input(description="Taking a seat.")
 class JoinMatchInput(CommandInput):
     entropy: str = field(default="", description=_ENTROPY)
+    invitation_code: str | None = optional("Needed for a private match.")
+
+
+@strawberry.input(description="Taking a seat in a private match, known only by its code.")
+class AcceptInvitationInput:
+    invitation_code: str = field(description="`Match.invitationCode`, from one of its players.")
+    entropy: str = field(default="", description=_ENTROPY)
+    request_id: str | None = request_id_field()
+
+
+@strawberry.input(description="Playing again after the match with this id.")
+class RematchInput(CommandInput):
+    entropy: str = field(default="", description=f"{_ENTROPY} Unused for the first to ask.")
 
 
 @strawberry.input(description="Seating a bot of the server's.")
 class AddBotInput(CommandInput):
     level: BotLevel = field(description="How well it plays.")
+
+
+@strawberry.input(description="Taking someone's seat away before the start.")
+class RemovePlayerInput(CommandInput):
+    player_id: strawberry.ID = field(description="A person or a bot, but not the host.")
 
 
 @strawberry.input(description="Starting play.")
@@ -56,51 +102,71 @@ class CancelMatchInput(CommandInput):
 
 
 @strawberry.type
-class LobbyQueries:
-    @resolver("Public matches that wait for players, newest first.")
-    async def lobbies(
-        self, info: Info, first: First = 20, after: After = strawberry.UNSET
-    ) -> MatchConnection:
-        check_page_size(first)
-        before = decode_cursor("lobbies", given(after), Count)
-        services = info.context.services
-        rows = await (await services.projector.caught_up(Lobbies)).page(first + 1, before)
-        page = rows[:first]
-        found = await current_matches(services, [row.match_id for row in page])
-        matches = [found[row.match_id] for row in page]
-        return MatchConnection(
-            nodes=[match for match in matches if match.state.status is MatchStatus.OPEN],
-            page_info=PageInfo(
-                has_next_page=len(rows) > first,
-                end_cursor=encode_cursor("lobbies", page[-1].position) if page else None,
-            ),
-        )
-
-
-@strawberry.type
 class LobbyMutations:
     @mutation("Open a lobby. The caller is the host and takes seat 0.")
     async def create_match(self, info: Info, input: CreateMatchInput) -> MatchPayload:
-        options = Options(
-            input.max_players, input.rules, input.length, input.rated, input.turn_seconds
+        services, request_id = info.context.services, given(input.request_id)
+        create = commands.Create(
+            input.options(input.max_players, private=input.private, auto_start=input.auto_start)
         )
-        try:
-            outcome = await info.context.services.commands.create(
-                await info.context.actor(),
-                commands.Create(options),
-                request_id=given(input.request_id),
-            )
-        except Refused as refusal:
-            outcome = Outcome(None, refusal=refusal)
-        return MatchPayload(outcome=outcome)
+        return await _as_caller(
+            info, lambda host: open_lobby(services, host, create, given(input.title), request_id)
+        )
+
+    @mutation(
+        "Sit down with waiting players of a near rating and the same options, or else open a "
+        "table. It starts when it is full. Asking again while waiting returns the same table."
+    )
+    async def quick_match(self, info: Info, input: QuickMatchInput) -> MatchPayload:
+        services, request_id = info.context.services, given(input.request_id)
+        options = input.options(input.max_players, private=False, auto_start=True)
+        return await _as_caller(
+            info, lambda player: find_table(services, player, options, input.entropy, request_id)
+        )
+
+    @mutation(
+        "Play again with the same table and options. The first to ask opens the new match, "
+        "which starts when all have asked. Bots sit down at once."
+    )
+    async def rematch(self, info: Info, input: RematchInput) -> MatchPayload:
+        def act(match_id: MatchId, player: PlayerId) -> Awaitable[Outcome]:
+            services, request_id = info.context.services, given(input.request_id)
+            return sit_down_again(services, match_id, player, input.entropy, request_id)
+
+        return await act_on(info, input.match_id, act)
 
     @mutation("Take the next free seat.")
     async def join_match(self, info: Info, input: JoinMatchInput) -> MatchPayload:
-        return await send(info, input, lambda: commands.Join(input.entropy))
+        services = info.context.services
+
+        async def act(match_id: MatchId, player: PlayerId) -> Outcome:
+            await check_admission(services, match_id, player, given(input.invitation_code))
+            return await services.commands.execute(
+                match_id, commands.Join(input.entropy), player, request_id=given(input.request_id)
+            )
+
+        return await act_on(info, input.match_id, act)
+
+    @mutation("Take the next free seat in the private match that has this code.")
+    async def accept_invitation(self, info: Info, input: AcceptInvitationInput) -> MatchPayload:
+        services = info.context.services
+
+        async def act(player: PlayerId) -> Outcome:
+            match_id = await match_behind(services, input.invitation_code)
+            return await services.commands.execute(
+                match_id, commands.Join(input.entropy), player, request_id=given(input.request_id)
+            )
+
+        return await _as_caller(info, act)
 
     @mutation("The host seats a bot of the server's. That makes the match unrated.")
     async def add_bot(self, info: Info, input: AddBotInput) -> MatchPayload:
         return await send(info, input, lambda: commands.AddBot(input.level))
+
+    @mutation("The host frees a seat in the lobby. A removed person cannot join it again.")
+    async def remove_player(self, info: Info, input: RemovePlayerInput) -> MatchPayload:
+        player = parse_id(input.player_id) or ""
+        return await send(info, input, lambda: commands.RemovePlayer(player))
 
     @mutation("The host starts, with two players or more.")
     async def start_match(self, info: Info, input: StartMatchInput) -> MatchPayload:
@@ -113,3 +179,11 @@ class LobbyMutations:
     @mutation("The host cancels a lobby.")
     async def cancel_match(self, info: Info, input: CancelMatchInput) -> MatchPayload:
         return await send(info, input, commands.Cancel)
+
+
+async def _as_caller(info: Info, act: Callable[[PlayerId], Awaitable[Outcome]]) -> MatchPayload:
+    """For a mutation that names no match."""
+    try:
+        return MatchPayload(outcome=await act(await info.context.actor()))
+    except Refused as refusal:
+        return MatchPayload(outcome=Outcome(None, refusal=refusal))

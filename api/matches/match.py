@@ -13,6 +13,7 @@ from api.game.board import Board
 from api.game.enums import CancelReason, FinishReason, GameLength, MatchStatus, RuleSet
 from api.matches.audit import MAX_EVENTS, EventType, Verification, events_of, verification_of
 from api.matches.events import MatchEvent
+from api.matches.presence import connected_seats
 from api.matches.standing import Standing, standings_of
 from api.paging import PageInfo
 from api.players import Player
@@ -21,6 +22,7 @@ from domain.match import state
 from domain.match.options import MatchId
 from domain.refusals import InvalidInput
 from infra.ids import parse_id
+from infra.match_secrets import MatchDetails
 from projections.boards import Boards
 
 
@@ -39,6 +41,11 @@ class Match:
     @resolver("A UUID.")
     def id(self) -> strawberry.ID:
         return strawberry.ID(self.state.id)
+
+    @resolver("What the host called it, if anything. Treat it as text, never as markup.")
+    async def title(self, info: Info) -> str | None:
+        details = await info.context.load(_details, self.state.id)
+        return details.title if details else None
 
     @resolver("The stage that it is at.")
     def status(self) -> MatchStatus:
@@ -68,6 +75,22 @@ class Match:
     def turn_seconds(self) -> int:
         return self.state.options.turn_seconds
 
+    @resolver("It is not listed, and joining takes its invitation code.")
+    def private(self) -> bool:
+        return self.state.options.private
+
+    @resolver("It starts by itself when the last seat is taken.")
+    def auto_start(self) -> bool:
+        return self.state.options.auto_start
+
+    @resolver("What lets others join a private match. Null unless the caller sits at it.")
+    async def invitation_code(self, info: Info) -> str | None:
+        viewer = await info.context.viewer() if self.state.options.private else None
+        if viewer is None or viewer.player_id not in self.state.players:
+            return None
+        details = await info.context.load(_details, self.state.id)
+        return details.invitation_code if details else None
+
     @resolver("The server's clock, to measure `Board.deadline` against.")
     def server_time(self) -> datetime:
         return datetime.now(UTC)
@@ -91,6 +114,13 @@ class Match:
     @resolver("In seat order.")
     def players(self) -> list[Player]:
         return list(map(Player.of, self.state.players))
+
+    @resolver(
+        "The seats whose players hold a subscription to this match or to `myNotifications`, and "
+        "those of the server's bots. A change is no event: follow it with `matchPresence`."
+    )
+    async def connected_seats(self, info: Info) -> list[int]:
+        return await connected_seats(info.context.services, self.state)
 
     @resolver("The commitment, the entropy and, at the end, the seed.")
     def fairness(self) -> Fairness:
@@ -117,7 +147,7 @@ class Match:
             return Board.of(self.state)
         if not 0 <= version < self.state.version:
             raise InvalidInput(f"version must be from 0 to {self.state.version}, not {version}")
-        return _board_at(info.context.services, self.state.id, version) if version else None
+        return _board_at(info.context.services, self.state, version) if version else None
 
     @resolver(f"In order. At most {MAX_EVENTS} a page.")
     async def events(
@@ -142,6 +172,16 @@ class Match:
     def cancel_reason(self) -> CancelReason | None:
         return self.state.cancel_reason
 
+    @resolver("The rematch, once one of the players has asked for it.")
+    async def rematch(self, info: Info) -> "Match | None":
+        later = await info.context.load(_rematches, self.state.id) if self.state.has_ended else None
+        return await info.context.load(current_matches, later) if later else None
+
+    @resolver("The match that this is the rematch of.")
+    async def rematch_of(self, info: Info) -> "Match | None":
+        earlier = self.state.rematch_of
+        return await info.context.load(current_matches, earlier) if earlier else None
+
     @resolver("Where to download the record: a path on this server. It needs no token.")
     def record_url(self) -> str:
         return f"/matches/{self.state.id}/record.json"
@@ -162,8 +202,16 @@ async def current_matches(services: Services, ids: Collection[MatchId]) -> dict[
     return {match_id: Match(state=match) for match_id, match in states.items()}
 
 
-async def _board_at(services: Services, match_id: MatchId, version: int) -> Board | None:
-    return Board.of(*await services.projector[Boards].at(match_id, version))
+async def _board_at(services: Services, match: state.Match, version: int) -> Board | None:
+    return Board.of(match, await services.projector[Boards].at(match.id, version))
+
+
+async def _details(services: Services, ids: Collection[MatchId]) -> dict[MatchId, MatchDetails]:
+    return await services.secrets.details(ids)
+
+
+async def _rematches(services: Services, ids: Collection[MatchId]) -> dict[MatchId, MatchId]:
+    return await services.secrets.rematches(ids)
 
 
 @strawberry.type

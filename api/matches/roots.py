@@ -1,10 +1,18 @@
 """This feature's share of Query, Mutation and Subscription."""
 
 from api.matches.following import MatchSubscriptions
-from api.matches.lobby import LobbyMutations, LobbyQueries
+from api.matches.listings import ListingQueries, ListingSubscriptions
+from api.matches.lobby import LobbyMutations
 from api.matches.match import MatchQueries
+from api.matches.notifications import NotificationSubscriptions
 from api.matches.playing import MoveMutations
+from api.matches.presence import PresenceSubscriptions
 
-QUERIES: tuple[type, ...] = (MatchQueries, LobbyQueries)
+QUERIES: tuple[type, ...] = (MatchQueries, ListingQueries)
 MUTATIONS: tuple[type, ...] = (LobbyMutations, MoveMutations)
-SUBSCRIPTIONS: tuple[type, ...] = (MatchSubscriptions,)
+SUBSCRIPTIONS: tuple[type, ...] = (
+    MatchSubscriptions,
+    PresenceSubscriptions,
+    ListingSubscriptions,
+    NotificationSubscriptions,
+)

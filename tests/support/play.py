@@ -1,5 +1,9 @@
 """Shortcuts for tests of lobbies, clocks and bots."""
 
+import threading
+from concurrent.futures import ThreadPoolExecutor
+
+from tests.support.api import Game
 from tests.support.waiting import eventually
 
 
@@ -23,3 +27,28 @@ def against_bots(host, *levels, **options):
     for level in levels:
         host.must("addBot", matchId=match_id, level=level)
     return host.must("startMatch", matchId=match_id)["id"]
+
+
+def finished(players, **options):
+    """The id of a match that all but its host have resigned."""
+    game = Game(players, **options)
+    for guest in game.players[1:]:
+        game.play("resign", guest)
+    return game.id
+
+
+def at_once(calls):
+    """The results of calls that all begin at the same moment."""
+    calls = list(calls)
+    start = threading.Barrier(len(calls))
+
+    def run(call):
+        start.wait()
+        return call()
+
+    with ThreadPoolExecutor(len(calls)) as threads:
+        return list(threads.map(run, calls))
+
+
+def first(values, condition):
+    return next(value for value in values if condition(value))

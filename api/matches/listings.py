@@ -1,0 +1,144 @@
+"""Lists of matches that have not ended: the open lobbies, and the caller's own."""
+
+import asyncio
+from collections.abc import AsyncGenerator, Callable, Sequence
+from contextlib import aclosing
+from functools import partial
+from typing import Annotated, Final, NamedTuple
+
+import strawberry
+from strawberry import argument
+
+from api.context import Info
+from api.execution.sharing import shared
+from api.fields import given, optional, resolver, subscription
+from api.game.enums import GameLength, MatchStatus, RuleSet
+from api.matches.match import Match, MatchConnection
+from api.matches.notifications import caller_of
+from api.paging import After, Count, First, PageInfo, check_page_size, decode_cursor, encode_cursor
+from api.services import Services
+from domain.match import state
+from projections.agenda import Agenda, Place
+from projections.lobbies import Lobbies, Wanted
+
+GATHER_SECONDS: Final = 0.25
+
+
+@strawberry.input(description="What a lobby must be like. A field left out allows anything.")
+class LobbyFilter:
+    rules: RuleSet | None = optional("The rule set.")
+    length: GameLength | None = optional("The length of the game.")
+    max_players: int | None = optional("The number of seats.")
+    auto_start: bool | None = optional("Whether it starts by itself when full.")
+    rated: bool | None = optional("Whether the result changes ratings.")
+    has_free_seat: bool | None = optional("Whether a seat is free.")
+    has_bots: bool | None = optional("Whether a bot of the server's sits at it.")
+    min_turn_seconds: int | None = optional("At least this much time for each turn.")
+    max_turn_seconds: int | None = optional("At most this much time for each turn.")
+
+
+Filter = Annotated[LobbyFilter | None, argument(description="Only lobbies like this.")]
+
+
+class _Page(NamedTuple):
+    matches: list[state.Match]
+    has_next_page: bool
+    end_cursor: str | None
+
+    def connection(self) -> MatchConnection:
+        return MatchConnection(
+            nodes=[Match(state=match) for match in self.matches],
+            page_info=PageInfo(has_next_page=self.has_next_page, end_cursor=self.end_cursor),
+        )
+
+
+@strawberry.type
+class ListingQueries:
+    @resolver("Public matches that wait for players, newest first.")
+    async def lobbies(
+        self,
+        info: Info,
+        first: First = 20,
+        after: After = strawberry.UNSET,
+        filter: Filter = strawberry.UNSET,
+    ) -> MatchConnection:
+        check_page_size(first)
+        before = decode_cursor("lobbies", given(after), Count)
+        return (await _lobbies(info.context.services, _wanted(filter), first, before)).connection()
+
+    @resolver(
+        "The open and running matches that the caller sits at and has not left, "
+        "the last joined first. It needs a token."
+    )
+    async def my_active_matches(
+        self, info: Info, first: First = 20, after: After = strawberry.UNSET
+    ) -> MatchConnection:
+        check_page_size(first)
+        before = decode_cursor("active", given(after), Count)
+        services, player = info.context.services, await caller_of(info)
+        agenda = await services.projector.caught_up(Agenda)
+        places = await agenda.places_of(player, first + 1, before)
+        page = await _page(services, "active", places, first, lambda match: not match.has_ended)
+        return page.connection()
+
+
+@strawberry.type
+class ListingSubscriptions:
+    @subscription(
+        "The first page of `lobbies` as it is now, then again after each change. "
+        "Changes in quick succession come as one."
+    )
+    async def lobby_updates(
+        self, info: Info, first: First = 20, filter: Filter = strawberry.UNSET
+    ) -> AsyncGenerator[MatchConnection, None]:
+        check_page_size(first)
+        services, wanted = info.context.services, _wanted(filter)
+        source = partial(_changing_lobbies, services, wanted, first)
+        async with aclosing(services.feeds.follow((wanted, first), source)) as pages:
+            async for page in pages:
+                heads = tuple(match.head for match in page.matches)
+                yield shared((heads, page.has_next_page, page.end_cursor), page.connection)
+
+
+def _wanted(filter: LobbyFilter | None) -> Wanted:
+    return (
+        Wanted(*(given(getattr(filter, name)) for name in Wanted._fields)) if filter else Wanted()
+    )
+
+
+async def _changing_lobbies(
+    services: Services, wanted: Wanted, first: int
+) -> AsyncGenerator[_Page, None]:
+    with services.wakeups.signal(Lobbies.event_types) as news:
+        while True:
+            news.clear()
+            yield await _lobbies(services, wanted, first)
+            await asyncio.sleep(GATHER_SECONDS)
+            await news.wait()
+
+
+async def _lobbies(
+    services: Services, wanted: Wanted, first: int, before: int | None = None
+) -> _Page:
+    lobbies = await services.projector.caught_up(Lobbies)
+    places = await lobbies.page(wanted, first + 1, before)
+    return await _page(
+        services, "lobbies", places, first, lambda match: match.status is MatchStatus.OPEN
+    )
+
+
+async def _page(
+    services: Services,
+    kind: str,
+    places: Sequence[Place],
+    first: int,
+    still_belongs: Callable[[state.Match], bool],
+) -> _Page:
+    """`places` has one more than `first` if there is a next page."""
+    shown = places[:first]
+    found = await services.streams.current_many([place.match_id for place in shown])
+    return _Page(
+        matches=list(filter(still_belongs, (found[place.match_id] for place in shown))),
+        has_next_page=len(places) > first,
+        end_cursor=encode_cursor(kind, shown[-1].position) if shown else None,
+    )

@@ -1,0 +1,74 @@
+"""Which seats are connected."""
+
+import asyncio
+from collections.abc import AsyncGenerator, AsyncIterator
+from contextlib import aclosing, asynccontextmanager
+from functools import partial
+from typing import Final
+
+import strawberry
+from strawberry import field
+
+from api.context import Info
+from api.fields import subscription
+from api.services import Services
+from domain.match.state import Match
+from domain.refusals import RefusalCode, Refused, quoted
+from infra.ids import parse_id
+from infra.presence import Attendance
+from infra.stream import Stream
+
+LOOK_SECONDS: Final = 0.5
+
+
+@strawberry.type(description="Who is at a match's table just now.")
+class Presence:
+    connected_seats: list[int] = field(description="As `Match.connectedSeats`.")
+
+
+@asynccontextmanager
+async def attending(info: Info, id: str) -> AsyncIterator[Stream]:
+    """The stream of the match, to which the caller counts as connected during the block."""
+    services, match_id = info.context.services, parse_id(id)
+    stream = await services.streams.open(match_id) if match_id else None
+    if stream is None or stream.match is None:
+        raise Refused(RefusalCode.NOT_FOUND, f"there is no match {quoted(id)}")
+    viewer = await info.context.viewer()
+    # Someone who watches a lobby may yet take a seat.
+    if viewer and (stream.match.started_at is None or viewer.player_id in stream.match.players):
+        with services.presence.connection(Attendance(viewer.player_id, stream.id)):
+            yield stream
+    else:
+        yield stream
+
+
+async def connected_seats(services: Services, match: Match) -> list[int]:
+    people = [Attendance(each.player, match.id) for each in match.participants if not each.bot]
+    present = {each.player for each in await services.presence.connected(people)}
+    seats = enumerate(match.participants)
+    return [seat for seat, each in seats if each.bot or each.player in present]
+
+
+@strawberry.type
+class PresenceSubscriptions:
+    @subscription("Which seats are connected now, then again after each change.")
+    async def match_presence(
+        self, info: Info, match_id: strawberry.ID
+    ) -> AsyncGenerator[Presence, None]:
+        services = info.context.services
+        async with attending(info, match_id) as stream:
+            source = partial(_look_again_and_again, services, stream)
+            async with aclosing(services.feeds.follow((Presence, stream.id), source)) as changes:
+                async for seats in changes:
+                    yield Presence(connected_seats=seats)
+
+
+async def _look_again_and_again(
+    services: Services, stream: Stream
+) -> AsyncGenerator[list[int], None]:
+    while True:
+        if stream.is_behind:
+            await stream.catch_up()
+        assert stream.match is not None
+        yield await connected_seats(services, stream.match)
+        await asyncio.sleep(LOOK_SECONDS)

@@ -1,0 +1,128 @@
+"""Seating a player with others who wait for the same game.
+
+Callers at two replicas may both find no table, and both open one. So whoever opens a table looks
+again, and gives it up for an older one. Of any two tables, the later one's host sees both.
+"""
+
+from collections.abc import Sequence
+from datetime import UTC, datetime
+from statistics import fmean
+from typing import Final
+
+from api.matchmaking.hosting import room_for_a_lobby
+from api.matchmaking.repeats import earlier_outcome
+from api.services import Services
+from domain.match import commands
+from domain.match.fairness import check_entropy
+from domain.match.options import MatchId, Options, PlayerId
+from domain.match.request import check_request_id
+from domain.match.state import Match, MatchStatus
+from domain.refusals import RefusalCode, Refused
+from infra.command_path import Outcome
+from projections.agenda import Agenda
+from projections.lobbies import Lobbies, Wanted
+
+NEAR: Final = 200.0
+NEARER_EACH_SECOND: Final = 10.0
+TABLES_CONSIDERED: Final = 100
+MAX_MOVES_TO_OLDER_TABLES: Final = 10
+
+
+async def find_table(
+    services: Services, player: PlayerId, options: Options, entropy: str, request_id: str | None
+) -> Outcome:
+    options.check()
+    check_entropy(entropy)
+    check_request_id(request_id)
+    search = _Search(services, player, options, entropy, request_id)
+    async with services.locks[options]:  # spares races within this process
+        return await search.repeated() or await search.run()
+
+
+class _Search:
+    def __init__(
+        self,
+        services: Services,
+        player: PlayerId,
+        options: Options,
+        entropy: str,
+        request_id: str | None,
+    ) -> None:
+        self._services = services
+        self._player = player
+        self._options = options
+        self._join = commands.Join(entropy)
+        self._request_id = request_id
+
+    async def repeated(self) -> Outcome | None:
+        if self._request_id is None:
+            return None
+        agenda = await self._services.projector.caught_up(Agenda)
+        match_id = await agenda.joined_by_request(self._player, self._request_id)
+        if match_id is None:
+            return None
+        outcome = await earlier_outcome(self._services, match_id, self._player, self._request_id)
+        if outcome.match and outcome.match.options != self._options:
+            message = "this requestId was already used for a match with other options"
+            raise Refused(RefusalCode.REQUEST_ID_REUSED, message)
+        return outcome
+
+    async def run(self) -> Outcome:
+        for _ in range(MAX_MOVES_TO_OLDER_TABLES):
+            if joined := await self._join_a_table():
+                return joined
+            opened = await self._open_a_table()
+            own = opened.match
+            if own is None or not await self._suitable_tables(older_than=own.id):
+                return opened
+            given_up = await self._services.commands.execute(
+                own.id, commands.Cancel(), self._player, expected_version=own.version
+            )
+            if given_up.refusal:  # someone has sat down at it
+                return Outcome(given_up.match, opened.entries)
+        return await self._open_a_table()
+
+    async def _join_a_table(self) -> Outcome | None:
+        for table in await self._suitable_tables():
+            outcome = await self._services.commands.execute(
+                table.id, self._join, self._player, request_id=self._request_id
+            )
+            if outcome.refusal is None or outcome.refusal.code is RefusalCode.ALREADY_JOINED:
+                return Outcome(outcome.match, outcome.entries)
+        return None
+
+    async def _open_a_table(self) -> Outcome:
+        services, create = self._services, commands.Create(self._options)
+        async with room_for_a_lobby(services, self._player):
+            # Not reserved under the request's id, since one request may open a second table.
+            reserved = await services.secrets.reserve(self._player, create, None, None)
+            return await services.commands.execute(
+                reserved.match_id, create, self._player, request_id=self._request_id
+            )
+
+    async def _suitable_tables(self, older_than: MatchId | None = None) -> list[Match]:
+        """One that the player already sits at, then those that have waited longest."""
+        lobbies = await self._services.projector.caught_up(Lobbies)
+        ids = await lobbies.oldest(Wanted.exactly(self._options), TABLES_CONSIDERED)
+        if older_than is not None:
+            ids = ids[: ids.index(older_than)] if older_than in ids else []
+        tables = [
+            table
+            for table in (await self._services.streams.current_many(ids)).values()
+            if table.status is MatchStatus.OPEN and self._player not in table.removed
+        ]
+        if own := [table for table in tables if self._player in table.players]:
+            return own
+        return await self._near_in_rating(tables) if tables else []
+
+    async def _near_in_rating(self, tables: Sequence[Match]) -> list[Match]:
+        players = {self._player, *(player for table in tables for player in table.players)}
+        ratings = dict.fromkeys(players, 0.0)
+        now = datetime.now(UTC)
+
+        def is_near(table: Match) -> bool:
+            gap = abs(ratings[self._player] - fmean(ratings[each] for each in table.players))
+            waited = max(0.0, (now - table.created_at).total_seconds())
+            return gap <= NEAR + NEARER_EACH_SECOND * waited
+
+        return list(filter(is_near, tables))

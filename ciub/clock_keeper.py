@@ -1,0 +1,114 @@
+"""Timing players out, restarting clocks after an outage, and closing idle lobbies.
+
+A match's deadline only ever moves later. So the keeper follows no turns: it looks at a match when
+the last deadline that it saw has passed, and mostly finds a later one.
+
+Every replica may run this. Each command names the version that it was meant for, so one wins.
+"""
+
+import asyncio
+import logging
+from datetime import UTC, datetime, timedelta
+from typing import Final
+
+from domain.match.commands import Command, Expire, RestartClock, TimeOut
+from domain.match.options import MatchId
+from domain.match.state import Match
+from domain.refusals import RefusalCode
+from infra.command_path import CommandPath
+from infra.database import Database
+from infra.errors import StorageUnavailable
+from infra.heartbeats import read_uptime
+from infra.loops import repeat
+from infra.streams import Streams
+from infra.uptime import Period, Uptime
+from projections.agenda import Agenda
+from projections.projector import Projector
+
+TICK_SECONDS: Final = 0.5
+BATCH: Final = 20  # each may have to be replayed, on the event loop
+AFTER_FAILURE: Final = timedelta(minutes=1)
+
+logger = logging.getLogger(__name__)
+
+
+class ClockKeeper:
+    def __init__(
+        self,
+        database: Database,
+        projector: Projector,
+        streams: Streams,
+        commands: CommandPath,
+        lobby_idle_time: timedelta,
+    ) -> None:
+        self._database = database
+        self._agenda = projector[Agenda]
+        self._streams = streams
+        self._commands = commands
+        self._lobby_idle_time = lobby_idle_time
+        self._position = 0
+        self._last_outage: list[Period] = []
+        self._due: dict[MatchId, datetime] = {}
+
+    async def run(self) -> None:
+        await repeat("the clock keeper", self._tick, every=TICK_SECONDS)
+
+    async def _tick(self) -> None:
+        uptime = await read_uptime(self._database)
+        await self._take_in_news(uptime)
+        # Nobody runs out of time before the service is known to have been up until then.
+        now = min(uptime.known_until, datetime.now(UTC))
+        due = [match_id for match_id, time in self._due.items() if time <= now]
+        due.sort(key=self._due.__getitem__, reverse=True)
+        for first in range(0, len(due), BATCH):
+            batch = due[first : first + BATCH]
+            live = await self._agenda.still_live(batch)
+            for match_id in set(batch).difference(live):
+                del self._due[match_id]
+            await asyncio.gather(*(self._look_at(match_id, uptime, now) for match_id in live))
+
+    async def _take_in_news(self, uptime: Uptime) -> None:
+        # After an outage, every match that began before its end is due.
+        after = self._position if uptime.outages[-1:] == self._last_outage else 0
+        for match in await self._agenda.opened_or_started(after):
+            if match.turn_time and uptime.outages and match.since < uptime.outages[-1].end:
+                self._due[match.match_id] = match.since
+            else:
+                self._due[match.match_id] = match.since + (match.turn_time or self._lobby_idle_time)
+            self._position = match.position
+        self._last_outage = uptime.outages[-1:]
+
+    async def _look_at(self, match_id: MatchId, uptime: Uptime, now: datetime) -> None:
+        try:
+            match = await self._streams.current(match_id)
+            while match and (command := self._command_for(match, uptime, now)):
+                match, _, refusal = await self._commands.execute(
+                    match_id, command, None, expected_version=match.version
+                )
+                if refusal and refusal.code is not RefusalCode.STALE_VERSION:
+                    raise refusal
+        except StorageUnavailable as error:
+            logger.warning("the clock of match %s waits for the database: %s", match_id, error)
+        except Exception:
+            logger.exception("cannot keep the clock of match %s", match_id)
+            self._due[match_id] = now + AFTER_FAILURE
+        else:
+            if match is None or match.has_ended:
+                del self._due[match_id]
+            else:
+                self._due[match_id] = self._end_of_time(match)
+
+    def _command_for(self, match: Match, uptime: Uptime, now: datetime) -> Command | None:
+        if match.has_ended:
+            return None
+        if match.deadline:
+            began = match.deadline - timedelta(seconds=match.options.turn_seconds)
+            # Only a clock that began in the past, lest skew between replicas restart one for ever.
+            if began < now and uptime.has_spoilt(Period(began, match.deadline)):
+                return RestartClock()
+        if self._end_of_time(match) > now:
+            return None
+        return TimeOut() if match.deadline else Expire()
+
+    def _end_of_time(self, match: Match) -> datetime:
+        return match.deadline or match.updated_at + self._lobby_idle_time

@@ -1,0 +1,104 @@
+"""Who is connected to which match. It is no event, and losing it loses nothing.
+
+Each process knows its own connections, and tells the others through Redis when that is there.
+"""
+
+import asyncio
+import time
+from collections import Counter
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager
+from functools import partial
+from typing import Final, NamedTuple
+
+from redis.asyncio import Redis
+
+from domain.match.options import MatchId, PlayerId
+from infra.ids import new_id
+from infra.loops import repeat
+from infra.redis_link import RedisLink
+
+EVERY_MATCH: Final = "*"
+RENEW_SECONDS: Final = 5.0
+LEASE_SECONDS: Final = 15  # how long the players of a killed process still look connected
+GATHER_SECONDS: Final = 0.1
+BATCH: Final = 100
+
+
+class Attendance(NamedTuple):
+    player: PlayerId
+    match_id: MatchId  # or EVERY_MATCH
+
+    @property
+    def key(self) -> str:
+        """Of a sorted set: the processes that hold such a connection, by their lease's end."""
+        return f"ciub:presence:{self.player}:{self.match_id}"
+
+    @property
+    def everywhere(self) -> "Attendance":
+        return Attendance(self.player, EVERY_MATCH)
+
+
+class Presence:
+    def __init__(self, redis: RedisLink) -> None:
+        self._redis = redis
+        self._process = new_id()
+        self._connections: Counter[Attendance] = Counter()
+        self._unshared: set[Attendance] = set()
+        self._changed = asyncio.Event()
+        self._renewed_at = 0.0
+
+    @contextmanager
+    def connection(self, attendance: Attendance) -> Iterator[None]:
+        self._count(attendance, 1)
+        try:
+            yield
+        finally:
+            self._count(attendance, -1)
+
+    async def connected(self, asked: Collection[Attendance]) -> set[Attendance]:
+        candidates = {*asked, *(each.everywhere for each in asked)}
+        found = {each for each in candidates if each in self._connections}
+        if unknown := list(candidates - found):
+            found |= await self._redis.attempt(partial(self._read, unknown)) or set()
+        return {each for each in asked if each in found or each.everywhere in found}
+
+    async def share(self) -> None:
+        """Keeps Redis up to date, for ever."""
+        if self._redis.client:
+            await repeat("presence", self._share, every=RENEW_SECONDS / 2, woken_by=self._changed)
+
+    def _count(self, attendance: Attendance, step: int) -> None:
+        self._connections[attendance] += step
+        if not self._connections[attendance]:
+            del self._connections[attendance]
+        if self._redis.client:
+            self._unshared.add(attendance)
+            self._changed.set()
+
+    async def _share(self) -> None:
+        # What fails to get through is mended by the next renewal, or by the lease's end.
+        if time.monotonic() >= self._renewed_at + RENEW_SECONDS:
+            self._renewed_at = time.monotonic()
+            self._unshared.update(self._connections)
+        while self._unshared:
+            batch = [self._unshared.pop() for _ in range(min(BATCH, len(self._unshared)))]
+            await self._redis.attempt(partial(self._write, batch))
+        await asyncio.sleep(GATHER_SECONDS)
+
+    async def _write(self, batch: list[Attendance], redis: Redis) -> None:
+        async with redis.pipeline(transaction=False) as pipeline:
+            for each in batch:
+                if each in self._connections:
+                    pipeline.zadd(each.key, {self._process: time.time() + LEASE_SECONDS})
+                    pipeline.expire(each.key, LEASE_SECONDS)
+                else:
+                    pipeline.zrem(each.key, self._process)
+            await pipeline.execute()
+
+    async def _read(self, asked: list[Attendance], redis: Redis) -> set[Attendance]:
+        async with redis.pipeline(transaction=False) as pipeline:
+            for each in asked:
+                pipeline.zcount(each.key, time.time(), "+inf")
+            counts = await pipeline.execute()
+        return {each for each, count in zip(asked, counts, strict=True) if count}

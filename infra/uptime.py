@@ -1,0 +1,38 @@
+"""The service's outages, and what they mean for a turn's clock."""
+
+from collections.abc import Iterable
+from datetime import UTC, datetime, timedelta
+from typing import Final, NamedTuple
+
+# An outage this near to a deadline may have kept a move out, however short it was.
+LAST_MOMENTS: Final = timedelta(seconds=10)
+# Otherwise a clock bears a small loss. If it did not, each deployment would renew a 14-day turn.
+BEARABLE_LOSS: Final = timedelta(minutes=1)
+BEARABLE_SHARE: Final = 0.1
+
+
+class Period(NamedTuple):
+    start: datetime
+    end: datetime
+
+
+class Uptime:
+    """Made of the periods in which a process was up. All time before the first is an outage."""
+
+    def __init__(self, periods: Iterable[Period]) -> None:
+        self.outages: list[Period] = []
+        self.known_until = datetime.min.replace(tzinfo=UTC)
+        for start, end in sorted(periods):
+            if start > self.known_until:
+                self.outages.append(Period(self.known_until, start))
+            self.known_until = max(self.known_until, end)
+
+    def has_spoilt(self, clock: Period) -> bool:
+        """Whether the player on this clock is owed a fresh one."""
+        bearable = min(BEARABLE_LOSS, (clock.end - clock.start) * BEARABLE_SHARE)
+        last_moments = Period(max(clock.start, clock.end - LAST_MOMENTS), clock.end)
+        return self._lost(clock) >= bearable or bool(self._lost(last_moments))
+
+    def _lost(self, period: Period) -> timedelta:
+        overlaps = (min(end, period.end) - max(start, period.start) for start, end in self.outages)
+        return sum((each for each in overlaps if each > timedelta()), timedelta())

@@ -1,0 +1,68 @@
+import asyncio
+import threading
+from collections import Counter
+from functools import partial
+
+from tests.support.play import at_once, refusal_code
+
+
+def test_two_callers_meet_if_their_options_agree(sqlite_server):
+    ada, bob, cy = map(sqlite_server.register, ["Ada", "Bob", "Cyd"])
+    cy.must("createMatch", maxPlayers=2)
+    cy.must("createMatch", maxPlayers=2, autoStart=True, private=True)
+    table = ada.must("quickMatch")
+    assert table["status"] == "OPEN"
+    assert ada.must("quickMatch") == table
+    for other in (
+        {"rules": "DESIGNER"},
+        {"length": "SHORT"},
+        {"rated": False},
+        {"turnSeconds": 60},
+        {"maxPlayers": 3},
+    ):
+        assert cy.must("quickMatch", **other)["players"] == [{"id": cy.id}]
+    match = bob.must("quickMatch", entropy="bob's")
+    assert (match["id"], match["status"]) == (table["id"], "PLAYING")
+    assert bob.match(match["id"], "fairness { entropy }")["fairness"]["entropy"] == ["", "bob's"]
+
+
+def test_a_repeat_takes_no_second_seat(sqlite_server):
+    ada, bob = map(sqlite_server.register, ["Ada", "Bob"])
+    answers = [player.mutate("quickMatch", requestId="1") for player in (ada, bob)]
+    for player, answer in zip((ada, bob), answers, strict=True):
+        repeat = player.mutate("quickMatch", requestId="1")
+        assert repeat["events"] == answer["events"] and repeat["match"] == answers[1]["match"]
+    assert refusal_code(ada, "quickMatch", requestId="1", rated=False) == "REQUEST_ID_REUSED"
+
+
+def test_bad_input_opens_nothing(sqlite_server):
+    ada = sqlite_server.register("Ada")
+    for bad in ({"maxPlayers": 5}, {"turnSeconds": 4}, {"entropy": "é"}, {"requestId": "\x00"}):
+        assert refusal_code(ada, "quickMatch", **bad) == "INVALID_INPUT"
+    assert ada.query("{ lobbies { nodes { id } } }")["lobbies"]["nodes"] == []
+
+
+def test_two_who_both_found_no_table_end_up_together(database_url, serve, monkeypatch):
+    servers = [serve(database_url), serve(database_url)]
+    players = [server.register(name) for server, name in zip(servers, ["Ada", "Bob"], strict=True)]
+    both_have_looked = threading.Barrier(2, timeout=30)
+    for server in servers:
+
+        async def reserve(*arguments, reserve=server.services.secrets.reserve):
+            await asyncio.to_thread(both_have_looked.wait)
+            return await reserve(*arguments)
+
+        monkeypatch.setattr(server.services.secrets, "reserve", reserve)
+    matches = at_once(partial(player.must, "quickMatch") for player in players)
+    assert matches[0]["id"] == matches[1]["id"]
+    assert "PLAYING" in [match["status"] for match in matches]
+
+
+def test_a_crowd_at_two_replicas_is_seated_once_each(database_url, serve):
+    servers = [serve(database_url), serve(database_url)]
+    players = [servers[number % 2].register(f"Player{number}") for number in range(12)]
+    matches = at_once(partial(player.must, "quickMatch", maxPlayers=3) for player in players)
+    assert list(Counter(match["id"] for match in matches).values()) == [3] * 4
+    for player, match in zip(players, matches, strict=True):
+        active = player.query("{ myActiveMatches { nodes { id status } } }")["myActiveMatches"]
+        assert active["nodes"] == [{"id": match["id"], "status": "PLAYING"}]
