@@ -1,0 +1,42 @@
+"""`make bench`, or `make bench ARGS="peer latency --rounds 5"`."""
+
+import os
+import platform
+import resource
+from contextlib import ExitStack
+
+import click
+
+from benchmarks import crowds, growth, peer, rules
+from benchmarks.harness import Bench
+
+QUICK = {
+    "peer": peer.side_by_side,
+    "latency": peer.latency,
+    "concurrency": peer.concurrency,
+    "spectators": crowds.spectators,
+    "match-length": growth.within_a_match,
+    "rules": rules.rules_only,
+}
+SLOW = {"store-size": growth.with_the_store, "memory": crowds.memory}
+SECTIONS = QUICK | SLOW
+
+
+@click.command()
+@click.argument("sections", nargs=-1, type=click.Choice([*SECTIONS, "all"]))
+@click.option("--rounds", default=3, show_default=True, help="How often each side is run.")
+@click.option("--seconds", default=8.0, show_default=True, help="Measured time of one run.")
+def main(sections: tuple[str, ...], rounds: int, seconds: float) -> None:
+    """Runs the named SECTIONS; by default all but the slow two, store-size and memory."""
+    _, most_files = resource.getrlimit(resource.RLIMIT_NOFILE)
+    resource.setrlimit(resource.RLIMIT_NOFILE, (min(most_files, 65_536), most_files))
+    print(f"{os.cpu_count()} cores, {platform.machine()}, Python {platform.python_version()}")
+    print(f"medians of {rounds} rounds, with the least and the greatest")
+    with ExitStack() as resources:
+        bench = Bench(resources, rounds, seconds)
+        for name in SECTIONS if "all" in sections else sections or QUICK:
+            print(f"\n== {name}", flush=True)
+            SECTIONS[name](bench)
+
+
+main()

@@ -1,0 +1,93 @@
+"""What spectators and idle subscribers cost."""
+
+import asyncio
+import json
+import statistics
+import tempfile
+import time
+from contextlib import closing
+
+import graphql
+
+from api.context import Context
+from api.execution.documents import Documents
+from api.execution.engine import Engine
+from api.matches.match import Match
+from api.schema import schema
+from benchmarks.harness import LOAD, Bench, ratios, report, report_ratio, spread
+from tests.support.api import Game
+from tests.support.servers import ThreadServer
+
+SPECTATORS = 1_000
+IDLE, LIVE, MINUTES = 5_000, 500, 10
+
+
+def spectators(bench: Bench) -> None:
+    each, ordinary, planned = [], [], []
+    for _ in range(bench.rounds):
+        with bench.ciub_on_sqlite() as target:
+            crowd = bench.load(target, matches=1, spectators=SPECTATORS)
+        each.append(crowd.cpu_per_move / SPECTATORS)  # the move's own cost is left in
+        by_graphql_core, by_plan = _cost_of_one_board()
+        ordinary.append(by_graphql_core)
+        planned.append(by_plan)
+    report("  server CPU per spectator and board, µs", spread(each, 1))
+    report("  executing the board once, by graphql-core, µs", spread(ordinary, 0))
+    report("  executing the board once, by our plans, µs", spread(planned, 0))
+    report_ratio("executing for each over a spectator's cost", ratios(ordinary, each), at_least=15)
+    report_ratio("the same, if each execution used our plans", ratios(planned, each))
+
+
+def _cost_of_one_board() -> tuple[float, float]:
+    """CPU µs from a parsed document to JSON, along a match, with neither socket nor database."""
+    fragment = (LOAD / "board.graphql").read_text()
+    query = "subscription { matchUpdates(matchId: 0) { ...WholeBoard } }" + fragment
+    with (
+        tempfile.TemporaryDirectory() as folder,
+        closing(ThreadServer(f"sqlite:///{folder}/db")) as server,
+    ):
+        game = Game([server.register("Ada"), server.register("Bo")], length="NORMAL")
+        operation = Documents(schema._schema, server.services.limits).prepare(query)
+        engine, context = Engine(schema._schema), Context(server.services)
+
+        async def time_both() -> tuple[float, float]:
+            match = Match(state=await server.services.streams.current(game.id))
+            ours = engine._executor(operation, {}, context)
+            ways = (
+                lambda: graphql.execute(schema._schema, operation.document, match, context),
+                lambda: ours.execute_payload(match),
+            )
+            if asyncio.iscoroutine(first := ways[0]()):
+                await first  # loads the names
+            costs = []
+            for execute in ways:
+                began = time.thread_time()
+                for _ in range(20):
+                    json.dumps(execute().data)
+                costs.append((time.thread_time() - began) / 20 * 1e6)
+            return costs[0], costs[1]
+
+        samples = [game.play_randomly(20) and server.call(time_both()) for _ in range(15)]
+    ordinary, planned = zip(*samples, strict=True)
+    return statistics.median(ordinary), statistics.median(planned)
+
+
+def memory(bench: Bench) -> None:
+    """Matches start together and fill up together, so the warm-up lasts for a generation of them."""
+    megabytes: list[float] = []
+    with bench.ciub_on_sqlite() as target:
+
+        def sample() -> None:
+            for _ in range(MINUTES * 6):
+                time.sleep(10)
+                megabytes.append(target.processes[0].memory_info().rss / 1e6)
+
+        run = bench.load(target, sample, matches=LIVE, idle=IDLE, warmup=420, seconds=MINUTES * 60)
+    by_minute = [statistics.mean(megabytes[at : at + 6]) for at in range(0, len(megabytes), 6)]
+    report("  MB, minute by minute", " ".join(f"{value:.0f}" for value in by_minute))
+    report("  meanwhile", f"{run.raw['moves']:,} moves, {run.moves_per_second:,.0f} a second")
+    measure = f"peak MB with {IDLE:,} idle subscriptions beside {LIVE} live matches"
+    report(measure, f"{max(megabytes):.0f}", "under 600", max(megabytes) < 600)
+    report_ratio(
+        "the last minute's memory over the first's", [by_minute[-1] / by_minute[0]], at_most=1.02
+    )

@@ -1,0 +1,32 @@
+"""The rules alone, with no server."""
+
+import random
+import time
+
+from benchmarks.harness import Bench, report, spread
+from domain.game.chance import Chance
+from domain.game.decide import decide
+from domain.game.evolve import evolve
+from domain.game.legal_moves import legal_moves
+from domain.game.rules import GameLength, RuleSet
+from domain.game.setup import first_turn, lay_out, set_up
+
+
+def rules_only(bench: Bench) -> None:
+    rates = [_moves_per_second(random.Random(seed)) for seed in range(bench.rounds)]
+    report("moves a second: list the legal ones, decide one, evolve", spread(rates, 0))
+
+
+def _moves_per_second(rng: random.Random) -> float:
+    moves, began = 0, time.process_time()
+    for _ in range(20):
+        chance = Chance(rng.randbytes(32), GameLength.NORMAL, players=2)
+        setup = set_up(RuleSet.STANDARD, chance)
+        position = evolve(lay_out(RuleSet.STANDARD, setup), first_turn(setup))
+        while not position.is_over:
+            for event in decide(
+                position, position.mover, rng.choice(legal_moves(position)), chance
+            ):
+                position = evolve(position, event)
+            moves += 1
+    return moves / (time.process_time() - began)
