@@ -197,7 +197,8 @@ def _sqlite(database: Database) -> SQLiteApplicationRecorder:
 
 def _postgres(database: Database) -> "PostgresApplicationRecorder":
     from eventsourcing.postgres import PostgresApplicationRecorder, PostgresDatastore
-    from psycopg.rows import dict_row
+
+    from infra.log_pool import LogPool
 
     datastore = PostgresDatastore(
         dbname="",
@@ -205,14 +206,8 @@ def _postgres(database: Database) -> "PostgresApplicationRecorder":
         port="",
         user="",
         password="",
-        connect_timeout=WAIT_SECONDS,
         lock_timeout=WAIT_SECONDS,
-        pool_size=2,
-        max_overflow=READERS + WRITERS,
         originator_id_type="text",
     )
-    # The datastore takes no URL, and so none of libpq's options, such as sslmode.
-    _, arguments = database.engine.dialect.create_connect_args(database.url)
-    arguments = {name: value for name, value in arguments.items() if name != "context"}
-    datastore.pool.kwargs = {"connect_timeout": WAIT_SECONDS, **arguments, "row_factory": dict_row}
+    datastore.pool = LogPool(database.url)  # type: ignore[assignment]
     return PostgresApplicationRecorder(datastore, events_table_name=TABLE)
