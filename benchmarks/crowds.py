@@ -73,7 +73,6 @@ def _cost_of_one_board() -> tuple[float, float]:
 
 
 def memory(bench: Bench) -> None:
-    """Matches start together and fill up together, so the warm-up lasts for a generation of them."""
     megabytes: list[float] = []
     with bench.ciub_on_sqlite() as target:
 
@@ -82,7 +81,7 @@ def memory(bench: Bench) -> None:
                 time.sleep(10)
                 megabytes.append(target.processes[0].memory_info().rss / 1e6)
 
-        run = bench.load(target, sample, matches=LIVE, idle=IDLE, warmup=420, seconds=MINUTES * 60)
+        run = bench.load(target, sample, matches=LIVE, idle=IDLE, warmup=60, seconds=MINUTES * 60)
     by_minute = [statistics.mean(megabytes[at : at + 6]) for at in range(0, len(megabytes), 6)]
     report("  MB, minute by minute", " ".join(f"{value:.0f}" for value in by_minute))
     report("  meanwhile", f"{run.raw['moves']:,} moves, {run.moves_per_second:,.0f} a second")

@@ -19,7 +19,7 @@ def within_a_match(bench: Bench) -> None:
     growth = []
     for _ in range(bench.rounds):
         with bench.ciub_on_sqlite() as target:
-            ends = bench.load(target, matches=1).raw
+            ends = bench.load(target, matches=1, seconds=max(bench.seconds, 20)).raw
         growth.append(statistics.median(ratios(ends["lastHundred"], ends["firstHundred"])))
     report_ratio("time of a match's last 100 moves over its first 100", growth, at_most=1.2)
 

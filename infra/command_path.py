@@ -104,10 +104,9 @@ class CommandPath:
         """The first call's events, if this request has been here before."""
         if request.request_id is None:
             return None
-        versions = stream.versions_caused_by(request.actor, request.request_id)
-        if versions is None:
+        entries = await stream.caused_by(request.actor, request.request_id)
+        if not entries:
             return None
-        entries = await stream.entries(versions.start - 1, len(versions))
         if entries[0].command != request.command:
             raise _reused()
         return Outcome(stream.match, entries)

@@ -4,16 +4,18 @@ import asyncio
 from collections import deque
 from collections.abc import AsyncIterator, Sequence
 from functools import partial
-from itertools import islice
+from itertools import islice, takewhile
 from typing import Final
 
 from domain.match.entry import Entry
 from domain.match.evolve import replay
 from domain.match.options import MatchId, PlayerId
 from domain.match.state import Match
+from infra.request_index import RequestIndex
 from infra.store import Store
 
 RECENT_ENTRIES: Final = 16
+MOST_ENTRIES_OF_A_COMMAND: Final = 16
 PAGE: Final = 200
 
 
@@ -25,7 +27,7 @@ class Stream:
         self.commanding = asyncio.Lock()  # spares conflicts; the log's version check is the guard
         self._store = store
         self._recent: deque[Entry] = deque(maxlen=RECENT_ENTRIES)
-        self._requests: dict[str, range] = {}
+        self._requests = RequestIndex()
         self._announced = 0
         self._reading: asyncio.Task[None] | None = None
         self._waiters: set[asyncio.Future[None]] = set()
@@ -47,10 +49,7 @@ class Stream:
         self.match = after_them or replay(entries, self.match)
         self._recent.extend(entries)
         for entry in entries:
-            if entry.request_id is not None:
-                key = _request_key(entry.actor, entry.request_id)
-                first = entry.version if entry.command else self._requests[key].start
-                self._requests[key] = range(first, entry.version + 1)
+            self._requests.add(entry)
         self._wake()
 
     def hear_of(self, version: int) -> None:
@@ -67,8 +66,13 @@ class Stream:
             self._reading = asyncio.create_task(self._read_the_rest())
         await asyncio.shield(self._reading)
 
-    def versions_caused_by(self, actor: PlayerId | None, request_id: str) -> range | None:
-        return self._requests.get(_request_key(actor, request_id))
+    async def caused_by(self, actor: PlayerId | None, request_id: str) -> list[Entry]:
+        """The entries of that request, if the match has had it."""
+        for version in self._requests.candidates(actor, request_id):
+            first, *later = await self.entries(version - 1, MOST_ENTRIES_OF_A_COMMAND)
+            if (first.actor, first.request_id) == (actor, request_id):
+                return [first, *takewhile(lambda entry: entry.command is None, later)]
+        return []
 
     async def entries(self, after: int, limit: int) -> Sequence[Entry]:
         skipped = after - (self.version - len(self._recent))
@@ -122,7 +126,3 @@ class Stream:
         for waiter in self._waiters:
             if not waiter.done():
                 waiter.set_result(None)
-
-
-def _request_key(actor: PlayerId | None, request_id: str) -> str:
-    return f"{actor} {request_id}"

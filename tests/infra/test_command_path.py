@@ -65,3 +65,17 @@ def test_a_move_whose_caller_vanishes_still_reaches_subscribers(sqlite_server, n
 
     stream = sqlite_server.call(move_and_vanish())
     assert eventually(lambda: stream.match.has_ended)
+
+
+def test_request_ids_are_told_apart_even_if_their_marks_collide(sqlite_server, monkeypatch):
+    monkeypatch.setattr("infra.request_index._mark", lambda actor, request_id: b"same")
+    game = started(sqlite_server)
+    sent = []
+    for count in range(25):
+        move = {"matchId": game.id, "move": game.random_move(), "requestId": f"move {count}"}
+        payload = game.mover.mutate("playMove", **move)
+        sent.append((game.mover, move, payload["events"]))
+        game.match = payload["match"]
+
+    assert all(events for _, _, events in sent)
+    assert all(mover.mutate("playMove", **move)["events"] == events for mover, move, events in sent)
