@@ -1,29 +1,63 @@
 """The ASGI application."""
 
+from functools import cache
+
 from starlette.applications import Starlette
+from starlette.middleware import Middleware
+from starlette.middleware.cors import CORSMiddleware
+from starlette.requests import Request
+from starlette.responses import PlainTextResponse, Response
 from starlette.routing import Route, WebSocketRoute
 
 from api.routes import health, page, records
+from api.schema import schema
 from api.services import Services
 from api.transport.gateway import Gateway
-from api.transport.http import serve_http
-from api.transport.websocket import serve_websocket
+from api.transport.http import HttpEndpoint
+from api.transport.request_ids import RequestIds
+from api.transport.websocket import WebSocketEndpoint
 
 
 def create_app(services: Services) -> Starlette:
+    gateway = Gateway(services)
     app = Starlette(
         routes=[
-            Route("/graphql", serve_http, methods=["POST"]),
-            WebSocketRoute("/graphql", serve_websocket),
+            Route("/graphql", HttpEndpoint(gateway)),
+            WebSocketRoute("/graphql", WebSocketEndpoint(gateway)),
+            Route("/schema.graphql", _download_schema),
             *health.ROUTES,
             *records.ROUTES,
             *page.ROUTES,
-        ]
+        ],
+        middleware=[Middleware(RequestIds), *_cors(services.limits.cors_origins)],
     )
     app.state.services = services
-    app.state.gateway = Gateway(services)
+    app.state.gateway = gateway
     return app
 
 
 async def drain(app: Starlette) -> None:
     """Answers what was accepted, then tells the clients that stay connected to go elsewhere."""
+    gateway: Gateway = app.state.gateway
+    await gateway.sockets.drain()
+
+
+def _cors(origins: tuple[str, ...]) -> list[Middleware]:
+    """Without credentials: a token travels in a header, and never in a cookie."""
+    cors = Middleware(
+        CORSMiddleware,
+        allow_origins=origins,
+        allow_methods=["GET", "POST"],
+        allow_headers=["*"],
+        expose_headers=["Retry-After", "Content-Disposition", "X-Request-Id"],
+    )
+    return [cors] if origins else []
+
+
+async def _download_schema(request: Request) -> Response:
+    return PlainTextResponse(_schema_text())
+
+
+@cache
+def _schema_text() -> str:
+    return schema.as_str() + "\n"

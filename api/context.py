@@ -34,7 +34,8 @@ class Context:
         """The caller of a mutation. Refuses anyone who may not change things."""
         viewer = await self.viewer()
         if viewer is None:
-            problem = "the token is unknown, revoked or expired" if self._token else "no token came"
+            invalid = "the token is unknown, revoked or expired, or its account is banned"
+            problem = invalid if self._token else "no token came"
             message = f"{problem}; register or log in, and send Authorization: Bearer <token>"
             raise Refused(RefusalCode.UNAUTHENTICATED, message)
         if viewer.is_read_only:

@@ -1,6 +1,8 @@
 """Parsing and validating a document once, however often it is sent."""
 
+import sys
 from dataclasses import dataclass
+from typing import Final
 
 from cachetools import LRUCache
 from graphql import (
@@ -8,13 +10,24 @@ from graphql import (
     GraphQLError,
     GraphQLSchema,
     OperationDefinitionNode,
+    OperationType,
+    OverlappingFieldsCanBeMergedRule,
+    ValidationContext,
     get_operation_ast,
     parse,
+    specified_rules,
     validate,
 )
 
-from api.execution.errors import RequestError
+from api.execution.errors import MAX_ERRORS, ErrorCode, RequestError
 from api.limits.limits import Limits
+from api.limits.measure import Measure
+from domain.refusals import quoted
+
+CACHE_BYTES: Final = 48_000_000
+BYTES_PER_TOKEN: Final = 700  # of a syntax tree, as tracemalloc counts them
+BYTES_PER_ENTRY: Final = 4_000
+MERGE_BUDGET: Final = 40_000  # enough for one field selected 140 times in one place
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,29 +37,86 @@ class Operation:
     document: DocumentNode
     definition: OperationDefinitionNode
     name: str | None
+    measure: Measure
+
+    @property
+    def kind(self) -> OperationType:
+        return self.definition.operation
 
 
 class Documents:
     def __init__(self, schema: GraphQLSchema, limits: Limits) -> None:
         self._schema = schema
         self._limits = limits
-        self._valid: LRUCache[tuple[str, str | None], Operation] = LRUCache(512)
+        self._valid: LRUCache[tuple[str, str | None], Operation] = LRUCache(CACHE_BYTES, _bytes)
+
+    def known(self, query: str, name: str | None) -> Operation | None:
+        return self._valid.get((query, name))
 
     def prepare(self, query: str, name: str | None = None) -> Operation:
         """Raises `RequestError`."""
-        operation = self._valid.get((query, name))
+        operation = self.known(query, name)
         if operation is None:
-            operation = self._valid[query, name] = self._check(query, name)
+            operation = self._check(self._parse(query), name)
+            if _bytes(operation) <= CACHE_BYTES:
+                self._valid[query, name] = operation
         return operation
 
-    def _check(self, query: str, name: str | None) -> Operation:
+    def _parse(self, query: str) -> DocumentNode:
+        most = self._limits.max_document_tokens
         try:
-            document = parse(query)
+            return parse(query, max_lexical_tokens=most, max_comments=most)
         except GraphQLError as error:
-            raise RequestError("GRAPHQL_PARSE_FAILED", [error]) from None
-        if errors := validate(self._schema, document):
-            raise RequestError("GRAPHQL_VALIDATION_FAILED", errors)
+            code = ErrorCode.GRAPHQL_PARSE_FAILED
+            if error.message.startswith("Syntax Error: Document contains more than"):
+                code = ErrorCode.DOCUMENT_TOO_LONG
+            elif error.message.startswith("Syntax Error: Document is nested too deeply"):
+                code = ErrorCode.TOO_DEEP
+            raise RequestError(code, [error]) from None
+
+    def _check(self, document: DocumentNode, name: str | None) -> Operation:
+        if errors := validate(self._schema, document, _RULES, max_errors=MAX_ERRORS):
+            if errors[0].message == "Validation aborted.":
+                message = "the document repeats fields or fragments too often to be checked"
+                raise RequestError(ErrorCode.TOO_COSTLY, message)
+            raise RequestError(ErrorCode.GRAPHQL_VALIDATION_FAILED, errors)
         definition = get_operation_ast(document, name)
         if definition is None:
-            raise RequestError("BAD_REQUEST", [GraphQLError("operationName names no operation")])
-        return Operation(document, definition, name)
+            message = "the document has several operations, so operationName must name one"
+            if name is not None:
+                message = f"operationName: the document has no operation {quoted(name)}"
+            raise RequestError(ErrorCode.GRAPHQL_VALIDATION_FAILED, message)
+        measure = Measure(self._schema, document, definition)
+        self._check_shape(measure)
+        return Operation(document, definition, name, measure)
+
+    def _check_shape(self, measure: Measure) -> None:
+        limits, size = self._limits, measure.size({})
+        if size.depth > limits.max_depth:
+            message = f"the operation is {size.depth} fields deep; the limit is {limits.max_depth}"
+            raise RequestError(ErrorCode.TOO_DEEP, message)
+        if size.aliases > limits.max_aliases:
+            message = (
+                f"the operation has {size.aliases:g} aliases; the limit is {limits.max_aliases}"
+            )
+            raise RequestError(ErrorCode.TOO_MANY_ALIASES, message)
+
+
+class _FieldsMergeQuickly(OverlappingFieldsCanBeMergedRule):
+    """The rule is quadratic, and its own budget lets one document block the server for a second."""
+
+    def __init__(self, context: ValidationContext) -> None:
+        super().__init__(context)
+        self.rule_context.remaining_complexity_budget = MERGE_BUDGET
+
+
+_RULES: Final = [
+    _FieldsMergeQuickly if rule is OverlappingFieldsCanBeMergedRule else rule
+    for rule in specified_rules
+]
+
+
+def _bytes(operation: Operation) -> int:
+    document = operation.document
+    text = sys.getsizeof(document.loc.source.body) if document.loc else 0
+    return BYTES_PER_ENTRY + 2 * text + BYTES_PER_TOKEN * document.token_count

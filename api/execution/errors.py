@@ -2,42 +2,89 @@
 
 import logging
 from collections.abc import Sequence
-from typing import Any
+from enum import StrEnum
+from typing import Any, Final
 
 from graphql import GraphQLError
 
 from domain.refusals import RefusalCode, Refused
 from infra.errors import StorageUnavailable
 
+MAX_ERRORS: Final = 20
+MAX_MESSAGE: Final = 1000
+
 logger = logging.getLogger(__name__)
 
 
-class RequestError(Exception):
-    """The operation was not run. `errors` is what the client is told."""
+class ErrorCode(StrEnum):
+    """An error's `extensions.code` is one of these, or a `RefusalCode`."""
 
-    def __init__(self, code: str, errors: Sequence[GraphQLError]) -> None:
+    BAD_REQUEST = "BAD_REQUEST"
+    METHOD_NOT_ALLOWED = "METHOD_NOT_ALLOWED"
+    UNSUPPORTED_MEDIA_TYPE = "UNSUPPORTED_MEDIA_TYPE"
+    GRAPHQL_PARSE_FAILED = "GRAPHQL_PARSE_FAILED"
+    GRAPHQL_VALIDATION_FAILED = "GRAPHQL_VALIDATION_FAILED"
+    BAD_USER_INPUT = "BAD_USER_INPUT"
+    PERSISTED_QUERY_NOT_FOUND = "PERSISTED_QUERY_NOT_FOUND"
+    REQUEST_TOO_LARGE = "REQUEST_TOO_LARGE"
+    DOCUMENT_TOO_LONG = "DOCUMENT_TOO_LONG"
+    TOO_DEEP = "TOO_DEEP"
+    TOO_MANY_ALIASES = "TOO_MANY_ALIASES"
+    TOO_COSTLY = "TOO_COSTLY"
+    TOO_MANY_SUBSCRIPTIONS = "TOO_MANY_SUBSCRIPTIONS"
+    TOO_MANY_SOCKETS = "TOO_MANY_SOCKETS"
+    UNAVAILABLE = "UNAVAILABLE"
+    INTERNAL = "INTERNAL"
+
+
+_RETRYABLE: Final = {RefusalCode.RATE_LIMITED, ErrorCode.TOO_MANY_SOCKETS, ErrorCode.UNAVAILABLE}
+
+
+class RequestError(Exception):
+    """The operation was not run, or cannot go on. `errors` is what the client is told."""
+
+    def __init__(
+        self, code: str, errors: str | Sequence[GraphQLError], retry_after: float | None = None
+    ) -> None:
+        if isinstance(errors, str):
+            errors = [GraphQLError(errors)]
         super().__init__(errors[0].message)
         self.code = code
-        self.errors = [_coded(error, error.message, code) for error in errors]
+        self.retry_after = retry_after
+        self.errors = [_coded(e, code, e.message, retry_after) for e in errors[:MAX_ERRORS]]
+
+    @classmethod
+    def of(cls, problem: Exception) -> "RequestError":
+        """For whatever went wrong around an operation."""
+        return problem if isinstance(problem, RequestError) else cls(*_explain(problem))
 
 
 def format_error(error: GraphQLError) -> dict[str, Any]:
     """For an error that came up while an operation ran."""
-    match error.original_error:
-        case Refused() as refused:
-            retryable = refused.code is RefusalCode.RATE_LIMITED
-            return _coded(error, refused.message, refused.code, retryable)
-        case StorageUnavailable() as outage:
-            logger.warning("storage is unavailable: %s", outage)
-            message = "the database is unavailable; try again, with the same requestId"
-            return _coded(error, message, "UNAVAILABLE", retryable=True)
-        case None | GraphQLError():
-            return _coded(error, error.message, RefusalCode.INVALID_INPUT)
-        case bug:
-            logger.error("an operation failed", exc_info=bug)
-            return _coded(error, "the server failed", "INTERNAL")
+    cause = error.original_error
+    # An error that points into the document by itself is about an argument, not about a result.
+    if cause is None or (isinstance(cause, GraphQLError) and cause.nodes):
+        return _coded(error, RefusalCode.INVALID_INPUT, error.message)
+    return _coded(error, *_explain(cause))
 
 
-def _coded(error: GraphQLError, message: str, code: str, retryable: bool = False) -> dict[str, Any]:
-    extensions = {"code": code, "retryable": retryable}
+def _explain(problem: Exception) -> tuple[str, str, float | None]:
+    if isinstance(problem, Refused):
+        return problem.code, problem.message, problem.retry_after
+    if isinstance(problem, StorageUnavailable):
+        logger.warning("storage is unavailable: %s", problem)
+        message = "the database is unavailable; try again, with the same requestId"
+        return ErrorCode.UNAVAILABLE, message, 1
+    logger.error("an operation failed", exc_info=problem)
+    return ErrorCode.INTERNAL, "the server failed; its log has the cause", None
+
+
+def _coded(
+    error: GraphQLError, code: str, message: str, retry_after: float | None = None
+) -> dict[str, Any]:
+    if len(message) > MAX_MESSAGE:  # it quotes a long input, and may end with the reason
+        message = f"{message[: MAX_MESSAGE // 2]}…{message[-MAX_MESSAGE // 2 :]}"
+    extensions: dict[str, Any] = {"code": code, "retryable": code in _RETRYABLE}
+    if retry_after is not None:
+        extensions["retryAfterSeconds"] = retry_after
     return {**error.formatted, "message": message, "extensions": extensions}

@@ -1,31 +1,120 @@
-"""What every transport does with a request before it runs."""
+"""What every transport does with a request: check it against the limits, then run it."""
 
-from typing import Any
+import logging
+import time
+from collections.abc import Awaitable, Callable
+from contextlib import aclosing
+from typing import Any, Final, NamedTuple
 
-from msgspec import Struct
+from graphql import OperationType
 
+from api.context import Context
 from api.execution.documents import Documents, Operation
-from api.execution.engine import Engine
+from api.execution.engine import Engine, SubscriptionFailed
+from api.execution.errors import ErrorCode, RequestError
+from api.limits import prices
 from api.schema import schema
 from api.services import Services
+from api.transport.persisted import PersistedQueries
+from api.transport.refusing import refuse_mutations
+from api.transport.request import GraphQLRequest
+from api.transport.sockets import Sockets
+from api.transport.token_watch import TokenWatch
+from domain.refusals import Refused
+from infra.metrics import OPERATION_SECONDS
+
+_QUERY_SECONDS: Final = OPERATION_SECONDS.labels("query")
+_MUTATION_SECONDS: Final = OPERATION_SECONDS.labels("mutation")
+
+logger = logging.getLogger(__name__)
 
 
-class GraphQLRequest(Struct, rename="camel"):
-    query: str
-    operation_name: str | None = None
-    variables: dict[str, Any] | None = None
+class Client(NamedTuple):
+    address: str
+    token: str | None
+
+
+class Admitted(NamedTuple):
+    operation: Operation
+    variables: dict[str, Any]
+    client: Client
+    refusal: Refused | None  # of a mutation that is over its rate
 
 
 class Gateway:
+    """`errors_of` turns whatever its methods raise into an answer."""
+
     def __init__(self, services: Services) -> None:
         self.services = services
+        self.limits = services.limits
+        self.sockets = Sockets(services.limits)
         self.engine = Engine(schema._schema)
         self._documents = Documents(schema._schema, services.limits)
+        self._persisted = PersistedQueries()
+        self._tokens = TokenWatch(services.accounts)
 
-    def admit(self, request: GraphQLRequest) -> Operation:
-        return self._documents.prepare(request.query, request.operation_name)
+    async def admit(self, request: GraphQLRequest, client: Client) -> Admitted:
+        query, name = self._persisted.text_of(request), request.operation_name or None
+        operation = self._documents.known(query, name)
+        if operation is None:
+            await self.services.rates.admit_new_document(client.address, len(query))
+            operation = self._documents.prepare(query, name)
+        self._persisted.keep(request)
+        variables = request.variables or {}
+        cost = operation.measure.size(variables).cost
+        refusal = await self._charge(client, cost) if self.limits.rate_limit else None
+        if cost > self.limits.max_cost:
+            raise RequestError(
+                ErrorCode.TOO_COSTLY,
+                f"the operation costs {cost:.12g}; the limit is {self.limits.max_cost}. "
+                "Ask for smaller pages, or for less in each row",
+            )
+        if refusal and operation.kind is not OperationType.MUTATION:
+            raise refusal
+        return Admitted(operation, variables, client, refusal)
+
+    async def answer(self, admitted: Admitted) -> str:
+        """Runs a query or a mutation."""
+        self.sockets.check_running()
+        operation, variables, client, refusal = admitted
+        if refusal:
+            return refuse_mutations(schema._schema, operation, variables, refusal)
+        context = Context(self.services, client.token, client.address)
+        began = time.perf_counter()
+        answer = await self.engine.execute(operation, variables, context)
+        _observe(operation, time.perf_counter() - began)
+        return answer
+
+    async def follow(self, admitted: Admitted, send: Callable[[str], Awaitable[None]]) -> None:
+        """Runs a subscription. It reads on only when `send` returns, so nothing queues up."""
+        operation, variables, (address, token), _ = admitted
+        answers = self.engine.subscribe(
+            operation, variables, Context(self.services, token, address)
+        )
+        async with self._tokens.while_valid(token), aclosing(answers):
+            async for answer in answers:
+                await send(answer)
+
+    async def _charge(self, client: Client, cost: float) -> Refused | None:
+        # An operation that is too costly to run still took a little work to measure.
+        weight = int(cost) // prices.OPERATION if cost <= self.limits.max_cost else 1
+        try:
+            await self.services.rates.admit_operation(*client, max(weight, 1))
+        except Refused as refused:
+            return refused
+        return None
 
 
-def bearer_token(authorization: object) -> str | None:
-    words = authorization.split() if isinstance(authorization, str) else []
-    return words[1] if len(words) == 2 and words[0].lower() == "bearer" else None
+def errors_of(problem: Exception) -> list[dict[str, Any]]:
+    if isinstance(problem, SubscriptionFailed):
+        return problem.errors
+    return RequestError.of(problem).errors
+
+
+def _observe(operation: Operation, seconds: float) -> None:
+    is_query = operation.kind is OperationType.QUERY
+    (_QUERY_SECONDS if is_query else _MUTATION_SECONDS).observe(seconds)
+    if logger.isEnabledFor(logging.DEBUG):
+        name = operation.definition.name.value[:100] if operation.definition.name else None
+        facts = {"type": operation.kind.value, "operation": name, "seconds": round(seconds, 6)}
+        logger.debug("operation", extra=facts)

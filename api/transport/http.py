@@ -1,22 +1,109 @@
 """GraphQL over HTTP."""
 
+import math
+from typing import Final
+
 import msgspec
+from graphql import OperationType
 from starlette.requests import Request
-from starlette.responses import JSONResponse, Response
+from starlette.responses import Response
+from starlette.types import Receive, Scope, Send
 
-from api.context import Context
-from api.execution.errors import RequestError
-from api.transport.gateway import Gateway, GraphQLRequest, bearer_token
+from api.execution.errors import ErrorCode, RequestError
+from api.limits.addresses import client_address
+from api.transport import media
+from api.transport.event_stream import EventStream, single_answer
+from api.transport.gateway import Admitted, Client, Gateway
+from api.transport.graphiql import graphiql_page
+from api.transport.http_request import from_body, from_url
+from api.transport.request import bearer_token
+from domain.refusals import RefusalCode
+
+# Any other code is about the GraphQL inside a request that is sound as HTTP.
+_STATUS: Final[dict[str, int]] = {
+    ErrorCode.BAD_REQUEST: 400,
+    ErrorCode.METHOD_NOT_ALLOWED: 405,
+    ErrorCode.REQUEST_TOO_LARGE: 413,
+    ErrorCode.UNSUPPORTED_MEDIA_TYPE: 415,
+    RefusalCode.RATE_LIMITED: 429,
+    ErrorCode.TOO_MANY_SOCKETS: 429,
+    ErrorCode.INTERNAL: 500,
+    ErrorCode.UNAVAILABLE: 503,
+}
+_HEADERS: Final = {"Cache-Control": "no-store", "X-Content-Type-Options": "nosniff"}
 
 
-async def serve_http(request: Request) -> Response:
-    gateway: Gateway = request.app.state.gateway
-    context = Context(gateway.services, bearer_token(request.headers.get("authorization")))
-    try:
-        body = msgspec.json.decode(await request.body(), type=GraphQLRequest)
-        answer = await gateway.engine.execute(gateway.admit(body), body.variables or {}, context)
-    except msgspec.DecodeError as error:
-        return JSONResponse({"errors": [{"message": str(error)}]}, 400)
-    except RequestError as error:
-        return JSONResponse({"errors": error.errors})
-    return Response(answer, media_type="application/json")
+class HttpEndpoint:
+    def __init__(self, gateway: Gateway) -> None:
+        self._gateway = gateway
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        request = Request(scope, receive)
+        accepted = media.accepted(request.headers.get("accept", "")[:1000])
+        if _asks_for_a_page(request, accepted):
+            await graphiql_page()(scope, receive, send)
+            return
+        try:
+            admitted = await self._admit(request)
+            if admitted.operation.kind is OperationType.SUBSCRIPTION:
+                if not accepted.takes_event_stream:
+                    message = f"a subscription needs a WebSocket, or Accept: {media.EVENT_STREAM}"
+                    raise RequestError(ErrorCode.BAD_REQUEST, message)
+                await EventStream(self._gateway, admitted, receive, send).serve()
+                return
+            response = _answer(await self._gateway.answer(admitted), accepted)
+            if admitted.refusal:
+                _advise_retry(response, admitted.refusal.retry_after)
+        except Exception as problem:
+            response = _failure(RequestError.of(problem), accepted, request.method)
+        await response(scope, receive, send)
+
+    async def _admit(self, request: Request) -> Admitted:
+        limits = self._gateway.limits
+        if request.method == "POST":
+            asked = await from_body(request, limits.max_body_bytes)
+        elif request.method in ("GET", "HEAD"):
+            asked = from_url(request, limits.max_body_bytes)
+        else:
+            raise RequestError(ErrorCode.METHOD_NOT_ALLOWED, "use POST, or GET for a query")
+        client = Client(
+            client_address(request, limits.trusted_proxies),
+            bearer_token(request.headers.get("authorization")),
+        )
+        admitted = await self._gateway.admit(asked, client)
+        if admitted.operation.kind is OperationType.MUTATION and request.method != "POST":
+            raise RequestError(ErrorCode.METHOD_NOT_ALLOWED, "a mutation must come by POST")
+        return admitted
+
+
+def _asks_for_a_page(request: Request, accepted: media.Accepted) -> bool:
+    if request.method not in ("GET", "HEAD") or not accepted.takes_html:
+        return False
+    return request.query_params.keys().isdisjoint({"query", "extensions"})
+
+
+def _answer(answer: str, accepted: media.Accepted) -> Response:
+    if accepted.best == media.EVENT_STREAM:
+        return Response(single_answer(answer), 200, _HEADERS, media.EVENT_STREAM)
+    return _json(answer, 200, accepted)
+
+
+def _failure(error: RequestError, accepted: media.Accepted, method: str) -> Response:
+    answer = msgspec.json.encode({"errors": error.errors}).decode()
+    status = _STATUS.get(error.code)
+    if status is None and accepted.best != media.GRAPHQL_JSON:
+        return _answer(answer, accepted)  # these clients read errors only from a 200
+    response = _json(answer, status or 400, accepted)
+    _advise_retry(response, error.retry_after)
+    if status == 405:
+        response.headers["Allow"] = "POST" if method in ("GET", "HEAD") else "GET, POST"
+    return response
+
+
+def _json(answer: str, status: int, accepted: media.Accepted) -> Response:
+    return Response(answer, status, _HEADERS, f"{accepted.json}; charset=utf-8")
+
+
+def _advise_retry(response: Response, seconds: float | None) -> None:
+    if seconds is not None:
+        response.headers["Retry-After"] = str(math.ceil(seconds))

@@ -1,60 +1,244 @@
 """GraphQL over WebSocket, in the graphql-transport-ws protocol."""
 
 import asyncio
-from contextlib import aclosing, suppress
+import json
+from contextlib import suppress
+from enum import IntEnum
+from typing import Any, Final
 
 import msgspec
 from graphql import OperationType
-from starlette.websockets import WebSocket, WebSocketDisconnect
+from msgspec import Raw, Struct
+from starlette.requests import HTTPConnection
+from starlette.types import Receive, Scope, Send
 
-from api.context import Context
-from api.execution.engine import SubscriptionFailed
-from api.execution.errors import RequestError
-from api.transport.gateway import Gateway, GraphQLRequest, bearer_token
+from api.execution.errors import ErrorCode, RequestError
+from api.limits.addresses import client_address
+from api.transport.gateway import Admitted, Client, Gateway, errors_of
+from api.transport.request import bearer_token, read_request
+
+PROTOCOL: Final = "graphql-transport-ws"
+
+# With this many queries and mutations unanswered, the socket is not read until one is.
+MAX_UNANSWERED: Final = 128
+
+# What uvicorn raises on a send after the close. The reader learns of it too, and cleans up.
+_GONE: Final = (OSError, RuntimeError)
 
 
-async def serve_websocket(socket: WebSocket) -> None:
-    gateway: Gateway = socket.app.state.gateway
-    await socket.accept("graphql-transport-ws")
-    token = None
-    running: dict[str, asyncio.Task[None]] = {}
+class Close(IntEnum):
+    RESTARTING = 1012
+    TRY_LATER = 1013
+    BAD_MESSAGE = 4400
+    NOT_INITIALISED = 4401
+    WRONG_PROTOCOL = 4406
+    INIT_TIMED_OUT = 4408
+    ID_IN_USE = 4409
+    INITIALISED_TWICE = 4429
 
-    async def run(id: str, request: GraphQLRequest) -> None:
-        name = msgspec.json.encode(id).decode()
-        context = Context(gateway.services, token)
+
+class Message(Struct):
+    type: str
+    id: str | None = None
+    payload: Raw = Raw(b"null")
+
+
+class _Closing(Exception):
+    def __init__(self, code: Close, reason: str) -> None:
+        self.code, self.reason = code, reason
+
+
+_decode: Final = msgspec.json.Decoder(Message).decode
+
+
+class WebSocketEndpoint:
+    """Plain ASGI, since every move and every event passes through here."""
+
+    def __init__(self, gateway: Gateway) -> None:
+        self._gateway = gateway
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        await _Socket(self._gateway, scope, receive, send).serve()
+
+
+class _Socket:
+    def __init__(self, gateway: Gateway, scope: Scope, receive: Receive, send: Send) -> None:
+        connection = HTTPConnection(scope)
+        self._gateway = gateway
+        self._receive = receive
+        self._send = send
+        self._protocol = PROTOCOL if PROTOCOL in scope["subprotocols"] else None
+        self._client = Client(
+            client_address(connection, gateway.limits.trusted_proxies),
+            bearer_token(connection.headers.get("authorization")),
+        )
+        self._is_initialised = False
+        self._wanted: dict[str, asyncio.Task[None]] = {}  # by id, until either side completes it
+        self._unanswered: set[asyncio.Task[None]] = set()
+        self._subscriptions: set[asyncio.Task[None]] = set()
+        self._answered = asyncio.Event()
+
+    async def serve(self) -> None:
+        await self._receive()
+        await self._signal({"type": "websocket.accept", "subprotocol": self._protocol})
+        if self._protocol is None:
+            await self._close(Close.WRONG_PROTOCOL, f"ask for the subprotocol {PROTOCOL}")
+            return
         try:
-            operation = gateway.admit(request)
-            arguments = (operation, request.variables or {}, context)
-            if operation.definition.operation is OperationType.SUBSCRIPTION:
-                async with aclosing(gateway.engine.subscribe(*arguments)) as answers:
-                    async for answer in answers:
-                        await socket.send_text(f'{{"id":{name},"type":"next","payload":{answer}}}')
-            else:
-                answer = await gateway.engine.execute(*arguments)
-                await socket.send_text(f'{{"id":{name},"type":"next","payload":{answer}}}')
-            await socket.send_text(f'{{"id":{name},"type":"complete"}}')
-        except (RequestError, SubscriptionFailed) as error:
-            await socket.send_json({"id": id, "type": "error", "payload": error.errors})
-        except WebSocketDisconnect:
-            pass
-        finally:
-            running.pop(id, None)
+            with self._gateway.sockets.holding(self._client.address, self._dismiss):
+                try:
+                    await self._converse()
+                except _Closing as closing:
+                    await self._close(closing.code, closing.reason)
+                finally:
+                    await self._finish()
+        except RequestError as error:
+            code = Close.RESTARTING if error.code == ErrorCode.UNAVAILABLE else Close.TRY_LATER
+            await self._close(code, f"{error.code}: {error}")
 
-    try:
-        with suppress(WebSocketDisconnect):
-            while True:
-                message = msgspec.json.decode(await socket.receive_text())
-                match message["type"]:
-                    case "connection_init":
-                        token = bearer_token((message.get("payload") or {}).get("authorization"))
-                        await socket.send_text('{"type":"connection_ack"}')
-                    case "ping":
-                        await socket.send_text('{"type":"pong"}')
-                    case "subscribe":
-                        request = msgspec.convert(message["payload"], GraphQLRequest)
-                        running[message["id"]] = asyncio.create_task(run(message["id"], request))
-                    case "complete" if message["id"] in running:
-                        running[message["id"]].cancel()
-    finally:
-        for task in list(running.values()):
+    async def _converse(self) -> None:
+        try:
+            async with asyncio.timeout(self._gateway.limits.connection_init_seconds):
+                while not self._is_initialised:
+                    if not await self._take_message():
+                        return
+        except TimeoutError:
+            raise _Closing(Close.INIT_TIMED_OUT, "connection_init did not come in time") from None
+        while await self._take_message():
+            if len(self._unanswered) >= MAX_UNANSWERED:
+                await self._until_unanswered_below(MAX_UNANSWERED)
+
+    async def _take_message(self) -> bool:
+        """False once the client has gone."""
+        event = await self._receive()
+        if event["type"] != "websocket.receive":
+            return False
+        message = _read_message(event.get("text") or event.get("bytes") or "")
+        match message.type, message.id:
+            case "subscribe", str(id):
+                self._start(id, bytes(message.payload))
+            case "complete", str(id):
+                self._stop(id)
+            case "ping", _:
+                await self._send_text('{"type":"pong"}')
+            case "pong", _:
+                pass
+            case "connection_init", _:
+                await self._initialise(message.payload)
+            case "subscribe" | "complete", None:
+                raise _Closing(Close.BAD_MESSAGE, f"{message.type} needs an id")
+            case _:
+                raise _Closing(Close.BAD_MESSAGE, f"a client cannot send {message.type[:40]!a}")
+        return True
+
+    async def _initialise(self, payload: Raw) -> None:
+        if self._is_initialised:
+            raise _Closing(Close.INITIALISED_TWICE, "connection_init came twice")
+        try:
+            parameters = msgspec.json.decode(payload, type=dict[str, Any] | None) or {}
+        except (msgspec.DecodeError, UnicodeError, RecursionError):
+            raise _Closing(Close.BAD_MESSAGE, "connection_init's payload is an object") from None
+        if token := _token_in(parameters) or _token_in(parameters.get("headers")):
+            self._client = self._client._replace(token=token)
+        self._is_initialised = True
+        await self._send_text('{"type":"connection_ack"}')
+
+    def _start(self, id: str, payload: bytes) -> None:
+        if not self._is_initialised:
+            raise _Closing(Close.NOT_INITIALISED, "send connection_init first")
+        if id in self._wanted:
+            raise _Closing(Close.ID_IN_USE, f"the id {id[:40]!a} is in use")
+        task = self._wanted[id] = asyncio.create_task(self._run(id, payload))
+        self._unanswered.add(task)
+
+    def _stop(self, id: str) -> None:
+        """A mutation that has begun runs to its end. Only its answer is dropped."""
+        task = self._wanted.pop(id, None)
+        if task is not None and task in self._subscriptions:
+            self._subscriptions.remove(task)
             task.cancel()
+
+    async def _run(self, id: str, payload: bytes) -> None:
+        task: Any = asyncio.current_task()
+        head = f'{{"id":{msgspec.json.encode(id).decode()},"type":'
+        try:
+            try:
+                await self._execute(id, payload, task, f'{head}"next","payload":')
+                last = f'{head}"complete"}}'
+            except Exception as problem:
+                errors = msgspec.json.encode(errors_of(problem)).decode()
+                last = f'{head}"error","payload":{errors}}}'
+            if self._wanted.get(id) is task:
+                del self._wanted[id]
+                await self._send_text(last)
+        finally:
+            self._unanswered.discard(task)
+            self._subscriptions.discard(task)
+            self._answered.set()
+
+    async def _execute(self, id: str, payload: bytes, task: asyncio.Task[None], head: str) -> None:
+        admitted = await self._gateway.admit(read_request(payload), self._client)
+        if admitted.operation.kind is not OperationType.SUBSCRIPTION:
+            answer = await self._gateway.answer(admitted)
+            if self._wanted.get(id) is task:
+                await self._send_text(f"{head}{answer}}}")
+        elif self._wanted.get(id) is task:
+            # Even while draining: clients subscribe again after a close, but not after an error.
+            await self._follow(admitted, task, head)
+
+    async def _follow(self, admitted: Admitted, task: asyncio.Task[None], head: str) -> None:
+        most = self._gateway.limits.max_subscriptions_per_socket
+        if len(self._subscriptions) >= most:
+            message = f"this socket has {most} subscriptions, which is the limit; complete one"
+            raise RequestError(ErrorCode.TOO_MANY_SUBSCRIPTIONS, message)
+        self._unanswered.remove(task)
+        self._subscriptions.add(task)
+        self._answered.set()
+        await self._gateway.follow(admitted, lambda answer: self._send_text(f"{head}{answer}}}"))
+
+    async def _until_unanswered_below(self, count: int) -> None:
+        while len(self._unanswered) >= count:
+            self._answered.clear()
+            await self._answered.wait()
+
+    async def _dismiss(self) -> None:
+        await self._until_unanswered_below(1)
+        await self._close(Close.RESTARTING, "the server is shutting down; connect again")
+
+    async def _finish(self) -> None:
+        self._wanted.clear()
+        for task in self._subscriptions:
+            task.cancel()
+        if tasks := self._subscriptions | self._unanswered:
+            await asyncio.wait(tasks)
+
+    async def _close(self, code: Close, reason: str) -> None:
+        reason = reason.encode(errors="replace")[:123].decode(errors="ignore")  # all that fits
+        await self._signal({"type": "websocket.close", "code": int(code), "reason": reason})
+
+    async def _send_text(self, text: str) -> None:
+        try:  # noqa: SIM105 (`suppress` costs more than the rest of this path)
+            await self._send({"type": "websocket.send", "text": text})
+        except _GONE:
+            pass
+
+    async def _signal(self, event: dict[str, Any]) -> None:
+        with suppress(*_GONE):
+            await self._send(event)
+
+
+def _read_message(text: str | bytes) -> Message:
+    try:
+        return _decode(text)
+    except (msgspec.DecodeError, UnicodeError, RecursionError) as error:
+        # JavaScript cuts emoji in half. That should fail one operation, not all on the socket.
+        with suppress(ValueError, RecursionError):
+            match json.loads(text):
+                case {"type": "subscribe", "id": str(id), "payload": payload} if id.isascii():
+                    return Message("subscribe", id, Raw(json.dumps(payload).encode()))
+        raise _Closing(Close.BAD_MESSAGE, f"the message cannot be read: {error}") from None
+
+
+def _token_in(parameters: object) -> str | None:
+    items = parameters.items() if isinstance(parameters, dict) else ()
+    return next((bearer_token(v) for name, v in items if name.lower() == "authorization"), None)

@@ -1,0 +1,76 @@
+"""Token buckets, kept in this process and, when Redis is there, shared between replicas.
+
+A bucket is one number: the time at which it will be full again.
+"""
+
+import time
+from collections.abc import Sequence
+from typing import Final, NamedTuple
+
+from cachetools import LRUCache
+from redis.asyncio import Redis
+
+from infra.redis_link import RedisLink
+
+BUCKETS_KEPT: Final = 100_000
+_ROUNDING: Final = 0.0001
+
+# The same as `Buckets.take`, on Redis's clock. ARGV holds each key's seconds, then its period.
+_TAKE: Final = f"""
+local clock = redis.call('TIME')
+local now, wait, owed = clock[1] + clock[2] / 1e6, 0, {{}}
+for i, key in ipairs(KEYS) do
+    owed[i] = math.max((redis.call('GET', key) or 0) - now, 0) + ARGV[2 * i - 1]
+    wait = math.max(wait, owed[i] - ARGV[2 * i])
+end
+if wait > {_ROUNDING} then return tostring(wait) end
+for i, key in ipairs(KEYS) do
+    redis.call('SET', key, string.format('%.6f', now + owed[i]), 'PX', math.ceil(owed[i] * 1000))
+end
+return '0'
+"""
+
+
+class Charge(NamedTuple):
+    """Takes `amount` from a bucket that holds `capacity`, and refills in `period` seconds."""
+
+    key: str
+    amount: int
+    capacity: int
+    period: int
+
+    @property
+    def seconds(self) -> float:
+        """The time to refill it. No charge is more than the whole bucket, so waiting helps."""
+        return self.period * min(self.amount / self.capacity, 1)
+
+
+class Buckets:
+    def __init__(self, redis: RedisLink) -> None:
+        self._redis = redis
+        self._full_at: LRUCache[str, float] = LRUCache(BUCKETS_KEPT)
+
+    async def take(self, *charges: Charge) -> float:
+        """Takes all and answers 0, or takes none and answers how many seconds to wait."""
+        now = time.monotonic()
+        wait = max(self._owed(each, now) + each.seconds - each.period for each in charges)
+        if wait > _ROUNDING:
+            return wait  # a flood never reaches Redis
+        self._add(charges, now, +1)
+        shared_wait = await self._redis.attempt(lambda client: _take_shared(client, charges))
+        if shared_wait:
+            self._add(charges, now, -1)
+        return shared_wait or 0
+
+    def _owed(self, charge: Charge, now: float) -> float:
+        return max(self._full_at.get(charge.key, now) - now, 0)
+
+    def _add(self, charges: Sequence[Charge], now: float, sign: int) -> None:
+        for charge in charges:
+            self._full_at[charge.key] = now + self._owed(charge, now) + sign * charge.seconds
+
+
+async def _take_shared(client: Redis, charges: Sequence[Charge]) -> float:
+    keys = [f"ciub:rate:{charge.key}" for charge in charges]
+    numbers = [number for charge in charges for number in (charge.seconds, charge.period)]
+    return float(await client.eval(_TAKE, len(keys), *keys, *numbers))

@@ -1,0 +1,43 @@
+"""What fields cost. The unit is one plain field in an answer."""
+
+from typing import Final
+
+# This much cost counts as one operation against a rate.
+OPERATION: Final = 500
+
+# A subscription answers again and again.
+SUBSCRIPTION_FACTOR: Final = 5
+
+# Resolvers refuse a larger `first` themselves, with a message that names it.
+LARGEST_PAGE: Final = 1000
+
+# By a field's name, or by its name and an argument that makes it dear.
+SURCHARGES: Final = {
+    "board(version)": 1_000,
+    "events(types)": 1_000,
+    "events(seat)": 1_000,
+    "verification": 10_000,
+    "odds": 2_000,
+    "suggestedMove": 5_000,
+}
+
+# A list without a `first` is taken to be this long: by Type.field, or else by its items' type.
+USUAL_LENGTH: Final = 10
+LENGTHS: Final = {
+    "Player": 4,
+    "Seat": 4,
+    "Standing": 4,
+    "Card": 5,
+    "DisplayedCard": 5,
+    "Move": 40,
+    "Query.cards": 50,
+    # Introspection, as averages over the schema. Most types wrap no other.
+    "__Schema.types": 200,
+    "__Type.fields": 5,
+    "__Type.inputFields": 1,
+    "__Type.enumValues": 1,
+    "__Type.interfaces": 1,
+    "__Type.possibleTypes": 1,
+    "__Type.ofType": 0.5,
+    "__Field.args": 1,
+}

@@ -1,0 +1,71 @@
+"""GraphQL over server-sent events, in the "distinct connections" mode of graphql-sse."""
+
+import asyncio
+from typing import Final
+
+import msgspec
+from starlette.types import Receive, Send
+
+from api.transport.gateway import Admitted, Gateway, errors_of
+
+_HEADERS: Final = [
+    (b"content-type", b"text/event-stream; charset=utf-8"),
+    (b"cache-control", b"no-store, no-transform"),
+    (b"x-accel-buffering", b"no"),  # or nginx holds events back
+]
+_KEEP_ALIVE: Final = ":\n\n"
+_COMPLETE: Final = "event: complete\ndata:\n\n"
+
+
+def single_answer(answer: str) -> str:
+    return _next(answer) + _COMPLETE
+
+
+class EventStream:
+    def __init__(self, gateway: Gateway, admitted: Admitted, receive: Receive, send: Send) -> None:
+        self._gateway = gateway
+        self._admitted = admitted
+        self._receive = receive
+        self._send = send
+        self._tasks: list[asyncio.Task[None]] = []
+
+    async def serve(self) -> None:
+        """Raises `RequestError` only before anything is sent."""
+        with self._gateway.sockets.holding(self._admitted.client.address, self._dismiss):
+            await self._send({"type": "http.response.start", "status": 200, "headers": _HEADERS})
+            self._tasks = [asyncio.create_task(job) for job in (self._follow(), self._until_gone())]
+            try:
+                while not any(task.done() for task in self._tasks):
+                    await self._write(_KEEP_ALIVE)
+                    await asyncio.wait(
+                        self._tasks,
+                        timeout=self._gateway.limits.keep_alive_seconds,
+                        return_when=asyncio.FIRST_COMPLETED,
+                    )
+            finally:
+                await self._dismiss()
+            await self._send({"type": "http.response.body"})
+
+    async def _follow(self) -> None:
+        try:
+            await self._gateway.follow(self._admitted, lambda answer: self._write(_next(answer)))
+        except Exception as problem:
+            await self._write(_next(msgspec.json.encode({"errors": errors_of(problem)}).decode()))
+        await self._write(_COMPLETE)
+
+    async def _until_gone(self) -> None:
+        while (await self._receive())["type"] != "http.disconnect":
+            pass
+
+    async def _dismiss(self) -> None:
+        """A stream that ends without `complete` tells its client to connect again."""
+        for task in self._tasks:
+            task.cancel()
+        await asyncio.gather(*self._tasks, return_exceptions=True)
+
+    async def _write(self, text: str) -> None:
+        await self._send({"type": "http.response.body", "body": text.encode(), "more_body": True})
+
+
+def _next(answer: str) -> str:
+    return f"event: next\ndata: {answer}\n\n"

@@ -1,0 +1,69 @@
+"""A GraphQL request, as every transport carries it."""
+
+from typing import Any, Final
+
+import msgspec
+from msgspec import Struct
+
+from api.execution.errors import ErrorCode, RequestError
+
+MAX_JSON_DEPTH: Final = 32
+
+
+class PersistedQuery(Struct, rename="camel"):
+    sha256_hash: str
+    version: int = 1
+
+
+class Extensions(Struct, rename="camel"):
+    persisted_query: PersistedQuery | None = None
+
+
+class GraphQLRequest(Struct, rename="camel"):
+    query: str | None = None
+    operation_name: str | None = None
+    variables: dict[str, Any] | None = None
+    extensions: Extensions | None = None
+
+
+_decode: Final = msgspec.json.Decoder(GraphQLRequest).decode
+
+
+def read_request(text: bytes) -> GraphQLRequest:
+    """Raises `RequestError`."""
+    try:
+        request = _decode(text)
+        brackets = text.count(b"{") + text.count(b"[")
+        if brackets <= MAX_JSON_DEPTH or not _is_too_deep(request.variables):
+            return request
+    except msgspec.ValidationError as error:
+        message = f"a request is one JSON object, with query and variables: {error}"
+        raise RequestError(ErrorCode.BAD_REQUEST, message) from None
+    except (msgspec.DecodeError, UnicodeError) as error:
+        message = f"the request must be JSON in UTF-8, without lone surrogates: {error}"
+        raise RequestError(ErrorCode.BAD_REQUEST, message) from None
+    except RecursionError:
+        pass
+    raise RequestError(ErrorCode.TOO_DEEP, f"the JSON is more than {MAX_JSON_DEPTH} levels deep")
+
+
+def bearer_token(authorization: object) -> str | None:
+    """Whatever else came is passed on too, so that its sender hears that it is no valid token."""
+    words = authorization.split() if isinstance(authorization, str) else []
+    if words and words[0].lower() == "bearer":
+        del words[0]
+    return " ".join(words)[:200] or None
+
+
+def _is_too_deep(variables: dict[str, Any] | None) -> bool:
+    level: list[Any] = [variables]
+    for _ in range(MAX_JSON_DEPTH):
+        level = [
+            inner
+            for value in level
+            if isinstance(value, dict | list)
+            for inner in (value.values() if isinstance(value, dict) else value)
+        ]
+        if not level:
+            return False
+    return True

@@ -1,0 +1,66 @@
+"""Ending the subscriptions of a token that is no longer valid."""
+
+import asyncio
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from contextvars import Context
+from typing import Final
+
+from api.execution.errors import RequestError
+from domain.refusals import RefusalCode
+from infra.accounts.accounts import Accounts
+from infra.loops import repeat
+
+CHECK_SECONDS: Final = 3.0
+BATCH: Final = 500
+
+
+class TokenWatch:
+    """One task checks all tokens, for as long as there are any. A message pays nothing for it."""
+
+    def __init__(self, accounts: Accounts) -> None:
+        self._accounts = accounts
+        self._tokens: dict[asyncio.Timeout, str] = {}
+        self._checking: asyncio.Task[None] | None = None
+
+    @asynccontextmanager
+    async def while_valid(self, token: str | None) -> AsyncIterator[None]:
+        """Interrupts the block with a `RequestError`."""
+        if token is None or await self._accounts.authenticate(token) is None:
+            yield  # a stranger has no rights to lose
+            return
+        lifetime = asyncio.timeout(None)
+        try:
+            async with lifetime:
+                self._watch(lifetime, token)
+                try:
+                    yield
+                finally:
+                    self._forget(lifetime)
+        except TimeoutError:
+            if not lifetime.expired():
+                raise
+            message = "the token was revoked or has expired, or its account is gone"
+            raise RequestError(RefusalCode.UNAUTHENTICATED, message) from None
+
+    def _watch(self, lifetime: asyncio.Timeout, token: str) -> None:
+        self._tokens[lifetime] = token
+        if self._checking is None:
+            checks = repeat("checking subscribers' tokens", self._check, every=CHECK_SECONDS)
+            self._checking = asyncio.create_task(checks, context=Context())
+
+    def _forget(self, lifetime: asyncio.Timeout) -> None:
+        del self._tokens[lifetime]
+        if not self._tokens and self._checking:
+            self._checking.cancel()
+            self._checking = None
+
+    async def _check(self) -> None:
+        tokens, lost = list(set(self._tokens.values())), set()
+        for start in range(0, len(tokens), BATCH):
+            batch = tokens[start : start + BATCH]  # asked together, they are read together
+            viewers = await asyncio.gather(*map(self._accounts.authenticate, batch))
+            lost |= {token for token, viewer in zip(batch, viewers, strict=True) if viewer is None}
+        for lifetime, token in self._tokens.items():
+            if token in lost and not lifetime.expired():
+                lifetime.reschedule(0)
