@@ -1,0 +1,14 @@
+FROM python:3.11-slim AS build
+COPY . /source
+RUN python -m venv /opt/ciub && /opt/ciub/bin/pip install --no-cache-dir "/source[postgres]"
+
+FROM python:3.11-slim
+COPY --from=build /opt/ciub /opt/ciub
+RUN useradd --uid 10001 --user-group --home-dir /data ciub && install -d -o ciub -g ciub /data
+USER 10001:10001
+# Without CIUB_DATABASE_URL, the SQLite file is /data/ciub.db: mount a volume there.
+WORKDIR /data
+ENV PATH=/opt/ciub/bin:$PATH CIUB_HOST=0.0.0.0
+EXPOSE 8000
+ENTRYPOINT ["ciub"]
+CMD ["serve"]

@@ -1,0 +1,18 @@
+apiVersion: autoscaling/v2
+kind: HorizontalPodAutoscaler
+metadata:
+  name: ciub-api
+spec:
+  scaleTargetRef: {apiVersion: apps/v1, kind: Deployment, name: ciub-api}
+  minReplicas: 2
+  maxReplicas: 8 # each pod opens up to 20 connections to PostgreSQL
+  metrics:
+    - type: Resource
+      resource:
+        name: cpu
+        target: {type: AverageValue, averageValue: 600m} # a process uses about one core at most
+  behavior:
+    scaleDown: # slowly, since a pod that goes makes its subscribers reconnect
+      stabilizationWindowSeconds: 600
+      policies:
+        - {type: Pods, value: 1, periodSeconds: 120}
