@@ -26,7 +26,6 @@ from infra.streams import Streams
 from infra.thinkers import Thinkers
 from infra.wakeup_relay import relay_wakeups
 from infra.wakeups import Wakeups
-from projections.agenda import Agenda
 from projections.catalog import PROJECTIONS
 from projections.projector import Projector
 from projections.seatings import Seatings
@@ -48,7 +47,7 @@ async def running(
         resources.push_async_callback(writer.close)
         streams = Streams(store, wakeups)
         secrets = MatchSecrets(store.database)
-        projector = Projector(store, (*PROJECTIONS, Agenda))
+        projector = Projector(store, PROJECTIONS)
         projector.create_tables()
         adviser = Adviser()
         resources.push_async_callback(adviser.close)

@@ -115,7 +115,8 @@ class LobbyMutations:
 
     @mutation(
         "Sit down with waiting players of a near rating and the same options, or else open a "
-        "table. It starts when it is full. Asking again while waiting returns the same table."
+        "table. It starts when it is full. Asking again while waiting returns the same table, "
+        "unless the caller is alone there and an older one now suits: then the caller moves."
     )
     async def quick_match(self, info: Info, input: QuickMatchInput) -> MatchPayload:
         services, request_id = info.context.services, given(input.request_id)

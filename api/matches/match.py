@@ -17,6 +17,7 @@ from api.matches.presence import connected_seats
 from api.matches.standing import Standing, standings_of
 from api.paging import PageInfo
 from api.players import Player
+from api.rankings.match_statistics import MatchStatistics, match_statistics
 from api.services import Services
 from domain.match import state
 from domain.match.options import MatchId
@@ -163,6 +164,10 @@ class Match:
     @resolver("In seat order. Null until the match is finished.")
     def standings(self) -> list[Standing] | None:
         return standings_of(self.state)
+
+    @resolver("Turns, rolls, actions and points over time, by seat. Null before the start.")
+    async def statistics(self, info: Info) -> MatchStatistics | None:
+        return await match_statistics(info, self.state)
 
     @resolver("Null unless the match is finished.")
     def finish_reason(self) -> FinishReason | None:

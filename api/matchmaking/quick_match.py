@@ -1,7 +1,7 @@
 """Seating a player with others who wait for the same game.
 
-Callers at two replicas may both find no table, and both open one. So whoever opens a table looks
-again, and gives it up for an older one. Of any two tables, the later one's host sees both.
+Callers at two replicas may both find no table, and both open one. So whoever sits alone looks
+again, and gives the table up for an older one. Of any two tables, the later one's host sees both.
 """
 
 from collections.abc import Sequence
@@ -21,9 +21,11 @@ from domain.refusals import RefusalCode, Refused
 from infra.command_path import Outcome
 from projections.agenda import Agenda
 from projections.lobbies import Lobbies, Wanted
+from projections.ratings.ratings import Ratings
+from projections.ratings.skill import Skill
 
-NEAR: Final = 200.0
-NEARER_EACH_SECOND: Final = 10.0
+NEAR: Final = 10.0  # in rating points, of which a newcomer's first win brings about 3
+WIDENING_PER_SECOND: Final = 0.5
 TABLES_CONSIDERED: Final = 100
 MAX_MOVES_TO_OLDER_TABLES: Final = 10
 
@@ -69,27 +71,26 @@ class _Search:
 
     async def run(self) -> Outcome:
         for _ in range(MAX_MOVES_TO_OLDER_TABLES):
-            if joined := await self._join_a_table():
-                return joined
-            opened = await self._open_a_table()
-            own = opened.match
-            if own is None or not await self._suitable_tables(older_than=own.id):
-                return opened
+            outcome = await self._sit_down()
+            own = outcome.match
+            is_alone = own and own.players == (self._player,)
+            if not (own and is_alone and await self._suitable_tables(older_than=own.id)):
+                return outcome
             given_up = await self._services.commands.execute(
                 own.id, commands.Cancel(), self._player, expected_version=own.version
             )
             if given_up.refusal:  # someone has sat down at it
-                return Outcome(given_up.match, opened.entries)
-        return await self._open_a_table()
+                return Outcome(given_up.match, outcome.entries)
+        return await self._sit_down()
 
-    async def _join_a_table(self) -> Outcome | None:
+    async def _sit_down(self) -> Outcome:
         for table in await self._suitable_tables():
             outcome = await self._services.commands.execute(
                 table.id, self._join, self._player, request_id=self._request_id
             )
             if outcome.refusal is None or outcome.refusal.code is RefusalCode.ALREADY_JOINED:
                 return Outcome(outcome.match, outcome.entries)
-        return None
+        return await self._open_a_table()
 
     async def _open_a_table(self) -> Outcome:
         services, create = self._services, commands.Create(self._options)
@@ -106,9 +107,10 @@ class _Search:
         ids = await lobbies.oldest(Wanted.exactly(self._options), TABLES_CONSIDERED)
         if older_than is not None:
             ids = ids[: ids.index(older_than)] if older_than in ids else []
+        found = await self._services.streams.current_many(ids)
         tables = [
             table
-            for table in (await self._services.streams.current_many(ids)).values()
+            for table in map(found.__getitem__, ids)
             if table.status is MatchStatus.OPEN and self._player not in table.removed
         ]
         if own := [table for table in tables if self._player in table.players]:
@@ -117,12 +119,13 @@ class _Search:
 
     async def _near_in_rating(self, tables: Sequence[Match]) -> list[Match]:
         players = {self._player, *(player for table in tables for player in table.players)}
-        ratings = dict.fromkeys(players, 0.0)
+        skills = await self._services.projector[Ratings].skills(players)
+        ratings = {player: skills.get(player, Skill()).rating for player in players}
         now = datetime.now(UTC)
 
         def is_near(table: Match) -> bool:
             gap = abs(ratings[self._player] - fmean(ratings[each] for each in table.players))
             waited = max(0.0, (now - table.created_at).total_seconds())
-            return gap <= NEAR + NEARER_EACH_SECOND * waited
+            return gap <= NEAR + WIDENING_PER_SECOND * waited
 
         return list(filter(is_near, tables))

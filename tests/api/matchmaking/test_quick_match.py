@@ -3,7 +3,9 @@ import threading
 from collections import Counter
 from functools import partial
 
-from tests.support.play import at_once, refusal_code
+from api.matchmaking import quick_match
+from projections.ratings.ratings import Ratings
+from tests.support.play import at_once, finished, refusal_code
 
 
 def test_two_callers_meet_if_their_options_agree(sqlite_server):
@@ -24,6 +26,25 @@ def test_two_callers_meet_if_their_options_agree(sqlite_server):
     match = bob.must("quickMatch", entropy="bob's")
     assert (match["id"], match["status"]) == (table["id"], "PLAYING")
     assert bob.match(match["id"], "fairness { entropy }")["fairness"]["entropy"] == ["", "bob's"]
+
+
+def test_near_ratings_meet_first_and_waiting_widens_the_range(sqlite_server, monkeypatch):
+    monkeypatch.setattr(quick_match, "NEAR", 1)
+    monkeypatch.setattr(quick_match, "WIDENING_PER_SECOND", 0)
+    strong, weak, stronger, weaker = map(sqlite_server.register, ["Ada", "Bob", "Cyd", "Dia"])
+    finished([strong, weak])
+    finished([stronger, weaker])
+    sqlite_server.call(sqlite_server.services.projector.caught_up(Ratings))
+
+    low, high = weak.must("quickMatch")["id"], strong.must("quickMatch")["id"]
+    assert low != high
+    assert stronger.must("quickMatch")["id"] == high
+
+    alone = stronger.must("quickMatch")["id"]
+    assert alone != low
+    monkeypatch.setattr(quick_match, "WIDENING_PER_SECOND", 1000)
+    assert stronger.must("quickMatch")["id"] == low
+    assert stronger.match(alone, "status") == {"status": "CANCELLED"}
 
 
 def test_a_repeat_takes_no_second_seat(sqlite_server):
