@@ -1,6 +1,7 @@
 """What `ciub serve` and `ciub work` share: their flags, logging, the event loop and signals."""
 
 import asyncio
+import gc
 import logging
 import os
 import signal
@@ -73,10 +74,18 @@ def run_process(kind: type[Server], log_level: str, log_format: str, **chosen: A
     logs.configure_logging(log_level, log_format)
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))  # until the server takes it over
 
-    def greet(server: Server, url: str | None) -> None:
+    def on_ready(server: Server, url: str | None) -> None:
+        _collect_less()
         logger.info("ciub is %s%s", server.activity, f" at {url}" if url else "")
 
     loop_factory = uvicorn.Config("", log_config=None).get_loop_factory()
     with asyncio.Runner(loop_factory=loop_factory) as runner:
-        runner.run(run_server(settings, greet, kind))
+        runner.run(run_server(settings, on_ready, kind))
     logger.info("ciub has stopped")
+
+
+def _collect_less() -> None:
+    """The schema and the libraries live for ever, and looking through them again delays moves."""
+    gc.collect()
+    gc.freeze()
+    gc.set_threshold(20_000, 20, 20)

@@ -15,6 +15,8 @@ from starlette.applications import Starlette
 from api.app import create_app, drain
 from api.routes import health
 from api.services import Services
+from api.transport.connections import uvicorn_options
+from ciub.batched_sockets import BatchedWebSocketProtocol
 from ciub.settings import Settings
 from ciub.wiring import running
 from infra.errors import SetupError
@@ -42,10 +44,11 @@ class Server(uvicorn.Server):
             access_log=False,
             server_header=False,
             proxy_headers=False,
-            ws_max_size=settings.limits.max_body_bytes,
+            ws=BatchedWebSocketProtocol,
             ws_per_message_deflate=False,
             timeout_keep_alive=75,  # longer than a proxy's, which then never uses a closed one
             timeout_graceful_shutdown=CLOSE_SECONDS,
+            **uvicorn_options(settings.limits),
         )
         super().__init__(config)
 
@@ -106,7 +109,7 @@ async def run_server(
             listeners = [resources.enter_context(_listen(host, settings.port))]
             url = f"http://{f'[{host}]' if ':' in host else host}:{listeners[0].getsockname()[1]}"
         store = resources.enter_context(open_store(settings.database_url))
-        async with running(settings, store) as services:
+        async with running(settings, store, serves=kind is not Worker) as services:
             server = kind(settings, services)
             on_ready(server, url)
             await server.serve(listeners)

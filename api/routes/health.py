@@ -2,7 +2,6 @@
 
 import asyncio
 from collections.abc import Awaitable
-from functools import partial
 from typing import Final
 
 from prometheus_client import CONTENT_TYPE_PLAIN_0_0_4, generate_latest
@@ -14,7 +13,7 @@ from starlette.routing import Route
 from infra import metrics
 from infra.errors import StorageUnavailable
 from infra.store import Store
-from infra.tables import projection_cursors as cursors
+from projections.projector import Projector
 
 PROBE_SECONDS: Final = 2.0
 
@@ -33,18 +32,13 @@ async def ready(request: Request) -> Response:
 
 
 async def measurements(request: Request) -> Response:
-    store: Store = request.app.state.services.store
-    metrics.DATABASE_UP.set(await _succeeds(store.database.in_reader(partial(_note_lag, store))))
+    metrics.DATABASE_UP.set(await _succeeds(_note_lag(request.app.state.services.projector)))
     return Response(generate_latest(), media_type=CONTENT_TYPE_PLAIN_0_0_4)
 
 
-def _note_lag(store: Store) -> None:
-    with store.database.reading() as connection:
-        positions = connection.execute(select(cursors.c.name, cursors.c.position)).all()
-    head = store.log.head()
-    metrics.PROJECTION_LAG.clear()
-    for name, position in positions:
-        metrics.PROJECTION_LAG.labels(name).set(head - position)
+async def _note_lag(projector: Projector) -> None:
+    for each in await projector.progress():
+        metrics.PROJECTION_LAG.labels(each.name).set(each.head - each.position)
 
 
 async def _succeeds(call: Awaitable[object]) -> bool:

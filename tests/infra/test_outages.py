@@ -1,0 +1,111 @@
+"""The database goes away, hangs or is locked: errors say to retry, and nothing needs a restart."""
+
+from contextlib import closing
+
+import psycopg
+import pytest
+
+from infra.errors import StorageUnavailable
+from infra.event_log import Row
+from infra.log_pool import LogPool
+from infra.store import open_store
+from tests.support.api import Game
+from tests.support.services import Postgres
+
+PLAY = "mutation($input: PlayMoveInput!) { playMove(input: $input) { match { version } } }"
+
+
+@pytest.fixture(scope="module")
+def fragile():
+    with closing(Postgres()) as server:
+        yield server
+
+
+def says_to_retry(answer):
+    (error,) = answer["errors"]
+    assert "127.0.0.1" not in error["message"]
+    return (error["extensions"]["code"], error["extensions"]["retryable"]) == ("UNAVAILABLE", True)
+
+
+def test_an_outage_gives_errors_that_say_to_retry_and_then_heals(fragile, serve):
+    server = serve(fragile.new_database())
+    game = Game([server.register("Ada"), server.register("Bo")])
+    move = {"matchId": game.id, "move": game.random_move(), "requestId": "once"}
+
+    fragile.stop()
+    try:
+        assert says_to_retry(game.mover.post(PLAY, input=move))
+        assert says_to_retry(game.mover.post(f'{{ match(id: "{game.id}") {{ version }} }}'))
+        assert server.get("/readyz").status_code == 503
+        assert server.get("/healthz").status_code == 200
+        assert server.metric("ciub_database_up") == 0
+    finally:
+        fragile.start()
+
+    assert server.get("/readyz").status_code == 200
+    assert game.mover.must("playMove", **move)["version"] > game.version
+    assert server.metric("ciub_database_up") == 1
+
+
+def test_a_restart_between_two_appends_goes_unnoticed(fragile):
+    with open_store(fragile.new_database()) as store:
+        store.log.append([Row("a", 1, "type", b"{}")])
+        fragile.stop()
+        fragile.start()
+        store.log.append([Row("a", 2, "type", b"{}")])
+        assert [row.version for row in store.log.rows("a")] == [1, 2]
+
+
+def test_a_move_sent_to_a_frozen_database_is_answered_and_applied_once(fragile, serve, monkeypatch):
+    server = serve(fragile.new_database())
+    game = Game([server.register("Ada"), server.register("Bo")])
+    move = {"matchId": game.id, "move": game.random_move(), "requestId": "once"}
+
+    with monkeypatch.context() as impatient, fragile.frozen():
+        impatient.setattr("infra.database.ANSWER_SECONDS", 0.3)
+        impatient.setattr("api.routes.health.PROBE_SECONDS", 0.2)
+        assert says_to_retry(game.mover.post(PLAY, input=move))
+        assert server.get("/readyz").status_code == 503
+        assert server.get("/healthz").status_code == 200
+
+    after = game.mover.mutate("playMove", **move)
+    assert after["events"][0]["version"] == game.version + 1
+    assert after["events"][-1]["version"] == after["match"]["version"]
+
+
+def test_the_log_waits_for_a_lock_only_once(postgres_url, monkeypatch):
+    monkeypatch.setattr("infra.event_log.WAIT_SECONDS", 1)
+    with open_store(postgres_url) as store, psycopg.connect(postgres_url) as other:
+        other.execute("LOCK TABLE events IN EXCLUSIVE MODE")
+        connect, attempts = LogPool.connection, []
+        monkeypatch.setattr(LogPool, "connection", lambda pool: attempts.append(1) or connect(pool))
+
+        with pytest.raises(StorageUnavailable, match="lock timeout"):
+            store.log.append([Row("a", 1, "type", b"{}")])
+
+        assert len(attempts) == 1
+        other.rollback()
+        assert store.log.head() == 0
+
+
+def test_a_replica_that_hangs_with_the_lock_loses_it(postgres_url, monkeypatch):
+    with open_store(postgres_url) as store:
+        monkeypatch.setattr("infra.log_pool.IDLE_SECONDS", 1)
+        with closing(LogPool(store.database.url)) as pool, pool.connection() as hanging:
+            hanging.execute("BEGIN; LOCK TABLE events IN EXCLUSIVE MODE")
+            store.log.append([Row("a", 1, "type", b"{}")])
+        assert store.log.head() == 1
+
+
+def test_connections_to_a_server_that_turned_read_only_are_replaced(postgres_url):
+    with open_store(postgres_url) as store:
+        with store.database.writing() as connection:
+            connection.exec_driver_sql("SET default_transaction_read_only = on")
+
+        def write():
+            with store.database.writing() as connection:
+                return connection.exec_driver_sql("DELETE FROM heartbeats")
+
+        with pytest.raises(StorageUnavailable, match="read-only"):
+            write()
+        assert write().rowcount == 0
