@@ -1,0 +1,39 @@
+/** Figures and enum values as people read them. */
+
+/** @type {(count: number, one: string, many?: string) => string} */
+export const counted = (count, one, many = `${one}s`) =>
+  `${count.toLocaleString("en")} ${count === 1 ? one : many}`;
+
+/** @type {(value: string) => string} `LAST_ROUND` becomes `Last round`. */
+export const titled = (value) =>
+  value[0].toUpperCase() + value.slice(1).toLowerCase().replaceAll("_", " ");
+
+/** @type {(items: string[]) => string} */
+export const listed = (items) => new Intl.ListFormat("en-GB").format(items);
+
+/** @type {(share: number) => string} Only certainty is shown as 0% or 100%. */
+export function percent(share) {
+  if (share > 0 && share < 0.005) return "<1%";
+  if (share < 1 && share >= 0.995) return ">99%";
+  return `${Math.round(share * 100)}%`;
+}
+
+/** @type {(rank: number) => string} For places at a table. */
+export const ordinal = (rank) => `${rank}${["st", "nd", "rd"][rank - 1] ?? "th"}`;
+
+/** @type {(seconds: number) => string} */
+export function duration(seconds) {
+  if (seconds >= 86400) return counted(Math.round(seconds / 86400), "day");
+  if (seconds >= 3600) return counted(Math.round(seconds / 3600), "hour");
+  if (seconds >= 60) return `${Math.round(seconds / 6) / 10} min`;
+  return `${seconds} s`;
+}
+
+/** @type {(seconds: number) => string} */
+export const countdown = (seconds) =>
+  seconds > 5400
+    ? duration(seconds)
+    : `${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, "0")}`;
+
+/** @type {(time: string) => string} */
+export const day = (time) => new Date(time).toLocaleDateString(undefined, { dateStyle: "medium" });

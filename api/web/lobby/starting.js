@@ -1,0 +1,90 @@
+/** The three ways into a match. */
+
+import { command, randomText } from "../client/http.js";
+import { duration } from "../lib/words.js";
+import { openDialog } from "../shell/dialog.js";
+import { checkbox, createForm, segments, textField } from "../shell/forms.js";
+import { preferences } from "../shell/preferences.js";
+import { go } from "../shell/router.js";
+
+export const BOT_LEVELS = /** @type {[string, string][]} */ ([
+  ["EASY", "Easy"],
+  ["MEDIUM", "Medium"],
+  ["STRONG", "Strong"],
+]);
+
+const DAY = 86400;
+const TURN_SECONDS = [60, 180, 600, DAY];
+
+/** A short game, with a clock that leaves a newcomer time to read the rules. */
+export async function playBot() {
+  const options = { maxPlayers: 2, length: "SHORT", rated: false, private: true, turnSeconds: DAY };
+  const matchId = (await command("createMatch", options)).match.id;
+  await command("addBot", { matchId, level: preferences.botLevel });
+  await command("startMatch", { matchId, entropy: randomText() });
+  go(`matches/${matchId}`);
+}
+
+export async function quickMatch() {
+  const { match } = await command("quickMatch", { entropy: randomText() });
+  go(`matches/${match.id}`);
+}
+
+export async function createTable() {
+  const form = createForm(async (values) => {
+    const { match } = await command("createMatch", {
+      title: values.title.trim() || null,
+      maxPlayers: Number(values.maxPlayers),
+      length: values.length,
+      rules: values.rules,
+      turnSeconds: Number(values.turnSeconds),
+      rated: "rated" in values,
+      private: "private" in values,
+      autoStart: "autoStart" in values,
+    });
+    go(`matches/${match.id}`);
+  });
+  openDialog("Create a table", () =>
+    form(
+      "Open the table",
+      textField("Title (optional)", { name: "title", autocomplete: "off", autofocus: true }),
+      segments(
+        "Seats",
+        "maxPlayers",
+        [
+          [2, "2"],
+          [3, "3"],
+          [4, "4"],
+        ],
+        4,
+      ),
+      segments(
+        "Length",
+        "length",
+        [
+          ["SHORT", "Short"],
+          ["NORMAL", "Normal"],
+        ],
+        "NORMAL",
+      ),
+      segments(
+        "Rules",
+        "rules",
+        [
+          ["STANDARD", "Standard"],
+          ["DESIGNER", "Designer"],
+        ],
+        "STANDARD",
+      ),
+      segments(
+        "Time for a turn",
+        "turnSeconds",
+        TURN_SECONDS.map((seconds) => [seconds, duration(seconds)]),
+        600,
+      ),
+      checkbox("Rated, unless a bot sits in", "rated", true),
+      checkbox("Private: join by invitation only", "private"),
+      checkbox("Start when every seat is taken", "autoStart"),
+    ),
+  );
+}

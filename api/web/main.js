@@ -1,0 +1,31 @@
+/** The page's entry point: which screen an address shows. */
+
+import { loadComponents } from "./client/components.js";
+import { render } from "./lib/dom.js";
+import { drawWith } from "./lib/redraw.js";
+import { cardsScreen } from "./screens/cards.js";
+import { homeScreen } from "./screens/home.js";
+import { matchScreen } from "./screens/match.js";
+import { playerScreen } from "./screens/player.js";
+import { rankingsScreen } from "./screens/rankings.js";
+import { replayScreen } from "./screens/replay.js";
+import { checkLogin } from "./shell/account.js";
+import { frame } from "./shell/frame.js";
+import { followNews } from "./shell/news.js";
+import { preferences } from "./shell/preferences.js";
+import { Router } from "./shell/router.js";
+
+const router = new Router(Promise.all([loadComponents(), checkLogin().then(followNews)]), [
+  [/^$/, homeScreen],
+  [/^matches\/([^/]+)$/, matchScreen],
+  [/^matches\/([^/]+)\/replay(?:\/(\d+))?$/, replayScreen],
+  [/^players\/([^/]+)$/, playerScreen],
+  [/^rankings$/, rankingsScreen],
+  [/^cards$/, cardsScreen],
+]);
+
+drawWith(() => {
+  document.documentElement.dataset.theme = preferences.theme;
+  document.title = [router.screen.title(), "ciúb"].filter(Boolean).join(" · ");
+  render(/** @type {Element} */ (document.getElementById("app")), frame(router));
+});

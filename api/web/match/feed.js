@@ -1,0 +1,135 @@
+/** One match as the server has it: its newest state, all of its events, and any earlier board. */
+
+import { command, query } from "../client/http.js";
+import { me } from "../client/session.js";
+import { subscribe } from "../client/socket.js";
+import { BOARD, EVENT, MATCH } from "./fields.js";
+import { pin } from "./pins.js";
+
+const EVENTS_A_PAGE = 250;
+
+/** Fires `change` with every piece of news. */
+export class Feed extends EventTarget {
+  /** @type {LoggedEvent[]} Without gaps: the event of version n is at n - 1. */
+  events = [];
+  /** @type {Map<number, Promise<Board>>} */
+  #boards = new Map();
+  #clockOffset = 0;
+
+  /** @type {(id: string, visit: Visit) => Promise<Feed>} */
+  static async open(id, visit) {
+    const { match } = await query(
+      `query($id: ID!) { match(id: $id) ${MATCH} }`,
+      { id },
+      visit.signal,
+    );
+    if (!match) throw new Error("There is no such match. Is the link whole?");
+    const feed = new Feed(match, visit);
+    while (feed.events.length < match.version) await feed.#loadEvents();
+    if (!feed.isOver) feed.#follow();
+    return feed;
+  }
+
+  /** @param {Match} match @param {Visit} visit */
+  constructor(match, visit) {
+    super();
+    this.match = match;
+    this.visit = visit;
+    this.#setClock(match);
+    pin(match);
+  }
+
+  get isOver() {
+    return this.match.endedAt !== null;
+  }
+
+  get mySeat() {
+    const seat = this.match.players.findIndex(({ id }) => id === me()?.id);
+    return seat < 0 ? null : seat;
+  }
+
+  /** The server's time, whatever this computer's clock says. */
+  get now() {
+    return Date.now() + this.#clockOffset;
+  }
+
+  /** The first version that shows a turn. */
+  get opening() {
+    return this.events.find(({ type }) => type === "TurnStarted")?.version ?? this.match.version;
+  }
+
+  /** @type {(version: number) => Promise<Board>} */
+  async boardAt(version) {
+    if (this.match.board?.version === version) return this.match.board;
+    const document = `query($id: ID!, $version: Int) { match(id: $id) { board(version: $version) ${BOARD} } }`;
+    const board =
+      this.#boards.get(version) ?? this.ask(document, { version }).then((match) => match.board);
+    this.#boards.set(version, board);
+    return board;
+  }
+
+  /** @type {(document: string, variables?: object) => Promise<any>} A query about this match. */
+  async ask(document, variables = {}) {
+    return (await query(document, { id: this.match.id, ...variables }, this.visit.signal)).match;
+  }
+
+  /** @type {(name: string, input?: object) => Promise<Match>} A mutation on this match. */
+  async send(name, input = {}) {
+    const { match, events } = await command(
+      name,
+      { matchId: this.match.id, ...input },
+      `match ${MATCH} events ${EVENT}`,
+    );
+    this.#take(match, events);
+    return match;
+  }
+
+  async #loadEvents() {
+    const document = `query($id: ID!, $after: Int!) {
+      match(id: $id) { events(after: $after, first: ${EVENTS_A_PAGE}) ${EVENT} }
+    }`;
+    this.#take(null, (await this.ask(document, { after: this.events.length })).events);
+  }
+
+  #follow() {
+    const { id } = this.match;
+    const { signal, fail } = this.visit;
+    subscribe(
+      {
+        document: `subscription($id: ID!) { matchUpdates(matchId: $id) ${MATCH} }`,
+        variables: () => ({ id }),
+        next: (match) => this.#take(match, []),
+        isOver: () => this.isOver,
+        failed: fail,
+      },
+      signal,
+    );
+    subscribe(
+      {
+        document: `subscription($id: ID!, $after: Int!) { matchEvents(matchId: $id, after: $after) ${EVENT} }`,
+        variables: () => ({ id, after: this.events.length }),
+        next: (event) => this.#take(null, [event]),
+        isOver: () => this.isOver && this.events.length === this.match.version,
+        failed: fail,
+      },
+      signal,
+    );
+  }
+
+  /** @type {(match: Match | null, events: LoggedEvent[]) => void} Answers may cross, and repeat. */
+  #take(match, events) {
+    for (const event of events)
+      if (event.version === this.events.length + 1) this.events.push(event);
+    if (match && match.version >= this.match.version) {
+      this.match = match;
+      this.#setClock(match);
+      pin(match);
+    }
+    this.dispatchEvent(new Event("change"));
+  }
+
+  /** @param {Match} match */
+  #setClock({ serverTime }) {
+    this.#clockOffset = Date.parse(serverTime) - Date.now();
+  }
+}

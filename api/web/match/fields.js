@@ -1,0 +1,48 @@
+/** What the page asks the API about a match. */
+
+export const PLAYER = "id name isBot isDeleted";
+
+const DIE = "{ code color status face }";
+const CARD = "card { code }";
+
+export const BOARD = `{
+  version turn activeSeat phase deadline isLastTurn pileSize opusMagnumSeat
+  topRow { ${CARD} markedBy }
+  bottomRow { ${CARD} markedBy }
+  supply { color count }
+  seats { number points hasLeft dice ${DIE} cards { code } }
+  legalMoves { notation kind card promote die target face color colors }
+}`;
+
+export const SUMMARY = `
+  id title status rules length maxPlayers rated turnSeconds createdAt endedAt
+  players { ${PLAYER} }
+`;
+
+export const MATCH = `{
+  ${SUMMARY} version serverTime startedAt finishReason cancelReason recordUrl
+  private autoStart rematchOf { id }
+  fairness { commitment head seed }
+  standings { seat rank points dice }
+  board ${BOARD}
+}`;
+
+export const EVENT = `{
+  type: __typename version move description
+  ... on TurnStarted { seat turn }
+  ... on MarkerPlaced { seat ${CARD} }
+  ... on CardRemoved { seat ${CARD} }
+  ... on CardDrawn { seat ${CARD} }
+  ... on CardPromoted { seat ${CARD} }
+  ... on CardClaimed { seat ${CARD} points }
+  ... on OpusMagnumWon { seat ${CARD} points }
+  ... on DiceRolled { seat dice ${DIE} }
+  ... on DiceKept { seat dice ${DIE} cause }
+  ... on DiceReturned { seat dice ${DIE} }
+  ... on DieSwapped { seat given ${DIE} taken ${DIE} }
+  ... on DieExchanged { seat given ${DIE} taken ${DIE} }
+  ... on DieTraded { seat given ${DIE} takenDice ${DIE} }
+  ... on DieRerolled { seat die ${DIE} target ${DIE} }
+  ... on DieAdjusted { seat die ${DIE} target ${DIE} }
+  ... on BonusDieTaken { seat bonusDie ${DIE} }
+}`;

@@ -1,0 +1,102 @@
+/** The match's record: downloading it, and checking its dice in this browser. */
+
+import { icon } from "../art/icons.js";
+import { h } from "../lib/dom.js";
+import { redraw } from "../lib/redraw.js";
+import { counted } from "../lib/words.js";
+import { openDialog } from "../shell/dialog.js";
+import { asSentence } from "../shell/notices.js";
+import { verifyRecord } from "../verifier.js";
+import { pinOf } from "./pins.js";
+
+/** @typedef {import("../verifier.js").Verdict} Verdict */
+
+const HEADINGS = {
+  VALID: "The dice were fair",
+  UNFINISHED: "Nothing is wrong so far",
+  INVALID: "This record is false",
+  UNREADABLE: "The dice could not be checked",
+};
+
+/** @param {Match} match Relative, so that it also works behind a proxy that adds a prefix. */
+const addressOf = ({ recordUrl }) => `.${recordUrl}`;
+
+/** @param {Feed} feed */
+export const recordButtons = (feed) => [
+  h("button.button", { onclick: () => checkDice(feed) }, icon("shield"), "Check the dice"),
+  h("a.button", { href: addressOf(feed.match), download: "" }, icon("download"), "Record"),
+];
+
+/** @param {Feed} feed */
+async function checkDice({ match }) {
+  /** @type {Child} */
+  let report = h("p", "Throwing every die again…");
+  openDialog("Check the dice", () => h("div.verdict", { role: "status" }, report));
+  const pin = pinOf(match.id);
+  try {
+    report = explain(await verify(match, pin), match, pin);
+  } catch (error) {
+    report = [heading("UNREADABLE"), h("p", /** @type {Error} */ (error).message)];
+  }
+  redraw();
+}
+
+/** @type {(match: Match, pin: ReturnType<typeof pinOf>) => Promise<Verdict>} */
+async function verify(match, pin) {
+  if (!globalThis.crypto.subtle) {
+    throw new Error(
+      "Browsers allow the cryptography that this needs only over HTTPS or on localhost. Download the record and run “ciub verify” on it instead.",
+    );
+  }
+  const response = await fetch(addressOf(match)).catch(() => null);
+  if (!response?.ok) throw new Error("The record could not be downloaded. Try again in a moment.");
+  // With no pin, the record must at least be that of the match on the screen.
+  return verifyRecord(await response.json(), pin ?? match.fairness);
+}
+
+/** @param {Verdict["outcome"]} outcome */
+const heading = (outcome) =>
+  h(
+    `h3.outcome.${outcome.toLowerCase()}`,
+    icon(outcome === "VALID" || outcome === "UNFINISHED" ? "shield" : "close"),
+    HEADINGS[outcome],
+  );
+
+/** @type {(verdict: Verdict, match: Match, pin: ReturnType<typeof pinOf>) => Child} */
+function explain({ outcome, message, eventsChecked, throwsChecked }, { fairness }, pin) {
+  if (outcome === "INVALID" || outcome === "UNREADABLE")
+    return [heading(outcome), h("p", asSentence(message))];
+  const found = [
+    `Each of the ${counted(eventsChecked, "event")} is sealed by the hash of the one before, and the chain holds.`,
+    outcome === "VALID" &&
+      "The seed that the server revealed at the end is the one that it committed to before anyone joined.",
+    outcome === "VALID" &&
+      `The order of the cards and all ${counted(throwsChecked, "throw")} follow from that seed and from the players’ own random input.`,
+    pin && `The record agrees with what this browser saw during play, up to event ${pin.version}.`,
+  ];
+  return [
+    heading(outcome),
+    h("p", "Your browser has just worked this out from the record:"),
+    h(
+      "ul.findings",
+      found.map((text) => text && h("li", icon("check"), text)),
+    ),
+    outcome === "UNFINISHED" &&
+      h("p", "The throws can be checked once the match ends and the server reveals its seed."),
+    !pin &&
+      h(
+        "p.aside",
+        "This browser did not see the match being played, so it takes the commitment from the server. A player can compare it with theirs.",
+      ),
+    h(
+      "dl.hashes",
+      h("dt", "Commitment"),
+      h("dd", fairness.commitment),
+      fairness.seed && [h("dt", "Seed"), h("dd", fairness.seed)],
+    ),
+    h(
+      "p.aside",
+      "This cannot show that the server’s operator kept the throws to come a secret. To check the moves against the rules as well, run “ciub verify” on the record.",
+    ),
+  ];
+}

@@ -1,0 +1,35 @@
+/** One address serves a match from its lobby to its result. */
+
+import { h } from "../lib/dom.js";
+import { redraw } from "../lib/redraw.js";
+import { listed } from "../lib/words.js";
+import { Feed } from "../match/feed.js";
+import { LiveTable } from "../match/live-table.js";
+import { WaitingRoom } from "../match/waiting-room.js";
+import { emptyState } from "../shell/parts.js";
+
+/** @type {(visit: Visit) => Promise<Shown>} */
+export async function matchScreen(visit) {
+  const feed = await Feed.open(visit.params[0], visit);
+  const room = new WaitingRoom(feed);
+  const live = new LiveTable(feed);
+  live.pacer.run();
+  await room.loadCode();
+  feed.addEventListener("change", () => live.pacer.board || redraw());
+
+  return {
+    title: () =>
+      `${live.isMyTurn ? "Your turn: " : ""}${listed(feed.match.players.map(({ name }) => name))}`,
+    view() {
+      if (live.pacer.board) return live.view(live.pacer.board);
+      if (feed.match.startedAt) return h("p.loading", "Dealing…");
+      if (!feed.isOver) return room.view();
+      const reason = feed.events[feed.match.version - 1]?.description ?? "";
+      return emptyState(
+        "This table is closed",
+        reason,
+        h("a.button.primary", { href: "#/" }, "Back to the lobby"),
+      );
+    },
+  };
+}

@@ -1,0 +1,159 @@
+/** One player's rating, statistics and matches. */
+
+import { portrait } from "../art/apprentice.js";
+import { lineChart } from "../art/chart.js";
+import { dieArt } from "../art/die.js";
+import { query } from "../client/http.js";
+import { me } from "../client/session.js";
+import { h } from "../lib/dom.js";
+import { PAGE_INFO, Pages } from "../lib/pages.js";
+import { counted, day, ordinal, percent, titled } from "../lib/words.js";
+import { matchList } from "../lobby/match-list.js";
+import { PLAYER, SUMMARY } from "../match/fields.js";
+import { figure, meter, moreButton } from "../shell/parts.js";
+
+const PROFILE = `query($id: ID!, $viewer: ID!, $compare: Boolean!) {
+  player(id: $id) {
+    ${PLAYER} rank
+    rating { value isProvisional }
+    ratingHistory(first: 100) { nodes { at before { value } after { value } } }
+    headToHead(opponentId: $viewer) @include(if: $compare) { matchesPlayed wins losses draws }
+    statistics {
+      matchesPlayed wins winRate averagePoints bestScore winStreak longestWinStreak
+      opusMagnums cardsClaimed turnsPerClaim resignations timeouts
+      placings { rank count }
+      cardsByLevel { level count }
+      colorsTaken { color count }
+      actions { swaps rerolls adjusts trades exchanges marks removals }
+    }
+  }
+}`;
+const HISTORY = `query($id: ID!, $after: String) {
+  matches(playerId: $id, status: FINISHED, first: 10, after: $after) {
+    nodes { ${SUMMARY} standings { seat rank points } }
+    ${PAGE_INFO}
+  }
+}`;
+
+/** @type {(visit: Visit) => Promise<Shown>} */
+export async function playerScreen({ params: [id], signal }) {
+  const viewer = me()?.id ?? id;
+  const { player } = await query(PROFILE, { id, viewer, compare: viewer !== id }, signal);
+  if (!player) throw new Error("There is no such player.");
+  /** @type {Pages<ListedMatch>} */
+  const history = new Pages(async (after) => (await query(HISTORY, { id, after }, signal)).matches);
+  await history.more();
+
+  const view = () =>
+    h(
+      "div.page",
+      h(
+        "header.profile",
+        portrait(player),
+        h("div", h("h1", h("bdi", player.name)), h("p.aside", standing(player))),
+      ),
+      figures(player),
+      player.rating && ratingChart(player.ratingHistory.nodes.toReversed()),
+      player.statistics.matchesPlayed > 0 && habits(player.statistics),
+      h(
+        "section.panel.sheet",
+        h("h2", "Matches"),
+        matchList(history.nodes, "No finished match yet.", (match) => result(match, player.id)),
+        moreButton(history),
+      ),
+    );
+  return { title: () => player.name, view };
+}
+
+/** @param {any} player */
+function standing({ isBot, rank, headToHead: versus }) {
+  const record =
+    versus?.matchesPlayed > 0 &&
+    `against you: ${versus.wins} won, ${versus.losses} lost, ${versus.draws} drawn`;
+  return [isBot ? "Bot" : "Apprentice", rank && `rank ${rank}`, record].filter(Boolean).join(" · ");
+}
+
+/** @param {any} player */
+const figures = ({ rating, statistics: all }) =>
+  h(
+    "dl.figures",
+    figure(
+      "Rating",
+      rating?.value.toFixed(2),
+      rating ? rating.isProvisional && "not settled yet" : "no rated match yet",
+    ),
+    figure("Matches", all.matchesPlayed, `${all.resignations + all.timeouts} left early`),
+    figure("Wins", all.wins, all.winRate !== null && `${percent(all.winRate)} of matches`),
+    figure(
+      "Average points",
+      all.averagePoints?.toFixed(1),
+      all.bestScore !== null && `best ${all.bestScore}`,
+    ),
+    figure("Wins in a row", all.winStreak, `longest ${all.longestWinStreak}`),
+    figure(
+      "Cards claimed",
+      all.cardsClaimed,
+      all.turnsPerClaim && `one in ${all.turnsPerClaim.toFixed(1)} turns`,
+    ),
+  );
+
+/** @param {RatingChange[]} changes Oldest first. */
+function ratingChart(changes) {
+  const values = [changes[0].before.value, ...changes.map(({ after }) => after.value)];
+  const summary = `Rating over ${counted(changes.length, "match", "matches")}: from ${values[0]} to ${values.at(-1)}`;
+  const lines = [{ seat: 0, points: values.map((value, n) => [n, value]) }];
+  const ends = [changes[0], changes[changes.length - 1]].map(({ at }) => day(at));
+  return h(
+    "section.panel.sheet.rating-chart",
+    h("h2", "Rating"),
+    lineChart({ summary, lines, ends }),
+  );
+}
+
+/** @param {Record<string, any[]> & {actions: object, opusMagnums: number}} statistics */
+const habits = ({ placings, cardsByLevel, colorsTaken, actions, opusMagnums }) =>
+  h(
+    "div.columns.narrow",
+    bars("Places and cards", [
+      placings.map(({ rank, count }) => [`${ordinal(rank)} place`, count]),
+      [
+        ...cardsByLevel.map(({ level, count }) => [`Level ${level}`, count]),
+        ["Opus Magnum", opusMagnums],
+      ],
+    ]),
+    bars("Dice taken", [
+      colorsTaken.map(({ color, count }) => [[dieArt(color), titled(color)], count]),
+    ]),
+    bars("Moves", [Object.entries(actions).map(([name, count]) => [titled(name), count])]),
+  );
+
+/** @type {(title: string, groups: any[][][]) => View} Each group of labels and counts has its own scale. */
+const bars = (title, groups) =>
+  h(
+    "section.panel.sheet",
+    h("h2", title),
+    groups.map((group) => {
+      const most = Math.max(1, ...group.map(([, count]) => count));
+      return h(
+        "dl.bars",
+        group.map(([label, count]) => [h("dt", label), h("dd", meter(count / most, count))]),
+      );
+    }),
+  );
+
+/** @type {(match: ListedMatch, playerId: string) => Child} */
+function result({ players, standings, endedAt }, playerId) {
+  const own = standings?.find(({ seat }) => players[seat].id === playerId);
+  return (
+    own &&
+    h(
+      "span.result",
+      h(
+        "b",
+        { class: { up: own.rank === 1 } },
+        `${ordinal(own.rank)} · ${counted(own.points, "point")}`,
+      ),
+      h("small", day(endedAt ?? "")),
+    )
+  );
+}

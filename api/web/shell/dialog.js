@@ -1,0 +1,61 @@
+/** One modal dialog at a time. */
+
+import { icon } from "../art/icons.js";
+import { h } from "../lib/dom.js";
+import { redraw } from "../lib/redraw.js";
+
+/** @type {{key: number, title: () => string, view: () => Child, closed: () => void} | null} */
+let current = null;
+let opened = 0;
+
+/**
+ * @param {string | (() => string)} title
+ * @param {() => Child} view
+ * @returns {Promise<void>} Resolves when it closes.
+ */
+export function openDialog(title, view) {
+  closeDialog();
+  return new Promise((closed) => {
+    current = {
+      key: ++opened,
+      title: typeof title === "string" ? () => title : title,
+      view,
+      closed,
+    };
+    redraw();
+  });
+}
+
+export function closeDialog() {
+  document.querySelector("dialog")?.close(); // gives the focus back to where it was
+  current?.closed();
+  current = null;
+  redraw();
+}
+
+export const isDialogOpen = () => current !== null;
+
+export function dialog() {
+  if (!current) return null;
+  const { key, title, view } = current;
+  return h(
+    "dialog.panel",
+    {
+      key,
+      "aria-labelledby": "dialog-title",
+      closedby: "any",
+      mounted: (/** @type {HTMLDialogElement} */ element) => element.showModal(),
+      onclose: () => current?.key === key && closeDialog(),
+    },
+    h(
+      "header",
+      h("h2", { id: "dialog-title" }, title()),
+      h(
+        "button.button.icon-only.quiet",
+        { "aria-label": "Close", onclick: closeDialog },
+        icon("close"),
+      ),
+    ),
+    view(),
+  );
+}

@@ -1,0 +1,77 @@
+/** A short how-to-play. */
+
+import { namedCard } from "../art/card.js";
+import { namedDie } from "../art/die.js";
+import { cards } from "../client/components.js";
+import { h } from "../lib/dom.js";
+import { closeDialog, openDialog } from "./dialog.js";
+
+const TURN = [
+  [
+    "Prepare",
+    "If you like, reserve any card with your marker, or replace a card of the top row. Or just roll.",
+  ],
+  [
+    "Roll",
+    "Keep at least one die in your tray, then roll the rest. Go on until nothing is left to roll.",
+  ],
+  [
+    "Claim",
+    "If your tray has what a bottom-row card shows, take it, and move a top-row card down. If not, take one more die of any colour.",
+  ],
+  [
+    "Tidy up",
+    "After a claim, return dice until you have five. You may end a turn with up to five white dice and four of each other colour.",
+  ],
+];
+
+const FACES = [
+  ["WHITE", "SWAP", "Swap", "Change this die for one of another colour."],
+  ["GREEN", "REROLL", "Reroll", "Throw one die of your hand again."],
+  ["PURPLE", "ADJUST", "Adjust", "Turn a die of your hand to any side. This one goes to the tray."],
+  ["GREEN", "TRADE", "2-for-1", "Keep it, and trade it for two dice at the end of your turn."],
+  [
+    "BLUE",
+    "SKULL",
+    "Skull",
+    "Goes straight to the tray. It counts only for “of a kind”, with other skulls.",
+  ],
+];
+
+export const showHelp = () =>
+  openDialog("How to play", () =>
+    h(
+      "div.help",
+      h(
+        "div.help-aim",
+        h(
+          "p",
+          "You are a wizard’s apprentice, and every card is a spell to learn. Roll what a card shows to win its points. White dice reach only 4, so spend your first turns collecting the colours that a card needs.",
+        ),
+        ["A3", "A9", "A10"].map((code) => cards.get(code)).map((card) => card && namedCard(card)),
+      ),
+      h("h3", "A turn"),
+      h(
+        "ol.help-turn",
+        TURN.map(([name, text]) => h("li", h("b", name), text)),
+      ),
+      h("h3", "Special sides"),
+      h(
+        "ul.help-faces",
+        FACES.map(([color, face, name, text]) =>
+          h("li", namedDie({ color, face }), h("span", h("b", name), text)),
+        ),
+      ),
+      h("h3", "The end"),
+      h(
+        "p",
+        "Once the pile is empty, the next claim also wins the Opus Magnum. Everyone else gets one last turn, in which both rows can be claimed. Most points wins; then most dice.",
+      ),
+      h("h3", "Two rule sets"),
+      h(
+        "p",
+        "Under the standard rules a swapped die waits for your next turn, and there is no 2-for-1 after a claim. Under the designer’s rules it joins your next roll, a swap earns that roll, a skull stays in your hand until you change or keep it, a 2-for-1 is always allowed, and a row has one card more than there are players.",
+      ),
+      h("button.button.primary", { onclick: closeDialog }, "Got it"),
+    ),
+  );

@@ -1,0 +1,48 @@
+/** Short messages that come and go, and actions that may end in one. */
+
+import { isCutOff } from "../client/connection.js";
+import { h } from "../lib/dom.js";
+import { redraw } from "../lib/redraw.js";
+
+const SHOWN_FOR = 7000;
+
+/** @type {Child} */
+let notice = null;
+let timer = 0;
+let acting = false;
+
+/** @param {Child} message */
+export function notify(message) {
+  notice = message;
+  clearTimeout(timer);
+  if (message) timer = setTimeout(() => notify(null), SHOWN_FOR);
+  redraw();
+}
+
+/** @type {(text: string) => string} The API's messages are written to follow a colon. */
+export const asSentence = (text) =>
+  `${/^[a-z]+\d/.test(text) ? text : text.charAt(0).toUpperCase() + text.slice(1)}${/[.?!]$/.test(text) ? "" : "."}`;
+
+/**
+ * A click handler that ignores a double click, and shows why the action failed.
+ * @param {() => Promise<unknown>} action
+ */
+export const attempt = (action) => async () => {
+  if (acting) return;
+  acting = true;
+  try {
+    await action();
+  } catch (error) {
+    notify(asSentence(/** @type {Error} */ (error).message));
+  } finally {
+    acting = false;
+  }
+};
+
+export const notices = () =>
+  h(
+    "div.notices",
+    { role: "status" },
+    isCutOff() && h("p.notice.offline", "The server is out of reach. Trying again…"),
+    notice && h("p.notice", notice),
+  );

@@ -1,0 +1,107 @@
+/** The buttons under the dice. */
+
+import { dieArt, faceName } from "../art/die.js";
+import { h } from "../lib/dom.js";
+import { counted, titled } from "../lib/words.js";
+import { sides } from "./supply.js";
+
+/** @type {(turn: Turn, board: Board) => Child} */
+export function actions(turn, board) {
+  const { choices } = turn;
+  /** @type {(pick: string, label: string, style?: string) => Child} */
+  const offer = (pick, label, style = "") =>
+    choices.offers(pick) &&
+    h(
+      `button.button${style}`,
+      { key: pick, "data-pick": pick, onclick: () => turn.pick(pick) },
+      label,
+    );
+  const gathering = !choices.picks.length && choices.selected.size > 0;
+  return [
+    !choices.picks.length && choices.has("KEEP") && keeping(turn),
+    !choices.picks.length && choices.has("RETURN") && returning(turn),
+    !gathering && offer("ROLL", choices.has("KEEP") ? "Roll again" : "Roll", ".primary"),
+    offer("MARK", "Reserve it with my marker", ".primary"),
+    offer("REMOVE", "Replace it from the pile"),
+    offer("BONUS", choices.has("CLAIM") ? "Take a die instead" : "Go on without a die"),
+    colors(turn),
+    faces(turn, board),
+    offer("END", "End turn", ".primary"),
+    (gathering || choices.picks.length > 0) &&
+      h("button.button.quiet", { key: "cancel", onclick: () => turn.cancel() }, "Cancel"),
+  ];
+}
+
+/** @param {Turn} turn */
+function keeping(turn) {
+  const { selected, selectable } = turn.choices;
+  const keepAll = h(
+    "button.button",
+    { key: "all", class: { primary: selected.size > 0 }, onclick: () => turn.keep(selectable) },
+    "Keep all",
+  );
+  if (selected.size === selectable.length) return keepAll;
+  if (selected.size) {
+    return [
+      h(
+        "button.button.primary",
+        { key: "on", onclick: () => turn.keepAndRoll([...selected]) },
+        `Keep ${selected.size} and roll`,
+      ),
+      h(
+        "button.button",
+        { key: "some", onclick: () => turn.keep([...selected]) },
+        `Keep ${selected.size}`,
+      ),
+    ];
+  }
+  const early = { key: "early", "aria-disabled": true, onclick: () => turn.askWhyNot("roll") };
+  return [keepAll, !turn.choices.has("ROLL") && h("button.button", early, "Roll again")];
+}
+
+/** @param {Turn} turn */
+function returning(turn) {
+  const dice = [...turn.choices.selected];
+  const props = { key: "return", disabled: !dice.length, onclick: () => turn.giveBack(dice) };
+  return h(
+    "button.button.primary",
+    props,
+    dice.length ? `Return ${counted(dice.length, "die", "dice")}` : "Return dice",
+  );
+}
+
+/** @param {Turn} turn */
+function colors(turn) {
+  const offered = turn.choices.offered("color");
+  const choice = (/** @type {string} */ color) =>
+    h(
+      "button.button.color-choice",
+      { key: color, "data-pick": `color ${color}`, onclick: () => turn.pick(`color ${color}`) },
+      dieArt(color),
+      titled(color),
+      sides(color),
+    );
+  return offered.length > 0 && h("div.color-choices", offered.map(choice));
+}
+
+/** @type {(turn: Turn, board: Board) => Child} */
+function faces(turn, board) {
+  const target = board.seats
+    .flatMap((seat) => seat.dice)
+    .find(({ code }) => turn.choices.picks.includes(`die ${code}`));
+  return turn.choices
+    .offered("face")
+    .map((face) =>
+      h(
+        "button.face-choice.offered",
+        {
+          key: face,
+          "data-pick": `face ${face}`,
+          "aria-label": faceName(face),
+          title: faceName(face),
+          onclick: () => turn.pick(`face ${face}`),
+        },
+        dieArt(target?.color ?? "WHITE", face),
+      ),
+    );
+}

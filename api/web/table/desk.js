@@ -1,0 +1,55 @@
+/** Where the turn is played: what to do, the dice, and the buttons. */
+
+import { apprentice } from "../art/apprentice.js";
+import { h } from "../lib/dom.js";
+import { dice } from "./dice.js";
+import { prompt } from "./prompt.js";
+
+/** @type {[string, string[]][]} */
+const STEPS = [
+  ["Prepare", ["PREPARING"]],
+  ["Roll", ["ROLLING"]],
+  ["Claim", ["CLAIMING"]],
+  ["Tidy up", ["REDUCING", "EXCHANGING"]],
+];
+
+/**
+ * @param {Scene} scene
+ * @param {{line?: string, note?: Child, clock?: Child, controls: Child}} parts
+ */
+export function desk(scene, { line, note, clock, controls }) {
+  const { match, board, turn } = scene;
+  const seat = board.activeSeat;
+  return h(
+    "section.desk.panel",
+    {
+      "aria-label": "The turn",
+      tabindex: -1,
+      class: { mine: Boolean(turn) },
+      "aria-busy": Boolean(turn?.busy),
+    },
+    h(
+      "div.desk-head",
+      seat !== null && apprentice(seat, match.players[seat].isBot),
+      h(
+        "div.desk-words",
+        h("p.prompt", { role: turn || line ? "status" : null }, line ?? prompt(scene)),
+        h("div.desk-note", { "aria-live": "polite" }, note || progress(board)),
+      ),
+      clock,
+    ),
+    dice(scene),
+    h("div.actions", controls),
+  );
+}
+
+/** @param {Board} board */
+const progress = ({ turn, phase, isLastTurn }) =>
+  h(
+    "div.steps",
+    { "aria-hidden": true },
+    h("span", isLastTurn ? "Last turn" : `Turn ${turn}`),
+    STEPS.map(([name, phases]) =>
+      h("span.step", { class: { current: phases.includes(phase ?? "") } }, name),
+    ),
+  );

@@ -1,0 +1,65 @@
+/** The line that says what to do now. It describes the moves on offer, and decides none. */
+
+import { spellName } from "../art/card.js";
+
+/** @type {Record<string, string>} */
+const DOING = {
+  PREPARING: "is getting ready",
+  ROLLING: "is rolling",
+  CLAIMING: "is choosing a reward",
+  REDUCING: "is returning dice",
+  EXCHANGING: "is ending the turn",
+};
+
+/** @param {Scene} scene */
+export function prompt({ match, board, turn }) {
+  if (turn)
+    return turn.choices.picks.length ? nextPick(turn.choices) : firstPick(turn.choices, board);
+  if (board.activeSeat === null) return "The match is over.";
+  return `${match.players[board.activeSeat].name} ${DOING[board.phase ?? ""] ?? "is on turn"}.`;
+}
+
+/** @type {(choices: Turn["choices"], board: Board) => string} */
+function firstPick(choices, board) {
+  if (choices.has("MARK") || choices.has("REMOVE")) {
+    return "Your turn! Roll, or first pick a card to reserve or replace it.";
+  }
+  if (choices.has("KEEP")) {
+    const action = ["SWAP", "REROLL", "ADJUST"].some((kind) => choices.has(kind));
+    if (choices.has("ROLL"))
+      return `Roll again, or keep more dice${action ? " or use an action" : ""}.`;
+    return `Pick the dice to keep for a card${action ? ", or use an action" : ""}.`;
+  }
+  if (choices.has("ROLL"))
+    return board.isLastTurn ? "Your last turn! Roll, and aim for either row." : "Roll your dice.";
+  if (choices.has("CLAIM")) return "You made it! Pick a glowing card to claim it.";
+  if (choices.has("BONUS")) return "No card this time. Take one more die for your next try.";
+  if (!choices.has("END")) {
+    return board.phase === "REDUCING"
+      ? "A spell costs dice: pick the ones to return, until five are left."
+      : "You have too many dice of one colour: pick some to return.";
+  }
+  if (choices.has("TRADE")) return "Trade your 2-for-1 for two new dice, or end your turn.";
+  return choices.has("EXCHANGE")
+    ? "End your turn. You may first exchange dice for white ones."
+    : "End your turn.";
+}
+
+/** @param {Turn["choices"]} choices */
+function nextPick({ picks, open: [{ move }] }) {
+  switch (move.kind) {
+    case "MARK":
+    case "REMOVE":
+      return `What shall happen to ${spellName(move.card ?? "")}?`;
+    case "CLAIM":
+      return `Now pick the top-row card that takes the place of ${spellName(move.card ?? "")}.`;
+    case "REROLL":
+      return "Pick the die to throw again.";
+    case "ADJUST":
+      return picks.length === 1 ? "Pick the die to turn." : "Pick the side to turn it to.";
+    case "TRADE":
+      return `Pick the colour of the ${picks.length === 1 ? "first" : "second"} new die.`;
+    default:
+      return "Pick the colour of your new die.";
+  }
+}

@@ -1,0 +1,44 @@
+/** Every player's score, dice and cards. */
+
+import { apprentice } from "../art/apprentice.js";
+import { cardChip } from "../art/card.js";
+import { namedDie } from "../art/die.js";
+import { cardOf } from "../client/components.js";
+import { h } from "../lib/dom.js";
+import { playerLink } from "../shell/parts.js";
+
+/** @param {Scene} scene */
+export const seats = (scene) =>
+  h(
+    "ul.seats",
+    { "aria-label": "Players" },
+    scene.board.seats.map((each) => seat(scene, each)),
+  );
+
+/** @type {(scene: Scene, seat: Seat) => View} */
+function seat({ match, board, mySeat, absent }, { number, points, dice, cards, hasLeft }) {
+  const player = match.players[number];
+  const active = board.activeSeat === number;
+  const notes = [
+    number === mySeat && "you",
+    player.isBot && "bot",
+    hasLeft ? "left" : absent?.includes(number) && "away",
+    active && "on turn",
+  ];
+  return h(
+    `li.seat.panel.seat-${number}`,
+    { class: { active, left: hasLeft } },
+    apprentice(number, player.isBot),
+    h("div.seat-name", playerLink(player), h("small", notes.filter(Boolean).join(" · "))),
+    h("div.seat-points", h("b", points), h("small", "points")),
+    h(
+      "div.seat-dice",
+      dice.map(({ color }) => namedDie({ color })),
+    ),
+    cards.length > 0 &&
+      h(
+        "div.seat-cards",
+        cards.map((card) => cardChip(cardOf(card))),
+      ),
+  );
+}

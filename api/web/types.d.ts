@@ -1,0 +1,200 @@
+// The shapes that the modules' JSDoc refers to. Only the type checker reads this file.
+
+type View = import("./lib/dom.js").View;
+type Turn = import("./table/turn.js").Turn;
+type Feed = import("./match/feed.js").Feed;
+type Child = View | string | number | boolean | null | undefined | Child[];
+// biome-ignore lint/suspicious/noExplicitAny: attributes, handlers and styles share one object
+type Props = Record<string, any>;
+
+/** One stay on one screen. */
+interface Visit {
+  /** The parts of the address that the route left open. */
+  params: string[];
+  search: URLSearchParams;
+  /** Aborted on leaving. */
+  signal: AbortSignal;
+  /** Replaces the screen with the error. */
+  fail(error: unknown): void;
+}
+
+interface Shown {
+  title(): string;
+  view(): Child;
+}
+
+/** All that is needed to draw the table, live or in a replay. */
+interface Scene {
+  match: Match;
+  board: Board;
+  events: LoggedEvent[];
+  mySeat: number | null;
+  /** The codes of the dice that have just been thrown. */
+  thrown: string[];
+  /** Set while the viewer can move. */
+  turn?: Turn | null;
+  odds?: Map<string, number>;
+  absent?: number[];
+}
+
+// What follows are the parts of the API's types that the page asks for.
+
+interface GraphQLError {
+  message: string;
+  extensions?: { code?: string; retryable?: boolean; retryAfterSeconds?: number };
+}
+
+interface Player {
+  id: string;
+  name: string;
+  isBot: boolean;
+  isDeleted: boolean;
+}
+
+interface DieKind {
+  color: string;
+  count: number;
+  limit: number;
+  sides: string[];
+}
+
+interface Die {
+  code: string;
+  color: string;
+  status: string;
+  face: string | null;
+}
+
+interface Card {
+  code: string;
+  points: number;
+  level: string;
+  description: string;
+  longGameOnly: boolean;
+  requirement: { values?: number[]; count?: number; sum?: number } | null;
+}
+
+interface DisplayedCard {
+  card: { code: string };
+  markedBy: number | null;
+}
+
+interface Seat {
+  number: number;
+  points: number;
+  hasLeft: boolean;
+  dice: Die[];
+  cards: { code: string }[];
+}
+
+interface Move {
+  notation: string;
+  kind: string;
+  card: string | null;
+  promote: string | null;
+  die: string | null;
+  target: string | null;
+  face: string | null;
+  color: string | null;
+  colors: string[];
+}
+
+interface Board {
+  version: number;
+  turn: number;
+  activeSeat: number | null;
+  phase: string | null;
+  deadline: string | null;
+  isLastTurn: boolean;
+  pileSize: number;
+  opusMagnumSeat: number | null;
+  topRow: DisplayedCard[];
+  bottomRow: DisplayedCard[];
+  supply: { color: string; count: number }[];
+  seats: Seat[];
+  legalMoves: Move[];
+}
+
+interface Standing {
+  seat: number;
+  rank: number;
+  points: number;
+  dice: number;
+}
+
+interface Rating {
+  value: number;
+  isProvisional: boolean;
+}
+
+interface RatingChange {
+  at: string;
+  before: Rating;
+  after: Rating;
+}
+
+interface LeaderboardEntry {
+  rank: number;
+  player: Player;
+  rating: number;
+  isProvisional: boolean;
+  matchesPlayed: number;
+  wins: number;
+  winRate: number;
+  averagePoints: number;
+  bestScore: number;
+}
+
+interface MatchSummary {
+  id: string;
+  title: string | null;
+  status: string;
+  rules: string;
+  length: string;
+  maxPlayers: number;
+  rated: boolean;
+  turnSeconds: number;
+  createdAt: string;
+  endedAt: string | null;
+  players: Player[];
+}
+
+interface ListedMatch extends MatchSummary {
+  board?: { activeSeat: number | null; turn: number } | null;
+  standings?: Standing[] | null;
+}
+
+interface Match extends MatchSummary {
+  version: number;
+  serverTime: string;
+  startedAt: string | null;
+  finishReason: string | null;
+  cancelReason: string | null;
+  recordUrl: string;
+  private: boolean;
+  autoStart: boolean;
+  rematchOf: { id: string } | null;
+  fairness: { commitment: string; head: string; seed: string | null };
+  standings: Standing[] | null;
+  board: Board | null;
+}
+
+/** An event has only those fields below `description` that its type has. */
+interface LoggedEvent {
+  type: string;
+  version: number;
+  move: string | null;
+  description: string;
+  seat: number;
+  turn: number;
+  points: number;
+  cause: string;
+  card: { code: string };
+  dice: Die[];
+  die: Die;
+  target: Die;
+  given: Die;
+  taken: Die;
+  takenDice: Die[];
+  bonusDie: Die | null;
+}
