@@ -10,6 +10,5 @@ async def earlier_outcome(
 ) -> Outcome:
     """The match as it is now, with any events that the request caused there."""
     stream = await services.streams.open(match_id)
-    versions = stream.versions_caused_by(player, request_id)
-    entries = await stream.entries(versions.start - 1, len(versions)) if versions else ()
+    entries = await stream.caused_by(player, request_id)
     return Outcome(stream.match, entries)

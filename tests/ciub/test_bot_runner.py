@@ -1,12 +1,76 @@
+import psutil
+
+from tests.support.api import Game
 from tests.support.play import against_bots, await_status
+from tests.support.waiting import eventually
 
 
-def test_bots_play_a_match_to_its_end(sqlite_server):
-    ada = sqlite_server.register("Ada")
-    match_id = against_bots(ada, "MEDIUM", "STRONG")
-    ada.must("playMove", matchId=match_id, move="resign")
+def left_to_the_bots(host, *levels):
+    match_id = against_bots(host, *levels)
+    host.must("playMove", matchId=match_id, move="resign")
+    return match_id
+
+
+def version(caller, match_id):
+    return caller.match(match_id, "version")["version"]
+
+
+def is_alive(process):
+    try:
+        return process.status() != psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return False
+
+
+def thinkers_of(server):
+    children = psutil.Process(server.process.pid).children()
+    return [child for child in children if "--multiprocessing-fork" in child.cmdline()]
+
+
+def test_two_replicas_play_a_match_to_its_end(sqlite_url, serve):
+    server, _ = serve(sqlite_url), serve(sqlite_url)
+    ada = server.register("Ada")
+    match_id = left_to_the_bots(ada, "MEDIUM", "STRONG")
     await_status(ada, match_id, "FINISHED")
-    match = ada.match(match_id, "rated finishReason players { isBot }")
-    assert match["finishReason"] == "LAST_ROUND_PLAYED"
-    assert not match["rated"]
-    assert [player["isBot"] for player in match["players"]] == [False, True, True]
+    match = ada.match(match_id, "rated finishReason players { isBot } verification { valid }")
+    assert match == {
+        "rated": False,
+        "finishReason": "LAST_ROUND_PLAYED",
+        "players": [{"isBot": False}, {"isBot": True}, {"isBot": True}],
+        "verification": {"valid": True},
+    }
+
+
+def test_a_bot_answers_a_person_at_a_replica_that_does_no_work(postgres_url, serve):
+    front, _ = serve(postgres_url, work=False), serve(postgres_url)
+    ada = front.register("Ada")
+    match_id = against_bots(ada, "EASY")
+    board = "board { turn activeSeat legalMoves { notation } }"
+    while (now := ada.match(match_id, board)["board"])["turn"] < 3:
+        if now["activeSeat"] == 0:
+            ada.must("playMove", matchId=match_id, move=now["legalMoves"][-1]["notation"])
+        else:
+            eventually(lambda: ada.match(match_id, board)["board"]["activeSeat"] == 0)
+    assert ada.match(match_id, "status") == {"status": "PLAYING"}
+
+
+def test_thinkers_start_late_die_with_the_server_and_bots_carry_on(sqlite_url, spawn):
+    server = spawn(sqlite_url)
+    ada = server.register("Ada")
+    assert psutil.Process(server.process.pid).children() == []
+    match_id = left_to_the_bots(ada, "EASY", "EASY")
+    eventually(lambda: version(ada, match_id) > 20)
+    children = psutil.Process(server.process.pid).children(recursive=True)
+    assert thinkers_of(server)
+    server.kill()
+    eventually(lambda: not any(map(is_alive, children)))
+
+    server.start()
+    [thinker, *_] = eventually(lambda: thinkers_of(server))
+    thinker.suspend()
+    try:
+        Game([ada, server.register("Bob")]).play_randomly(5)
+        stuck_at = version(ada, match_id)
+    finally:
+        thinker.kill()
+    eventually(lambda: version(ada, match_id) > stuck_at + 10)

@@ -1,0 +1,158 @@
+import asyncio
+import sqlite3
+from contextlib import closing
+from datetime import UTC, datetime, timedelta
+
+import pytest
+
+from ciub.settings import Settings
+from ciub.wiring import running
+from domain.match import options
+from infra import uptime
+from infra.store import open_store
+from tests.support.api import Game
+from tests.support.play import await_status, event_types
+from tests.support.waiting import eventually
+
+
+@pytest.fixture(autouse=True)
+def short_clocks_allowed(monkeypatch):
+    monkeypatch.setattr(options, "MIN_TURN_SECONDS", 1)
+
+
+def start(server, turn_seconds, players=2):
+    players = [server.register(f"Player{turn_seconds}-{seat}") for seat in range(players)]
+    return Game(players, turnSeconds=turn_seconds)
+
+
+def deadline(server, game):
+    board = server.anonymous().match(game.id, "board { deadline }")["board"]
+    return datetime.fromisoformat(board["deadline"])
+
+
+def wait_until(time):
+    eventually(lambda: datetime.now(UTC) > time)
+
+
+def entries_since_the_start(server, game):
+    return server.services.store.log.read(game.id, after=game.version)
+
+
+def assert_got_a_fresh_clock(server, game, seconds, back_at):
+    restart = eventually(lambda: entries_since_the_start(server, game))[0]
+    assert restart.type.startswith("clock-restarted")
+    assert restart.event.seat == game.match["board"]["activeSeat"]
+    assert restart.event.deadline >= back_at + timedelta(seconds=seconds)
+
+
+def test_two_replicas_record_each_timeout_once(database_url, serve):
+    server, _ = serve(database_url), serve(database_url)
+    game = start(server, 1, players=3)
+    await_status(game.mover, game.id, "FINISHED")
+    due, timeouts = None, 0
+    for entry in server.services.store.log.read(game.id):
+        due = getattr(entry.event, "deadline", due)
+        if entry.type.startswith("player-timed-out"):
+            assert entry.at >= due
+            timeouts += 1
+    assert timeouts == 2
+
+
+def test_a_turn_that_ends_in_time_is_not_punished(sqlite_server):
+    game = start(sqlite_server, 3)
+    punctual = game.mover
+    wait_until(deadline(sqlite_server, game) - timedelta(seconds=2.5))
+    while game.mover is punctual:
+        game.play_randomly(1)
+    due = deadline(sqlite_server, game)
+    await_status(punctual, game.id, "FINISHED")
+    match = punctual.match(game.id, "endedAt standings { rank player { id } }")
+    assert {"rank": 1, "player": {"id": punctual.id}} in match["standings"]
+    assert datetime.fromisoformat(match["endedAt"]) >= due
+
+
+def test_nobody_forfeits_for_downtime(database_url, serve):
+    before = serve(database_url)
+    roomy, days, hurried = start(before, 15), start(before, 86_400), start(before, 2)
+    due = deadline(before, hurried)
+    before.close()
+    wait_until(due)
+    back_at = datetime.now(UTC)
+    server, _ = serve(database_url), serve(database_url)
+
+    assert_got_a_fresh_clock(server, hurried, 2, back_at)
+    assert_got_a_fresh_clock(server, roomy, 15, back_at)
+    await_status(server.anonymous(), hurried.id, "FINISHED")
+    assert event_types(server.anonymous(), roomy.id).count("ClockRestarted") == 1
+    assert entries_since_the_start(server, days) == []
+
+
+def test_a_quick_restart_across_a_deadline(sqlite_url, serve, monkeypatch):
+    monkeypatch.setattr(uptime, "BEARABLE_SHARE", 1)
+    before = serve(sqlite_url)
+    game = start(before, 3)
+    due = deadline(before, game)
+    wait_until(due - timedelta(seconds=1))
+    before.close()
+    wait_until(due)
+    assert_got_a_fresh_clock(serve(sqlite_url), game, 3, due)
+
+
+def test_one_replica_that_stays_up_is_no_downtime(sqlite_url, serve):
+    staying, leaving = serve(sqlite_url), serve(sqlite_url)
+    game = start(leaving, 2)
+    leaving.close()
+    await_status(staying.anonymous(), game.id, "FINISHED")
+    assert "ClockRestarted" not in event_types(staying.anonymous(), game.id)
+
+
+def test_a_worker_alone_times_nobody_out(sqlite_url, serve):
+    before = serve(sqlite_url, work=False)
+    game = start(before, 2)
+    due = deadline(before, game)
+    before.close()
+
+    async def work_until_well_past_the_deadline():
+        with open_store(sqlite_url) as store:
+            async with running(Settings(sqlite_url), store, serves=False):
+                await asyncio.to_thread(wait_until, due + timedelta(seconds=2))
+                return await asyncio.to_thread(lambda: serve(sqlite_url, work=False))
+
+    after = asyncio.run(work_until_well_past_the_deadline())
+    assert "PlayerTimedOut" not in event_types(after.anonymous(), game.id)
+
+
+def test_a_database_that_was_down_is_downtime(postgres, postgres_url, serve):
+    server = serve(postgres_url)
+    game = start(server, 2)
+    due = deadline(server, game)
+    postgres.stop()
+    try:
+        wait_until(due)
+    finally:
+        postgres.start()
+    eventually(lambda: entries_since_the_start(server, game), ignoring=Exception)
+    assert_got_a_fresh_clock(server, game, 2, due)
+
+
+def test_a_database_that_was_locked_is_downtime(sqlite_server, tmp_path):
+    game = start(sqlite_server, 3)
+    due = deadline(sqlite_server, game)
+    with closing(sqlite3.connect(tmp_path / "ciub.db", timeout=30)) as other_process:
+        other_process.execute("BEGIN IMMEDIATE")
+        wait_until(due + timedelta(seconds=1))
+    assert_got_a_fresh_clock(sqlite_server, game, 3, due)
+
+
+def test_a_lobby_expires_once_it_has_been_idle(sqlite_url, serve):
+    server = serve(sqlite_url, lobby_idle_seconds=2)
+    playing = start(server, 600)
+    ada = playing.mover
+    match_id = ada.must("createMatch")["id"]
+    wait_until(datetime.now(UTC) + timedelta(seconds=1))
+    ada.must("addBot", matchId=match_id, level="EASY")
+    await_status(ada, match_id, "CANCELLED")
+    assert ada.match(match_id, "cancelReason") == {"cancelReason": "EXPIRED"}
+    *_, joined, expired = server.services.store.log.read(match_id)
+    assert expired.at - joined.at >= timedelta(seconds=2)
+    assert entries_since_the_start(server, playing) == []
