@@ -4,6 +4,7 @@ import click
 from tqdm import tqdm
 
 from ciub.options import database_option
+from domain.match.entry import UnreadableEntry
 from infra.store import Store, open_store
 from projections.catalog import PROJECTIONS
 from projections.projector import Projector
@@ -26,7 +27,13 @@ def rebuild(names: tuple[str, ...], database_url: str) -> None:
     with open_store(database_url, must_exist=True) as store:
         Projector(store, PROJECTIONS).create_tables()
         for name in dict.fromkeys(names or _BY_NAME):
-            _run(store, name)
+            try:
+                _run(store, name)
+            except UnreadableEntry as error:
+                raise click.ClickException(
+                    f"{name} keeps its old figures, since an event cannot be read: {error}; "
+                    "ciub audit names the match"
+                ) from error
             click.echo(f"rebuilt {name}")
 
 

@@ -29,7 +29,7 @@ def add_accounts(store, players):
 @cache
 def simulated():
     """The same 24 matches among eight players. This seed gives a tie and timeouts."""
-    return list(play_matches(player_ids(8), 24, timedelta(weeks=6), random.Random(2)))
+    return list(play_matches(player_ids(8), 24, timedelta(weeks=6), random.Random(1)))
 
 
 def lobby(players, at=None, **options):
