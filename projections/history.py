@@ -143,7 +143,7 @@ class History(Projection[Notice]):
 
         def query(connection: Connection) -> list[MatchId] | None:
             known = select(matches.result_position).where(matches.match_id == after)
-            position = connection.scalar(known) if after else 0
+            position = 0 if after is None else connection.scalar(known)
             if position is None:
                 return None
             later = select(matches.match_id).where(matches.result_position > position)

@@ -25,7 +25,7 @@ P = TypeVar("P", bound=Projection[Any])
 IDLE_SECONDS: Final = 2.0
 GATHER_SECONDS: Final = 0.1  # under load, one transaction then takes many events
 ABANDONED_SECONDS: Final = 60.0  # then a newer release is taken to have been rolled back
-READERS_SLACK: Final = 2000
+READERS_SLACK: Final = 2000  # events that a reader passes over without saving the cursor
 THREADS: Final = 2  # of the database's writers; the others stay free for players
 
 logger = logging.getLogger(__name__)
@@ -102,16 +102,18 @@ class Projector:
         """False if it is left to a newer release, which has not got there yet."""
         follower = self._followers[kind]
         asked = time.monotonic()
-        async with follower.turn:
-            # Those who queue during one round share the next.
-            while follower.whole_at <= asked or slack == 0:
-                started = time.monotonic()
-                async with self._threads:
-                    more = await self._store.database.in_writer(partial(follower.step, slack))
-                if not more:
-                    follower.whole_at = started
-                    break
+        while follower.whole_at <= asked:
+            # All who wait share one step at a time, which goes on if they give up.
+            if follower.running is None or follower.running.done():
+                follower.running = asyncio.create_task(self._step(follower, slack))
+            await asyncio.shield(follower.running)
         return not follower.waits_for_newer_release
+
+    async def _step(self, follower: "_Follower", slack: int) -> None:
+        async with self._threads:
+            started = time.monotonic()
+            if not await self._store.database.in_writer(partial(follower.step, slack)):
+                follower.whole_at = started
 
 
 class _Follower:
@@ -119,7 +121,7 @@ class _Follower:
 
     def __init__(self, store: Store, kind: type[Projection[Any]]) -> None:
         self.cursor = Cursor(kind.name, kind(store, Tables()))
-        self.turn = asyncio.Lock()
+        self.running: asyncio.Task[None] | None = None
         self.whole_at = float("-inf")  # it holds all that was committed before this time
         self._store = store
         self._kind = kind

@@ -2,10 +2,10 @@
 
 import asyncio
 from collections.abc import AsyncGenerator, Awaitable, Callable, Hashable
+from contextlib import suppress
 from typing import Any, Final, Generic, TypeVar
 
 from domain.game.events import MatchFinished
-from infra.loops import repeat
 from infra.wakeups import Wakeups
 
 T = TypeVar("T")
@@ -30,11 +30,13 @@ class Watches:
         watch = self._watches[key]
         changed = asyncio.Event()
         watch.watchers.add(changed)
-        if watch.has_value:
+        if watch.has_value or watch.failure:
             changed.set()
         try:
             while await changed.wait():
                 changed.clear()
+                if watch.failure:
+                    raise watch.failure
                 yield watch.value
         finally:
             watch.watchers.remove(changed)
@@ -48,18 +50,31 @@ class _Watch(Generic[T]):
 
     def __init__(self, read: Callable[[], Awaitable[T]], wakeups: Wakeups) -> None:
         self.has_value = False
+        self.failure: Exception | None = None
         self.watchers: set[asyncio.Event] = set()
         self._read = read
         self.task = asyncio.create_task(self._run(wakeups))
 
     async def _run(self, wakeups: Wakeups) -> None:
-        with wakeups.signal([MatchFinished]) as news:
-            await repeat("a subscription", self._refresh, every=IDLE_SECONDS, woken_by=news)
+        try:
+            with wakeups.signal([MatchFinished]) as news:
+                while True:
+                    news.clear()
+                    await self._refresh()
+                    await asyncio.sleep(PAUSE_SECONDS)
+                    with suppress(TimeoutError):
+                        async with asyncio.timeout(IDLE_SECONDS):
+                            await news.wait()
+        except Exception as error:
+            self.failure = error
+            self._tell_watchers()
 
     async def _refresh(self) -> None:
         value = await self._read()
         if not self.has_value or value != self.value:
             self.value, self.has_value = value, True
-            for changed in self.watchers:
-                changed.set()
-        await asyncio.sleep(PAUSE_SECONDS)
+            self._tell_watchers()
+
+    def _tell_watchers(self) -> None:
+        for changed in self.watchers:
+            changed.set()

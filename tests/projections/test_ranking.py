@@ -32,7 +32,9 @@ def test_pages_and_ranks_equal_plain_counting(store, min_matches):
 
         for measure in Measure:
             ranking = Ranking(tables, Leaderboard("all", measure, min_matches))
-            values = {p: s.value(measure) for (_, p), s in scores.items() if s.matches >= min_matches}
+            values = {
+                p: s.value(measure) for (_, p), s in scores.items() if s.matches >= min_matches
+            }
             ranks = {p: 1 + sum(v > values[p] for v in values.values()) for p in values}
             listed, after = [], TOP
             while page := ranking.page(db, after, rng.randint(1, 20)):

@@ -6,6 +6,7 @@ once no more matches are being finished.
 
 import json
 import math
+import re
 from collections import Counter, defaultdict
 from datetime import datetime
 from decimal import ROUND_HALF_UP, Decimal
@@ -123,7 +124,7 @@ _PAGE = "pageInfo { hasNextPage endCursor }"
 
 def _call(field, **arguments):
     written = [
-        f"{name}: {value if name != 'at' and str(value).isupper() else json.dumps(value)}"
+        f"{name}: {value if re.fullmatch('[A-Z_]+', str(value)) else json.dumps(value)}"
         for name, value in arguments.items()
     ]
     return f"{field}({', '.join(written)})" if written else field

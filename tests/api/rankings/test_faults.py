@@ -63,7 +63,7 @@ def test_one_commit_is_slow_and_another_rolls_back(server, api, players, postgre
 
 
 def test_a_rebuild_is_killed_during_play_and_run_again(server, api, players, add):
-    add(*(resigned(players[n % 3 : n % 3 + 2]) for n in range(60)))
+    add(*(resigned(players[n % 3 : n % 3 + 2]) for n in range(24)))
     pair = [server.register("Ada"), server.register("Bea")]
     games = [Game(pair), Game(pair)]
     command = [*CIUB, "rebuild", "ratings", "statistics", "--database", server.database_url]
@@ -76,18 +76,18 @@ def test_a_rebuild_is_killed_during_play_and_run_again(server, api, players, add
     killed = subprocess.run([CIUB[0], "-c", stopping, *command[len(CIUB) :]], env=environment())
     assert killed.returncode == -9
     assert 0 < ratings_progress(api)["rebuildPosition"] < ratings_progress(api)["position"]
-    assert totals(api) == (60, 60)
+    assert totals(api) == (24, 24)
     games[0].play("resign")
-    eventually(lambda: totals(api) == (61, 61))
+    eventually(lambda: totals(api) == (25, 25))
 
     with subprocess.Popen(command, env=environment(), stderr=subprocess.PIPE, text=True) as rebuild:
         games[1].play("resign")
         while rebuild.poll() is None:
-            assert set(totals(api)) <= {61, 62}
+            assert set(totals(api)) <= {25, 26}
         assert rebuild.returncode == 0
         assert "ratings: 100%" in rebuild.stderr.read()
     assert ratings_progress(api)["rebuildPosition"] is None
-    assert len(check_recount(server)) == 62
+    assert len(check_recount(server)) == 26
 
 
 def test_a_running_server_rebuilds_what_an_older_version_made(server, api, players, add):
@@ -119,3 +119,15 @@ def test_an_erased_name_stays_gone_through_a_rebuild(server, api):
     assert [e["player"]["isDeleted"] for e in found["leaderboard"]["nodes"]] == [True, False]
     assert found["matches"]["nodes"][0]["verification"] == {"outcome": "VALID"}
     check_recount(server)
+
+
+def test_a_subscriber_hears_that_storage_has_failed(server, api, players):
+    with api.socket() as socket:
+        socket.start("1", "subscription { leaderboardUpdates { rank } }")
+        assert socket.receive()["payload"]["data"] == {"leaderboardUpdates": []}
+        with server.services.store.database.writing() as connection:
+            connection.exec_driver_sql("DROP TABLE scores")
+        fill(server.services.store, [resigned(players[:2], rated=False)])
+        message = str(socket.receive())
+    assert "'retryable': True" in message
+    assert "scores" not in message

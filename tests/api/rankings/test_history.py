@@ -43,7 +43,10 @@ def test_filters(api, players, add):
         assert listed(api, status=status) == [match]
     assert listed(api, rules="DESIGNER") == listed(api, rated=False) == [designer]
     assert listed(api, length="SHORT") == [private]
-    assert listed(api, since=times[1].isoformat(), until=times[3].isoformat()) == [private, designer]
+    assert listed(api, since=times[1].isoformat(), until=times[3].isoformat()) == [
+        private,
+        designer,
+    ]
 
 
 def test_matches_that_finish_during_paging_repeat_and_hide_none(server, api, players, add):

@@ -1,0 +1,212 @@
+"""How leaderboards, statistics and rebuilds grow with the data, and how soon a result shows.
+
+Run it from the repository's root: python -m benchmarks.rankings [queries] [rebuild] [freshness]
+"""
+
+import http.client
+import json
+import random
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+import uuid
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, closing, contextmanager
+from datetime import timedelta
+from functools import partial
+
+from api.paging import encode_cursor
+from benchmarks.harness import Bench, ratios, report, report_ratio, spread
+from benchmarks.verification import PEAK_KIB
+from ciub.demo import play_matches
+from infra.event_log import Row
+from infra.store import Store, open_store
+from projections.catalog import PROJECTIONS
+from projections.projection import Tables
+from projections.projector import Projector
+from projections.ratings.leaderboard import EVERY_MATCH, Measure, Score
+from projections.ratings.score_tables import ScoreTables, key_of
+from projections.statistics.shelf import Shelf
+from projections.statistics.tallies import Career, SeatTally
+from tests.support.api import Caller, Game
+from tests.support.results import add_accounts, player_ids
+from tests.support.servers import CIUB, ProcessServer
+
+PLAYER_COUNTS = (10_000, 100_000)
+MATCH_COUNTS = (300, 1_500)
+ROUNDS, REQUESTS = 7, 30
+LOAD_SECONDS = 15
+ENTRIES = "{ nodes { rank rating matchesPlayed player { name } } }"
+
+
+@contextmanager
+def new_database(bench: Bench, kind: str) -> Iterator[str]:
+    with tempfile.TemporaryDirectory() as folder:
+        yield f"sqlite:///{folder}/db" if kind == "SQLite" else bench.services()[0].new_database()
+
+
+# Queries
+
+
+def invent_players(store: Store, count: int) -> dict[str, str]:
+    """Writes figures straight into the tables, as playing so much would take hours.
+
+    Returns the queries to time.
+    """
+    rng = random.Random(count)
+    Projector(store, PROJECTIONS).create_tables()
+    scores = {}
+    for _ in range(count):
+        matches = 1 + int(rng.expovariate(1 / 15))
+        wins, points = round(matches * rng.betavariate(2, 4)), int(matches * rng.gauss(25, 5))
+        skill = rng.gauss(25, 5), 8.3 / (1 + matches / 8) ** 0.5
+        player = str(uuid.UUID(int=rng.getrandbits(128), version=4))
+        scores[EVERY_MATCH, player] = Score(matches, wins, points, rng.randint(20, 60), *skill)
+    careers = {
+        player: Career(
+            SeatTally(points=score.points), {1: score.wins, 2: score.matches - score.wins}
+        )
+        for (_, player), score in scores.items()
+    }
+    add_accounts(store, list(careers))
+    with store.database.writing() as connection:
+        ScoreTables(store.database, Tables()).replace(connection, {}, scores)
+        Shelf(store.database, Tables(), "careers", Career).save(connection, careers)
+        if not store.database.is_sqlite:
+            connection.exec_driver_sql("ANALYZE")  # as autovacuum would have
+
+    def deep(measure: Measure, least: int) -> tuple[str, str]:
+        """The player nine tenths down a board, and the cursor there."""
+        spots = sorted(
+            (key_of(s, measure), p) for (_, p), s in scores.items() if s.matches >= least
+        )
+        spot = spots[len(spots) * 9 // 10]
+        return spot[1], encode_cursor(f"{EVERY_MATCH} {measure} {least}", spot)
+
+    player, by_rating = deep(Measure.RATING, 1)
+    by_wins, by_rate = deep(Measure.WINS, 1)[1], deep(Measure.WIN_RATE, 5)[1]
+    veteran = deep(Measure.WIN_RATE, 7)[0]
+    return {
+        "first page": f"leaderboard {ENTRIES}",
+        "deep page": f'leaderboard(after: "{by_rating}") {ENTRIES}',
+        "deep page by wins": f'leaderboard(by: WINS, after: "{by_wins}") {ENTRIES}',
+        "deep page by win rate": f'leaderboard(by: WIN_RATE, after: "{by_rate}") {ENTRIES}',
+        "page around a player": f'leaderboard(around: "{player}") {ENTRIES}',
+        "rank": f'player(id: "{player}") {{ rank }}',
+        "rank, minMatches: 7": f'player(id: "{veteran}") {{ rank(by: WIN_RATE, minMatches: 7) }}',
+        "statistics": f'player(id: "{player}") {{ statistics {{ wins totalPoints winRate }} }}',
+    }
+
+
+def milliseconds(port: int, field: str) -> float:
+    """The median of some requests on one connection."""
+    body, times = json.dumps({"query": f"{{ {field} }}"}), []
+    with closing(http.client.HTTPConnection("127.0.0.1", port)) as connection:
+        for _ in range(REQUESTS):
+            started = time.perf_counter()
+            connection.request("POST", "/graphql", body, {"Content-Type": "application/json"})
+            answer = connection.getresponse().read()
+            times.append((time.perf_counter() - started) * 1000)
+            assert not any(bad in answer for bad in (b"errors", b"null", b"[]")), answer
+    return statistics.median(times)
+
+
+def queries(bench: Bench, kind: str) -> None:
+    with ExitStack() as stack:
+        sides = []
+        for count in PLAYER_COUNTS:
+            url = stack.enter_context(new_database(bench, kind))
+            with open_store(url) as store:
+                fields = invent_players(store, count)
+            sides.append((stack.enter_context(closing(ProcessServer(url))).port, fields))
+        for name in fields:
+            rounds = [[milliseconds(port, its[name]) for port, its in sides] for _ in range(ROUNDS)]
+            small, large = zip(*rounds, strict=True)
+            times = f"{statistics.median(small):.1f} and {statistics.median(large):.1f} ms"
+            report_ratio(f"{kind}, {name} ({times})", ratios(large, small), at_most=2)
+
+
+# Rebuilding
+
+
+def copy_matches(store: Store, count: int) -> None:
+    """Twenty played matches, again and again with other ids. A rebuild checks no hash."""
+    rng, stand_ins = random.Random(1), player_ids(4)
+    played = list(play_matches(stand_ins, 20, timedelta(weeks=8), rng))
+    players = [str(uuid.uuid4()) for _ in range(count)]
+    for number in range(count):
+        match, new_id = played[number % len(played)], str(uuid.uuid4())
+        renamed = dict(zip([match.id, *stand_ins], [new_id, *rng.sample(players, 4)], strict=True))
+        rows = []
+        for row in map(partial(Row.of, new_id), match.entries):
+            stored = row.stored.decode()
+            for old, new in renamed.items():
+                stored = stored.replace(old, new)
+            rows.append(row._replace(stored=stored.encode()))
+        store.log.append(rows)
+
+
+def rebuild(bench: Bench, kind: str) -> None:
+    costs = []
+    for count in (0, *MATCH_COUNTS):
+        with new_database(bench, kind) as url:
+            with open_store(url) as store:
+                copy_matches(store, count)
+                events = store.log.head()
+            command = [sys.executable, "-c", PEAK_KIB, *CIUB, "rebuild", "--database", url]
+            started = time.perf_counter()
+            run = subprocess.run(command, check=True, capture_output=True, text=True)
+            seconds, mib = time.perf_counter() - started, int(run.stderr.split()[-1]) / 1024
+        report(
+            f"{kind}, rebuild of {count:,} matches, {events:,} events",
+            f"{seconds:.1f} s, {mib:.0f} MiB",
+        )
+        costs.append((count, seconds, mib))
+    (_, start_up, _), (few, short, little), (many, long, much) = costs
+    growth = (long - start_up) / many / ((short - start_up) / few)
+    report(f"{kind}, rebuild time per match, long log over short", f"{growth:.2f}")
+    report(f"{kind}, rebuild memory, long log over short", f"{much / little:.2f}")
+
+
+# Freshness
+
+
+def freshness(bench: Bench, kind: str) -> None:
+    delays: list[float] = []
+
+    def finish_matches(api: Caller) -> None:
+        pair = [api.register("Winner"), api.register("Loser")]
+        asked = f'{{ leaderboard(first: 1, around: "{pair[0].id}") {{ nodes {{ wins }} }} }}'
+        end = time.monotonic() + LOAD_SECONDS - 1
+        while time.monotonic() < end:
+            Game(pair).play("resign", pair[1])
+            started = time.monotonic()
+            while api.query(asked)["leaderboard"]["nodes"] != [{"wins": len(delays) + 1}]:
+                assert time.monotonic() < started + 60
+                time.sleep(0.01)
+            delays.append((time.monotonic() - started) * 1000)
+
+    with bench.ciub_on_sqlite() if kind == "SQLite" else bench.ciub_on_postgres() as target:
+        run = bench.load(target, partial(finish_matches, Caller(target.urls[0])))
+    load = f"{run.moves_per_second:,.0f} moves a second"
+    measure = f"{kind}, ms until each of {len(delays)} results shows, at {load}"
+    report(measure, spread(delays, 0), "under 1,000", max(delays) < 1000)
+
+
+def main() -> None:
+    parts: dict[str, Callable[[Bench, str], None]] = {
+        part.__name__: part for part in (queries, rebuild, freshness)
+    }
+    if unknown := set(sys.argv[1:]) - set(parts):
+        raise SystemExit(f"{', '.join(unknown)}: choose from {', '.join(parts)}")
+    with ExitStack() as resources:
+        bench = Bench(resources, ROUNDS, LOAD_SECONDS)
+        for name in sys.argv[1:] or parts:
+            for kind in ("SQLite", "PostgreSQL"):
+                parts[name](bench, kind)
+
+
+if __name__ == "__main__":
+    main()
