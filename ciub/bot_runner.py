@@ -19,6 +19,7 @@ from domain.refusals import RefusalCode
 from infra.command_path import CommandPath
 from infra.errors import StorageUnavailable
 from infra.loops import PAUSE_AFTER_FAILURE, repeat
+from infra.stream import Stream
 from infra.streams import Streams
 from infra.thinkers import Thinkers
 from projections.seatings import Seatings
@@ -74,7 +75,7 @@ class BotRunner:
                 await stream.catch_up()
                 if stream.version > match.version:
                     continue
-            is_leading = await self._move(match)
+            is_leading = await self._move(match) or not await _was_beaten(stream, match)
 
     async def _move(self, match: Match) -> bool:
         """False if the match moved on while the bot was thinking."""
@@ -88,3 +89,9 @@ class BotRunner:
         if outcome.refusal and outcome.refusal.code is not RefusalCode.STALE_VERSION:
             raise outcome.refusal
         return outcome.refusal is None
+
+
+async def _was_beaten(stream: Stream, match: Match) -> bool:
+    """Whether the bot itself made the next move, as opposed to someone's resigning, say."""
+    [following] = await stream.entries(match.version, 1)
+    return match.on_turn is not None and following.actor == match.on_turn.player

@@ -8,6 +8,7 @@ Every replica may run this. Each command names the version that it was meant for
 
 import asyncio
 import logging
+import time
 from datetime import UTC, datetime, timedelta
 from typing import Final
 
@@ -58,9 +59,13 @@ class ClockKeeper:
         await self._take_in_news(uptime)
         # Nobody runs out of time before the service is known to have been up until then.
         now = min(uptime.known_until, datetime.now(UTC))
-        due = [match_id for match_id, time in self._due.items() if time <= now]
+        due = [match_id for match_id, at in self._due.items() if at <= now]
+        # The backlog after a restart waits for the deadlines that have just passed.
         due.sort(key=self._due.__getitem__, reverse=True)
+        stop_at = time.monotonic() + TICK_SECONDS
         for first in range(0, len(due), BATCH):
+            if time.monotonic() > stop_at:
+                break
             batch = due[first : first + BATCH]
             live = await self._agenda.still_live(batch)
             for match_id in set(batch).difference(live):

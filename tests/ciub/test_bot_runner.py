@@ -1,5 +1,6 @@
 import psutil
 
+from ciub import bot_runner
 from tests.support.api import Game
 from tests.support.play import against_bots, await_status
 from tests.support.waiting import eventually
@@ -52,6 +53,15 @@ def test_a_bot_answers_a_person_at_a_replica_that_does_no_work(postgres_url, ser
         else:
             eventually(lambda: ada.match(match_id, board)["board"]["activeSeat"] == 0)
     assert ada.match(match_id, "status") == {"status": "PLAYING"}
+
+
+def test_a_resignation_during_its_thinking_does_not_make_a_bot_pause(sqlite_server, monkeypatch):
+    monkeypatch.setattr(bot_runner, "STAND_BY_SECONDS", 3600)
+    ada = sqlite_server.register("Ada")
+    for _ in range(3):  # the first player is drawn by lot
+        match_id = left_to_the_bots(ada, "EASY", "EASY")
+        wanted = version(ada, match_id) + 10
+        eventually(lambda: version(ada, match_id) > wanted)  # noqa: B023
 
 
 def test_thinkers_start_late_die_with_the_server_and_bots_carry_on(sqlite_url, spawn):

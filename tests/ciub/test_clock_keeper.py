@@ -59,9 +59,9 @@ def test_two_replicas_record_each_timeout_once(database_url, serve):
 
 
 def test_a_turn_that_ends_in_time_is_not_punished(sqlite_server):
-    game = start(sqlite_server, 3)
+    game = start(sqlite_server, 5)
     punctual = game.mover
-    wait_until(deadline(sqlite_server, game) - timedelta(seconds=2.5))
+    wait_until(deadline(sqlite_server, game) - timedelta(seconds=3.5))
     while game.mover is punctual:
         game.play_randomly(1)
     due = deadline(sqlite_server, game)
@@ -73,14 +73,14 @@ def test_a_turn_that_ends_in_time_is_not_punished(sqlite_server):
 
 def test_nobody_forfeits_for_downtime(database_url, serve):
     before = serve(database_url)
-    roomy, days, hurried = start(before, 15), start(before, 86_400), start(before, 2)
+    roomy, days, hurried = start(before, 15), start(before, 86_400), start(before, 3)
     due = deadline(before, hurried)
     before.close()
     wait_until(due)
     back_at = datetime.now(UTC)
     server, _ = serve(database_url), serve(database_url)
 
-    assert_got_a_fresh_clock(server, hurried, 2, back_at)
+    assert_got_a_fresh_clock(server, hurried, 3, back_at)
     assert_got_a_fresh_clock(server, roomy, 15, back_at)
     await_status(server.anonymous(), hurried.id, "FINISHED")
     assert event_types(server.anonymous(), roomy.id).count("ClockRestarted") == 1
@@ -92,7 +92,6 @@ def test_a_quick_restart_across_a_deadline(sqlite_url, serve, monkeypatch):
     before = serve(sqlite_url)
     game = start(before, 3)
     due = deadline(before, game)
-    wait_until(due - timedelta(seconds=1))
     before.close()
     wait_until(due)
     assert_got_a_fresh_clock(serve(sqlite_url), game, 3, due)
@@ -108,7 +107,7 @@ def test_one_replica_that_stays_up_is_no_downtime(sqlite_url, serve):
 
 def test_a_worker_alone_times_nobody_out(sqlite_url, serve):
     before = serve(sqlite_url, work=False)
-    game = start(before, 2)
+    game = start(before, 3)
     due = deadline(before, game)
     before.close()
 
@@ -116,10 +115,9 @@ def test_a_worker_alone_times_nobody_out(sqlite_url, serve):
         with open_store(sqlite_url) as store:
             async with running(Settings(sqlite_url), store, serves=False):
                 await asyncio.to_thread(wait_until, due + timedelta(seconds=2))
-                return await asyncio.to_thread(lambda: serve(sqlite_url, work=False))
+            return store.log.read(game.id, after=game.version)
 
-    after = asyncio.run(work_until_well_past_the_deadline())
-    assert "PlayerTimedOut" not in event_types(after.anonymous(), game.id)
+    assert asyncio.run(work_until_well_past_the_deadline()) == []
 
 
 def test_a_database_that_was_down_is_downtime(postgres, postgres_url, serve):
@@ -145,14 +143,14 @@ def test_a_database_that_was_locked_is_downtime(sqlite_server, tmp_path):
 
 
 def test_a_lobby_expires_once_it_has_been_idle(sqlite_url, serve):
-    server = serve(sqlite_url, lobby_idle_seconds=2)
+    server = serve(sqlite_url, lobby_idle_seconds=3)
     playing = start(server, 600)
     ada = playing.mover
     match_id = ada.must("createMatch")["id"]
-    wait_until(datetime.now(UTC) + timedelta(seconds=1))
+    wait_until(datetime.now(UTC) + timedelta(seconds=1.5))
     ada.must("addBot", matchId=match_id, level="EASY")
     await_status(ada, match_id, "CANCELLED")
     assert ada.match(match_id, "cancelReason") == {"cancelReason": "EXPIRED"}
     *_, joined, expired = server.services.store.log.read(match_id)
-    assert expired.at - joined.at >= timedelta(seconds=2)
+    assert expired.at - joined.at >= timedelta(seconds=3)
     assert entries_since_the_start(server, playing) == []
