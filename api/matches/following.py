@@ -13,9 +13,7 @@ from api.matches.audit import check_version
 from api.matches.event_mapping import event_of
 from api.matches.events import MatchEvent
 from api.matches.match import Match
-from domain.refusals import RefusalCode, Refused, quoted
-from infra.ids import parse_id
-from infra.stream import Stream
+from api.matches.presence import attending
 
 
 @strawberry.type
@@ -31,10 +29,10 @@ class MatchSubscriptions:
         after: Annotated[int, argument(description="The last version that you have.")] = 0,
     ) -> AsyncGenerator[MatchEvent, None]:
         check_version(after)
-        stream = await _open(info, match_id)
-        async for entry in stream.follow(after):
-            assert stream.match is not None
-            yield shared(entry.hash, event_of, entry, stream.match)
+        async with attending(info, match_id) as stream:
+            async for entry in stream.follow(after):
+                assert stream.match is not None
+                yield shared(entry.hash, event_of, entry, stream.match)
 
     @subscription(
         "The match as it is now, then again after each change. A slow reader may skip "
@@ -43,14 +41,6 @@ class MatchSubscriptions:
     async def match_updates(
         self, info: Info, match_id: strawberry.ID
     ) -> AsyncGenerator[Match, None]:
-        stream = await _open(info, match_id)
-        async for match in stream.watch():
-            yield shared(match.head, Match, state=match)
-
-
-async def _open(info: Info, id: str) -> Stream:
-    match_id = parse_id(id)
-    stream = await info.context.services.streams.open(match_id) if match_id else None
-    if stream is None or stream.match is None:
-        raise Refused(RefusalCode.NOT_FOUND, f"there is no match {quoted(id)}")
-    return stream
+        async with attending(info, match_id) as stream:
+            async for match in stream.watch():
+                yield shared(match.head, Match, state=match)
