@@ -21,8 +21,6 @@ from tests.support.waiting import eventually
 
 LOAD = Path(__file__).parent / "load"
 PEER_MOVES_PER_MATCH = 600
-# One address opens every socket, where real players would bring one each.
-MANY_SOCKETS = {"CIUB_MAX_SOCKETS_PER_ADDRESS": "20000"}
 
 
 @dataclass
@@ -66,8 +64,7 @@ class Bench:
     def ciub_at(self, url: str, *flags: str, replicas: int = 1) -> Iterator[Target]:
         with ExitStack() as stack:
             servers = [
-                stack.enter_context(closing(ProcessServer(url, *flags, **MANY_SOCKETS)))
-                for _ in range(replicas)
+                stack.enter_context(closing(ProcessServer(url, *flags))) for _ in range(replicas)
             ]
             processes = [psutil.Process(server.process.pid) for server in servers]
             yield Target("ciub.js", [server.url for server in servers], processes)

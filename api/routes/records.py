@@ -1,25 +1,36 @@
 """Downloading a match's record."""
 
+import math
 from functools import partial
+from typing import Final
 
 from starlette.requests import Request
 from starlette.responses import PlainTextResponse, Response
 from starlette.routing import Route
 
+from api.limits.addresses import client_address
 from api.services import Services
 from domain.match.options import MatchId
 from domain.match.record import build_record
+from domain.refusals import Refused
 from infra.errors import StorageUnavailable
 from infra.event_log import EventLog
 from infra.ids import parse_id
+
+OPERATIONS_PER_DOWNLOAD: Final = 10
 
 
 async def download_record(request: Request) -> Response:
     services: Services = request.app.state.services
     database, log = services.store
     match_id = parse_id(request.path_params["match_id"])
+    address = client_address(request, services.limits.trusted_proxies)
     try:
+        await services.rates.admit_operation(address, None, OPERATIONS_PER_DOWNLOAD)
         record = await database.in_reader(partial(_record, log, match_id)) if match_id else None
+    except Refused as refused:
+        retry_after = str(math.ceil(refused.retry_after or 1))
+        return PlainTextResponse(f"{refused.message}\n", 429, {"Retry-After": retry_after})
     except StorageUnavailable:
         return PlainTextResponse(
             "the database is unavailable; try again\n", 503, {"Retry-After": "1"}
