@@ -101,7 +101,7 @@ class TokenMutations:
     @mutation("Make another token for the caller's account. A token that expires cannot.")
     async def create_token(self, info: Info, input: CreateTokenInput) -> CreateTokenPayload:
         services = info.context.services
-        most = 100 if services.limits.rate_limit else None
+        most = services.limits.max_account_tokens if services.limits.rate_limit else None
         try:
             viewer = await caller(info)
             details, secret = await services.accounts.create_token(

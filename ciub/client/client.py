@@ -4,6 +4,7 @@ import os
 import re
 import uuid
 from collections.abc import Generator
+from contextlib import closing
 from typing import Any, Final, Self
 
 from ciub.client import documents
@@ -11,6 +12,7 @@ from ciub.client.errors import ClientError, Json, Refused
 from ciub.client.link import Link
 
 DEFAULT_URL: Final = "http://127.0.0.1:8000"
+_ENDED: Final = ("FINISHED", "CANCELLED")
 _MUTATION: Final = re.compile(r"\bmutation\b")
 
 
@@ -145,15 +147,20 @@ class Client:
                     raise
                 version = now["version"]
 
-    def turns(self, match: Json | str) -> Generator[Json, None, None]:
-        """The match, once at each of your turns and once when it has ended."""
-        last_turn = None
-        for now in self.updates(match):
-            if self.is_my_turn(now) and now["board"]["turn"] != last_turn:
-                last_turn = now["board"]["turn"]
-                yield now
-            elif now["status"] in ("FINISHED", "CANCELLED"):
-                yield now
+    def turns(self, match: Json | str | None = None) -> Generator[Json, None, None]:
+        """The match, once at each of your turns and once when it has ended.
+
+        Without a match: the same for all of yours, on one socket, for as long as you read on.
+        """
+        last_turns: dict[str, int] = {}
+        with closing(self._my_matches() if match is None else self.updates(match)) as matches:
+            for now in matches:
+                if now["status"] in _ENDED:
+                    last_turns.pop(now["id"], None)
+                    yield now
+                elif self.is_my_turn(now) and now["board"]["turn"] > last_turns.get(now["id"], 0):
+                    last_turns[now["id"]] = now["board"]["turn"]
+                    yield now
 
     def updates(self, match: Json | str) -> Generator[Json, None, None]:
         """The match now and after each change, to its end. A slow reader skips to the newest."""
@@ -164,6 +171,24 @@ class Client:
     ) -> Generator[Json, None, None]:
         """Every event above the version `after`, in order and once each, to the match's end."""
         return self.subscribe(documents.events(fields), id=_id_of(match), after=after)
+
+    def _my_matches(self) -> Generator[Json, None, None]:
+        """A new socket names the matches still in play, so the others may have ended meanwhile."""
+        named_on: dict[str, int] = {}
+        with closing(self._link.follow(documents.notifications(self._fields), {})) as heard:
+            for socket, news in heard:
+                if news is None:
+                    for id in [id for id in named_on if named_on[id] != socket]:
+                        if (match := self.match(id))["status"] in _ENDED:
+                            del named_on[id]
+                            yield match
+                elif news["kind"] in ("MATCH_STARTED", "YOUR_TURN"):
+                    named_on[news["match"]["id"]] = socket
+                    if news["kind"] == "YOUR_TURN":
+                        yield news["match"]
+                elif news["kind"] == "MATCH_ENDED":
+                    named_on.pop(news["match"]["id"], None)
+                    yield news["match"]
 
     def _sign_in(self, mutation: str, input: Json, *, is_repeatable: bool) -> None:
         document = documents.sign_in(mutation)

@@ -47,6 +47,10 @@ def updates(match_fields: str) -> str:
     return f"subscription($id: ID!) {{ matchUpdates(matchId: $id) {_match(match_fields)} }}"
 
 
+def notifications(match_fields: str) -> str:
+    return f"subscription {{ myNotifications {{ kind match {_match(match_fields)} }} }}"
+
+
 def events(event_fields: str) -> str:
     field = f"matchEvents(matchId: $id, after: $after) {{ version {event_fields} }}"
     return f"subscription($id: ID!, $after: Int!) {{ {field} }}"

@@ -1,17 +1,22 @@
 """Trying again: repeating requests when that is safe, and resuming subscriptions."""
 
 import re
-import time
 from collections.abc import Generator
 from contextlib import closing
-from typing import Final
+from itertools import count
+from typing import Final, NamedTuple
 
-from ciub.client.errors import Json, Setback, check_refusals
+from ciub.client.errors import ClientError, Json, Setback, check_refusals
 from ciub.client.patience import Patience
 from ciub.client.transport import Transport
 
-STEADY_SECONDS: Final = 30  # a socket that lasted this long had recovered, even if it was silent
+STEADY_LULLS: Final = 10  # a socket that lasts this long has recovered, even if it is silent
 _VERSIONED: Final = re.compile(r"\b(matchEvents|matchUpdates)\s*\(")
+
+
+class Heard(NamedTuple):
+    socket: int  # goes up with each reconnection
+    value: Json | None  # None in a lull
 
 
 class Link:
@@ -23,6 +28,7 @@ class Link:
     def request(self, document: str, variables: Json, *, is_repeatable: bool) -> Json:
         """What is not repeatable is sent again only if it cannot have run."""
         patience = Patience(self._retry_seconds, self._transport.closed)
+        in_doubt = False
         while not self._transport.closed.is_set():
             try:
                 data = self._transport.post({"query": document, "variables": variables}, self.token)
@@ -31,32 +37,37 @@ class Link:
             except Setback as setback:
                 if setback.may_have_run and not is_repeatable:
                     raise setback.error from None
-                patience.wait_after(setback.error)
+                error, in_doubt = setback.error, in_doubt or setback.may_have_run
+                if in_doubt:  # so it is no `Refused`, which promises that nothing was recorded
+                    error = ClientError(error.code, error.message, error.retry_after)
+                patience.wait_after(error)
         raise RuntimeError("the client is closed")
 
     def subscribe(self, document: str, variables: Json) -> Generator[Json, None, None]:
+        with closing(self.follow(document, variables)) as heard:
+            yield from (value for _, value in heard if value is not None)
+
+    def follow(self, document: str, variables: Json) -> Generator[Heard, None, None]:
         patience = Patience(self._retry_seconds, self._transport.closed)
         is_versioned = _VERSIONED.search(document) is not None
         last_version = -1
-        while not self._transport.closed.is_set():
-            request, opened = {"query": document, "variables": variables}, time.monotonic()
+        for socket in count():
+            request = {"query": document, "variables": variables}
             try:
-                with closing(self._transport.listen(request, self.token)) as answers:
-                    for data in answers:
-                        (value,) = data.values()
-                        if is_versioned and "version" in value:
+                with closing(self._transport.listen(request, self.token)) as values:
+                    for number, value in enumerate(values):
+                        if value is not None or number >= STEADY_LULLS:
+                            patience.renew()
+                        if is_versioned and value and "version" in value:
                             if value["version"] <= last_version:
                                 continue
                             last_version = value["version"]
                             variables = {**variables, "after": last_version}
-                        patience.renew()
-                        yield value
+                        yield Heard(socket, value)
                 return
             except Setback as setback:
                 if self._transport.closed.is_set():
                     return
-                if time.monotonic() - opened > STEADY_SECONDS:
-                    patience.renew()
                 patience.wait_after(setback.error)
 
     def close(self) -> None:

@@ -36,7 +36,9 @@ class Patience:
         if now + asked_for >= self._deadline:
             raise error from None
         if is_first:
-            logger.warning("%s (trying again for up to %g seconds)", error, self._seconds)
+            is_routine = error.code == "RATE_LIMITED" and asked_for < LONGEST_PAUSE
+            level = logging.INFO if is_routine else logging.WARNING
+            logger.log(level, "%s (trying again for up to %g seconds)", error, self._seconds)
         # At random, so that the clients of a restarted server do not all come back at once.
         self._closed.wait(asked_for + self._pause * random.uniform(0.5, 1))
         self._pause = min(2 * self._pause, LONGEST_PAUSE)

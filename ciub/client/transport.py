@@ -15,15 +15,11 @@ from websockets.sync.client import ClientConnection, connect
 from ciub.client.errors import ClientError, Json, Setback, failure_in, outage, wrong_address
 
 ANSWER_SECONDS: Final = 20
+LULL_SECONDS: Final = 1
 _PROTOCOL: Final = Subprotocol("graphql-transport-ws")
 _NEVER_SENT: Final = (httpx.ConnectError, httpx.ConnectTimeout, httpx.PoolTimeout)
 # The close codes that blame the client, so that coming back would not help.
-_FINAL_CLOSES: Final = {
-    1009: "LIMIT_EXCEEDED",
-    4400: "BAD_REQUEST",
-    4401: "UNAUTHENTICATED",
-    4403: "UNAUTHENTICATED",
-}
+_FINAL_CLOSES: Final = {1009: "REQUEST_TOO_LARGE", 4400: "BAD_REQUEST"}
 
 _tls_context: Final = cache(httpx.create_ssl_context)  # slow to make, so clients share one
 
@@ -53,8 +49,8 @@ class Transport:
                 return data
         raise self._failure_of(response.status_code, response.headers.get("retry-after"))
 
-    def listen(self, request: Json, token: str | None) -> Generator[Json, None, None]:
-        """The data of each answer, until the server completes the subscription."""
+    def listen(self, request: Json, token: str | None) -> Generator[Json | None, None, None]:
+        """The field's values until the server completes it, and None for each lull in between."""
         try:
             with connect(
                 self.url.replace("http", "ws", 1),
@@ -101,20 +97,27 @@ class Transport:
 
 def _converse(
     socket: ClientConnection, request: Json, token: str | None
-) -> Generator[Json, None, None]:
+) -> Generator[Json | None, None, None]:
     socket.send(json.dumps({"type": "connection_init", "payload": _credentials(token)}))
-    timeout: float | None = ANSWER_SECONDS
+    is_subscribed = False
     while True:
-        match json.loads(socket.recv(timeout)):
+        try:
+            message = json.loads(socket.recv(LULL_SECONDS if is_subscribed else ANSWER_SECONDS))
+        except TimeoutError:
+            if not is_subscribed:
+                raise
+            yield None  # no cause for alarm: the socket's own pings notice a dead server
+            continue
+        match message:
             case {"type": "connection_ack"}:
                 socket.send(json.dumps({"type": "subscribe", "id": "1", "payload": request}))
-                timeout = None  # from here on, the socket's own pings notice a dead server
+                is_subscribed = True
             case {"type": "ping"}:
                 socket.send('{"type":"pong"}')
             case {"type": "error", "payload": errors} | {"payload": {"errors": errors}}:
                 raise failure_in({"errors": errors})
             case {"type": "next", "payload": {"data": data}}:
-                yield data
+                yield next(iter(data.values()))
             case {"type": "complete"}:
                 return
 

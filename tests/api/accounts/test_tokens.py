@@ -90,8 +90,8 @@ def test_a_token_expires_even_while_it_is_cached(sqlite_server, monkeypatch):
 
 
 def test_an_account_has_only_so_many_tokens(serve, sqlite_url):
-    ada = serve(sqlite_url, limits=Limits()).register("Ada")
-    _, second_id = [new_token(ada) for _ in range(99)][0]
+    ada = serve(sqlite_url, limits=Limits(max_account_tokens=2)).register("Ada")
+    _, second_id = new_token(ada)
     assert refusal(ada, "createToken", name="third") == "RATE_LIMITED"
     assert refusal(ada, "revokeToken", tokenId=second_id) is None
     assert refusal(ada, "createToken", name="third") is None

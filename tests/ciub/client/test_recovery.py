@@ -10,10 +10,12 @@ from threading import Thread
 import httpx
 import pytest
 
-from ciub import Client, ClientError
+from api.limits.limits import Limits
+from ciub import Client, ClientError, Refused
 from domain.match.commands import RestartClock
 from tests.support.clients import first_move, seated
 from tests.support.services import free_port
+from tests.support.waiting import eventually
 
 
 class Proxy:
@@ -136,9 +138,42 @@ def test_a_retry_time_beyond_patience_is_raised_at_once(proxy):
     assert (raised.value.code, raised.value.retry_after) == ("RATE_LIMITED", 3600)
 
 
+def test_a_command_that_may_have_run_is_not_called_refused(proxy):
+    with Client(proxy.url) as client:
+        client.register("Ada")
+        for mishaps, kind in (([], Refused), (["answer lost"], ClientError)):
+            proxy.mishaps += [*mishaps, refused_for(3600)]
+            with pytest.raises(ClientError) as raised:
+                client.create_match()
+            assert type(raised.value) is kind
+
+
+def test_the_servers_own_rate_limit_only_slows_a_client(serve, sqlite_url, caplog):
+    server = serve(sqlite_url, limits=Limits(token_operations_per_minute=120))
+    with caplog.at_level("INFO", "ciub.client"), Client(server.url, match_fields="") as client:
+        client.register("Ada")
+        lobby = client.create_match()
+        eventually(lambda: client.match(lobby) == lobby and "RATE_LIMITED" in caplog.text)
+        assert client.leave_match(lobby)["status"] == "CANCELLED"
+
+
 def test_patience_ends():
     with Client(f"127.0.0.1:{free_port()}", retry_seconds=0.2) as client:
         with pytest.raises(ClientError, match=r"UNAVAILABLE: no answer from http://127\.0\.0\.1"):
             client.lobbies()
         with pytest.raises(ClientError, match="UNAVAILABLE"):
             next(client.updates("any"))
+
+
+def test_a_match_that_ends_while_the_socket_is_down_is_not_missed(spawn, serve, sqlite_url):
+    server = spawn(sqlite_url)
+    with seated(server.url) as (mover, waiter, match):
+        turns = mover.turns()
+        assert next(turns)["id"] == match["id"]
+        server.kill()
+        with Client(serve(sqlite_url).url, waiter.token) as elsewhere:
+            elsewhere.play(match["id"], "resign")
+        server.start()
+        ended = next(turns)
+        assert (ended["id"], ended["status"]) == (match["id"], "FINISHED")
+        turns.close()
