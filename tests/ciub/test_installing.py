@@ -1,0 +1,44 @@
+"""The program as a user installs it: with only its declared dependencies, outside the checkout."""
+
+import os
+import subprocess
+import sys
+
+import httpx
+import pytest
+
+from tests.support.api import Caller, Game
+from tests.support.servers import ROOT
+from tests.support.services import free_port, require
+from tests.support.waiting import eventually
+
+
+def run(*command):
+    subprocess.run(command, check=True, capture_output=True)
+
+
+@pytest.mark.timeout(600)
+def test_ciub_serves_when_installed_from_a_wheel_and_from_git(tmp_path):
+    require(os.environ.get("CIUB_TEST_INSTALL"), "CIUB_TEST_INSTALL=1, which lets pip download,")
+    programs = tmp_path / "environment" / "bin"
+    run(sys.executable, "-m", "venv", programs.parent)
+    run(programs / "pip", "wheel", "--no-deps", "--wheel-dir", tmp_path, ROOT)
+    (wheel,) = tmp_path.glob("*.whl")
+    elsewhere = {name: value for name, value in os.environ.items() if name != "PYTHONPATH"}
+
+    for number, source in enumerate([wheel, f"git+{ROOT.as_uri()}"]):
+        run(programs / "pip", "uninstall", "--yes", "ciub")
+        run(programs / "pip", "install", "--no-compile", source)
+        port = free_port()
+        url = f"http://127.0.0.1:{port}"
+        command = [programs / "ciub", "serve", "--port", str(port)]
+        with subprocess.Popen(command, cwd=tmp_path, env=elsewhere) as server:
+            try:
+                eventually(lambda u=url: httpx.get(f"{u}/readyz"), ignoring=httpx.TransportError)
+                players = [Caller(url).register(f"{name} {number}") for name in ("Ada", "Bo")]
+                assert Game(players).play("roll")["board"]["phase"] == "ROLLING"
+                assert "<title>" in httpx.get(url).text
+            finally:
+                server.terminate()
+        assert server.returncode == 0
+    assert (tmp_path / "ciub.db").is_file()
