@@ -102,15 +102,21 @@ class Measure:
         if node.selection_set:
             inner_type = cast(GraphQLCompositeType, get_named_type(field.type))
             inner = self._of_selections(node.selection_set, inner_type)
-        names = [name, *(f"{name}({argument.name.value})" for argument in node.arguments or ())]
-        own = max(prices.SURCHARGES.get(each, 1) for each in names)
-        if parent is self._schema.mutation_type and name != "__typename":
-            own = prices.OPERATION
         return Size(
-            cost=own + self._length(node, field, parent) * inner.cost,
+            cost=self._own_cost(node, field, parent)
+            + self._length(node, field, parent) * inner.cost,
             depth=inner.depth + (name != "ofType"),  # tools unwrap types to any depth, cheaply
             aliases=inner.aliases + (node.alias is not None),
         )
+
+    def _own_cost(self, node: FieldNode, field: GraphQLField, parent: GraphQLCompositeType) -> int:
+        name = node.name.value
+        if parent is self._schema.mutation_type and name != "__typename":
+            return prices.OPERATION
+        with_arguments = (f"{name}({argument.name.value})" for argument in node.arguments or ())
+        usual = prices.PAGE if "first" in field.args else 1
+        names = (name, f"{parent.name}.{name}", *with_arguments)
+        return max(prices.SURCHARGES.get(each, usual) for each in names)
 
     def _length(self, node: FieldNode, field: GraphQLField, parent: GraphQLCompositeType) -> float:
         if "first" in field.args:

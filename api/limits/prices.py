@@ -5,20 +5,28 @@ from typing import Final
 # This much cost counts as one operation against a rate.
 OPERATION: Final = 500
 
-# A subscription answers again and again.
+# A subscription answers again and again. What it sends counts against the rate as well.
 SUBSCRIPTION_FACTOR: Final = 5
+BYTES_PER_OPERATION: Final = 25_000
 
 # Resolvers refuse a larger `first` themselves, with a message that names it.
 LARGEST_PAGE: Final = 1000
 
-# By a field's name, or by its name and an argument that makes it dear.
+# Reading a page from the database, before anything in it.
+PAGE: Final = 100
+
+# By a field's name, with its type's name or with an argument that makes it dear.
 SURCHARGES: Final = {
     "board(version)": 1_000,
     "events(types)": 1_000,
     "events(seat)": 1_000,
+    "Player.rank": 100,
+    "Query.statistics": 1_000,
+    "headToHead": 100,
+    "resultCounted": 2_000,
     "verification": 10_000,
-    "odds": 2_000,
-    "suggestedMove": 5_000,
+    "odds": 8_000,
+    "suggestedMove": 8_000,
 }
 
 # A list without a `first` is taken to be this long: by Type.field, or else by its items' type.
@@ -31,6 +39,7 @@ LENGTHS: Final = {
     "DisplayedCard": 5,
     "Move": 40,
     "Query.cards": 50,
+    "CardStatistics": 50,
     # Introspection, as averages over the schema. Most types wrap no other.
     "__Schema.types": 200,
     "__Type.fields": 5,

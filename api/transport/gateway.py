@@ -1,5 +1,6 @@
 """What every transport does with a request: check it against the limits, then run it."""
 
+import asyncio
 import logging
 import time
 from collections.abc import Awaitable, Callable
@@ -62,13 +63,15 @@ class Gateway:
         self._persisted.keep(request)
         variables = request.variables or {}
         cost = operation.measure.size(variables).cost
-        refusal = await self._charge(client, cost) if self.limits.rate_limit else None
         if cost > self.limits.max_cost:
+            if refusal := await self._charge(client, 1):  # measuring was work too
+                raise refusal
             raise RequestError(
                 ErrorCode.TOO_COSTLY,
                 f"the operation costs {cost:.12g}; the limit is {self.limits.max_cost}. "
                 "Ask for smaller pages, or for less in each row",
             )
+        refusal = await self._charge(client, max(int(cost) // prices.OPERATION, 1))
         if refusal and operation.kind is not OperationType.MUTATION:
             raise refusal
         return Admitted(operation, variables, client, refusal)
@@ -91,15 +94,26 @@ class Gateway:
         answers = self.engine.subscribe(
             operation, variables, Context(self.services, token, address)
         )
+        unpaid = 0
         async with self._tokens.while_valid(token), aclosing(answers):
             async for answer in answers:
                 await send(answer)
+                unpaid += len(answer)
+                if unpaid >= prices.BYTES_PER_OPERATION:
+                    weight, unpaid = divmod(unpaid, prices.BYTES_PER_OPERATION)
+                    await self._pace(admitted.client, weight)
 
-    async def _charge(self, client: Client, cost: float) -> Refused | None:
-        # An operation that is too costly to run still took a little work to measure.
-        weight = int(cost) // prices.OPERATION if cost <= self.limits.max_cost else 1
+    async def _pace(self, client: Client, weight: int) -> None:
+        """Lets others in during a long replay, and slows a subscription that is over its rate."""
+        await asyncio.sleep(0)
+        while refused := await self._charge(client, weight):
+            await asyncio.sleep(refused.retry_after or 1)
+
+    async def _charge(self, client: Client, weight: int) -> Refused | None:
+        if not self.limits.rate_limit:
+            return None
         try:
-            await self.services.rates.admit_operation(*client, max(weight, 1))
+            await self.services.rates.admit_operation(*client, weight)
         except Refused as refused:
             return refused
         return None
