@@ -21,6 +21,7 @@ SURCHARGES: Final = {
     "events(types)": 1_000,
     "events(seat)": 1_000,
     "Player.rank": 100,
+    "Match.statistics": 100,
     "Query.statistics": 1_000,
     "headToHead": 100,
     "resultCounted": 2_000,
@@ -38,6 +39,7 @@ LENGTHS: Final = {
     "Card": 5,
     "DisplayedCard": 5,
     "Move": 40,
+    "SeatStatistics": 4,
     "Query.cards": 50,
     "CardStatistics": 50,
     # Introspection, as averages over the schema. Most types wrap no other.

@@ -105,9 +105,11 @@ class Gateway:
 
     async def _pace(self, client: Client, weight: int) -> None:
         """Lets others in during a long replay, and slows a subscription that is over its rate."""
-        await asyncio.sleep(0)
-        while refused := await self._charge(client, weight):
-            await asyncio.sleep(refused.retry_after or 1)
+        while True:
+            refused = await self._charge(client, weight)
+            await asyncio.sleep((refused.retry_after or 1) if refused else 0)
+            if refused is None:
+                return
 
     async def _charge(self, client: Client, weight: int) -> Refused | None:
         if not self.limits.rate_limit:

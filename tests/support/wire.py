@@ -12,6 +12,7 @@ from websockets.sync.client import connect
 from tests.support.api import Socket
 
 EVENTS = "subscription($id: ID!) { matchEvents(matchId: $id) { version } }"
+UPDATES = "subscription($id: ID!) { matchUpdates(matchId: $id) { version } }"
 
 http = httpx.Client(timeout=60, verify=False, limits=httpx.Limits(max_keepalive_connections=0))
 

@@ -1,7 +1,7 @@
 import pytest
 from graphql import get_introspection_query, get_named_type, is_abstract_type, is_leaf_type
 
-from api.execution.documents import CACHE_BYTES, Documents
+from api.execution.documents import Documents
 from api.execution.errors import RequestError
 from api.limits import prices
 from api.limits.limits import Limits
@@ -14,7 +14,9 @@ def cost(query, **variables):
     return Documents(GRAPHQL, Limits()).prepare(query).measure.size(variables).cost
 
 
-def everything(type_, depth, but=("verification", "Player.rank", "Match.events")):
+def everything(
+    type_, depth, but=("verification", "rematch", "rematchOf", "Match.events", "Player.rank")
+):
     """All that needs no argument. Of the objects further down, only their plain fields."""
     type_ = GRAPHQL.type_map[type_] if isinstance(type_, str) else get_named_type(type_)
     if is_abstract_type(type_):
@@ -82,19 +84,23 @@ def test_every_price_is_for_something_in_the_schema():
     assert {*prices.SURCHARGES, *prices.LENGTHS} <= known
 
 
-def test_the_cache_of_documents_is_bounded_by_their_size():
+def test_the_cache_of_documents_is_bounded_by_their_size(monkeypatch):
+    monkeypatch.setattr("api.execution.documents.CACHE_BYTES", 1_000_000)
     documents = Documents(GRAPHQL, Limits())
     padding = "," * 10 + "#" + "🎲" * 24_000
-    queries = [f"query Q{n} {{ __typename }}{padding}" for n in range(CACHE_BYTES // 190_000)]
+    queries = [f"query Q{n} {{ __typename }}{padding}" for n in range(6)]
     operations = [documents.prepare(query) for query in queries]
     assert documents.known(queries[0], None) is None
     assert documents.prepare(queries[-1]) is operations[-1]
 
 
-@pytest.mark.parametrize("levels", [21, 150])
-def test_depth_is_counted_through_fragments(levels):
-    step = "fragment F{0} on Player {{ ratingHistory {{ nodes {{ player {{ ...F{1} }} }} }} }}"
-    count = levels // 4 + 1
-    chain = " ".join(step.format(n, n + 1) for n in range(count))
-    with pytest.raises(RequestError, match="the limit is 20"):
-        cost(f"{{ me {{ ...F0 }} }} {chain} fragment F{count} on Player {{ id }}")
+def test_depth_is_counted_through_fragments():
+    query = '{ match(id: "") { ...M } } fragment M on Match { board { seats { player { id } } } }'
+    assert Documents(GRAPHQL, Limits(max_depth=5)).prepare(query)
+    with pytest.raises(RequestError, match="5 fields deep; the limit is 4"):
+        Documents(GRAPHQL, Limits(max_depth=4)).prepare(query)
+
+
+def test_the_deepest_document_that_validates_can_be_measured():
+    chain = " ".join(f"fragment F{n} on Query {{ ...F{n + 1} }}" for n in range(195))
+    assert cost(f"{{ ...F0 }} {chain} fragment F195 on Query {{ __typename }}") == 1

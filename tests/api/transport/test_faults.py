@@ -26,6 +26,7 @@ from tests.support.table import Table
 from tests.support.waiting import eventually
 from tests.support.wire import (
     EVENTS,
+    UPDATES,
     bare_socket,
     closing_of,
     event_stream,
@@ -164,10 +165,10 @@ def test_a_revoked_token_loses_its_subscriptions_on_another_replica(serve, sqlit
     match_id = ada.must("createMatch")["id"]
     with (
         ada.at(there).socket() as socket,
-        event_stream(ada.at(there), EVENTS, id=match_id) as events,
-        bo.at(there).subscription(EVENTS, id=match_id) as bystander,
+        event_stream(ada.at(there), UPDATES, id=match_id) as events,
+        bo.at(there).subscription(UPDATES, id=match_id) as bystander,
     ):
-        socket.start("1", EVENTS, id=match_id)
+        socket.start("1", UPDATES, id=match_id)
         assert socket.receive()["type"] == next_event(events)[0] == "next"
         assert ada.mutate("logOut", "refusal { code }") == {"refusal": None}
 
@@ -186,7 +187,7 @@ def test_a_database_that_stops_gives_coded_errors_without_internals(serve):
         ada = server.register("Ada")
         match_id = ada.must("createMatch")["id"]
         with ada.socket() as socket:
-            socket.start("1", EVENTS, id=match_id)
+            socket.start("1", UPDATES, id=match_id)
             assert socket.receive()["type"] == "next"
             postgres.stop()
             in_loop(server, lambda: server.services.streams[match_id].hear_of(99))
@@ -212,8 +213,8 @@ def test_a_failure_is_logged_and_not_shown(
         raise failure
 
     monkeypatch.setattr(shared_server.services.accounts, "authenticate", fail)
-    with player.socket() as socket, event_stream(player, EVENTS, id="1") as events:
-        socket.start("1", EVENTS, id="1")
+    with player.socket() as socket, event_stream(player, UPDATES, id="1") as events:
+        socket.start("1", UPDATES, id="1")
         answers = [player.post("{ me { id } }"), socket.receive(), next_event(events)[1]]
     assert [problem(answer)["code"] for answer in answers] == [code] * 3
     assert "secret" not in json.dumps(answers) and "secret" in caplog.text
@@ -227,11 +228,11 @@ def test_draining_answers_what_was_accepted_and_sends_the_rest_away(sqlite_serve
 
     async def register_slowly(*arguments, **options):
         began.set()
-        await asyncio.to_thread(may_end.wait, 60)
+        await asyncio.to_thread(may_end.wait, 20)
         return await register(*arguments, **options)
 
     monkeypatch.setattr(server.services.accounts, "register", register_slowly)
-    with ada.socket() as socket, event_stream(ada, EVENTS, id=match_id) as events:
+    with ada.socket() as socket, event_stream(ada, UPDATES, id=match_id) as events:
         assert next_event(events)[0] == "next"
         socket.start("accepted", 'mutation { register(input: {name: "Bo"}) { token } }')
         assert began.wait(60)
@@ -265,7 +266,7 @@ def test_a_request_that_never_ends_is_dropped_but_a_stream_is_not(serve_with, se
     ada = server.register("Ada")
     match_id = ada.must("createMatch")["id"]
     with (
-        event_stream(ada, EVENTS, id=match_id) as events,
+        event_stream(ada, UPDATES, id=match_id) as events,
         ada.socket() as socket,
         tcp(server) as idle,
     ):

@@ -1,0 +1,40 @@
+import json
+import shutil
+from pathlib import Path
+
+HERE = Path(__file__).parent
+
+
+def test_every_audit_of_graphql_http_passes(node, sqlite_server):
+    results = json.loads(node("audit.js", f"{sqlite_server.url}/graphql"))
+    assert [each for each in results if each["status"] != "ok"] == []
+    assert len(results) == 61
+
+
+def test_apollo_graphql_ws_and_graphql_sse_play_and_follow_a_match(node, sqlite_server):
+    result = json.loads(node("play.js", f"{sqlite_server.url}/graphql"))
+    assert result["status"] == "FINISHED"
+    assert result["followed"] == [list(range(1, result["version"] + 1))] * 3
+
+
+def test_apollos_cache_keeps_matches_and_positions_apart(node, sqlite_server):
+    result = json.loads(node("apollo_cache.js", f"{sqlite_server.url}/graphql"))
+    assert result["cached"] == result["fresh"]
+    assert len({json.dumps(each["match"]["board"]) for each in result["cached"]}) == 3
+    # The persisted query's text was needed once.
+    assert result["requests"] == ["GET", "POST", *["GET"] * 5]
+
+
+def test_generated_types_compile(node, node_modules, sqlite_server, tmp_path):
+    plugins = ["typescript", "typescript-operations"]
+    config = {
+        "schema": f"{sqlite_server.url}/graphql",
+        "documents": str(HERE / "operations.graphql"),
+        "config": {"scalars": {"DateTime": "string"}, "strictScalars": True},
+        "generates": {str(tmp_path / "generated.ts"): {"plugins": plugins}},
+    }
+    (tmp_path / "codegen.json").write_text(json.dumps(config))
+    node(node_modules / ".bin" / "graphql-codegen", "--config", tmp_path / "codegen.json")
+    usage = shutil.copy(HERE / "usage.ts", tmp_path)
+    options = ["--noEmit", "--strict", "--lib", "es2020", "--typeRoots", tmp_path / "none"]
+    assert node(node_modules / ".bin" / "tsc", *options, usage) == ""
