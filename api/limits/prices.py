@@ -21,7 +21,7 @@ SURCHARGES: Final = {
     "events(types)": 1_000,
     "events(seat)": 1_000,
     "Player.rank": 100,
-    "Match.statistics": 100,
+    "Match.statistics": 1_000,
     "Query.statistics": 1_000,
     "headToHead": 100,
     "resultCounted": 2_000,

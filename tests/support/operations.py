@@ -42,7 +42,7 @@ AWKWARD = {
 class Generated:
     """One operation on one root field. Every argument is a variable.
 
-    `likely` maps the name of an argument or input field to values that mean something to the server.
+    `likely` maps the name of an argument or input field to values that the server knows.
     """
 
     def __init__(self, root, name, random, likely):
