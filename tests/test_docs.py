@@ -1,0 +1,72 @@
+"""The README's and the API page's examples work as printed, and the docs' links lead somewhere."""
+
+import re
+import subprocess
+import sys
+
+import pytest
+
+from tests.support.api import Caller
+from tests.support.servers import ROOT, environment
+
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+
+
+def blocks(page, language):
+    text = (ROOT / page).read_text(encoding="utf-8")
+    return re.findall(rf"^```{language}\n(.*?)^```", text, re.DOTALL | re.MULTILINE)
+
+
+def test_the_readmes_examples_run(tmp_path, spawn):
+    server = spawn(f"sqlite:///{tmp_path / 'ciub.db'}")
+    (tmp_path / "examples").symlink_to(ROOT / "examples")
+    programs = tmp_path / ".venv" / "bin"
+    programs.mkdir(parents=True)
+    (programs / "activate").write_text(
+        f'python() {{ "{sys.executable}" "$@"; }}\nciub() {{ python -m ciub "$@"; }}\n'
+    )
+
+    def run(*command, code):
+        code = code.replace("http://127.0.0.1:8000", server.url)
+        settings = environment(CIUB_URL=server.url)
+        done = subprocess.run(
+            [*command, code], cwd=tmp_path, env=settings, capture_output=True, text=True
+        )
+        assert done.returncode == 0, done.stderr
+        return done.stdout
+
+    (first_roll,) = blocks("README.md", "python")
+    _make, curl, tour = blocks("README.md", "sh")
+    assert "keep white" in run(sys.executable, "-c", code=first_roll)
+    assert '"code":"A1"' in run("sh", "-ec", code=curl)
+    assert "white" in run("sh", "-ec", code=tour)
+
+
+def test_the_api_pages_match_can_be_played(sqlite_server):
+    register, create, join, start, play, follow, look_back = blocks("docs/api.md", "graphql")
+    anyone = sqlite_server.anonymous()
+    tokens = [anyone.query(register, name=name)["register"]["token"] for name in ("Ada", "Bo")]
+    host, guest = players = [Caller(sqlite_server.url, token) for token in tokens]
+    id = host.query(create)["createMatch"]["match"]["id"]
+    assert guest.query(join, id=id)["joinMatch"]["refusal"] is None
+    match = host.query(start, id=id)["startMatch"]["match"]
+    mover = players[match["board"]["activeSeat"]]
+
+    rolled = mover.query(play, id=id, move="roll", version=match["version"])["playMove"]
+    mover.query(play, id=id, move="resign", requestId="last")
+
+    assert len(rolled["events"][-1]["dice"]) == 5
+    with anyone.subscription(follow, id=id) as events:
+        assert len(list(events)[-1]["standings"]) == 2
+    assert anyone.query(look_back, id=id)["match"]["verification"]["valid"]
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_lead_to_files(page):
+    targets = re.findall(r"\]\((?!https?:|#)([^)#]+)", page.read_text(encoding="utf-8"))
+    assert [target for target in targets if not (page.parent / target).exists()] == []
+
+
+def test_the_readme_lists_every_page():
+    readme = (ROOT / "README.md").read_text(encoding="utf-8")
+    assert [page.name for page in PAGES[1:] if f"(docs/{page.name})" not in readme] == []
