@@ -12,10 +12,12 @@ from api.context import Context
 from api.execution import engine
 from api.execution.documents import Documents
 from api.execution.executor import Plans
+from api.limits.limits import Limits
 from api.schema import schema
 from tests.support.api import Game
 
 GRAPHQL = schema._schema
+ROOMY = Limits(max_aliases=10**6, max_document_tokens=10**6)
 CHANGES_BY_ITSELF = {"serverTime"}
 SLOW = {"odds", "suggestedMove", "verification"}
 
@@ -43,7 +45,7 @@ def random_selection(type_, rng, depth):
 def both_answers(server, query, **variables):
     async def run():
         services = server.services
-        operation = Documents(GRAPHQL, services.limits).prepare(query)
+        operation = Documents(GRAPHQL, ROOMY).prepare(query)
         ours = engine.Engine(GRAPHQL)
         ordinary = await schema.execute(query, variables, Context(services))
         cold, warm = [await ours.execute(operation, variables, Context(services)) for _ in "12"]
