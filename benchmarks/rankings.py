@@ -87,7 +87,9 @@ def invent_players(store: Store, count: int) -> dict[str, str]:
 
     player, by_rating = deep(Measure.RATING, 1)
     by_wins, by_rate = deep(Measure.WINS, 1)[1], deep(Measure.WIN_RATE, 5)[1]
-    veteran = deep(Measure.WIN_RATE, 7)[0]
+    veteran, rated = (
+        f'player(id: "{deep(by, 7)[0]}")' for by in (Measure.WIN_RATE, Measure.RATING)
+    )
     return {
         "first page": f"leaderboard {ENTRIES}",
         "deep page": f'leaderboard(after: "{by_rating}") {ENTRIES}',
@@ -95,7 +97,8 @@ def invent_players(store: Store, count: int) -> dict[str, str]:
         "deep page by win rate": f'leaderboard(by: WIN_RATE, after: "{by_rate}") {ENTRIES}',
         "page around a player": f'leaderboard(around: "{player}") {ENTRIES}',
         "rank": f'player(id: "{player}") {{ rank }}',
-        "rank, minMatches: 7": f'player(id: "{veteran}") {{ rank(by: WIN_RATE, minMatches: 7) }}',
+        "rank by win rate, minMatches: 7": f"{veteran} {{ rank(by: WIN_RATE, minMatches: 7) }}",
+        "rank by rating, minMatches: 7": f"{rated} {{ rank(minMatches: 7) }}",
         "statistics": f'player(id: "{player}") {{ statistics {{ wins totalPoints winRate }} }}',
     }
 

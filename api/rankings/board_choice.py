@@ -47,7 +47,7 @@ MinMatches = Annotated[
     argument(
         description="Only players with at least this many matches on the board. By default 1, "
         f"and {MIN_MATCHES_FOR_WIN_RATE} for WIN_RATE. "
-        f"Quickest with one of {', '.join(map(str, TIERS))}."
+        f"Quickest with one of {', '.join(map(str, TIERS))}; for WIN_RATE, with any up to 100."
     ),
 ]
 

@@ -18,7 +18,14 @@ from sqlalchemy import (
 
 from domain.match.options import PlayerId
 from projections.ratings.leaderboard import Leaderboard, Score
-from projections.ratings.score_tables import BLOCK, TIERS, WORST_KEY, ScoreTables, tier_of
+from projections.ratings.score_tables import (
+    BLOCK,
+    CENSUS_TIERS,
+    TIERS,
+    WORST_KEY,
+    ScoreTables,
+    tier_of,
+)
 
 
 class Spot(NamedTuple):
@@ -117,17 +124,17 @@ class Ranking:
 
     def _players_before(self, key: ColumnElement[Any]) -> ColumnElement[Any]:
         scope, measure, min_matches = self._board
-        census = self._tables.census.c
+        census, tiers = self._tables.census.c, CENSUS_TIERS[measure]
         total = select(func.coalesce(func.sum(census.players), 0)).where(
             census.scope == scope,
             census.measure == measure.value,
-            census.tier.in_([tier for tier in TIERS if tier >= min_matches]),
+            census.tier.in_([tier for tier in tiers if tier >= min_matches]),
         )
         block = key - key % BLOCK
         blocks = total.where(census.width == BLOCK, census.first_key < block)
         keys = total.where(census.width == 1, census.first_key >= block, census.first_key < key)
         count = blocks.scalar_subquery() + keys.scalar_subquery()
-        if min_matches in TIERS:
+        if min_matches in tiers:
             return count
         # The minimum cuts through a tier, whose players must be counted one by one.
         others = self._tables.scores.alias().c

@@ -8,7 +8,7 @@ that a board with a minimum of matches can leave out whole tiers.
 
 from bisect import bisect_right
 from collections import Counter
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
 from typing import Final, TypeAlias
 
 from sqlalchemy import Column, Connection, Double, Integer, Text, bindparam, select
@@ -20,6 +20,8 @@ from projections.ratings.leaderboard import Measure, Score
 from projections.sql import PLAIN_TEXT, upsert
 
 TIERS: Final = (1, 5, 10, 25)
+# Few win rates can go with one number of matches, so their census can afford a tier for each.
+CENSUS_TIERS: Final = dict.fromkeys(Measure, TIERS) | {Measure.WIN_RATE: tuple(range(1, 101))}
 BLOCK: Final = 128
 WORST_KEY: Final = 2**31 - 1
 _KEY_OF_ZERO: Final = 2**30
@@ -31,8 +33,8 @@ def key_of(score: Score, measure: Measure) -> int:
     return _KEY_OF_ZERO - score.units(measure)
 
 
-def tier_of(matches: int) -> int:
-    return TIERS[bisect_right(TIERS, matches) - 1]
+def tier_of(matches: int, tiers: Sequence[int] = TIERS) -> int:
+    return tiers[bisect_right(tiers, matches) - 1]
 
 
 class ScoreTables:
@@ -62,7 +64,9 @@ class ScoreTables:
         scores = self.scores.c
         self.keys = {measure: scores[f"{measure}_key"] for measure in Measure}
         for measure, key in self.keys.items():
-            tables.index(f"scores_by_{measure}", scores.scope, scores.tier, key, scores.player)
+            # With `scope` first, SQLite would scan one of these to look up a few players.
+            order = scores.tier, scores.scope, key, scores.player
+            tables.index(f"scores_by_{measure}", *order, scores.matches)
         self.score_columns = [scores[name] for name in Score._fields]
         self._load = select(scores.scope, scores.player, *self.score_columns).where(
             scores.scope.in_(bindparam("scopes")), scores.player.in_(bindparam("players"))
@@ -95,8 +99,7 @@ class ScoreTables:
 def _census(scores: Scores) -> Counter[tuple[str, str, int, int, int]]:
     cells = []
     for (scope, _), score in scores.items():
-        tier = tier_of(score.matches)
-        for measure in Measure:
-            key = key_of(score, measure)
+        for measure, tiers in CENSUS_TIERS.items():
+            key, tier = key_of(score, measure), tier_of(score.matches, tiers)
             cells += [(scope, measure.value, tier, n, key - key % n) for n in (1, BLOCK)]
     return Counter(cells)

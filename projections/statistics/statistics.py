@@ -12,6 +12,7 @@ from domain.match.events import MatchCreated
 from domain.match.options import MatchId, PlayerId
 from infra.event_log import Notice
 from infra.store import Store
+from projections.ended import entries_of_ended
 from projections.projection import Projection, Tables
 from projections.statistics.shelf import Shelf
 from projections.statistics.summary import SeatSummary, Summary, summarize
@@ -39,7 +40,7 @@ class Statistics(Projection[Finished]):
         self._totals = Shelf(store.database, tables, "match_totals", MatchTally)
 
     def digest(self, notice: Notice) -> Finished:
-        entries = self.store.log.read(notice.match_id)
+        entries = entries_of_ended(self.store.log, notice.match_id)
         created, finished, summary = entries[0].event, notice.entry.event, summarize(entries)
         assert isinstance(created, MatchCreated) and isinstance(finished, MatchFinished) and summary
         variant = _variant(created.options.rules, created.options.length, len(summary.seats))
