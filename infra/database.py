@@ -36,6 +36,7 @@ class Database:
         # Apart, so that writes that wait for a lock hold up no read and no health check.
         self._readers = ThreadPoolExecutor(READERS, "ciub-read")
         self._writers = ThreadPoolExecutor(WRITERS, "ciub-write")
+        self._is_closed = False
 
     def __str__(self) -> str:
         """Where it is, without the password."""
@@ -58,10 +59,10 @@ class Database:
         return await answered(self.in_writer(run))
 
     async def in_reader(self, work: Callable[[], T]) -> T:
-        return await answered(asyncio.get_running_loop().run_in_executor(self._readers, work))
+        return await answered(self._run(self._readers, work))
 
     async def in_writer(self, work: Callable[[], T]) -> T:
-        return await asyncio.get_running_loop().run_in_executor(self._writers, work)
+        return await self._run(self._writers, work)
 
     @contextmanager
     def reading(self) -> Iterator[Connection]:
@@ -126,9 +127,15 @@ class Database:
                 time.sleep(0.05)
 
     def close(self) -> None:
+        self._is_closed = True
         self._readers.shutdown(cancel_futures=True)
         self._writers.shutdown(cancel_futures=True)
         self.engine.dispose()
+
+    def _run(self, threads: ThreadPoolExecutor, work: Callable[[], T]) -> Awaitable[T]:
+        if self._is_closed:
+            raise asyncio.CancelledError  # as for the work that was waiting when it closed
+        return asyncio.get_running_loop().run_in_executor(threads, work)
 
     @contextmanager
     def _outages(self) -> Iterator[None]:

@@ -6,11 +6,12 @@ from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
 from typing import NamedTuple
 
+from sqlalchemy import inspect
 from sqlalchemy.exc import DBAPIError
 
 from infra.database import Database
 from infra.errors import SetupError, StorageUnavailable, first_line
-from infra.event_log import EventLog
+from infra.event_log import TABLE, EventLog
 from infra.migrations import migrate, stored_format
 
 
@@ -35,7 +36,7 @@ def open_store(url: str, *, must_exist: bool = False) -> Iterator[Store]:
             with database.changing_schema() as connection:
                 migrate(connection)
                 log = resources.enter_context(closing(EventLog(database)))
-                if not database.is_sqlite:
+                if not (database.is_sqlite or inspect(connection).has_table(TABLE)):
                     log.create_table()  # on its own connection, under this one's lock
             if database.is_sqlite:
                 log.create_table()

@@ -1,5 +1,6 @@
 """The database goes away, hangs or is locked: errors say to retry, and nothing needs a restart."""
 
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 
 import psycopg
@@ -11,6 +12,7 @@ from infra.log_pool import LogPool
 from infra.store import open_store
 from tests.support.api import Game
 from tests.support.services import Postgres
+from tests.support.waiting import eventually
 
 PLAY = "mutation($input: PlayMoveInput!) { playMove(input: $input) { match { version } } }"
 
@@ -75,6 +77,7 @@ def test_a_move_sent_to_a_frozen_database_is_answered_and_applied_once(fragile, 
 
 def test_the_log_waits_for_a_lock_only_once(postgres_url, monkeypatch):
     monkeypatch.setattr("infra.event_log.WAIT_SECONDS", 1)
+    monkeypatch.setattr("infra.engines.WAIT_SECONDS", 1)
     with open_store(postgres_url) as store, psycopg.connect(postgres_url) as other:
         other.execute("LOCK TABLE events IN EXCLUSIVE MODE")
         connect, attempts = LogPool.connection, []
@@ -86,6 +89,32 @@ def test_the_log_waits_for_a_lock_only_once(postgres_url, monkeypatch):
         assert len(attempts) == 1
         other.rollback()
         assert store.log.head() == 0
+
+
+def test_no_append_overtakes_a_slow_commit(postgres, postgres_url):
+    """Otherwise, a reader of the log would move its cursor past the slow one."""
+    waiting = "SELECT 1 FROM pg_locks WHERE NOT granted"
+    with (
+        open_store(postgres_url) as store,
+        ThreadPoolExecutor() as threads,
+        psycopg.connect(postgres_url, autocommit=True) as gate,
+    ):
+        gate.execute("""
+            CREATE FUNCTION linger() RETURNS trigger LANGUAGE plpgsql AS
+                'BEGIN PERFORM pg_advisory_xact_lock(1); RETURN NEW; END';
+            CREATE TRIGGER linger AFTER INSERT ON events FOR EACH ROW
+                WHEN (NEW.originator_id = 'slow') EXECUTE FUNCTION linger();
+            SELECT pg_advisory_lock(1)
+        """)
+        slow = threads.submit(store.log.append, [Row("slow", 1, "type", b"{}")])
+        eventually(lambda: postgres.sql(waiting))
+        quick = threads.submit(store.log.append, [Row("quick", 1, "type", b"{}")])
+        eventually(lambda: quick.done() or len(postgres.sql(waiting)) == 2)
+        assert store.log.head() == 0
+
+        gate.execute("SELECT pg_advisory_unlock(1)")
+        slow.result(), quick.result()
+        assert [row.match_id for _, row in store.log.tail_rows(0, 9)] == ["slow", "quick"]
 
 
 def test_a_replica_that_hangs_with_the_lock_loses_it(postgres_url, monkeypatch):
