@@ -20,6 +20,7 @@ from graphql import (
 )
 
 from api.execution.errors import MAX_ERRORS, ErrorCode, RequestError
+from api.execution.source import IndexedSource
 from api.limits.limits import Limits
 from api.limits.measure import Measure
 from domain.refusals import quoted
@@ -65,7 +66,7 @@ class Documents:
     def _parse(self, query: str) -> DocumentNode:
         most = self._limits.max_document_tokens
         try:
-            return parse(query, max_lexical_tokens=most, max_comments=most)
+            return parse(IndexedSource(query), max_lexical_tokens=most, max_comments=most)
         except GraphQLError as error:
             code = ErrorCode.GRAPHQL_PARSE_FAILED
             if error.message.startswith("Syntax Error: Document contains more than"):
@@ -119,4 +120,5 @@ _RULES: Final = [
 def _bytes(operation: Operation) -> int:
     document = operation.document
     text = sys.getsizeof(document.loc.source.body) if document.loc else 0
-    return BYTES_PER_ENTRY + 2 * text + BYTES_PER_TOKEN * document.token_count
+    # The text is held as it is, again in its tokens, and perhaps as an index of its lines.
+    return BYTES_PER_ENTRY + 6 * text + BYTES_PER_TOKEN * document.token_count

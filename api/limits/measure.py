@@ -102,9 +102,12 @@ class Measure:
         if node.selection_set:
             inner_type = cast(GraphQLCompositeType, get_named_type(field.type))
             inner = self._of_selections(node.selection_set, inner_type)
+        item = inner.cost + (prices.ROW if "first" in field.args else 0)
+        own = self._own_cost(node, field, parent)
+        if node.alias:
+            own += len(node.alias.value) // prices.ALIAS_LETTERS_PER_FIELD
         return Size(
-            cost=self._own_cost(node, field, parent)
-            + self._length(node, field, parent) * inner.cost,
+            cost=own + self._length(node, field, parent) * item,
             depth=inner.depth + (name != "ofType"),  # tools unwrap types to any depth, cheaply
             aliases=inner.aliases + (node.alias is not None),
         )

@@ -9,17 +9,21 @@ OPERATION: Final = 500
 SUBSCRIPTION_FACTOR: Final = 5
 BYTES_PER_OPERATION: Final = 25_000
 
+# An alias is written out in every row, so a long one would multiply the answer's size.
+ALIAS_LETTERS_PER_FIELD: Final = 32
+
 # Resolvers refuse a larger `first` themselves, with a message that names it.
 LARGEST_PAGE: Final = 1000
 
-# Reading a page from the database, before anything in it.
+# Reading a page from the database, and each row of it, before any field.
 PAGE: Final = 100
+ROW: Final = 4
 
 # By a field's name, with its type's name or with an argument that makes it dear.
 SURCHARGES: Final = {
-    "board(version)": 1_000,
-    "events(types)": 1_000,
-    "events(seat)": 1_000,
+    "board(version)": 2_500,
+    "events(types)": 2_500,
+    "events(seat)": 2_500,
     "Player.rank": 100,
     "Match.statistics": 1_000,
     "Query.statistics": 1_000,

@@ -8,6 +8,9 @@ from msgspec import Struct
 from api.execution.errors import ErrorCode, RequestError
 
 MAX_JSON_DEPTH: Final = 32
+MAX_VALUES: Final = 1000
+
+_TOO_DEEP: Final = f"the JSON is more than {MAX_JSON_DEPTH} levels deep"
 
 
 class PersistedQuery(Struct, rename="camel"):
@@ -33,9 +36,6 @@ def read_request(text: bytes) -> GraphQLRequest:
     """Raises `RequestError`."""
     try:
         request = _decode(text)
-        brackets = text.count(b"{") + text.count(b"[")
-        if brackets <= MAX_JSON_DEPTH or not _is_too_deep(request.variables):
-            return request
     except msgspec.ValidationError as error:
         message = f"a request is one JSON object, with query and variables: {error}"
         raise RequestError(ErrorCode.BAD_REQUEST, message) from None
@@ -43,8 +43,10 @@ def read_request(text: bytes) -> GraphQLRequest:
         message = f"the request must be JSON in UTF-8, without lone surrogates: {error}"
         raise RequestError(ErrorCode.BAD_REQUEST, message) from None
     except RecursionError:
-        pass
-    raise RequestError(ErrorCode.TOO_DEEP, f"the JSON is more than {MAX_JSON_DEPTH} levels deep")
+        raise RequestError(ErrorCode.TOO_DEEP, _TOO_DEEP) from None
+    if request.variables:
+        _check_size(request.variables)
+    return request
 
 
 def bearer_token(authorization: object) -> str | None:
@@ -55,15 +57,20 @@ def bearer_token(authorization: object) -> str | None:
     return " ".join(words)[:200] or None
 
 
-def _is_too_deep(variables: dict[str, Any] | None) -> bool:
-    level: list[Any] = [variables]
+def _check_size(variables: dict[str, Any]) -> None:
+    """A variable is converted again for each field that uses it."""
+    level, count = list(variables.values()), 0
     for _ in range(MAX_JSON_DEPTH):
+        count += len(level)
+        if count > MAX_VALUES:
+            message = f"the variables hold more than {MAX_VALUES} values"
+            raise RequestError(ErrorCode.TOO_COSTLY, message)
         level = [
             inner
             for value in level
-            if isinstance(value, dict | list)
+            if isinstance(value, (dict, list))
             for inner in (value.values() if isinstance(value, dict) else value)
         ]
         if not level:
-            return False
-    return True
+            return
+    raise RequestError(ErrorCode.TOO_DEEP, _TOO_DEEP)

@@ -6,6 +6,7 @@ import pytest
 from graphql import build_schema, find_breaking_changes, find_dangerous_changes
 
 from api.schema import schema
+from tests.support.servers import run_ciub
 
 DATA = Path(__file__).parents[1] / "data"
 
@@ -29,3 +30,8 @@ def test_the_schema_keeps_its_promises(promise):
 )
 def test_a_breaking_change_is_noticed(before, after):
     assert breaches(schema.as_str(), schema.as_str().replace(before, after))
+
+
+def test_the_command_prints_the_schema_whatever_the_terminals_encoding():
+    printed = run_ciub("schema", PYTHONIOENCODING="ascii")
+    assert (printed.returncode, printed.stdout) == (0, schema.as_str() + "\n")

@@ -34,6 +34,8 @@ LIKELY = {
     "turnSeconds": [600],
     "waitSeconds": [0],
     "password": [None],  # hashing one is slow; the awkward values still get there
+    "expectedVersion": [None],
+    "requestId": [None],
     "move": ["roll", "resign", "keep white1"],
     "card": ["A1", "B2"],
     **{name: ["white1", "pink1"] for name in ("die", "dice", "target")},

@@ -53,7 +53,7 @@ def test_a_page_costs_by_its_size_however_that_is_given():
     def page(first, declared="", **variables):
         return cost(f"query{declared} {{ lobbies{first} {{ nodes {{ id }} }} }}", **variables)
 
-    row = 2
+    row = prices.ROW + 2
     assert page("") == page("(first: $n)", "($n: Int)") == prices.PAGE + 20 * row
     assert page("(first: 90)") == prices.PAGE + 90 * row
     assert page("(first: $n)", "($n: Int! = 90)") == page("(first: 90)")
@@ -65,7 +65,7 @@ def test_a_cached_operation_is_measured_again_for_another_page_size():
     query = "query($n: Int!) { lobbies(first: $n) { ...Page } } fragment Page on MatchConnection {"
     measure = Documents(GRAPHQL, Limits()).prepare(query + "nodes { id } }").measure
     costs = [measure.size({"n": n}).cost - prices.PAGE for n in (1, 100, 100, 1)]
-    assert costs == [2, 200, 200, 2]
+    assert [each / (prices.ROW + 2) for each in costs] == [1, 100, 100, 1]
 
 
 def test_an_old_board_costs_its_replay():
@@ -87,7 +87,7 @@ def test_every_price_is_for_something_in_the_schema():
 def test_the_cache_of_documents_is_bounded_by_their_size(monkeypatch):
     monkeypatch.setattr("api.execution.documents.CACHE_BYTES", 1_000_000)
     documents = Documents(GRAPHQL, Limits())
-    padding = "," * 10 + "#" + "🎲" * 24_000
+    padding = "," * 10 + "#" + "🎲" * 10_000
     queries = [f"query Q{n} {{ __typename }}{padding}" for n in range(6)]
     operations = [documents.prepare(query) for query in queries]
     assert documents.known(queries[0], None) is None

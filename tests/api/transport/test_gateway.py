@@ -56,6 +56,7 @@ EXCESSES = {
         + "fragment F90 on Query { me { id } }",
     ),
     "nested pages": ("TOO_COSTLY", on_matches("events(first: 1000) { version at description }")),
+    "a long alias": ("TOO_COSTLY", on_matches("events {" + "a" * 90_000 + ": version }")),
     "old boards": ("TOO_COSTLY", on_matches(repeated("a#: board(version: #) { turn }", 3))),
     "verifications": ("TOO_COSTLY", on_matches("verification { valid }")),
     "odds": ("TOO_COSTLY", on_matches("board { odds { __typename } }")),
@@ -188,11 +189,11 @@ def test_sockets_and_event_streams_are_limited_together(serve_with):
 
 def test_a_subscription_that_sends_much_is_charged_for_it(serve_with):
     server = serve_with(rate_limit=True, address_operations_per_minute=60)
-    table = Table.started().play_randomly(10)
+    table = Table.started().play_randomly(30)
     save(server.services.store, table)
     wide = f'subscription {{ matchEvents(matchId: "{table.id}") {{ version {"a" * 25_000}: at }} }}'
     with server.anonymous().subscription(wide) as events:
         versions = [event["version"] for event in islice(events, len(table.entries))]
     assert versions == list(range(1, len(table.entries) + 1))
     with pytest.raises(Refused):
-        server.call(server.services.rates.admit_operation("127.0.0.1", None, 55))
+        server.call(server.services.rates.admit_operation("127.0.0.1", None, 50))

@@ -45,6 +45,7 @@ def test_a_mutation_by_get_does_nothing(shared_server):
         (b'{"query":"{lobbies(first:-1){__typename}}"}', 200, "INVALID_INPUT", "first must be"),
         (b'{"variables":{"a":%b}}' % (b"[" * 40 + b"]" * 40), 200, "TOO_DEEP", "32 levels"),
         (b'{"variables":{"a":' + b"[" * 90_000, 200, "TOO_DEEP", "32 levels"),
+        (b'{"variables":{"a":[%b1]}}' % (b"1," * 1000), 200, "TOO_COSTLY", "1000 values"),
         (b" " * 3_000_000, 413, "REQUEST_TOO_LARGE", "100000 bytes"),
     ],
     ids=lambda value: str(value)[:30],
