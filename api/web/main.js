@@ -27,5 +27,13 @@ const router = new Router(Promise.all([loadComponents(), checkLogin().then(follo
 drawWith(() => {
   document.documentElement.dataset.theme = preferences.theme;
   document.title = [router.screen.title(), "ciúb"].filter(Boolean).join(" · ");
+  const focused = document.activeElement;
   render(/** @type {Element} */ (document.getElementById("app")), frame(router));
+  if (!focused?.isConnected && document.activeElement === document.body) refocus();
 });
+
+/** A button that has done its work is gone. The keyboard goes on from where the game does. */
+function refocus() {
+  const next = document.querySelector(".rows .offered, .desk, .results h2") ?? document.querySelector("main");
+  /** @type {HTMLElement} */ (next).focus({ preventScroll: true });
+}

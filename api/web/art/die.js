@@ -15,8 +15,12 @@ const EMBLEMS = {
   BLUE: "M0-5.8C2-3 4-1.2 4 1.3a4 3.9 0 0 1-8 0C-4-1.2-2-3 0-5.8z",
 };
 
-/** Where the pips of 1 to 7 lie, as the keys of a telephone. */
-const PIPS = ["5", "37", "357", "1379", "13579", "134679", "1345679"];
+/** Where the pips of 1 to 6 lie, as the keys of a telephone. */
+const PIPS = ["5", "37", "357", "1379", "13579", "134679"];
+/** A ring, so that a small 7 is not taken for a 6. */
+const SEVEN_PIPS = [0, 1, 2, 3, 4, 5]
+  .map((n) => [24 + 14 * Math.cos((n * Math.PI) / 3), 23 + 14 * Math.sin((n * Math.PI) / 3)])
+  .concat([[24, 23]]);
 
 /** @type {Record<string, View[]>} */
 const SYMBOLS = {
@@ -91,9 +95,10 @@ function markings(color, face) {
 
   if (!face) return emblem(24, 23, 2.5, "blank");
   if (!numberOn(face)) return [SYMBOLS[face], face !== "SAME" && emblem(9, 9.5, 0.75)];
+  if (face === "SEVEN") return SEVEN_PIPS.map(([x, y]) => emblem(x, y, 0.92));
   return [...PIPS[numberOn(face) - 1]].map((key) => {
     const place = Number(key) - 1;
-    const scale = face === "ONE" ? 1.4 : 1;
-    return emblem(12.5 + 11.5 * (place % 3), 11.5 + 11.5 * Math.floor(place / 3), scale);
+    const scale = face === "ONE" ? 1.4 : 0.95;
+    return emblem(12.5 + 11.5 * (place % 3), 11 + 12 * Math.floor(place / 3), scale);
   });
 }

@@ -23,7 +23,7 @@ export const ordinal = (rank) => `${rank}${["st", "nd", "rd"][rank - 1] ?? "th"}
 
 /** @type {(seconds: number) => string} */
 export function duration(seconds) {
-  if (seconds >= 86400) return counted(Math.round(seconds / 86400), "day");
+  if (seconds > 23.5 * 3600) return counted(Math.round(seconds / 86400), "day");
   if (seconds >= 3600) return counted(Math.round(seconds / 3600), "hour");
   if (seconds >= 60) return `${Math.round(seconds / 6) / 10} min`;
   return `${seconds} s`;

@@ -9,7 +9,7 @@ import { Feed } from "../match/feed.js";
 import { pointsChart } from "../match/points-chart.js";
 import { recordButtons } from "../match/record.js";
 import { isDialogOpen } from "../shell/dialog.js";
-import { iconButton } from "../shell/parts.js";
+import { iconButton, terms } from "../shell/parts.js";
 import { linkTo, setAddress } from "../shell/router.js";
 import { copyLink } from "../shell/share.js";
 import { desk } from "../table/desk.js";
@@ -123,8 +123,8 @@ class Replay {
         rows(scene),
         desk(scene, { line: sentence(event, match.players), controls: this.#controls() }),
       ],
-      aside: [
-        h("div.panel.chart-panel", pointsChart(feed, board.version)),
+      chart: h("div.panel.chart-panel", pointsChart(feed, board.version)),
+ aside: [ h("p.aside.terms", terms(match)),
         h(
           "div.tools",
           recordButtons(feed),

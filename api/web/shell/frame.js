@@ -1,6 +1,6 @@
 /** What surrounds every screen. */
 
-import { portrait } from "../art/apprentice.js";
+
 import { icon } from "../art/icons.js";
 import { me } from "../client/session.js";
 import { h } from "../lib/dom.js";
@@ -56,7 +56,7 @@ function accountButton() {
     ? h(
         "button.button.quiet.account",
         { onclick: showAccount, "aria-label": `Account: ${player.name}` },
-        portrait(player),
+        icon("person"),
         h("bdi", player.name),
       )
     : h(

@@ -17,19 +17,20 @@ export function actions(turn, board) {
       label,
     );
   const gathering = !choices.picks.length && choices.selected.size > 0;
-  return [
+  return h("div.moves", { mounted: ignoreDoubleClicks },
     !choices.picks.length && choices.has("KEEP") && keeping(turn),
-    !choices.picks.length && choices.has("RETURN") && returning(turn),
+    !choices.picks.length && choices.has("RETURN") && returning(turn, board),
     !gathering && offer("ROLL", choices.has("KEEP") ? "Roll again" : "Roll", ".primary"),
     offer("MARK", "Reserve it with my marker", ".primary"),
     offer("REMOVE", "Replace it from the pile"),
     offer("BONUS", choices.has("CLAIM") ? "Take a die instead" : "Go on without a die"),
     colors(turn),
     faces(turn, board),
-    offer("END", "End turn", ".primary"),
+    offer("EXCHANGE", "Exchange a die for white"),
+ offer("END", "End turn", ".primary"),
     (gathering || choices.picks.length > 0) &&
       h("button.button.quiet", { key: "cancel", onclick: () => turn.cancel() }, "Cancel"),
-  ];
+  );
 }
 
 /** @param {Turn} turn */
@@ -59,16 +60,21 @@ function keeping(turn) {
   return [keepAll, !turn.choices.has("ROLL") && h("button.button", early, "Roll again")];
 }
 
-/** @param {Turn} turn */
-function returning(turn) {
-  const dice = [...turn.choices.selected];
-  const props = { key: "return", disabled: !dice.length, onclick: () => turn.giveBack(dice) };
-  return h(
-    "button.button.primary",
-    props,
-    dice.length ? `Return ${counted(dice.length, "die", "dice")}` : "Return dice",
-  );
+/** @type {(turn: Turn, board: Board) => Child} */
+function returning(turn, { phase }) {
+  const { selected, selectable } = turn.choices;
+  const others = selectable.filter((die) => !selected.has(die));
+  const props = { key: "return", disabled: !selected.size, onclick: () => turn.giveBack([...selected]) };
+  // From a big hand it is quicker to pick the dice that stay.
+  const invertible = phase === "REDUCING" && selected.size > 0 && others.length > 0;
+  return [
+    h("button.button.primary", props, selected.size ? `Return ${counted(selected.size, "die", "dice")}` : "Return dice"),
+    invertible && h("button.button", { key: "others", onclick: () => turn.giveBack(others) }, `Return the other ${others.length}`),
+  ];
 }
+
+/** @param {HTMLElement} bar A second click would land on whichever button has come next. */
+const ignoreDoubleClicks = (bar) => bar.addEventListener("click", (event) => event.detail > 1 && event.stopPropagation(), true);
 
 /** @param {Turn} turn */
 function colors(turn) {
@@ -89,19 +95,17 @@ function faces(turn, board) {
   const target = board.seats
     .flatMap((seat) => seat.dice)
     .find(({ code }) => turn.choices.picks.includes(`die ${code}`));
-  return turn.choices
-    .offered("face")
-    .map((face) =>
-      h(
-        "button.face-choice.offered",
-        {
-          key: face,
-          "data-pick": `face ${face}`,
-          "aria-label": faceName(face),
-          title: faceName(face),
-          onclick: () => turn.pick(`face ${face}`),
-        },
-        dieArt(target?.color ?? "WHITE", face),
-      ),
-    );
+  return turn.choices.offered("face").map((face) =>
+    h(
+      "button.face-choice.offered",
+      {
+        key: face,
+        "data-pick": `face ${face}`,
+        "aria-label": faceName(face),
+        title: faceName(face),
+        onclick: () => turn.pick(`face ${face}`),
+      },
+      dieArt(target?.color ?? "WHITE", face),
+    ),
+  );
 }

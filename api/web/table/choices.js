@@ -29,7 +29,7 @@ function pathsOf(move, canClaim) {
         ...pair.map((each) => `color ${each}`),
       ]);
     case "EXCHANGE":
-      return [[action]];
+      return [[kind, `die ${die}`]];
     case "KEEP":
     case "RETURN":
       return []; // these take several dice at once: see `selectable`

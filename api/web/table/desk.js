@@ -33,7 +33,7 @@ export function desk(scene, { line, note, clock, controls }) {
       seat !== null && apprentice(seat, match.players[seat].isBot),
       h(
         "div.desk-words",
-        h("p.prompt", { role: turn || line ? "status" : null }, line ?? prompt(scene)),
+        h("p.prompt", { role: "status" }, line ?? prompt(scene)),
         h("div.desk-note", { "aria-live": "polite" }, note || progress(board)),
       ),
       clock,

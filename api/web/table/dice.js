@@ -8,7 +8,7 @@ const ACTIONS = {
   REROLL: "Reroll",
   ADJUST: "Adjust",
   TRADE: "Trade",
-  EXCHANGE: "To white",
+  
 };
 
 /** @param {Scene} scene */
@@ -43,6 +43,8 @@ const zone = (scene, name, note, held) =>
 function slot({ board, turn, thrown }, die, place) {
   const spent = die.status === "SPENT";
   const name = `${dieName(die)}${spent ? ", used" : ""}`;
+  const isNew = !die.face && board.seats[board.activeSeat ?? 0].dice.some(({ face }) => face);
+  const note = (spent && "used") || (isNew && "new");
   const tumbling = thrown.includes(die.code);
   // A new key makes a new element, which starts the animation again.
   const art = h(
@@ -56,7 +58,7 @@ function slot({ board, turn, thrown }, die, place) {
     (turn && button(turn, die, name, art)) ||
       h("span.held", { role: "img", "aria-label": name, title: name }, art),
     (turn && actions(turn, die)) ||
-      (spent && h("small.slot-note", { "aria-hidden": true }, "used")),
+      (note && h("small.slot-note", { "aria-hidden": true }, note)),
   );
 }
 
@@ -96,7 +98,7 @@ function actions(turn, die) {
     if (!turn.choices.begins(pick)) return [];
     const props = {
       key: kind,
-      class: { quiet: kind === "EXCHANGE" },
+      
       "data-pick": pick,
       "aria-label": `${label}: ${dieName(die)}`,
       "aria-pressed": turn.choices.picks[0] === pick,

@@ -36,13 +36,11 @@ function firstPick(choices, board) {
   if (choices.has("BONUS")) return "No card this time. Take one more die for your next try.";
   if (!choices.has("END")) {
     return board.phase === "REDUCING"
-      ? "A spell costs dice: pick the ones to return, until five are left."
+      ? "Go back down to five dice: pick those to return, or the five that stay."
       : "You have too many dice of one colour: pick some to return.";
   }
   if (choices.has("TRADE")) return "Trade your 2-for-1 for two new dice, or end your turn.";
-  return choices.has("EXCHANGE")
-    ? "End your turn. You may first exchange dice for white ones."
-    : "End your turn.";
+  return "That is all for now: end your turn.";
 }
 
 /** @param {Turn["choices"]} choices */
@@ -55,7 +53,9 @@ function nextPick({ picks, open: [{ move }] }) {
       return `Now pick the top-row card that takes the place of ${spellName(move.card ?? "")}.`;
     case "REROLL":
       return "Pick the die to throw again.";
-    case "ADJUST":
+    case "EXCHANGE":
+ return "Pick the die to give for a white one.";
+ case "ADJUST":
       return picks.length === 1 ? "Pick the die to turn." : "Pick the side to turn it to.";
     case "TRADE":
       return `Pick the colour of the ${picks.length === 1 ? "first" : "second"} new die.`;

@@ -14,13 +14,9 @@ export function rows(scene) {
   return h(
     "section.rows",
     { "aria-label": "Cards", style: { "--width": width } },
-    row(
-      scene,
-      "top",
-      "Top row",
-      board.isLastTurn ? "can be claimed in a last turn" : "coming next",
-      board.topRow,
-    ),
+    board.isLastTurn
+      ? row(scene, "top", "Top row", "can be claimed in a last turn", board.topRow)
+      : row({ ...scene, odds: undefined }, "top", "Top row", "coming next", board.topRow),
     row(scene, "bottom", "Bottom row", "can be claimed", board.bottomRow),
     pile(board),
     opusMagnum(scene),
@@ -47,13 +43,14 @@ function slot({ match, turn, odds }, { card, markedBy }) {
   const label = [
     cardName(cardOf(card)),
     markedFor,
-    chance !== undefined && `chance ${percent(chance)}`,
+    chance !== undefined && `${percent(chance)} chance this turn if you play for it`,
   ]
     .filter(Boolean)
     .join(", ");
   const picked = turn?.choices.picks[0] === pick;
   const offered = turn?.choices.offers(pick);
-  const open = offered || turn?.choices.begins(pick);
+  const claiming = turn?.choices.has("CLAIM");
+ const open = offered || turn?.choices.begins(pick);
   const props = { key: card.code, "data-piece": pick, "aria-label": label, title: label };
   const content = [
     cardArt(cardOf(card)),
@@ -67,9 +64,7 @@ function slot({ match, turn, odds }, { card, markedBy }) {
     {
       ...props,
       class: {
-        offered: offered && !turn.choices.has("ROLL"),
-        picked,
-        dimmed: !offered && !picked && !turn.choices.has("ROLL"),
+        offered: offered && claiming, picked, dimmed: claiming && !offered && !picked,
       },
       "data-pick": open ? pick : null,
       "aria-pressed": picked,

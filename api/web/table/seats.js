@@ -7,6 +7,8 @@ import { cardOf } from "../client/components.js";
 import { h } from "../lib/dom.js";
 import { playerLink } from "../shell/parts.js";
 
+const MOST_IN_A_LINE = 9;
+
 /** @param {Scene} scene */
 export const seats = (scene) =>
   h(
@@ -33,7 +35,7 @@ function seat({ match, board, mySeat, absent }, { number, points, dice, cards, h
     h("div.seat-points", h("b", points), h("small", "points")),
     h(
       "div.seat-dice",
-      dice.map(({ color }) => namedDie({ color })),
+      dice.length > MOST_IN_A_LINE ? heaps(dice) : dice.map(({ color }) => namedDie({ color })),
     ),
     cards.length > 0 &&
       h(
@@ -42,3 +44,7 @@ function seat({ match, board, mySeat, absent }, { number, points, dice, cards, h
       ),
   );
 }
+
+/** @param {Die[]} dice */
+const heaps = (dice) =>
+  [...Map.groupBy(dice, ({ color }) => color)].map(([color, { length }]) => h("span.heap", length, namedDie({ color })));

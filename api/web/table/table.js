@@ -5,13 +5,12 @@ import { log } from "./log.js";
 import { seats } from "./seats.js";
 import { supply } from "./supply.js";
 
-/** @type {(scene: Scene, parts: {heading: string, centre: Child, aside: Child}) => View} */
-export const table = (scene, { heading, centre, aside }) =>
+/** @type {(scene: Scene, parts: {heading: string, centre: Child, aside: Child, chart?: Child}) => View} */
+export const table = (scene, { heading, centre, aside, chart }) =>
   h(
     "div.table",
+    { "data-version": scene.board.version },
     h("h1.unseen", heading),
-    seats(scene),
-    h("div.centre", centre),
-    h("div.reference", supply(scene), log(scene)),
+    h("div.centre", centre), seats(scene), h("div.reference", supply(scene), chart, log(scene)),
     h("div.about", aside),
   );

@@ -1,0 +1,116 @@
+"""The web page in a real browser, and a visitor who clicks on it."""
+
+import json
+import re
+from pathlib import Path
+
+from playwright.sync_api import expect
+
+from tests.support.services import require
+
+TOOLS = Path(__file__).parents[1] / "web"
+LAPTOP = {"width": 1280, "height": 650}
+PHONE = {"width": 360, "height": 740}
+MOVE = "{ notation kind card promote die dice target face color colors }"
+KEEP_OR_RETURN = re.compile(r"^(Keep (\d+|all)|Return \d+ dic?e)$")
+
+expect.set_options(timeout=30_000)
+
+
+def npm_file(path):
+    found = TOOLS / "node_modules" / path
+    require(found.exists(), f"{path} (run `npm install` in tests/web)")
+    return found
+
+
+class Visitor:
+    def __init__(self, browser, server, player=None, pace=0, **options):
+        self.url = server.url
+        self.problems = []
+        stored = {"ciub.preferences": {"pace": pace}}
+        if player:
+            me = player.query("{ me { id name isBot isDeleted } }")["me"]
+            stored["ciub.login"] = {"token": player.token, "player": me}
+        items = [{"name": name, "value": json.dumps(value)} for name, value in stored.items()]
+        self.context = browser.new_context(
+            storage_state={"origins": [{"origin": self.url, "localStorage": items}]},
+            **{"viewport": LAPTOP, "reduced_motion": "reduce", **options},
+        )
+        self.page = self.context.new_page()
+        self.page.on("pageerror", lambda error: self.problems.append(error.stack))
+        self.page.on("console", self._note_message)
+        self.page.on("request", self._note_request)
+
+    def _note_message(self, message):
+        if "Content Security Policy" in message.text:
+            self.problems.append(message.text)
+
+    def _note_request(self, request):
+        if not request.url.startswith(self.url):
+            self.problems.append(f"asked another host for {request.url}")
+
+    def open(self, path=""):
+        self.page.goto(f"{self.url}/#/{path}")
+        return self
+
+    @property
+    def match_id(self):
+        self.page.wait_for_url("**/#/matches/*")
+        return self.page.url.rsplit("/", 1)[1]
+
+    def find(self, selector):
+        return self.page.locator(selector)
+
+    def button(self, name):
+        return self.page.get_by_role("button", name=name, exact=True)
+
+    def click(self, *names):
+        for name in names:
+            self.button(name).click()
+
+    def follow(self, name):
+        self.page.get_by_role("link", name=name, exact=True).first.click()
+
+    def sees(self, text):
+        expect(self.find("#app").get_by_text(text).first).to_be_visible()
+
+    def reaches(self, version):
+        self.page.wait_for_selector(f'.table[data-version="{version}"]')
+
+    def play(self, move):
+        """Clicks what a person would, to make one of the API's moves."""
+        kind, die = move["kind"], move["die"]
+        if kind in ("KEEP", "RETURN"):
+            for code in move["dice"]:
+                self.find(f'[data-die="{code}"]').click()
+            self.find(".actions button").filter(has_text=KEEP_OR_RETURN).click()
+            return
+        if kind == "BONUS" and move["color"] and self.find('[data-pick="BONUS"]').count():
+            self.click("Take a die instead")
+        picks = [
+            move["card"] and f"card {move['card']}",
+            move["promote"] and f"card {move['promote']}",
+            *([kind, f"die {die}"] if kind == "EXCHANGE" else [die and f"{kind} {die}"]),
+            move["target"] and f"die {move['target']}",
+            move["face"] and f"face {move['face']}",
+            *(f"color {color}" for color in [move["color"], *move["colors"]] if color),
+            (kind in ("MARK", "REMOVE", "ROLL", "END") or move["notation"] == "bonus") and kind,
+        ]
+        for pick in filter(None, picks):
+            self.find(f'[data-pick="{pick}"]').click()
+
+    def scrolls(self, dimension):
+        root = "document.documentElement"
+        return self.page.evaluate(f"{root}.scroll{dimension} > {root}.client{dimension}")
+
+    def accessibility_findings(self):
+        if not self.page.evaluate("'axe' in window"):
+            self.page.evaluate(npm_file("axe-core/axe.min.js").read_text())
+        violations = self.page.evaluate(
+            "axe.run({preload: false, resultTypes: ['violations']}).then(all => all.violations)"
+        )
+        return [
+            f"{each['id']}: {node['html'][:200]}: {node['failureSummary']}"
+            for each in violations
+            for node in each["nodes"]
+        ]
