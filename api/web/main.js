@@ -34,6 +34,7 @@ drawWith(() => {
 
 /** A button that has done its work is gone. The keyboard goes on from where the game does. */
 function refocus() {
-  const next = document.querySelector(".rows .offered, .desk, .results h2") ?? document.querySelector("main");
+  const next =
+    document.querySelector(".rows .offered, .desk, .results h2") ?? document.querySelector("main");
   /** @type {HTMLElement} */ (next).focus({ preventScroll: true });
 }

@@ -50,7 +50,8 @@ class Visitor:
             self.problems.append(f"asked another host for {request.url}")
 
     def open(self, path=""):
-        self.page.goto(f"{self.url}/#/{path}")
+        if self.page.url != f"{self.url}/#/{path}":
+            self.page.goto(f"{self.url}/#/{path}")
         return self
 
     @property
@@ -67,6 +68,10 @@ class Visitor:
     def click(self, *names):
         for name in names:
             self.button(name).click()
+
+    def take_name(self, name):
+        self.page.get_by_label("Name").and_(self.find("input")).fill(name)
+        self.click("Continue")
 
     def follow(self, name):
         self.page.get_by_role("link", name=name, exact=True).first.click()

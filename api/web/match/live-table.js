@@ -129,10 +129,20 @@ export class LiveTable {
   #about() {
     const { match, mySeat, isOver } = this.feed;
     const playing = !isOver && mySeat !== null && !match.board?.seats[mySeat].hasLeft;
-    const isNewcomer = playing && !match.rated && match.players.length === 2 && (match.board?.turn ?? 0) <= OPENING_TURNS;
+    const isNewcomer =
+      playing &&
+      !match.rated &&
+      match.players.length === 2 &&
+      (match.board?.turn ?? 0) <= OPENING_TURNS;
     return [
-      isNewcomer && h("p.tip.panel", h("b", "New here? "), "Collect in your tray what a bottom-row card shows. A miss is no loss: it earns you another die, and coloured dice reach higher numbers."),
-      h( "p.aside.terms",
+      isNewcomer &&
+        h(
+          "p.tip.panel",
+          h("b", "New here? "),
+          "Collect in your tray what a bottom-row card shows. A miss is no loss: it earns you another die, and coloured dice reach higher numbers.",
+        ),
+      h(
+        "p.aside.terms",
         match.title && h("b", h("bdi", match.title)),
         mySeat === null && !isOver && h("b", "You are watching"),
         terms(match),

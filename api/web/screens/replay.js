@@ -124,7 +124,8 @@ class Replay {
         desk(scene, { line: sentence(event, match.players), controls: this.#controls() }),
       ],
       chart: h("div.panel.chart-panel", pointsChart(feed, board.version)),
- aside: [ h("p.aside.terms", terms(match)),
+      aside: [
+        h("p.aside.terms", terms(match)),
         h(
           "div.tools",
           recordButtons(feed),

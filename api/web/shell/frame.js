@@ -1,6 +1,5 @@
 /** What surrounds every screen. */
 
-
 import { icon } from "../art/icons.js";
 import { me } from "../client/session.js";
 import { h } from "../lib/dom.js";

@@ -18,7 +18,9 @@ export const terms = ({ length, rules, rated, turnSeconds }) =>
     `${rules.toLowerCase()} rules`,
     `${duration(turnSeconds)} a turn`,
     rated ? "rated" : "unrated",
-  ].map((term) => term.replaceAll(" ", "\u00a0")).join(" · ");
+  ]
+    .map((term) => term.replaceAll(" ", "\u00a0"))
+    .join(" · ");
 
 /** @type {(heading: string, text: string, action?: Child) => View} */
 export const emptyState = (heading, text, action) =>

@@ -17,7 +17,9 @@ export function actions(turn, board) {
       label,
     );
   const gathering = !choices.picks.length && choices.selected.size > 0;
-  return h("div.moves", { mounted: ignoreDoubleClicks },
+  return h(
+    "div.moves",
+    { mounted: ignoreDoubleClicks },
     !choices.picks.length && choices.has("KEEP") && keeping(turn),
     !choices.picks.length && choices.has("RETURN") && returning(turn, board),
     !gathering && offer("ROLL", choices.has("KEEP") ? "Roll again" : "Roll", ".primary"),
@@ -27,7 +29,7 @@ export function actions(turn, board) {
     colors(turn),
     faces(turn, board),
     offer("EXCHANGE", "Exchange a die for white"),
- offer("END", "End turn", ".primary"),
+    offer("END", "End turn", ".primary"),
     (gathering || choices.picks.length > 0) &&
       h("button.button.quiet", { key: "cancel", onclick: () => turn.cancel() }, "Cancel"),
   );
@@ -64,17 +66,31 @@ function keeping(turn) {
 function returning(turn, { phase }) {
   const { selected, selectable } = turn.choices;
   const others = selectable.filter((die) => !selected.has(die));
-  const props = { key: "return", disabled: !selected.size, onclick: () => turn.giveBack([...selected]) };
+  const props = {
+    key: "return",
+    disabled: !selected.size,
+    onclick: () => turn.giveBack([...selected]),
+  };
   // From a big hand it is quicker to pick the dice that stay.
   const invertible = phase === "REDUCING" && selected.size > 0 && others.length > 0;
   return [
-    h("button.button.primary", props, selected.size ? `Return ${counted(selected.size, "die", "dice")}` : "Return dice"),
-    invertible && h("button.button", { key: "others", onclick: () => turn.giveBack(others) }, `Return the other ${others.length}`),
+    h(
+      "button.button.primary",
+      props,
+      selected.size ? `Return ${counted(selected.size, "die", "dice")}` : "Return dice",
+    ),
+    invertible &&
+      h(
+        "button.button",
+        { key: "others", onclick: () => turn.giveBack(others) },
+        `Return the other ${others.length}`,
+      ),
   ];
 }
 
 /** @param {HTMLElement} bar A second click would land on whichever button has come next. */
-const ignoreDoubleClicks = (bar) => bar.addEventListener("click", (event) => event.detail > 1 && event.stopPropagation(), true);
+const ignoreDoubleClicks = (bar) =>
+  bar.addEventListener("click", (event) => event.detail > 1 && event.stopPropagation(), true);
 
 /** @param {Turn} turn */
 function colors(turn) {

@@ -8,7 +8,6 @@ const ACTIONS = {
   REROLL: "Reroll",
   ADJUST: "Adjust",
   TRADE: "Trade",
-  
 };
 
 /** @param {Scene} scene */
@@ -57,8 +56,7 @@ function slot({ board, turn, thrown }, die, place) {
     { key: die.code, "data-piece": `die ${die.code}`, class: { idle: !die.face } },
     (turn && button(turn, die, name, art)) ||
       h("span.held", { role: "img", "aria-label": name, title: name }, art),
-    (turn && actions(turn, die)) ||
-      (note && h("small.slot-note", { "aria-hidden": true }, note)),
+    (turn && actions(turn, die)) || (note && h("small.slot-note", { "aria-hidden": true }, note)),
   );
 }
 
@@ -98,7 +96,7 @@ function actions(turn, die) {
     if (!turn.choices.begins(pick)) return [];
     const props = {
       key: kind,
-      
+
       "data-pick": pick,
       "aria-label": `${label}: ${dieName(die)}`,
       "aria-pressed": turn.choices.picks[0] === pick,

@@ -54,8 +54,8 @@ function nextPick({ picks, open: [{ move }] }) {
     case "REROLL":
       return "Pick the die to throw again.";
     case "EXCHANGE":
- return "Pick the die to give for a white one.";
- case "ADJUST":
+      return "Pick the die to give for a white one.";
+    case "ADJUST":
       return picks.length === 1 ? "Pick the die to turn." : "Pick the side to turn it to.";
     case "TRADE":
       return `Pick the colour of the ${picks.length === 1 ? "first" : "second"} new die.`;

@@ -50,7 +50,7 @@ function slot({ match, turn, odds }, { card, markedBy }) {
   const picked = turn?.choices.picks[0] === pick;
   const offered = turn?.choices.offers(pick);
   const claiming = turn?.choices.has("CLAIM");
- const open = offered || turn?.choices.begins(pick);
+  const open = offered || turn?.choices.begins(pick);
   const props = { key: card.code, "data-piece": pick, "aria-label": label, title: label };
   const content = [
     cardArt(cardOf(card)),
@@ -64,7 +64,9 @@ function slot({ match, turn, odds }, { card, markedBy }) {
     {
       ...props,
       class: {
-        offered: offered && claiming, picked, dimmed: claiming && !offered && !picked,
+        offered: offered && claiming,
+        picked,
+        dimmed: claiming && !offered && !picked,
       },
       "data-pick": open ? pick : null,
       "aria-pressed": picked,

@@ -47,4 +47,6 @@ function seat({ match, board, mySeat, absent }, { number, points, dice, cards, h
 
 /** @param {Die[]} dice */
 const heaps = (dice) =>
-  [...Map.groupBy(dice, ({ color }) => color)].map(([color, { length }]) => h("span.heap", length, namedDie({ color })));
+  [...Map.groupBy(dice, ({ color }) => color)].map(([color, { length }]) =>
+    h("span.heap", length, namedDie({ color })),
+  );

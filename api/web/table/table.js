@@ -11,6 +11,8 @@ export const table = (scene, { heading, centre, aside, chart }) =>
     "div.table",
     { "data-version": scene.board.version },
     h("h1.unseen", heading),
-    h("div.centre", centre), seats(scene), h("div.reference", supply(scene), chart, log(scene)),
+    h("div.centre", centre),
+    seats(scene),
+    h("div.reference", supply(scene), chart, log(scene)),
     h("div.about", aside),
   );

@@ -6,10 +6,10 @@ import { Choices } from "./choices.js";
 
 export class Turn {
   choices = new Choices([]);
-  busy = false;
   /** Why the last move was refused. */
   complaint = "";
   #version = 0;
+  #sentAt = 0;
   #play;
 
   /** @param {(move: string, version: number) => Promise<Board>} play */
@@ -17,9 +17,14 @@ export class Turn {
     this.#play = play;
   }
 
+  /** A move is under way. Its result may come by the socket before its own answer does. */
+  get busy() {
+    return this.#sentAt === this.#version;
+  }
+
   /** @param {Board} board Dice that are picked stay so across an action, while they lie as they did. */
   follow(board) {
-    if (board.version === this.#version) return this;
+    if (board.version <= this.#version) return this;
     const before = this.choices;
     this.#version = board.version;
     this.complaint = "";
@@ -59,7 +64,8 @@ export class Turn {
   /** @param {string[]} dice */
   async keepAndRoll(dice) {
     const board = await this.keep(dice);
-    if (board && this.follow(board).choices.offers("ROLL")) this.pick("ROLL");
+    if (board && this.follow(board).#version === board.version && this.choices.offers("ROLL"))
+      this.pick("ROLL");
   }
 
   /** @param {string[]} dice */
@@ -86,10 +92,11 @@ export class Turn {
   /** @param {string} move */
   async #send(move) {
     if (this.busy) return null;
-    this.busy = true;
+    const version = this.#version;
+    this.#sentAt = version;
     redraw();
     try {
-      return await this.#play(move, this.#version);
+      return await this.#play(move, version);
     } catch (error) {
       const overtaken = error instanceof Refused && error.code === "STALE_VERSION";
       this.complaint = overtaken
@@ -97,7 +104,7 @@ export class Turn {
         : /** @type {Error} */ (error).message;
       return null;
     } finally {
-      this.busy = false;
+      if (this.#sentAt === version) this.#sentAt = 0;
       redraw();
     }
   }

@@ -1,0 +1,35 @@
+import shutil
+
+import pytest
+from playwright.sync_api import sync_playwright
+
+from tests.support.browser import Visitor
+from tests.support.services import require
+
+
+# Playwright keeps an event loop running in this thread, which other modules' tests must not find.
+@pytest.fixture(scope="module")
+def browser():
+    chromium = require(shutil.which("chromium") or shutil.which("chromium-browser"), "chromium")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=chromium, args=["--disable-gpu"])
+
+
+@pytest.fixture
+def visit(browser):
+    """Opens a browser window. No page may throw, break its policy or ask another host."""
+    visitors = []
+
+    def open_window(server, player=None, **options):
+        visitors.append(Visitor(browser, server, player, **options))
+        return visitors[-1]
+
+    yield open_window
+    for visitor in visitors:
+        visitor.context.close()
+    assert [problem for visitor in visitors for problem in visitor.problems] == []
+
+
+@pytest.fixture
+def players(sqlite_server):
+    return [sqlite_server.register(name) for name in ("Ada", "Brendan")]
