@@ -17,9 +17,10 @@ from domain.game.rules import RuleSet
 
 # After an event, the rest of that roll is still to be seen, and then a whole roll more.
 _ROLLS_AFTER_AN_EVENT: Final = 1.5
-# Past these, further dice count only as spares, and then not at all. This bounds the work.
-_MOST_USEFUL_DICE: Final = 9
-_MOST_DICE: Final = 13
+# Past these, further dice count only as spares, and then not at all. This bounds the work, which
+# swaps multiply under DESIGNER.
+_MOST_USEFUL_DICE: Final = {RuleSet.STANDARD: 9, RuleSet.DESIGNER: 8}
+_MOST_DICE: Final = {RuleSet.STANDARD: 13, RuleSet.DESIGNER: 11}
 
 
 @dataclass(frozen=True, slots=True)
@@ -56,26 +57,27 @@ _Event: TypeAlias = tuple[float, float, int, int]
 
 def chance_to_collect(goal: Goal, pool: Pool, rules: RuleSet) -> float:
     race = _race_for(goal, rules)
-    if size(pool) > _MOST_USEFUL_DICE:
-        pool = _trimmed(race, pool & race.mask)
+    if size(pool) > _MOST_USEFUL_DICE[rules]:
+        pool = _trimmed(race, pool & race.mask, rules)
     return _run(race, pool & race.mask)[0]
 
 
-def _trimmed(race: _Race, pool: Pool) -> Pool:
+def _trimmed(race: _Race, pool: Pool, rules: RuleSet) -> Pool:
     """Makes spares of the dice whose faces the others have most of."""
 
     def merit(runner: _Runner) -> float:
         own = sum([sides * shortages[place] for place, sides in runner.hits.items()])
         return own + runner.swaps * max(shortages)
 
-    for _ in range(sum(count(pool, each.color) for each in race.runners) - _MOST_USEFUL_DICE):
+    useful = sum(count(pool, each.color) for each in race.runners)
+    for _ in range(useful - _MOST_USEFUL_DICE[rules]):
         present = [(each, dice) for each in race.runners if (dice := count(pool, each.color))]
         shortages = [
             (need.times / (0.5 + sum([each.hits.get(place, 0) * n for each, n in present]))) ** 2
             for place, need in enumerate(race.needs)
         ]
         pool += SPARE - min((each for each, _ in present), key=merit).one
-    return pool - max(size(pool) - _MOST_DICE, 0) * SPARE
+    return pool - max(size(pool) - _MOST_DICE[rules], 0) * SPARE
 
 
 @cache
