@@ -1,9 +1,10 @@
 from pathlib import Path
 
-from graphql import get_named_type, is_leaf_type, parse, validate
+from graphql import get_named_type, is_leaf_type
 
 from api.schema import schema
 from domain.match.event_types import EVENT_TYPES
+from tests.support.api import Game
 
 ROOT = Path(__file__).parents[2]
 GRAPHQL = schema._schema
@@ -28,16 +29,26 @@ def test_every_stored_event_has_a_graphql_type():
     assert offered == {event.__name__ for event in EVENT_TYPES.values()}
 
 
-def test_all_fields_of_all_events_can_be_selected_together():
-    def fields(type_):
-        return " ".join(
-            name if is_leaf_type(get_named_type(field.type)) else f"{name} {{ __typename }}"
-            for name, field in type_.fields.items()
-        )
+def test_all_fields_of_all_events_can_be_selected_together(sqlite_server):
+    def selection(type_, depth):
+        parts = ["__typename"]
+        for name, field in getattr(type_, "fields", {}).items():
+            if is_leaf_type(inner := get_named_type(field.type)):
+                parts.append(name)
+            elif depth:
+                parts.append(f"{name} {selection(inner, depth - 1)}")
+        return f"{{ {' '.join(parts)} }}"
 
     events = GRAPHQL.get_possible_types(GRAPHQL.type_map["MatchEvent"])
-    fragments = " ".join(f"... on {event.name} {{ {fields(event)} }}" for event in events)
-    assert validate(GRAPHQL, parse(f'{{ match(id: "") {{ events {{ {fragments} }} }} }}')) == []
+    fragments = " ".join(f"... on {event.name} {selection(event, depth=1)}" for event in events)
+    game = Game([sqlite_server.register("Ada"), sqlite_server.register("Bo")])
+    player = game.play_randomly(150).mover
+    game.play("resign")
+
+    assert (
+        len(player.match(game.id, f"events(first: 400) {{ {fragments} }}")["events"])
+        == game.version
+    )
 
 
 def test_only_things_with_one_identity_have_an_id():

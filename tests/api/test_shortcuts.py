@@ -6,18 +6,16 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 
 import pytest
-from graphql import get_named_type, is_abstract_type, is_leaf_type, is_required_argument
+from graphql import get_named_type, is_abstract_type, is_leaf_type, is_required_argument, parse
 
 from api.context import Context
 from api.execution import engine
-from api.execution.documents import Documents
+from api.execution.documents import Operation
 from api.execution.executor import Plans
-from api.limits.limits import Limits
 from api.schema import schema
 from tests.support.api import Game
 
 GRAPHQL = schema._schema
-ROOMY = Limits(max_aliases=10**6, max_document_tokens=10**6)
 CHANGES_BY_ITSELF = {"serverTime"}
 SLOW = {"odds", "suggestedMove", "verification"}
 
@@ -45,7 +43,8 @@ def random_selection(type_, rng, depth):
 def both_answers(server, query, **variables):
     async def run():
         services = server.services
-        operation = Documents(GRAPHQL, ROOMY).prepare(query)
+        document = parse(query)  # larger than the limits allow
+        operation = Operation(document, document.definitions[0], name=None, measure=None)
         ours = engine.Engine(GRAPHQL)
         ordinary = await schema.execute(query, variables, Context(services))
         cold, warm = [await ours.execute(operation, variables, Context(services)) for _ in "12"]
