@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any, Final, NamedTuple
 
 from eventsourcing import persistence
 from eventsourcing.sqlite import SQLiteApplicationRecorder, SQLiteCursor, SQLiteDatastore
+from eventsourcing.utils import retry
 from sqlalchemy import BigInteger, LargeBinary, Text, and_, column, func, or_, select, table
 
 from domain.match.entry import Entry, decode_entry, encode_entry
@@ -25,6 +26,14 @@ if TYPE_CHECKING:
 
 TABLE: Final = "events"
 _ROWS_PER_INSERT: Final = 200  # older SQLite takes 999 parameters
+
+# Appends take turns, so that positions are committed in order. The library would lock the table
+# over several round trips, which lets a busy replica, or a vacuum, hold up all the others.
+_APPEND: Final = f"""
+    INSERT INTO public.{TABLE} (originator_id, originator_version, topic, state)
+    SELECT * FROM unnest(%b::text[], %b::bigint[], %b::text[], %b::bytea[])
+    WHERE (SELECT pg_advisory_xact_lock({int.from_bytes(b"ciub log")})) IS NOT NULL
+"""
 
 
 class Conflict(Exception):
@@ -206,8 +215,18 @@ def _postgres(database: Database) -> "PostgresApplicationRecorder":
         port="",
         user="",
         password="",
-        lock_timeout=WAIT_SECONDS,
         originator_id_type="text",
     )
     datastore.pool = LogPool(database.url)  # type: ignore[assignment]
-    return PostgresApplicationRecorder(datastore, events_table_name=TABLE)
+
+    class Recorder(PostgresApplicationRecorder):
+        @retry(persistence.OperationalError, max_attempts=2)  # a pooled connection may be stale
+        def insert_events(self, stored_events: Sequence[persistence.StoredEvent], **_: Any) -> None:
+            rows = [
+                (e.originator_id, e.originator_version, e.topic, e.state) for e in stored_events
+            ]
+            if rows:
+                with datastore.get_connection() as connection:
+                    connection.execute(_APPEND, [*map(list, zip(*rows, strict=True))], prepare=True)
+
+    return Recorder(datastore, events_table_name=TABLE)
