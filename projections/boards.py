@@ -19,6 +19,7 @@ from domain.match.state import Match
 from infra.event_log import Notice
 from infra.store import Store
 from infra.streams import Streams
+from projections.ended import entries_of_ended
 from projections.projection import Projection, Tables
 
 _decode_match = msgspec.msgpack.Decoder(Match).decode
@@ -35,6 +36,7 @@ class Boards(Projection[Match]):
     name = "boards"
     version = 1  # the saved form is `Match` itself, so a change to that raises this
     event_types = (MatchFinished, MatchCancelled)
+    batch_size = 20
 
     def __init__(self, store: Store, tables: Tables) -> None:
         super().__init__(store, tables)
@@ -45,7 +47,7 @@ class Boards(Projection[Match]):
         )
 
     def digest(self, notice: Notice) -> Match:
-        return replay(self.store.log.read(notice.match_id))
+        return replay(entries_of_ended(self.store.log, notice.match_id))
 
     def apply(self, connection: Connection, fact: Match) -> None:
         row = {"match_id": fact.id, "state": msgspec.msgpack.encode(fact)}

@@ -36,7 +36,10 @@ class CommandInput:
 class MatchPayload:
     outcome: strawberry.Private[Outcome]
 
-    @resolver("The match after the command, or as it stands if the command was refused.")
+    @resolver(
+        "The match after the command, or as it stands if the command was refused. Null if there "
+        "is none, or if the caller was over a rate."
+    )
     def match(self) -> Match | None:
         return Match(state=self.outcome.match) if self.outcome.match else None
 

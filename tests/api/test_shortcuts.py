@@ -16,6 +16,7 @@ from api.schema import schema
 from tests.support.api import Game
 
 GRAPHQL = schema._schema
+COUNTED = "query($id: ID!) { resultCounted(matchId: $id, waitSeconds: 10) }"
 CHANGES_BY_ITSELF = {"serverTime"}
 SLOW = {"odds", "suggestedMove", "verification"}
 
@@ -71,10 +72,11 @@ def test_planned_answers_equal_the_ordinary_ones(sqlite_server, game, monkeypatc
     for seed in range(12):
         if seed == 8:
             game.play("resign")
+            assert game.players[0].query(COUNTED, id=game.id)["resultCounted"]
         selection = random_selection(GRAPHQL.type_map["Match"], random.Random(seed), depth=3)
         ours, ordinary = both_answers(sqlite_server, f'{{ match(id: "{game.id}") {selection} }}')
         assert ordinary.errors is None
-        assert json.dumps(ours) == json.dumps({"data": ordinary.data})
+        assert json.dumps(ours, indent=0) == json.dumps({"data": ordinary.data}, indent=0)
     assert len(planned) > 12
 
 
