@@ -24,6 +24,10 @@ class _Setting(click.Option):
         return super().consume_value(ctx, {name: v for name, v in given.items() if v != ""})
 
 
+class WholeNumber(click.IntRange):
+    name = "number"  # click's own would have it say "not a valid integer range"
+
+
 def setting(variable: str, *names: str, **details: Any) -> Callable[[F], F]:
     return click.option(
         *names, cls=_Setting, envvar=variable, show_envvar=True, show_default=True, **details

@@ -13,12 +13,12 @@ import click
 import uvicorn
 
 from api.limits.limits import Limits
-from ciub.options import F, database_option, redis_option, setting
+from ciub.options import F, WholeNumber, database_option, redis_option, setting
 from ciub.server import Server, run_server
 from ciub.settings import Settings
 from infra import logs
 
-PORT: Final = click.IntRange(0, 65535)
+PORT: Final = WholeNumber(0, 65535)
 _YEAR: Final = 365 * 24 * 60 * 60
 
 logger = logging.getLogger(__name__)
@@ -35,14 +35,14 @@ _OPTIONS: Final[list[Callable[[Any], Any]]] = [
     setting(
         "CIUB_LOBBY_IDLE_SECONDS",
         "--lobby-idle-seconds",
-        type=click.IntRange(1, _YEAR),
+        type=WholeNumber(1, _YEAR),
         default=Settings.lobby_idle_seconds,
         help="Cancel a lobby in which nothing has happened for this long.",
     ),
     setting(
         "CIUB_SHUTDOWN_DELAY_SECONDS",
         "--shutdown-delay-seconds",
-        type=click.IntRange(0, 600),
+        type=WholeNumber(0, 600),
         default=Settings.shutdown_delay_seconds,
         help="After SIGTERM, go on serving for this long, while /readyz says no.",
     ),

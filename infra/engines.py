@@ -4,7 +4,7 @@ import sqlite3
 import time
 from typing import Any, Final
 
-from sqlalchemy import URL, Dialect, Engine, create_engine, event
+from sqlalchemy import URL, Dialect, Engine, create_engine, event, exc
 
 from infra.errors import SetupError, StorageUnavailable, first_line
 
@@ -49,6 +49,8 @@ def postgres_engine(url: URL, size: int, *, idle_seconds: int, **options: Any) -
     except ImportError:
         message = "PostgreSQL needs its driver: install ciub with the extra [postgres]"
         raise SetupError(message) from None
+    except exc.ArgumentError:
+        raise SetupError("the hosts or ports in the database URL cannot be read") from None
     event.listen(engine, "do_connect", _Connector(idle_seconds).connect)
     return engine
 

@@ -133,6 +133,7 @@ def test_on_sigterm_a_replica_turns_unready_answers_its_move_and_sends_clients_e
         assert [event["version"] for event in [*seen, *events]] == [*range(1, game.version + 1)]
     lines = [json.loads(line) for line in leaving.output().splitlines()]
     assert {line["level"] for line in lines} <= {"debug", "info"}
+    assert len({line.get("request_id") for line in lines}) > 5
     assert not any(secret in leaving.output() for secret in (game.players[0].token, "a long pass"))
 
 

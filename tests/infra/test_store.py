@@ -101,6 +101,7 @@ def test_a_missing_driver_is_named(monkeypatch):
         ("ciub.db", "cannot be read"),
         ("postgresql://ciub:hunter2/ciub", "cannot be read"),
         ("postgresql://ciub:a@hunter2@127.0.0.1/ciub", "%40"),
+        ("postgresql://ciub:hunter2@127.0.0.1/ciub?port=x", "cannot be read"),
         ("mysql://ciub:hunter2@127.0.0.1/ciub", "names mysql"),
         ("sqlite://ciub.db", "three slashes"),
         ("sqlite://data/ciub.db", "three slashes"),

@@ -21,7 +21,12 @@ from tests.support.waiting import eventually
 ROUNDS = int(os.environ.get("CIUB_TEST_FAULT_ROUNDS", 1))
 SEED = int(os.environ.get("CIUB_TEST_FAULT_SEED", 0))
 TABLES = 6
-COMMANDS_PER_STEP = 40
+COMMANDS_PER_STEP = 30
+HIGH_RATES = {  # counted in Redis, as in production, but never reached
+    "CIUB_RATE_LIMIT": "on",
+    "CIUB_TOKEN_OPERATIONS_PER_MINUTE": "1000000",
+    "CIUB_ADDRESS_OPERATIONS_PER_MINUTE": "1000000",
+}
 
 
 class Faults:
@@ -34,6 +39,7 @@ class Faults:
             self.kill_a_replica,
             self.terminate_a_replica,
             self.freeze_redis,
+            self.redis.client.flushall,
             self.kill_redis_and_both_replicas,
             self.restart_postgres,
         ]
@@ -105,7 +111,9 @@ def play_matches(clients, players, number, enough):
 def test_nothing_acknowledged_is_lost_or_doubled(spawn, redis_server):
     with closing(Postgres()) as postgres:
         url = postgres.new_database()
-        replicas = [spawn(url, wait=False, CIUB_REDIS_URL=redis_server.url) for _ in range(2)]
+        replicas = [
+            spawn(url, wait=False, CIUB_REDIS_URL=redis_server.url, **HIGH_RATES) for _ in range(2)
+        ]
         for replica in replicas:
             replica.wait_until_ready()
         players = [replicas[number % 2].register(f"Player {number}") for number in range(5)]

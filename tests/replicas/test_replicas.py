@@ -132,6 +132,7 @@ def test_when_redis_fails_the_last_move_still_reaches_everyone(linked, redis_ser
 def test_200_spectators_share_a_few_connections(linked, postgres, postgres_url, redis_server):
     one, two = linked()
     game = start_game(one)
+    subscribers = one.metric("ciub_subscribers")
     name = postgres_url.rpartition("/")[2]
 
     with ExitStack() as sockets:
@@ -143,7 +144,7 @@ def test_200_spectators_share_a_few_connections(linked, postgres, postgres_url, 
         for events in spectators:
             assert versions_up_to(events, game.version) == [*range(1, game.version + 1)]
 
-        assert one.metric("ciub_subscribers") == 200  # both run in this process
+        assert one.metric("ciub_subscribers") == subscribers + 200  # both run in this process
         assert len(postgres.sql(f"SELECT 1 FROM pg_stat_activity WHERE datname = '{name}'")) <= 40
         assert len(redis_server.client.client_list("pubsub")) == 2
         assert len(redis_server.client.client_list()) <= 2 * redis_link.MAX_CONNECTIONS + 1
