@@ -30,7 +30,7 @@ class Database:
         self.engine = (
             sqlite_engine(self.url, READERS + WRITERS)
             if self.is_sqlite
-            else postgres_engine(self.url, READERS + WRITERS, idle_seconds=60, pool_pre_ping=True)
+            else postgres_engine(self.url, READERS + WRITERS, pool_pre_ping=True)
         )
         self._sqlite_writer = threading.RLock()
         # Apart, so that writes that wait for a lock hold up no read and no health check.

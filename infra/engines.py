@@ -10,6 +10,7 @@ from infra.errors import SetupError, StorageUnavailable, first_line
 
 WAIT_SECONDS: Final = 5  # for a lock or a connection
 REST_SECONDS: Final = 1.0
+IDLE_SECONDS: Final = 60  # then PostgreSQL ends a transaction, so a frozen process keeps no lock
 
 # These of libpq's options notice a host that has vanished. The URL can override each.
 _LIBPQ_DEFAULTS: Final = {
@@ -35,8 +36,7 @@ def sqlite_engine(url: URL, size: int) -> Engine:
     return engine
 
 
-def postgres_engine(url: URL, size: int, *, idle_seconds: int, **options: Any) -> Engine:
-    """PostgreSQL ends a transaction after `idle_seconds`, so a frozen replica keeps no lock."""
+def postgres_engine(url: URL, size: int, **options: Any) -> Engine:
     try:
         engine = create_engine(
             url,
@@ -51,15 +51,14 @@ def postgres_engine(url: URL, size: int, *, idle_seconds: int, **options: Any) -
         raise SetupError(message) from None
     except exc.ArgumentError:
         raise SetupError("the hosts or ports in the database URL cannot be read") from None
-    event.listen(engine, "do_connect", _Connector(idle_seconds).connect)
+    event.listen(engine, "do_connect", _Connector().connect)
     return engine
 
 
 class _Connector:
     """After a connection has timed out, those queued behind it fail at once."""
 
-    def __init__(self, idle_seconds: int) -> None:
-        self._idle_seconds = idle_seconds
+    def __init__(self) -> None:
         self._resting_until = 0.0
 
     def connect(self, dialect: Dialect, _: object, args: Any, parameters: dict[str, Any]) -> Any:
@@ -70,7 +69,7 @@ class _Connector:
             connection = dialect.connect(*args, **{**_LIBPQ_DEFAULTS, **parameters})
             connection.execute(
                 f"SET lock_timeout = '{WAIT_SECONDS}s';"
-                f"SET idle_in_transaction_session_timeout = '{self._idle_seconds}s'"
+                f"SET idle_in_transaction_session_timeout = '{IDLE_SECONDS}s'"
             )
             connection.commit()
         except dialect.loaded_dbapi.Error as error:

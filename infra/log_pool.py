@@ -6,7 +6,7 @@ This one connects on demand, and fails with an error that the library does not r
 
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
-from typing import Any, Final
+from typing import Any
 
 import psycopg
 from psycopg.rows import dict_row
@@ -16,17 +16,11 @@ from infra.database import READERS, WRITERS
 from infra.engines import postgres_engine
 from infra.errors import StorageUnavailable, first_line
 
-IDLE_SECONDS: Final = 4  # every append waits for the one transaction that has the log's lock
-
 
 class LogPool:
     def __init__(self, url: URL) -> None:
         self._engine = postgres_engine(
-            url,
-            READERS + WRITERS,
-            idle_seconds=IDLE_SECONDS,
-            isolation_level="AUTOCOMMIT",
-            pool_reset_on_return=None,
+            url, READERS + WRITERS, isolation_level="AUTOCOMMIT", pool_reset_on_return=None
         )
 
     def open(self, *_: object) -> None:

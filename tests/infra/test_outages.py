@@ -6,6 +6,7 @@ from contextlib import closing
 import psycopg
 import pytest
 
+from infra.database import Database
 from infra.errors import StorageUnavailable
 from infra.event_log import Row
 from infra.log_pool import LogPool
@@ -76,7 +77,6 @@ def test_a_move_sent_to_a_frozen_database_is_answered_and_applied_once(fragile, 
 
 
 def test_the_log_waits_for_a_lock_only_once(postgres_url, monkeypatch):
-    monkeypatch.setattr("infra.event_log.WAIT_SECONDS", 1)
     monkeypatch.setattr("infra.engines.WAIT_SECONDS", 1)
     with open_store(postgres_url) as store, psycopg.connect(postgres_url) as other:
         other.execute("LOCK TABLE events IN EXCLUSIVE MODE")
@@ -117,11 +117,15 @@ def test_no_append_overtakes_a_slow_commit(postgres, postgres_url):
         assert [row.match_id for _, row in store.log.tail_rows(0, 9)] == ["slow", "quick"]
 
 
-def test_a_replica_that_hangs_with_the_lock_loses_it(postgres_url, monkeypatch):
+def test_a_process_that_hangs_with_a_lock_loses_it(postgres_url, monkeypatch):
     with open_store(postgres_url) as store:
-        monkeypatch.setattr("infra.log_pool.IDLE_SECONDS", 1)
-        with closing(LogPool(store.database.url)) as pool, pool.connection() as hanging:
-            hanging.execute("BEGIN; LOCK TABLE events IN EXCLUSIVE MODE")
+        monkeypatch.setattr("infra.engines.IDLE_SECONDS", 1)
+        with (
+            closing(Database(postgres_url)) as other,
+            pytest.raises(StorageUnavailable),
+            other.writing() as hanging,
+        ):
+            hanging.exec_driver_sql("LOCK TABLE events IN EXCLUSIVE MODE")
             store.log.append([Row("a", 1, "type", b"{}")])
         assert store.log.head() == 1
 
