@@ -79,7 +79,18 @@ def test_a_name_gets_a_password_and_comes_back(sqlite_server, players, visit):
     expect(visitor.button("Account: Ciara")).to_be_visible()
 
 
-def test_a_revoked_token_and_a_wrong_link_end_in_plain_words(sqlite_server, players, visit):
+def test_a_player_whose_token_is_revoked_goes_on_watching(sqlite_server, players, visit):
+    game = Game(players)
+    visitor = visit(sqlite_server, game.mover).open(f"matches/{game.id}")
+    visitor.click("Roll")
+    visitor.sees("rolled")
+    game.mover.mutate("logOut", "refusal { code }")
+    visitor.sees("You are watching")
+    game.play("resign", game.waiter)
+    visitor.sees("Everyone else resigned")
+
+
+def test_a_stale_token_and_a_wrong_link_end_in_plain_words(sqlite_server, players, visit):
     visitor = visit(sqlite_server, players[0])
     players[0].mutate("logOut", "refusal { code }")
     visitor.open("matches/0000").sees("There is no such match")
@@ -94,7 +105,7 @@ def test_a_replay_moves_by_link_keys_and_slider(sqlite_server, finished, visit):
     at = roll["version"]
     visitor = visit(sqlite_server).open(f"matches/{finished.id}/replay/{at}")
     visitor.reaches(at)
-    expect(visitor.find(".prompt")).to_contain_text(" rolled white ")
+    expect(visitor.find(".prompt")).to_contain_text(" rolled ")
     expect(visitor.find(".hand .tumbling")).to_have_count(5)
 
     visitor.page.keyboard.press("ArrowLeft")

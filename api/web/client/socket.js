@@ -3,7 +3,7 @@
 import { backoff } from "../lib/time.js";
 import { report } from "./connection.js";
 import { isPassing } from "./http.js";
-import { credentials, sessionEvents } from "./session.js";
+import { credentials, me, sessionEvents, setLogin } from "./session.js";
 
 const PING_EVERY = 10_000;
 
@@ -87,6 +87,8 @@ function receive({ type, id, payload }) {
   else {
     const errors = payload.errors ?? payload;
     send({ id, type: "complete" });
+    // Once the token is forgotten, a new socket carries on as a stranger's.
+    if (me() && errors[0].extensions?.code === "UNAUTHENTICATED") return setLogin(null);
     if (isPassing(errors)) return renew(id, subscription);
     subscriptions.delete(id);
     subscription.failed(new Error(errors[0].message));

@@ -14,7 +14,7 @@ import { copyLink } from "../shell/share.js";
 import { actions } from "../table/actions.js";
 import { desk } from "../table/desk.js";
 import { rows } from "../table/rows.js";
-import { withNames } from "../table/story.js";
+import { plainRefusal } from "../table/story.js";
 import { table } from "../table/table.js";
 import { Turn } from "../table/turn.js";
 import { Advice } from "./advice.js";
@@ -99,7 +99,7 @@ export class LiveTable {
   #desk(scene) {
     const { match, board, turn } = scene;
     const hint = this.advice.hintAt(board);
-    const complaint = turn?.complaint && asSentence(withNames(turn.complaint, match.players));
+    const complaint = turn?.complaint && asSentence(plainRefusal(turn.complaint, match.players));
     const askForHint = attempt(() => this.advice.askForHint(board));
     return desk(scene, {
       note: (complaint && h("span.complaint", complaint)) || (hint && h("span.advice", hint)),
@@ -139,7 +139,7 @@ export class LiveTable {
         h(
           "p.tip.panel",
           h("b", "New here? "),
-          "Collect in your tray what a bottom-row card shows. A miss is no loss: it earns you another die, and coloured dice reach higher numbers.",
+          "Collect in your tray what a bottom-row card shows; its percentage is your chance. A miss is no loss: it earns you another die, and coloured dice reach higher numbers.",
         ),
       h(
         "p.aside.terms",

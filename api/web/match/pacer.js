@@ -18,6 +18,7 @@ const DWELL = {
   DiceReturned: 400,
 };
 const USUAL_DWELL = 800;
+const FRESH_FOR = 6000;
 const MOST_EVENTS_BEHIND = 200;
 /** The player's clock runs while they watch, so watching may take only this share of it. */
 const SHARE_OF_CLOCK = 0.15;
@@ -84,7 +85,7 @@ export class Pacer {
   /** A match that has only just begun is shown from its start, in case a bot went first. */
   get #firstStop() {
     const { match, now, opening } = this.feed;
-    const fresh = now - Date.parse(match.startedAt ?? "") < 3000 && !match.endedAt;
+    const fresh = now - Date.parse(match.startedAt ?? "") < FRESH_FOR && !match.endedAt;
     return fresh && preferences.pace ? Math.min(opening, match.version) : match.version;
   }
 

@@ -55,8 +55,8 @@ export async function cardsScreen({ signal }) {
 function entry(card, { displayed, claimed, marked, removed, averageTurnsDisplayed }) {
   const counts = {
     Shown: displayed,
-    Marked: marked,
-    Removed: removed,
+    Reserved: marked,
+    Replaced: removed,
     "Turns on view": averageTurnsDisplayed?.toFixed(1),
   };
   return h(

@@ -129,7 +129,7 @@ function board({ choice, entries, ownRank }) {
   if (!entries.nodes.length) {
     return h(
       "p.aside",
-      "Nobody is on this board yet. It counts rated matches between people; a win rate needs five of them.",
+      "Nobody is on this board yet. It counts rated matches only, and a win rate needs five of them.",
     );
   }
   const measures = MEASURES.toSorted(

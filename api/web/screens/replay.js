@@ -14,7 +14,7 @@ import { linkTo, setAddress } from "../shell/router.js";
 import { copyLink } from "../shell/share.js";
 import { desk } from "../table/desk.js";
 import { rows } from "../table/rows.js";
-import { sentence, thrownIn } from "../table/story.js";
+import { caption, thrownIn } from "../table/story.js";
 import { table } from "../table/table.js";
 
 const STEP_EVERY = 850;
@@ -121,7 +121,7 @@ class Replay {
       heading: this.title(),
       centre: [
         rows(scene),
-        desk(scene, { line: sentence(event, match.players), controls: this.#controls() }),
+        desk(scene, { line: caption(event, match.players), controls: this.#controls() }),
       ],
       chart: h("div.panel.chart-panel", pointsChart(feed, board.version)),
       aside: [

@@ -46,7 +46,7 @@ export const showHelp = () =>
         "div.help-aim",
         h(
           "p",
-          "You are a wizard’s apprentice, and every card is a spell to learn. Roll what a card shows to win its points. White dice reach only 4, so spend your first turns collecting the colours that a card needs.",
+          "You are a wizard’s apprentice, and every card is a spell to learn. Roll what a card shows to win its points: those very numbers, that many equal dice (=), or at least that sum. White dice reach only 4, so spend your first turns collecting the colours that a card needs.",
         ),
         ["A3", "A9", "A10"].map((code) => cards.get(code)).map((card) => card && namedCard(card)),
       ),
@@ -66,6 +66,11 @@ export const showHelp = () =>
       h(
         "p",
         "Once the pile is empty, the next claim also wins the Opus Magnum. Everyone else gets one last turn, in which both rows can be claimed. Most points wins; then most dice.",
+      ),
+      h("h3", "Odds"),
+      h(
+        "p",
+        "In unrated matches, the percentage on a card is your chance to make it in this turn if you play for it alone. It can be an estimate.",
       ),
       h("h3", "Two rule sets"),
       h(

@@ -33,7 +33,8 @@ export const attempt = (action) => async () => {
   try {
     await action();
   } catch (error) {
-    notify(asSentence(/** @type {Error} */ (error).message));
+    const { name, message } = /** @type {Error} */ (error);
+    if (name !== "AbortError") notify(asSentence(message));
   } finally {
     acting = false;
   }

@@ -20,7 +20,7 @@ export const terms = ({ length, rules, rated, turnSeconds }) =>
     rated ? "rated" : "unrated",
   ]
     .map((term) => term.replaceAll(" ", "\u00a0"))
-    .join(" · ");
+    .join("\u00a0· ");
 
 /** @type {(heading: string, text: string, action?: Child) => View} */
 export const emptyState = (heading, text, action) =>

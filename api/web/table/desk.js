@@ -15,7 +15,7 @@ const STEPS = [
 
 /**
  * @param {Scene} scene
- * @param {{line?: string, note?: Child, clock?: Child, controls: Child}} parts
+ * @param {{line?: Child, note?: Child, clock?: Child, controls: Child}} parts
  */
 export function desk(scene, { line, note, clock, controls }) {
   const { match, board, turn } = scene;

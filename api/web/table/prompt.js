@@ -22,7 +22,7 @@ export function prompt({ match, board, turn }) {
 /** @type {(choices: Turn["choices"], board: Board) => string} */
 function firstPick(choices, board) {
   if (choices.has("MARK") || choices.has("REMOVE")) {
-    return "Your turn! Roll, or first pick a card to reserve or replace it.";
+    return "Your turn! Roll, or first pick a card to reserve.";
   }
   if (choices.has("KEEP")) {
     const action = ["SWAP", "REROLL", "ADJUST"].some((kind) => choices.has(kind));
@@ -33,13 +33,13 @@ function firstPick(choices, board) {
   if (choices.has("ROLL"))
     return board.isLastTurn ? "Your last turn! Roll, and aim for either row." : "Roll your dice.";
   if (choices.has("CLAIM")) return "You made it! Pick a glowing card to claim it.";
-  if (choices.has("BONUS")) return "No card this time. Take one more die for your next try.";
+  if (choices.has("BONUS")) return "No card this time. Take one more die instead.";
   if (!choices.has("END")) {
     return board.phase === "REDUCING"
-      ? "Go back down to five dice: pick those to return, or the five that stay."
-      : "You have too many dice of one colour: pick some to return.";
+      ? "Back to five dice: pick those that go, or stay."
+      : "Too many dice of one colour: pick some to return.";
   }
-  if (choices.has("TRADE")) return "Trade your 2-for-1 for two new dice, or end your turn.";
+  if (choices.has("TRADE")) return "Trade a 2-for-1 for two dice, or end your turn.";
   return "That is all for now: end your turn.";
 }
 
@@ -50,7 +50,7 @@ function nextPick({ picks, open: [{ move }] }) {
     case "REMOVE":
       return `What shall happen to ${spellName(move.card ?? "")}?`;
     case "CLAIM":
-      return `Now pick the top-row card that takes the place of ${spellName(move.card ?? "")}.`;
+      return "Now pick a top-row card to move down.";
     case "REROLL":
       return "Pick the die to throw again.";
     case "EXCHANGE":

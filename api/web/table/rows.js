@@ -36,9 +36,11 @@ const row = (scene, place, name, hint, displayed) =>
   );
 
 /** @type {(scene: Scene, displayed: DisplayedCard) => View} */
-function slot({ match, turn, odds }, { card, markedBy }) {
+function slot({ match, board, turn, odds }, { card, markedBy }) {
   const pick = `card ${card.code}`;
-  const chance = odds?.get(card.code);
+  // Odds on a card that another player has reserved would only mislead.
+  const chance =
+    (markedBy ?? board.activeSeat) === board.activeSeat ? odds?.get(card.code) : undefined;
   const markedFor = markedBy === null ? null : `marked by ${match.players[markedBy].name}`;
   const label = [
     cardName(cardOf(card)),

@@ -45,7 +45,7 @@ function deed({ type, dice, card, die, target, given, taken, takenDice, bonusDie
   }
 }
 
-/** @type {(text: string, players: Player[]) => string} Also for refusals. */
+/** @type {(text: string, players: Player[]) => string} */
 export const withNames = (text, players) =>
   text.replace(/\b[Ss]eats? (\d(?:(?:, | and )\d\b)*)/g, (whole, seats) => {
     const names = seats
@@ -53,6 +53,13 @@ export const withNames = (text, players) =>
       .map((/** @type {string} */ seat) => players[Number(seat)]?.name);
     return names.includes(undefined) ? whole : listed(names);
   });
+
+/** @type {(refusal: string, players: Player[]) => string} */
+export const plainRefusal = (refusal, players) =>
+  withNames(
+    refusal.replace(/\b[A-D]\d\d?\b/g, (code) => `${spellName(code)} (${code})`),
+    players,
+  );
 
 /** @type {(event: LoggedEvent, players: Player[]) => string} */
 export function sentence(event, players) {
@@ -71,6 +78,12 @@ export const illustrated = (event, players) =>
     if (typeof phrase === "string") return phrase;
     return Array.isArray(phrase) ? phrase.map(namedDie) : h("b", spellName(phrase.code));
   }) ?? withNames(event.description, players);
+
+/** @type {(event: LoggedEvent, players: Player[]) => Child} */
+export const caption = (event, players) => [
+  deed(event) && [h("bdi", players[event.seat].name), " "],
+  illustrated(event, players),
+];
 
 /** @param {LoggedEvent} event Bookkeeping that the table shows anyway. */
 export const isRoutine = ({ type }) => ["PhaseStarted", "TurnEnded", "MatchStarted"].includes(type);
