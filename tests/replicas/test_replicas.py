@@ -1,7 +1,5 @@
 """Two servers on one database behave as one. On SQLite, they share a file."""
 
-import threading
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 from functools import partial
 
@@ -10,6 +8,7 @@ import pytest
 from infra import redis_link
 from infra.wakeup_relay import CHANNEL
 from tests.support.api import Game
+from tests.support.play import at_once
 from tests.support.waiting import eventually
 
 EVENTS = """
@@ -36,17 +35,6 @@ def start_game(server):
     return Game([server.register("Ada"), server.register("Bo")])
 
 
-def all_at_once(calls):
-    barrier = threading.Barrier(len(calls))
-
-    def run(call):
-        barrier.wait()
-        return call()
-
-    with ThreadPoolExecutor(len(calls)) as threads:
-        return list(threads.map(run, calls))
-
-
 def outcomes(payloads):
     return sorted(each["refusal"]["code"] if each["refusal"] else "OK" for each in payloads)
 
@@ -62,7 +50,7 @@ def test_one_of_many_gets_the_last_seat(replicas):
     match_id = replicas[0].register("Host").must("createMatch", maxPlayers=2)["id"]
     guests = [replicas[number % 2].register(f"Guest {number}") for number in range(8)]
 
-    answers = all_at_once([partial(each.mutate, "joinMatch", matchId=match_id) for each in guests])
+    answers = at_once([partial(each.mutate, "joinMatch", matchId=match_id) for each in guests])
 
     assert outcomes(answers) == ["MATCH_FULL"] * 7 + ["OK"]
     for replica in replicas:
@@ -75,7 +63,7 @@ def test_a_request_counts_once_whichever_replicas_it_reaches(replicas):
     def to_both(**input):
         move = {"matchId": game.id, "move": game.random_move(), **input}
         calls = [partial(game.mover.at(each).mutate, "playMove", **move) for each in replicas]
-        answers = all_at_once(calls)
+        answers = at_once(calls)
         game.match = answers[0]["match"]
         return answers
 
