@@ -12,11 +12,13 @@ from graphql import (
     ExecutionResult,
     FieldNode,
     GraphQLSchema,
+    OperationType,
     create_source_event_stream,
     located_error,
 )
 
 from api.context import Context
+from api.execution.direct import DirectMutation
 from api.execution.documents import Operation
 from api.execution.errors import RequestError, format_error
 from api.execution.executor import PlannedExecutor, Plans, can_be_planned
@@ -34,6 +36,7 @@ class SubscriptionFailed(Exception):
 
 class _Analysis(NamedTuple):
     plans: Plans | None
+    direct_mutation: DirectMutation | None
     shaping_variables: list[str]
 
 
@@ -48,15 +51,17 @@ class Engine:
     async def execute(
         self, operation: Operation, variables: dict[str, Any], context: Context
     ) -> str:
-        result = self._executor(operation, variables, context).execute_operation()
+        executor, analysis = self._prepare(operation, variables, context)
+        direct = analysis.direct_mutation
+        result = await direct.execute(executor) if direct else executor.execute_operation()
         return _encode(await result if isawaitable(result) else result)
 
     async def subscribe(
         self, operation: Operation, variables: dict[str, Any], context: Context
     ) -> AsyncGenerator[str, None]:
         """Raises `SubscriptionFailed`. Close it when you stop early."""
-        executor = self._executor(operation, variables, context)
-        shaping = self._analyses[operation].shaping_variables
+        executor, analysis = self._prepare(operation, variables, context)
+        shaping = analysis.shaping_variables
         shape = repr({name: variables[name] for name in shaping if name in variables})
         with metrics.SUBSCRIBERS.track_inprogress():
             async with aclosing(await _source(executor)) as source:
@@ -70,9 +75,9 @@ class Engine:
                 except Exception as error:
                     raise SubscriptionFailed([format_error(located_error(error))]) from error
 
-    def _executor(
+    def _prepare(
         self, operation: Operation, variables: dict[str, Any], context: Context
-    ) -> PlannedExecutor:
+    ) -> tuple[PlannedExecutor, _Analysis]:
         executor = PlannedExecutor.build(
             self._schema, operation.document, None, context, variables, operation.name
         )
@@ -83,14 +88,17 @@ class Engine:
         if analysis is None:
             analysis = self._analyses[operation] = _analyse(operation, executor)
         executor.plans = analysis.plans
-        return executor
+        return executor, analysis
 
 
 def _analyse(operation: Operation, executor: PlannedExecutor) -> _Analysis:
     document, selections = operation.document, operation.definition.selection_set.selections
     root_fields = [node for node in selections if isinstance(node, FieldNode)]
+    plans = Plans(executor) if can_be_planned(document) else None
+    is_mutation = operation.kind is OperationType.MUTATION
     return _Analysis(
-        plans=Plans(executor) if can_be_planned(document) else None,
+        plans=plans,
+        direct_mutation=DirectMutation.of(plans) if plans and is_mutation else None,
         shaping_variables=variables_that_shape_answers(document, root_fields),
     )
 

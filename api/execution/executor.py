@@ -1,7 +1,7 @@
 """graphql-core's executor, taking a plan's shortcut wherever there is one."""
 
 from contextlib import suppress
-from typing import Any, NamedTuple, cast
+from typing import Any, cast
 
 from graphql import (
     BREAK,
@@ -18,14 +18,8 @@ from graphql.execution import VariableValues
 from graphql.execution.collect_fields import FieldDetailsList, collect_fields, collect_subfields
 from graphql.pyutils import Path
 
-from api.context import Context, Info
-from api.execution.plans import NeverPlain, NotPlain, Plan, Planner
-
-
-class _ContextOnly(NamedTuple):
-    """All that a resolver below the root uses of its `info`."""
-
-    context: Context
+from api.context import Context
+from api.execution.plans import NeverPlain, NotPlain, Plan, Planner, context_only
 
 
 class Plans:
@@ -41,10 +35,12 @@ class Plans:
 
         self._planner = Planner(schema, subfields)
         self._plans: dict[tuple[int, ...], Plan | None] = {}
-        self._root = cast(GraphQLObjectType, schema.get_root_type(operation.operation))
-        self._root_fields = collect_fields(schema, fragments, no_variables, self._root, operation)[
-            0
-        ]
+        root = cast(GraphQLObjectType, schema.get_root_type(operation.operation))
+        (self._key, details), *others = collect_fields(
+            schema, fragments, no_variables, root, operation
+        ).grouped_field_set.items()
+        field = root.fields.get(details[0].node.name.value)
+        self.lone_root = (field, details) if field and not others else None
 
     def complete(self, type_: Any, fields: FieldDetailsList, value: Any, context: Context) -> Any:
         """Raises if the value needs the ordinary executor."""
@@ -53,16 +49,17 @@ class Plans:
             if key not in self._plans:
                 self._plans[key] = self._planner.plan(type_, fields)
             if plan := self._plans[key]:
-                return plan(value, cast(Info, _ContextOnly(context)))
+                return plan(value, context_only(context))
         except NeverPlain:
             self._plans[key] = None
         raise NotPlain
 
     def complete_payload(self, payload: Any, context: Context) -> dict[str, Any]:
-        """The data for what a subscription yielded. Raises, as `complete` does."""
-        ((key, fields),) = self._root_fields.items()
-        type_ = self._root.fields[fields[0].node.name.value].type
-        return {key: self.complete(type_, fields, payload, context)}
+        """The data for the value of the operation's only field. Raises, as `complete` does."""
+        if self.lone_root is None:
+            raise NotPlain
+        field, details = self.lone_root
+        return {self._key: self.complete(field.type, details, payload, context)}
 
 
 class PlannedExecutor(Executor[Any]):

@@ -4,9 +4,8 @@ from collections.abc import Mapping
 from typing import Any
 
 from graphql import GraphQLInputObjectType, GraphQLSchema, get_named_type, is_leaf_type
-from strawberry.schema.schema_converter import GraphQLCoreConverter
 
-_DEFINITION = GraphQLCoreConverter.DEFINITION_BACKREF
+from api.execution.plans import definition_of
 
 
 def build_flat_inputs_directly(schema: GraphQLSchema) -> None:
@@ -15,13 +14,11 @@ def build_flat_inputs_directly(schema: GraphQLSchema) -> None:
         if not isinstance(type_, GraphQLInputObjectType):
             continue
         if all(is_leaf_type(get_named_type(field.type)) for field in type_.fields.values()):
-            type_.extensions[_DEFINITION].from_input = _builder(type_)
+            definition_of(type_).from_input = _builder(type_)
 
 
 def _builder(type_: GraphQLInputObjectType) -> Any:
-    names = {
-        name: field.extensions[_DEFINITION].python_name for name, field in type_.fields.items()
-    }
+    names = {name: definition_of(field).python_name for name, field in type_.fields.items()}
 
     def build(cls: type, value: Mapping[str, Any], _: object) -> Any:
         return cls(**{names[name]: given for name, given in value.items()})

@@ -9,7 +9,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from inspect import iscoroutine
 from operator import attrgetter
-from typing import Any, Final, NoReturn, TypeAlias
+from typing import Any, Final, NamedTuple, NoReturn, TypeAlias, cast
 
 from graphql import (
     GraphQLBoolean,
@@ -23,18 +23,18 @@ from graphql import (
     GraphQLSchema,
     GraphQLString,
     get_nullable_type,
+    is_introspection_type,
 )
 from graphql.execution.collect_fields import FieldDetailsList
 from strawberry.schema.schema_converter import GraphQLCoreConverter
 from strawberry.types.field import StrawberryField
 
-from api.context import Info
+from api.context import Context, Info
 
 Plan: TypeAlias = Callable[[Any, Info], Any]
 Otherwise: TypeAlias = Callable[[Any], Any]
 Subfields: TypeAlias = Callable[[GraphQLObjectType, FieldDetailsList], dict[str, FieldDetailsList]]
 
-_DEFINITION: Final = GraphQLCoreConverter.DEFINITION_BACKREF
 _INT_RANGE: Final = range(-(2**31), 2**31)
 
 
@@ -44,6 +44,20 @@ class NotPlain(Exception):
 
 class NeverPlain(NotPlain):
     """This selection does: it has a field with arguments, or an asynchronous one."""
+
+
+class _ContextOnly(NamedTuple):
+    context: Context
+
+
+def context_only(context: Context) -> Info:
+    """An `info` with all that our resolvers use of it."""
+    return cast(Info, _ContextOnly(context))
+
+
+def definition_of(part: Any) -> Any:
+    """strawberry's own record of a type or a field of the schema."""
+    return part.extensions[GraphQLCoreConverter.DEFINITION_BACKREF]
 
 
 class Planner:
@@ -93,7 +107,7 @@ class Planner:
         if node.name.value == "__typename":
             return lambda source, info: parent.name
         field = parent.fields[node.name.value]
-        definition: StrawberryField = field.extensions[_DEFINITION]
+        definition: StrawberryField = definition_of(field)
         if node.arguments or definition.is_async or definition.extensions:
             raise NeverPlain
         complete = self.plan(field.type, fields)
@@ -107,9 +121,9 @@ class Planner:
 
 
 def _python_class(type_: GraphQLObjectType) -> type:
-    if _DEFINITION not in type_.extensions:
-        raise NeverPlain  # introspection
-    origin: type = type_.extensions[_DEFINITION].origin
+    if is_introspection_type(type_):
+        raise NeverPlain
+    origin: type = definition_of(type_).origin
     return origin
 
 

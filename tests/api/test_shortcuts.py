@@ -90,6 +90,36 @@ def test_a_failing_field_is_reported_as_ordinarily(sqlite_server, game, monkeypa
     assert [error["path"] for error in ours["errors"]] == [error.path for error in ordinary.errors]
 
 
+@pytest.mark.parametrize(
+    "selection",
+    [
+        "refusal { code } events { version hash } match { board { legalMoves { notation } } }",
+        "match { version old: board(version: 9) { turn } }",
+        "match { version future: board(version: 9999) { turn } }",
+    ],
+)
+def test_a_direct_mutation_runs_once_and_answers_as_ordinarily(sqlite_server, game, selection):
+    query = (
+        f"mutation($input: PlayMoveInput!) {{ made: playMove(input: $input) {{ {selection} }} }}"
+    )
+    input = {"matchId": game.id, "move": game.random_move(), "requestId": "once"}
+
+    ours = game.mover.post(query, input=input)
+    context = Context(sqlite_server.services, game.mover.token)
+    ordinary = sqlite_server.call(schema.execute(query, {"input": input}, context))
+
+    assert ours["data"] == ordinary.data
+    assert [each["path"] for each in ours.get("errors", [])] == [
+        each.path for each in ordinary.errors or []
+    ]
+
+
+def test_a_mutation_whose_answer_needs_the_ordinary_executor_is_not_run_again(sqlite_server):
+    host = sqlite_server.register("Host")
+    created = host.mutate("createMatch", "match { id events(first: 1) { version } }")["match"]
+    assert host.query("{ lobbies { nodes { id } } }")["lobbies"]["nodes"] == [{"id": created["id"]}]
+
+
 def test_skip_and_include_follow_each_requests_variables(game):
     query = "query($id: ID!, $on: Boolean!) { match(id: $id) { version status @include(if: $on) } }"
     answers = [game.mover.query(query, id=game.id, on=on)["match"] for on in (True, False, True)]

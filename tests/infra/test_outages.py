@@ -9,7 +9,7 @@ import pytest
 from infra.database import Database
 from infra.errors import StorageUnavailable
 from infra.event_log import Row
-from infra.log_pool import LogPool
+from infra.event_log.postgres_pool import LogPool
 from infra.store import open_store
 from tests.support.api import Game
 from tests.support.services import Postgres

@@ -1,39 +1,23 @@
-"""The log of all events. This is the only module that speaks to `eventsourcing`.
-
-Every method blocks. From the event loop, go through `Database.in_reader`.
-"""
+"""Appending and reading. Every method blocks: from the loop, use `Database.in_reader`."""
 
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from itertools import chain
-from pathlib import Path
-from typing import TYPE_CHECKING, Any, Final, NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from eventsourcing import persistence
-from eventsourcing.sqlite import SQLiteApplicationRecorder, SQLiteCursor, SQLiteDatastore
-from eventsourcing.utils import retry
-from sqlalchemy import BigInteger, LargeBinary, Text, and_, column, func, or_, select, table
+from sqlalchemy import BigInteger, and_, column, func, or_, select
 
 from domain.match.entry import Entry, decode_entry, encode_entry
 from domain.match.event_types import stored_names
 from domain.match.events import Event
 from domain.match.options import MatchId
-from infra.database import READERS, WAIT_SECONDS, WRITERS, Database
+from infra.database import Database
 from infra.errors import StorageUnavailable, first_line
+from infra.event_log import table
+from infra.event_log.sqlite import SQLiteRecorder
 
 if TYPE_CHECKING:
-    from eventsourcing.postgres import PostgresApplicationRecorder
-
-TABLE: Final = "events"
-_ROWS_PER_INSERT: Final = 200  # older SQLite takes 999 parameters
-
-# Appends take turns, so that positions are committed in order. The library would lock the table
-# over several round trips, which lets a busy replica, or a vacuum, hold up all the others.
-_APPEND: Final = f"""
-    INSERT INTO public.{TABLE} (originator_id, originator_version, topic, state)
-    SELECT * FROM unnest(%b::text[], %b::bigint[], %b::text[], %b::bytea[])
-    WHERE (SELECT pg_advisory_xact_lock({int.from_bytes(b"ciub log")})) IS NOT NULL
-"""
+    from infra.event_log.postgres import PostgresRecorder
 
 
 class Conflict(Exception):
@@ -73,15 +57,8 @@ class EventLog:
     def __init__(self, database: Database) -> None:
         self._database = database
         with _translated():
-            self._recorder = _sqlite(database) if database.is_sqlite else _postgres(database)
+            self._recorder = _recorder_for(database)
         self._position = column("rowid" if database.is_sqlite else "notification_id", BigInteger)
-        self._table = table(
-            TABLE,
-            column("originator_id", Text),
-            column("originator_version", BigInteger),
-            column("topic", Text),
-            column("state", LargeBinary),
-        )
 
     def create_table(self) -> None:
         with _translated():
@@ -103,7 +80,7 @@ class EventLog:
 
     def read_many(self, after: Mapping[MatchId, int]) -> dict[MatchId, list[Entry]]:
         """Several matches' entries above the given versions, in one statement."""
-        events = self._table.c
+        events = table.events.c
         wanted = [
             and_(events.originator_id == match_id, events.originator_version > version)
             for match_id, version in after.items()
@@ -138,7 +115,7 @@ class EventLog:
             return self._recorder.max_notification_id() or 0
 
     def changes(self, after: int) -> Changes:
-        events = self._table.c
+        events = table.events.c
         # The subquery makes the database start from the position, not scan by the groups' index.
         recent = (
             select(self._position, events.originator_id, events.originator_version, events.topic)
@@ -181,52 +158,9 @@ def _translated() -> Iterator[None]:
         raise StorageUnavailable(first_line(error)) from error
 
 
-class _SQLiteRecorder(SQLiteApplicationRecorder):
-    """Inserts many rows a statement: after each one, the thread has to wait for the GIL again."""
+def _recorder_for(database: Database) -> "SQLiteRecorder | PostgresRecorder":
+    if database.is_sqlite:
+        return SQLiteRecorder(database)
+    from infra.event_log.postgres import PostgresRecorder  # its driver is an extra
 
-    def _insert_events(
-        self, c: SQLiteCursor, stored_events: Sequence[persistence.StoredEvent], **_: Any
-    ) -> None:
-        for start in range(0, len(stored_events), _ROWS_PER_INSERT):
-            events = stored_events[start : start + _ROWS_PER_INSERT]
-            values = [(e.originator_id, e.originator_version, e.topic, e.state) for e in events]
-            places = ", ".join(["(?, ?, ?, ?)"] * len(events))
-            c.execute(f"INSERT INTO {TABLE} VALUES {places}", list(chain(*values)))
-
-
-def _sqlite(database: Database) -> SQLiteApplicationRecorder:
-    datastore = SQLiteDatastore(
-        Path(str(database.url.database)).as_uri(),
-        lock_timeout=WAIT_SECONDS,
-        pool_size=READERS + WRITERS + 1,
-        originator_id_type="text",
-    )
-    return _SQLiteRecorder(datastore, events_table_name=TABLE)
-
-
-def _postgres(database: Database) -> "PostgresApplicationRecorder":
-    from eventsourcing.postgres import PostgresApplicationRecorder, PostgresDatastore
-
-    from infra.log_pool import LogPool
-
-    datastore = PostgresDatastore(
-        dbname="",
-        host="",
-        port="",
-        user="",
-        password="",
-        originator_id_type="text",
-    )
-    datastore.pool = LogPool(database.url)  # type: ignore[assignment]
-
-    class Recorder(PostgresApplicationRecorder):
-        @retry(persistence.OperationalError, max_attempts=2)  # a pooled connection may be stale
-        def insert_events(self, stored_events: Sequence[persistence.StoredEvent], **_: Any) -> None:
-            rows = [
-                (e.originator_id, e.originator_version, e.topic, e.state) for e in stored_events
-            ]
-            if rows:
-                with datastore.get_connection() as connection:
-                    connection.execute(_APPEND, [*map(list, zip(*rows, strict=True))], prepare=True)
-
-    return Recorder(datastore, events_table_name=TABLE)
+    return PostgresRecorder(database)
