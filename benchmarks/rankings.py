@@ -5,6 +5,7 @@ Run it from the repository's root: python -m benchmarks.rankings [queries] [rebu
 
 import http.client
 import json
+import os
 import random
 import statistics
 import subprocess
@@ -151,26 +152,31 @@ def copy_matches(store: Store, count: int) -> None:
         store.log.append(rows)
 
 
+def rebuild_cost(url: str) -> tuple[float, float, float]:
+    """Seconds, the command's own CPU seconds, and its peak memory in MiB."""
+    command = [sys.executable, "-c", PEAK_KIB, *CIUB, "rebuild", "--database", url]
+    before = os.times()
+    run = subprocess.run(command, check=True, capture_output=True, text=True)
+    _, _, user, system, seconds = (b - a for a, b in zip(before, os.times(), strict=True))
+    return seconds, user + system, int(run.stderr.split()[-1]) / 1024
+
+
 def rebuild(bench: Bench, kind: str) -> None:
     costs = []
     for count in (0, *MATCH_COUNTS):
         with new_database(bench, kind) as url:
             with open_store(url) as store:
                 copy_matches(store, count)
-                events = store.log.head()
-            command = [sys.executable, "-c", PEAK_KIB, *CIUB, "rebuild", "--database", url]
-            started = time.perf_counter()
-            run = subprocess.run(command, check=True, capture_output=True, text=True)
-            seconds, mib = time.perf_counter() - started, int(run.stderr.split()[-1]) / 1024
+                size = f"{count:,} matches, {store.log.head():,} events"
+            costs.append(rebuild_cost(url))
         report(
-            f"{kind}, rebuild of {count:,} matches, {events:,} events",
-            f"{seconds:.1f} s, {mib:.0f} MiB",
+            f"{kind}, rebuild of {size}", "{:.1f} s, {:.1f} CPU s, {:.0f} MiB".format(*costs[-1])
         )
-        costs.append((count, seconds, mib))
-    (_, start_up, _), (few, short, little), (many, long, much) = costs
-    growth = (long - start_up) / many / ((short - start_up) / few)
-    report(f"{kind}, rebuild time per match, long log over short", f"{growth:.2f}")
-    report(f"{kind}, rebuild memory, long log over short", f"{much / little:.2f}")
+    (few, many), (start_up, short, long) = MATCH_COUNTS, costs
+    for index, name in enumerate(("time", "CPU time")):
+        growth = (long[index] - start_up[index]) / (short[index] - start_up[index]) * few / many
+        report(f"{kind}, rebuild {name} per match, long log over short", f"{growth:.2f}")
+    report(f"{kind}, rebuild memory, long log over short", f"{long[2] / short[2]:.2f}")
 
 
 # Freshness
