@@ -34,6 +34,7 @@ class Visitor:
         items = [{"name": name, "value": json.dumps(value)} for name, value in stored.items()]
         self.context = browser.new_context(
             storage_state={"origins": [{"origin": self.url, "localStorage": items}]},
+            device_scale_factor=0.5,  # the same layout, with a quarter of the painting
             **{"viewport": LAPTOP, "reduced_motion": "reduce", **options},
         )
         self.page = self.context.new_page()

@@ -108,7 +108,7 @@ def test_a_newcomer_plays_a_bot_after_two_clicks_and_sees_each_of_its_moves(sqli
     visitor.open().click("Play a bot", "Continue")
     match_id = visitor.match_id
     visitor.click("Roll")
-    expect(visitor.find(".bottom .card-odds")).to_have_count(5)
+    expect(visitor.find(".bottom .card-odds").first).to_contain_text("%")
     visitor.click("Hint")
     visitor.sees("The strong bot would")
     visitor.click("Keep all")

@@ -35,8 +35,8 @@ export async function query(document, variables = {}, signal = undefined) {
         if (data && !errors) return data;
         throw new Error(errors?.[0].message ?? `the server answered with status ${status}`);
       }
-      report(request, status !== 429 && failures > 0);
-      const wait = errors?.[0].extensions?.retryAfterSeconds ?? 0;
+      const { code, retryAfterSeconds: wait = 0 } = errors?.[0].extensions ?? {};
+      report(request, code !== "RATE_LIMITED" && failures > 0);
       await sleep(wait * 1000 + backoff(failures), signal);
     }
   } finally {

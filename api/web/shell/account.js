@@ -27,9 +27,9 @@ export async function checkLogin() {
  * A click handler for what only a player can do. It asks for a name first, if there is none.
  * @param {() => Promise<unknown>} action
  */
-export const asPlayer = (action) => async () => {
+export const asPlayer = (action) => async (/** @type {Event} */ event) => {
   if (!me()) await askForPlayer("register");
-  if (me()) await attempt(action)();
+  if (me()) await attempt(action)(event);
 };
 
 /** @param {"register" | "logIn"} way */

@@ -9,7 +9,8 @@ const SHOWN_FOR = 7000;
 /** @type {Child} */
 let notice = null;
 let timer = 0;
-let acting = false;
+/** @type {WeakSet<Element>} The buttons whose action is under way. */
+const acting = new WeakSet();
 
 /** @param {Child} message */
 export function notify(message) {
@@ -27,16 +28,17 @@ export const asSentence = (text) =>
  * A click handler that ignores a double click, and shows why the action failed.
  * @param {() => Promise<unknown>} action
  */
-export const attempt = (action) => async () => {
-  if (acting) return;
-  acting = true;
+export const attempt = (action) => async (/** @type {Event} */ event) => {
+  const button = /** @type {Element} */ (event.target).closest("button") ?? document.body;
+  if (acting.has(button)) return;
+  acting.add(button);
   try {
     await action();
   } catch (error) {
     const { name, message } = /** @type {Error} */ (error);
     if (name !== "AbortError") notify(asSentence(message));
   } finally {
-    acting = false;
+    acting.delete(button);
   }
 };
 

@@ -26,7 +26,7 @@ export const terms = ({ length, rules, rated, turnSeconds }) =>
 export const emptyState = (heading, text, action) =>
   h("div.page.empty-state", sigil("B4"), h("h1", heading), h("p", text), action);
 
-/** @type {(name: Parameters<typeof icon>[0], label: string, onclick: () => unknown, props?: Props) => View} */
+/** @type {(name: Parameters<typeof icon>[0], label: string, onclick: (event: Event) => unknown, props?: Props) => View} */
 export const iconButton = (name, label, onclick, props = {}) =>
   h(
     "button.button.icon-only",
