@@ -131,3 +131,18 @@ def test_a_subscriber_hears_that_storage_has_failed(server, api, players):
         message = str(socket.receive())
     assert "'retryable': True" in message
     assert "scores" not in message
+
+
+def test_a_live_board_on_another_replica_catches_up_while_redis_is_frozen(
+    postgres_url, redis_server, serve
+):
+    here, there = (serve(postgres_url, redis_url=redis_server.url) for _ in range(2))
+    game = Game([here.register("Ada"), here.register("Bea")])
+    with there.anonymous().subscription("subscription { leaderboardUpdates { wins } }") as tops:
+        assert next(tops) == []
+        redis_server.freeze()
+        try:
+            game.play("resign")
+            assert next(tops) == [{"wins": 1}, {"wins": 0}]
+        finally:
+            redis_server.thaw()
