@@ -1,0 +1,58 @@
+"""What earlier releases stored must open, replay and verify for ever. Never edit those files."""
+
+import json
+import shutil
+
+import pytest
+from click.testing import CliRunner
+from jsonschema import Draft202012Validator
+
+from ciub.commands.audit import audit
+from ciub.commands.replay import replay
+from domain.match.event_types import EVENT_TYPES
+from domain.match.verification import Outcome, verify_record
+from tests.golden.make import GOLDEN, MATCH, NAMES, PASSWORD
+from tests.support.api import Caller
+
+RECORDS = sorted(GOLDEN.glob("*/*.json"))
+DATABASES = sorted(GOLDEN.glob("*/database.sqlite"))
+SCHEMA = json.loads((GOLDEN.parents[2] / "docs" / "record.schema.json").read_bytes())
+
+
+def short_name(path):
+    return str(path.relative_to(GOLDEN))
+
+
+def test_there_is_a_database_and_every_type_of_event_is_in_a_record():
+    events = [event for path in RECORDS for event in json.loads(path.read_bytes())["events"]]
+    assert DATABASES and {event["type"] for event in events} >= set(EVENT_TYPES)
+
+
+@pytest.mark.parametrize("path", RECORDS, ids=short_name)
+def test_a_record_verifies_replays_and_fits_the_schema(path):
+    verdict, record = verify_record(path.read_bytes()), json.loads(path.read_bytes())
+    assert (verdict.outcome, verdict.events_checked) == (Outcome.VALID, len(record["events"]))
+    assert (
+        CliRunner().invoke(replay, [str(path), "--at", str(verdict.events_checked)]).exit_code == 0
+    )
+    Draft202012Validator(SCHEMA).validate(record)
+
+
+@pytest.mark.parametrize("path", DATABASES, ids=short_name)
+def test_a_database_opens_shows_the_same_and_is_played_on(path, tmp_path, serve):
+    expected = json.loads(path.with_suffix(".expected").read_bytes())
+    url = f"sqlite:///{shutil.copyfile(path, tmp_path / 'copy.db')}"
+    server = serve(url, work=False)  # or it would close the lobby, which has long been idle
+    anyone = server.anonymous()
+    assert {match_id: anyone.match(match_id, MATCH) for match_id in expected} == expected
+
+    tokens = [anyone.mutate("logIn", "token", name=name, password=PASSWORD) for name in NAMES]
+    players = [Caller(server.url, each["token"]) for each in tokens]
+    [running] = [match_id for match_id in expected if expected[match_id]["status"] == "PLAYING"]
+    board = expected[running]["board"]
+    mover = players[board["activeSeat"]]
+    mover.must("playMove", matchId=running, move=board["legalMoves"][0]["notation"])
+    assert mover.must("playMove", matchId=running, move="resign")["status"] == "FINISHED"
+
+    report = json.loads(CliRunner().invoke(audit, ["--database", url, "--json"]).stdout)
+    assert report["matches"] == {"VALID": 3, "UNFINISHED": 1, "INVALID": 0, "UNREADABLE": 0}
