@@ -9,9 +9,11 @@ T = TypeVar("T")
 
 
 class _Feed(Generic[T]):
+    latest: T
+
     def __init__(self, source: AsyncGenerator[T, None]) -> None:
         self.followers = 0
-        self.latest: T | None = None
+        self.changes = 0
         self.changed = asyncio.Event()
         self.task = asyncio.create_task(self._pump(source))
 
@@ -19,8 +21,9 @@ class _Feed(Generic[T]):
         try:
             async with aclosing(source):
                 async for value in source:
-                    if value != self.latest:
+                    if not self.changes or value != self.latest:
                         self.latest = value
+                        self.changes += 1
                         self.changed.set()
                         self.changed.clear()
         finally:
@@ -31,6 +34,9 @@ class Feeds:
     def __init__(self) -> None:
         self._feeds: dict[Hashable, _Feed[Any]] = {}
 
+    def __len__(self) -> int:
+        return len(self._feeds)
+
     async def follow(
         self, key: Hashable, source: Callable[[], AsyncGenerator[T, None]]
     ) -> AsyncGenerator[T, None]:
@@ -39,14 +45,14 @@ class Feeds:
         if feed is None or feed.task.done():
             feed = self._feeds[key] = _Feed(source())
         feed.followers += 1
-        seen = None
+        seen = 0
         try:
             while not feed.task.done():
-                if feed.latest is None or feed.latest is seen:
+                if seen == feed.changes:
                     await feed.changed.wait()
                 else:
-                    seen = feed.latest
-                    yield seen
+                    seen = feed.changes
+                    yield feed.latest
             feed.task.result()
         finally:
             feed.followers -= 1

@@ -33,6 +33,10 @@ async def repeat(
             logger.exception("%s failed, and will try again", name)
             await asyncio.sleep(PAUSE_AFTER_FAILURE)
         else:
-            with suppress(TimeoutError):
-                async with asyncio.timeout(every):
-                    await woken_by.wait()
+            await woken(woken_by, within=every)
+
+
+async def woken(flag: asyncio.Event, *, within: float) -> None:
+    with suppress(TimeoutError):
+        async with asyncio.timeout(within):
+            await flag.wait()

@@ -4,22 +4,23 @@ A wake-up is a hint. It may come twice, and a slow poll stands in for any that i
 """
 
 import asyncio
-import logging
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import AsyncGenerator, Awaitable, Callable, Collection, Iterator, Sequence
 from contextlib import contextmanager
 from functools import partial
-from typing import Final, NamedTuple, TypeAlias
+from typing import Final, NamedTuple, TypeAlias, TypeVar
 
 from domain.match.event_types import TYPE_NAMES
 from domain.match.events import Event
 from domain.match.options import MatchId
-from infra.errors import StorageUnavailable
 from infra.event_log import Row
+from infra.loops import repeat, woken
 from infra.store import Store
 
-POLL_SECONDS: Final = 0.5
+T = TypeVar("T")
 
-logger = logging.getLogger(__name__)
+POLL_SECONDS: Final = 0.5
+GATHER_SECONDS: Final = 0.25  # changes in quick succession are read as one
+REREAD_SECONDS: Final = 5.0  # a rebuild, or a new week, changes values without an event
 
 
 class Wakeup(NamedTuple):
@@ -62,15 +63,25 @@ class Wakeups:
         finally:
             self.listeners.remove(listener)
 
+    async def reread(
+        self, read: Callable[[], Awaitable[T]], types: Collection[type[Event]]
+    ) -> AsyncGenerator[T, None]:
+        """What `read` gives now, and again whenever an event of these types may be new."""
+        with self.signal(types) as news:
+            while True:
+                news.clear()
+                yield await read()
+                await asyncio.sleep(GATHER_SECONDS)
+                await woken(news, within=REREAD_SECONDS)
+
     async def poll(self, store: Store, position: int) -> None:
         """Delivers what any process writes above `position`, for ever."""
-        while True:
-            await asyncio.sleep(POLL_SECONDS)
-            try:
-                changes = await store.database.in_reader(partial(store.log.changes, position))
-            except StorageUnavailable as error:
-                logger.warning("cannot poll the log: %s", error)
-                continue
+
+        async def look() -> None:
+            nonlocal position
+            changes = await store.database.in_reader(partial(store.log.changes, position))
             position = changes.position
             if changes.versions:
                 self.deliver(Wakeup(changes.versions, changes.types))
+
+        await repeat("the poll of the log", look, every=POLL_SECONDS)

@@ -18,7 +18,6 @@ from infra.wakeups import Wakeups
 from projections.cursor import Cursor, Place
 from projections.projection import Projection, Tables
 from projections.rebuild import Rebuild, rebuild_name
-from projections.watches import Watches
 
 P = TypeVar("P", bound=Projection[Any])
 
@@ -46,7 +45,6 @@ class Projector:
         self._store = store
         self._followers = {kind: _Follower(store, kind) for kind in kinds}
         self._threads = asyncio.Semaphore(THREADS)
-        self.watches = Watches()
 
     def __getitem__(self, kind: type[P]) -> P:
         return cast(P, self._followers[kind].cursor.projection)

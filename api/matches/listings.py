@@ -1,10 +1,9 @@
 """Lists of matches that have not ended: the open lobbies, and the caller's own."""
 
-import asyncio
 from collections.abc import AsyncGenerator, Callable, Sequence
 from contextlib import aclosing
 from functools import partial
-from typing import Annotated, Final, NamedTuple
+from typing import Annotated, NamedTuple
 
 import strawberry
 from strawberry import argument
@@ -20,8 +19,6 @@ from api.services import Services
 from domain.match import state
 from projections.agenda import Agenda, Place
 from projections.lobbies import Lobbies, Wanted
-
-GATHER_SECONDS: Final = 0.25
 
 
 @strawberry.input(description="What a lobby must be like. A field left out allows anything.")
@@ -93,8 +90,9 @@ class ListingSubscriptions:
     ) -> AsyncGenerator[MatchConnection, None]:
         check_page_size(first)
         services, wanted = info.context.services, _wanted(filter)
-        source = partial(_changing_lobbies, services, wanted, first)
-        async with aclosing(services.feeds.follow((wanted, first), source)) as pages:
+        read = partial(_lobbies, services, wanted, first)
+        source = partial(services.wakeups.reread, read, Lobbies.event_types)
+        async with aclosing(services.feeds.follow((Lobbies, wanted, first), source)) as pages:
             async for page in pages:
                 heads = tuple(match.head for match in page.matches)
                 yield shared((heads, page.has_next_page, page.end_cursor), page.connection)
@@ -104,17 +102,6 @@ def _wanted(filter: LobbyFilter | None) -> Wanted:
     return (
         Wanted(*(given(getattr(filter, name)) for name in Wanted._fields)) if filter else Wanted()
     )
-
-
-async def _changing_lobbies(
-    services: Services, wanted: Wanted, first: int
-) -> AsyncGenerator[_Page, None]:
-    with services.wakeups.signal(Lobbies.event_types) as news:
-        while True:
-            news.clear()
-            yield await _lobbies(services, wanted, first)
-            await asyncio.sleep(GATHER_SECONDS)
-            await news.wait()
 
 
 async def _lobbies(

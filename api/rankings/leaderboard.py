@@ -2,6 +2,7 @@
 
 from collections.abc import AsyncGenerator
 from contextlib import aclosing
+from functools import partial
 from typing import Annotated
 
 import msgspec
@@ -132,12 +133,13 @@ class LeaderboardSubscriptions:
         check_page_size(first)
         choice = by, period, None, given(player_count), given(min_matches)
         choose_board(*choice)
-        projector, wakeups = info.context.services.projector, info.context.services.wakeups
+        services, projector = info.context.services, info.context.services.projector
 
         async def top() -> list[Ranked]:
             await projector.catches_up(Ratings, within=PATIENCE_SECONDS)
             return await projector[Ratings].page(choose_board(*choice), first)
 
-        async with aclosing(projector.watches.follow((first, choice), top, wakeups)) as tops:
+        source = partial(services.wakeups.reread, top, Ratings.event_types)
+        async with aclosing(services.feeds.follow((Ratings, first, choice), source)) as tops:
             async for rows in tops:
                 yield _entries(rows, by)

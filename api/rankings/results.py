@@ -2,6 +2,7 @@
 
 from collections.abc import AsyncGenerator
 from contextlib import aclosing
+from functools import partial
 from typing import Annotated, Final
 
 import strawberry
@@ -13,6 +14,7 @@ from api.matches.match import Match, current_matches
 from api.paging import First, PageInfo, check_page_size, decode_cursor, encode_cursor
 from api.rankings.progress import PATIENCE_SECONDS
 from api.services import Services
+from domain.game.events import MatchFinished
 from domain.match.options import MatchId
 from domain.refusals import InvalidInput
 from projections.history import History
@@ -77,7 +79,8 @@ class ResultSubscriptions:
         last = decode_cursor(_CURSOR, given(after), str)
         if last is None and live_only:
             last = await newest()
-        async with aclosing(projector.watches.follow(_CURSOR, newest, services.wakeups)) as news:
+        source = partial(services.wakeups.reread, newest, [MatchFinished])
+        async with aclosing(services.feeds.follow(History, source)) as news:
             async for _ in news:
                 while ids := await _ids_after(services, last, _LIVE_PAGE):
                     for result in await _results(services, ids):

@@ -95,13 +95,13 @@ def test_extreme_arguments_find_nothing(api, players, add):
 @on_sqlite
 def test_subscribers_get_the_top_when_it_changes(server, api, players, add):
     top = "subscription { leaderboardUpdates(first: 1, by: WINS) { wins player { name } } }"
-    watches = server.services.projector.watches
+    feeds = server.services.feeds
     with api.subscription(top) as one, api.subscription(top) as other:
         assert next(one) == next(other) == []
-        assert len(watches) == 1
+        assert len(feeds) == 1
         add(resigned(players[:2]))
         assert next(one) == next(other) == [{"wins": 1, "player": {"name": "p0"}}]
         add(resigned(players[2:4]))  # tied, and below
         add(resigned(players[2:4]))
         assert next(one) == [{"wins": 2, "player": {"name": "p2"}}]
-    eventually(lambda: len(watches) == 0)
+    eventually(lambda: len(feeds) == 0)
