@@ -7,7 +7,6 @@ import strawberry
 from strawberry.dataloader import DataLoader
 
 from api.services import Services
-from domain.match.options import PlayerId
 from domain.refusals import RefusalCode, Refused
 from infra.accounts.accounts import Viewer
 
@@ -30,17 +29,17 @@ class Context:
         self.looked_at_viewer = True
         return await self.services.accounts.authenticate(self._token) if self._token else None
 
-    async def actor(self) -> PlayerId:
-        """The caller of a mutation. Refuses anyone who may not change things."""
+    async def caller(self, *, may_be_read_only: bool = False) -> Viewer:
+        """The viewer, who must have a valid token."""
         viewer = await self.viewer()
         if viewer is None:
             invalid = "the token is unknown, revoked or expired, or its account is banned"
             problem = invalid if self._token else "no token came"
             message = f"{problem}; register or log in, and send Authorization: Bearer <token>"
             raise Refused(RefusalCode.UNAUTHENTICATED, message)
-        if viewer.is_read_only:
+        if viewer.is_read_only and not may_be_read_only:
             raise Refused(RefusalCode.FORBIDDEN, "this token can only read")
-        return viewer.player_id
+        return viewer
 
     def load(self, batch: Batch[K, V], key: K) -> Awaitable[V | None]:
         """One key's value. The keys that an operation asks for together reach `batch` together."""

@@ -14,7 +14,7 @@ from api.rankings.board_choice import At, By, During, MinMatches, PlayerCount, c
 from api.rankings.player_statistics import HeadToHead, PlayerStatistics, head_to_head, statistics_of
 from api.services import Services
 from domain.match.options import PlayerId
-from infra.accounts.accounts import Profile
+from infra.accounts.profiles import UNKNOWN_NAME, Profile
 from infra.ids import parse_id
 from projections.ratings.leaderboard import Measure, Period
 
@@ -86,7 +86,7 @@ def _from_profile(
 
     async def load() -> T:
         profile = await info.context.load(_profiles, player_id)
-        return pick(profile or Profile(player_id, "Unknown player", is_bot=False, is_deleted=True))
+        return pick(profile or Profile(player_id, UNKNOWN_NAME, is_bot=False, is_deleted=True))
 
     return load()
 

@@ -17,7 +17,8 @@ def with_services(
 ) -> T:
     async def run() -> T:
         with open_store(database_url, must_exist=True) as store:
-            async with running(Settings(database_url, redis_url, work=False), store) as services:
+            settings = Settings(database_url, redis_url, work=False)
+            async with running(settings, store, serves=False) as services:
                 return await task(services)
 
     return asyncio.run(run())

@@ -53,7 +53,7 @@ class CommandPath:
         except Refused as refusal:
             return Outcome(None, refusal=refusal)
         reserved = await self._secrets.reserve(host, command, title, request_id)
-        if command.rematch_of is None and reserved.title != title:
+        if reserved.title != title:
             return Outcome(None, refusal=_reused())
         return await self.execute(reserved.match_id, command, host, request_id=request_id)
 

@@ -8,7 +8,7 @@ from strawberry import field
 from api.context import Info
 from api.players import Player
 from api.refusals import Refusal
-from domain.refusals import RefusalCode, Refused
+from domain.refusals import Refused
 from infra.accounts.accounts import Viewer
 
 
@@ -18,19 +18,11 @@ class AccountPayload:
     refusal: Refusal | None = field(default=None, description="Null on success.")
 
 
-async def caller(info: Info, *, may_be_read_only: bool = False) -> Viewer:
-    viewer = await info.context.viewer()
-    if viewer and (may_be_read_only or not viewer.is_read_only):
-        return viewer
-    await info.context.actor()  # refuses, and says why
-    raise Refused(RefusalCode.UNAUTHENTICATED, "the token was not valid")
-
-
 async def change_account(
     info: Info, change: Callable[[Viewer], Awaitable[None]], *, may_be_read_only: bool = False
 ) -> AccountPayload:
     try:
-        viewer = await caller(info, may_be_read_only=may_be_read_only)
+        viewer = await info.context.caller(may_be_read_only=may_be_read_only)
         await change(viewer)
     except Refused as refused:
         return AccountPayload(refusal=Refusal.of(refused))

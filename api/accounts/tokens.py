@@ -7,7 +7,7 @@ import msgspec
 import strawberry
 from strawberry import field
 
-from api.accounts.payload import AccountPayload, caller, change_account
+from api.accounts.payload import AccountPayload, change_account
 from api.context import Info
 from api.enums import publish_enum
 from api.fields import given, mutation, optional
@@ -103,7 +103,7 @@ class TokenMutations:
         services = info.context.services
         most = services.limits.max_account_tokens if services.limits.rate_limit else None
         try:
-            viewer = await caller(info)
+            viewer = await info.context.caller()
             details, secret = await services.accounts.create_token(
                 viewer, input.name, input.scope, given(input.expires_at), most
             )

@@ -9,8 +9,8 @@ from strawberry import argument
 from api.context import Info
 from api.execution.sharing import shared
 from api.fields import subscription
-from api.matches.audit import check_version
 from api.matches.event_mapping import event_of
+from api.matches.event_pages import check_version
 from api.matches.events import MatchEvent
 from api.matches.match import Match
 from api.matches.presence import attending

@@ -13,7 +13,6 @@ from api.execution.sharing import shared
 from api.fields import given, optional, resolver, subscription
 from api.game.enums import GameLength, MatchStatus, RuleSet
 from api.matches.match import Match, MatchConnection
-from api.matches.notifications import caller_of
 from api.paging import After, Count, First, PageInfo, check_page_size, decode_cursor, encode_cursor
 from api.services import Services
 from domain.match import state
@@ -72,9 +71,9 @@ class ListingQueries:
     ) -> MatchConnection:
         check_page_size(first)
         before = decode_cursor("active", given(after), Count)
-        services, player = info.context.services, await caller_of(info)
+        services, caller = info.context.services, await info.context.caller(may_be_read_only=True)
         agenda = await services.projector.caught_up(Agenda)
-        places = await agenda.places_of(player, first + 1, before)
+        places = await agenda.places_of(caller.player_id, first + 1, before)
         page = await _page(services, "active", places, first, lambda match: not match.has_ended)
         return page.connection()
 

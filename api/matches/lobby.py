@@ -1,6 +1,6 @@
 """Opening a lobby, taking and giving up seats in it, and starting the match."""
 
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable
 
 import strawberry
 from strawberry import field
@@ -8,14 +8,20 @@ from strawberry import field
 from api.context import Info
 from api.fields import given, mutation, optional
 from api.game.enums import BotLevel, GameLength, RuleSet
-from api.matches.payload import CommandInput, MatchPayload, act_on, request_id_field, send
+from api.matches.payload import (
+    CommandInput,
+    MatchPayload,
+    act_as_caller,
+    act_on,
+    request_id_field,
+    send,
+)
 from api.matchmaking.admission import check_admission, match_behind
 from api.matchmaking.hosting import MAX_TITLE_LENGTH, open_lobby
 from api.matchmaking.quick_match import find_table
 from api.matchmaking.rematch import sit_down_again
 from domain.match import commands
 from domain.match.options import DEFAULT_TURN_SECONDS, MatchId, Options, PlayerId
-from domain.refusals import Refused
 from infra.command_path import Outcome
 from infra.ids import parse_id
 
@@ -109,7 +115,7 @@ class LobbyMutations:
         create = commands.Create(
             input.options(input.max_players, private=input.private, auto_start=input.auto_start)
         )
-        return await _as_caller(
+        return await act_as_caller(
             info, lambda host: open_lobby(services, host, create, given(input.title), request_id)
         )
 
@@ -121,7 +127,7 @@ class LobbyMutations:
     async def quick_match(self, info: Info, input: QuickMatchInput) -> MatchPayload:
         services, request_id = info.context.services, given(input.request_id)
         options = input.options(input.max_players, private=False, auto_start=True)
-        return await _as_caller(
+        return await act_as_caller(
             info, lambda player: find_table(services, player, options, input.entropy, request_id)
         )
 
@@ -158,7 +164,7 @@ class LobbyMutations:
                 match_id, commands.Join(input.entropy), player, request_id=given(input.request_id)
             )
 
-        return await _as_caller(info, act)
+        return await act_as_caller(info, act)
 
     @mutation("The host seats a bot of the server's. That makes the match unrated.")
     async def add_bot(self, info: Info, input: AddBotInput) -> MatchPayload:
@@ -180,11 +186,3 @@ class LobbyMutations:
     @mutation("The host cancels a lobby.")
     async def cancel_match(self, info: Info, input: CancelMatchInput) -> MatchPayload:
         return await send(info, input, commands.Cancel)
-
-
-async def _as_caller(info: Info, act: Callable[[PlayerId], Awaitable[Outcome]]) -> MatchPayload:
-    """For a mutation that names no match."""
-    try:
-        return MatchPayload(outcome=await act(await info.context.actor()))
-    except Refused as refusal:
-        return MatchPayload(outcome=Outcome(None, refusal=refusal))

@@ -11,10 +11,11 @@ from api.context import Info
 from api.fields import resolver
 from api.game.board import Board
 from api.game.enums import CancelReason, FinishReason, GameLength, MatchStatus, RuleSet
-from api.matches.audit import MAX_EVENTS, EventType, Verification, events_of, verification_of
+from api.matches.event_pages import MAX_EVENTS, EventType, events_of
 from api.matches.events import MatchEvent
 from api.matches.presence import connected_seats
 from api.matches.standing import Standing, standings_of
+from api.matches.verification import Verification, verification_of
 from api.paging import PageInfo
 from api.players import Player
 from api.rankings.match_statistics import MatchStatistics, match_statistics

@@ -16,7 +16,6 @@ from api.services import Services
 from domain.match import state
 from domain.match.options import MatchId, PlayerId
 from domain.match.state import MatchStatus
-from domain.refusals import RefusalCode, Refused
 from infra.presence import EVERY_MATCH, Attendance
 
 
@@ -38,14 +37,6 @@ class Notification:
     seat: int | None = field(description="The caller's seat there, if any.")
 
 
-async def caller_of(info: Info) -> PlayerId:
-    """For what is the caller's own to read, which a read-only token may too."""
-    viewer = await info.context.viewer()
-    if viewer is None:
-        raise Refused(RefusalCode.UNAUTHENTICATED, "this needs a valid token; register or log in")
-    return viewer.player_id
-
-
 @strawberry.type
 class NotificationSubscriptions:
     @subscription(
@@ -53,7 +44,8 @@ class NotificationSubscriptions:
         "play, and YOUR_TURN for each that waits for the caller. It needs a token."
     )
     async def my_notifications(self, info: Info) -> AsyncGenerator[Notification, None]:
-        services, player = info.context.services, await caller_of(info)
+        services = info.context.services
+        player = (await info.context.caller(may_be_read_only=True)).player_id
         with services.presence.connection(Attendance(player, EVERY_MATCH)):
             async with aclosing(_Inbox(services, player).read()) as notifications:
                 async for notification in notifications:

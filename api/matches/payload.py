@@ -79,10 +79,19 @@ async def act_on(
     """Runs `act` for the caller. Any refusal comes back with the match as it stands."""
     match_id = parse_id(id)
     try:
-        actor = await info.context.actor()
+        caller = await info.context.caller()
         if match_id is None:
             raise Refused(RefusalCode.NOT_FOUND, f"there is no match {quoted(id)}")
-        return MatchPayload(outcome=await act(match_id, actor))
+        return MatchPayload(outcome=await act(match_id, caller.player_id))
     except Refused as refusal:
         match = await info.context.services.streams.current(match_id) if match_id else None
         return MatchPayload(outcome=Outcome(match, refusal=refusal))
+
+
+async def act_as_caller(info: Info, act: Callable[[PlayerId], Awaitable[Outcome]]) -> MatchPayload:
+    """For a mutation that names no match."""
+    try:
+        caller = await info.context.caller()
+        return MatchPayload(outcome=await act(caller.player_id))
+    except Refused as refusal:
+        return MatchPayload(outcome=Outcome(None, refusal=refusal))

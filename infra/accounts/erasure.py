@@ -41,14 +41,9 @@ def empty_journal(database: Database) -> None:
 
 
 def _erase_titles(connection: Connection, player_id: PlayerId) -> bool:
-    """Those of the player's lobbies, and of the rematches that inherited them."""
-    columns = match_secrets.c
-    hosted = select(columns.match_id).where(columns.host_id == player_id).cte(recursive=True)
-    rematches = select(columns.match_id).where(columns.rematch_of == hosted.c.match_id)
-    titled = columns.match_id.in_(select(hosted.union(rematches))) & columns.title.is_not(None)
-    had_titles = connection.scalar(select(func.count()).where(titled))
-    connection.execute(update(match_secrets).where(titled).values(title=None))
-    return bool(had_titles)
+    """Whether any of the player's lobbies had one."""
+    titled = match_secrets.c.host_id == player_id, match_secrets.c.title.is_not(None)
+    return bool(connection.execute(update(match_secrets).where(*titled), {"title": None}).rowcount)
 
 
 def _rewrite(connection: Connection, table: Table) -> None:

@@ -1,3 +1,7 @@
+from sqlalchemy import select
+
+from infra.store import open_store
+from infra.tables import heartbeats
 from tests.support.accounts import log_in, name_of, refusal
 from tests.support.api import Game
 from tests.support.servers import run_ciub
@@ -32,3 +36,16 @@ def test_only_an_account_can_be_banned(sqlite_server):
         result = run_ciub("ban", player, "--database", sqlite_server.database_url)
         assert (result.returncode, result.stderr.count("\n")) == (1, 1)
         assert cause in result.stderr
+
+
+def test_a_ban_while_the_service_is_down_does_not_count_as_uptime(sqlite_url, serve):
+    server = serve(sqlite_url)
+    server.register("Eve")
+    server.close()
+    with open_store(sqlite_url) as store, store.database.reading() as connection:
+        before = connection.execute(select(heartbeats)).all()
+
+    assert run_ciub("ban", "Eve", "--database", sqlite_url).returncode == 0
+
+    with open_store(sqlite_url) as store, store.database.reading() as connection:
+        assert connection.execute(select(heartbeats)).all() == before

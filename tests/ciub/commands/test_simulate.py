@@ -4,7 +4,8 @@ from collections import Counter
 import pytest
 from click.testing import CliRunner
 
-from ciub.commands.simulate import percentile, simulate, wilson_interval
+from ciub.commands.simulate import simulate
+from ciub.simulation import percentile, wilson_interval
 
 
 def run(arguments):

@@ -1,0 +1,48 @@
+"""The server's own verdict on a match."""
+
+from functools import partial
+
+import strawberry
+from strawberry import field
+
+from api.enums import publish_enum
+from api.services import Services
+from domain.match import state
+from domain.match.verification import Outcome, Verdict, verify_entries
+from infra.event_log import EventLog
+
+publish_enum(
+    Outcome,
+    "What a verification found.",
+    name="VerificationOutcome",
+    VALID="The record is complete and true.",
+    UNFINISHED="Nothing is wrong so far, but the record has no end.",
+    INVALID="An event is false.",
+    UNREADABLE="This release cannot read the record.",
+)
+
+
+@strawberry.type(description="The server's own verdict. For one of your own, run `ciub verify`.")
+class Verification:
+    valid: bool = field(description="Whether the outcome is VALID.")
+    outcome: Outcome = field(description="What was found.")
+    message: str = field(description="The same in English, with the reason.")
+    bad_version: int | None = field(description="The first false event.")
+    events_checked: int = field(description="How many events passed.")
+
+
+async def verification_of(services: Services, match: state.Match) -> Verification | None:
+    if not match.has_ended:
+        return None
+    verdict = await services.store.database.in_reader(partial(_verify, services.store.log, match))
+    return Verification(
+        valid=verdict.outcome is Outcome.VALID,
+        outcome=verdict.outcome,
+        message=verdict.message,
+        bad_version=verdict.bad_version,
+        events_checked=verdict.events_checked,
+    )
+
+
+def _verify(log: EventLog, match: state.Match) -> Verdict:
+    return verify_entries([row.stored for row in log.rows(match.id)])

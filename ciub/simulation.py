@@ -1,0 +1,138 @@
+"""A seeded series of matches between bots, and its figures."""
+
+import hashlib
+import math
+import random
+import signal
+import time
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from concurrent.futures import ProcessPoolExecutor
+from dataclasses import dataclass, field
+from statistics import NormalDist
+from typing import Any, Final
+
+from domain.bots.self_play import Strategy, play_game, strategy
+from domain.game.chance import Chance
+from domain.game.moves import TurnMove
+from domain.game.position import Position
+from domain.game.rules import GameLength, RuleSet
+from domain.game.scoring import standings
+
+CONFIDENCE: Final = 0.95
+PERCENTILES: Final = {"p50": 50, "p90": 90, "p99": 99, "max": 100}
+
+
+@dataclass(frozen=True)
+class Series:
+    bots: tuple[str, ...]
+    rules: RuleSet
+    length: GameLength
+    seed: int
+
+
+@dataclass
+class Tally:
+    """One bot's results. A first place that is shared counts as that share of a win."""
+
+    wins: float = 0.0
+    points: int = 0
+    microseconds: Counter[int] = field(default_factory=Counter)  # moves, by their CPU time
+
+    def add(self, other: "Tally") -> None:
+        self.wins += other.wins
+        self.points += other.points
+        self.microseconds.update(other.microseconds)
+
+
+def play_series(series: Series, matches: int, workers: int) -> Iterator[tuple[int, list[Tally]]]:
+    arguments = [series] * matches, range(matches)
+    if workers == 1:
+        yield from map(_play, *arguments)
+        return
+    # Ctrl-C is for this process alone, which then cancels the matches that have not begun.
+    pool = ProcessPoolExecutor(
+        min(workers, matches), initializer=signal.signal, initargs=(signal.SIGINT, signal.SIG_IGN)
+    )
+    try:
+        yield from pool.map(_play, *arguments)
+    finally:
+        pool.shutdown(cancel_futures=True)
+
+
+def _play(series: Series, number: int) -> tuple[int, list[Tally]]:
+    """The number of turns, and each bot's tally in the order in which the bots were named."""
+    key = hashlib.sha256(f"{series.seed}:{number}".encode()).digest()
+    rng, players = random.Random(key), len(series.bots)
+    tallies = [Tally() for _ in series.bots]
+    seated = [(seat - number) % players for seat in range(players)]
+    strategies = [_timed(strategy(series.bots[bot], rng), tallies[bot]) for bot in seated]
+    final = play_game(strategies, series.rules, Chance(key, series.length, players))
+    ranking = standings(final)
+    winners = sum(standing.rank == 1 for standing in ranking)
+    for bot, standing in zip(seated, ranking, strict=True):
+        tallies[bot].wins = (standing.rank == 1) / winners
+        tallies[bot].points = standing.points
+    return final.turn, tallies
+
+
+def _timed(choose: Strategy, tally: Tally) -> Strategy:
+    def timed(position: Position) -> TurnMove:
+        start = time.thread_time_ns()
+        move = choose(position)
+        tally.microseconds[(time.thread_time_ns() - start) // 1000] += 1
+        return move
+
+    return timed
+
+
+def report_on(
+    series: Series, matches: int, played: Iterable[tuple[int, list[Tally]]]
+) -> dict[str, Any]:
+    totals, all_turns = [Tally() for _ in series.bots], 0
+    for turns, tallies in played:
+        all_turns += turns
+        for total, tally in zip(totals, tallies, strict=True):
+            total.add(tally)
+    return {
+        "matches": matches,
+        "rules": series.rules,
+        "length": series.length,
+        "seed": series.seed,
+        "meanTurns": round(all_turns / matches, 2),
+        "confidence": CONFIDENCE,
+        "bots": [
+            {
+                "bot": name,
+                "wins": round(total.wins, 4),
+                "winRate": round(total.wins / matches, 4),
+                "winRateInterval": [round(end, 4) for end in wilson_interval(total.wins, matches)],
+                "meanPoints": round(total.points / matches, 2),
+                "moves": total.microseconds.total(),
+                "moveMilliseconds": {
+                    label: percentile(total.microseconds, percent) / 1000
+                    for label, percent in PERCENTILES.items()
+                },
+            }
+            for name, total in zip(series.bots, totals, strict=True)
+        ],
+    }
+
+
+def wilson_interval(wins: float, matches: int) -> tuple[float, float]:
+    """Unlike the normal approximation, it is sound for rates near 0 and 1."""
+    z = NormalDist().inv_cdf((1 + CONFIDENCE) / 2)
+    centre = wins + z * z / 2
+    reach = z * math.sqrt(wins * (matches - wins) / matches + z * z / 4)
+    scale = matches + z * z
+    return max((centre - reach) / scale, 0.0), min((centre + reach) / scale, 1.0)
+
+
+def percentile(counts: Counter[int], percent: int) -> int:
+    """The least value that this share of the counted values does not exceed."""
+    left = counts.total() * percent
+    for value in sorted(counts):
+        left -= counts[value] * 100
+        if left <= 0:
+            return value
+    return 0
