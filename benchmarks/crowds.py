@@ -52,7 +52,7 @@ def _cost_of_one_board() -> tuple[float, float]:
 
         async def time_both() -> tuple[float, float]:
             match = Match(state=await server.services.streams.current(game.id))
-            ours, _ = engine._prepare(operation, {}, context)
+            ours = engine._executor(operation, {}, context)
             ways = (
                 lambda: graphql.execute(schema._schema, operation.document, match, context),
                 lambda: ours.execute_payload(match),

@@ -14,7 +14,6 @@ from domain.match.request import Request, check_request_id
 from domain.match.state import Match
 from domain.refusals import RefusalCode, Refused
 from infra import metrics
-from infra.database import answered
 from infra.errors import StorageUnavailable
 from infra.event_log import Conflict, Row
 from infra.group_commit import GroupCommit
@@ -122,7 +121,7 @@ class CommandPath:
         match, entries = advance(stream.match, request, seed)
         rows = [Row.of(stream.id, entry) for entry in entries]
         try:
-            await answered(self._writer.append(rows, partial(stream.accept, entries, match)))
+            await self._writer.append(rows, partial(stream.accept, entries, match))
         except Conflict:
             await stream.catch_up()
             # An insert whose acknowledgement was lost is tried again, and conflicts with itself.

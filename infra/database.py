@@ -56,10 +56,10 @@ class Database:
             with self.writing() as connection:
                 return change(connection)
 
-        return await answered(self.in_writer(run))
+        return await _answered(self.in_writer(run))
 
     async def in_reader(self, work: Callable[[], T]) -> T:
-        return await answered(self._run(self._readers, work))
+        return await _answered(self._run(self._readers, work))
 
     async def in_writer(self, work: Callable[[], T]) -> T:
         return await self._run(self._writers, work)
@@ -126,10 +126,14 @@ class Database:
                     raise
                 time.sleep(0.05)
 
-    def close(self) -> None:
+    def stop_threads(self) -> None:
+        """Waits for the work that has begun, and drops the rest."""
         self._is_closed = True
         self._readers.shutdown(cancel_futures=True)
         self._writers.shutdown(cancel_futures=True)
+
+    def close(self) -> None:
+        self.stop_threads()
         self.engine.dispose()
 
     def _run(self, threads: ThreadPoolExecutor, work: Callable[[], T]) -> Awaitable[T]:
@@ -150,10 +154,14 @@ class Database:
             raise StorageUnavailable("no database connection became free") from error
 
 
-async def answered(call: Awaitable[T]) -> T:
-    """Gives up on a database that keeps its connections open and says nothing."""
+async def _answered(call: Awaitable[T]) -> T:
     try:
         async with asyncio.timeout(ANSWER_SECONDS):
             return await call
     except TimeoutError:
-        raise StorageUnavailable(f"no answer in {ANSWER_SECONDS} seconds") from None
+        raise no_answer() from None
+
+
+def no_answer() -> StorageUnavailable:
+    """For a database that keeps its connections open and says nothing."""
+    return StorageUnavailable(f"no answer in {ANSWER_SECONDS} seconds")

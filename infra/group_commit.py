@@ -7,13 +7,14 @@ from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from infra import metrics
+from infra.database import ANSWER_SECONDS, no_answer
 from infra.event_log import Conflict, EventLog, Row
 
 
 class _Append(NamedTuple):
     rows: Sequence[Row]
     on_commit: Callable[[], None]
-    done: asyncio.Future[None]
+    answer: asyncio.Future[None]
 
 
 class GroupCommit:
@@ -33,9 +34,9 @@ class GroupCommit:
         if not self._arrivals:
             # Woken sooner, the thread would only contend with the rest of this turn of the loop.
             self._loop.call_soon(self._hand_over)
-        done = self._loop.create_future()
-        self._arrivals.append(_Append(rows, on_commit, done))
-        return done
+        answer = self._loop.create_future()
+        self._arrivals.append(_Append(rows, on_commit, answer))
+        return answer
 
     async def close(self) -> None:
         """Writes what was accepted, then stops."""
@@ -46,6 +47,8 @@ class GroupCommit:
     def _hand_over(self) -> None:
         arrivals, self._arrivals = self._arrivals, []
         self._waiting.put(arrivals)
+        # One timer for them all, which is cheaper to let run out than to cancel.
+        self._loop.call_later(ANSWER_SECONDS, _give_up, [append.answer for append in arrivals])
 
     def _run(self) -> None:
         while True:
@@ -74,11 +77,17 @@ class GroupCommit:
     def _succeed(self, batch: list[_Append], rows: list[Row]) -> None:
         for append in batch:
             append.on_commit()
-            if not append.done.cancelled():
-                append.done.set_result(None)
+            if not append.answer.done():
+                append.answer.set_result(None)
         self._after_batch(rows)
 
     def _fail(self, batch: list[_Append], error: Exception) -> None:
         for append in batch:
-            if not append.done.cancelled():
-                append.done.set_exception(error)
+            if not append.answer.done():
+                append.answer.set_exception(error)
+
+
+def _give_up(answers: list[asyncio.Future[None]]) -> None:
+    for answer in answers:
+        if not answer.done():
+            answer.set_exception(no_answer())

@@ -51,17 +51,20 @@ class Engine:
     async def execute(
         self, operation: Operation, variables: dict[str, Any], context: Context
     ) -> str:
-        executor, analysis = self._prepare(operation, variables, context)
-        direct = analysis.direct_mutation
-        result = await direct.execute(executor) if direct else executor.execute_operation()
+        executor = partial(self._executor, operation, variables, context)
+        analysis = self._analyses.get(operation)
+        if analysis and analysis.direct_mutation:
+            result = await analysis.direct_mutation.execute(variables, context, executor)
+        else:
+            result = executor().execute_operation()
         return _encode(await result if isawaitable(result) else result)
 
     async def subscribe(
         self, operation: Operation, variables: dict[str, Any], context: Context
     ) -> AsyncGenerator[str, None]:
         """Raises `SubscriptionFailed`. Close it when you stop early."""
-        executor, analysis = self._prepare(operation, variables, context)
-        shaping = analysis.shaping_variables
+        executor = self._executor(operation, variables, context)
+        shaping = self._analyses[operation].shaping_variables
         shape = repr({name: variables[name] for name in shaping if name in variables})
         with metrics.SUBSCRIBERS.track_inprogress():
             async with aclosing(await _source(executor)) as source:
@@ -75,9 +78,10 @@ class Engine:
                 except Exception as error:
                     raise SubscriptionFailed([format_error(located_error(error))]) from error
 
-    def _prepare(
+    def _executor(
         self, operation: Operation, variables: dict[str, Any], context: Context
-    ) -> tuple[PlannedExecutor, _Analysis]:
+    ) -> PlannedExecutor:
+        """The first one of an operation also analyses it."""
         executor = PlannedExecutor.build(
             self._schema, operation.document, None, context, variables, operation.name
         )
@@ -88,7 +92,7 @@ class Engine:
         if analysis is None:
             analysis = self._analyses[operation] = _analyse(operation, executor)
         executor.plans = analysis.plans
-        return executor, analysis
+        return executor
 
 
 def _analyse(operation: Operation, executor: PlannedExecutor) -> _Analysis:
@@ -96,11 +100,8 @@ def _analyse(operation: Operation, executor: PlannedExecutor) -> _Analysis:
     root_fields = [node for node in selections if isinstance(node, FieldNode)]
     plans = Plans(executor) if can_be_planned(document) else None
     is_mutation = operation.kind is OperationType.MUTATION
-    return _Analysis(
-        plans=plans,
-        direct_mutation=DirectMutation.of(plans) if plans and is_mutation else None,
-        shaping_variables=variables_that_shape_answers(document, root_fields),
-    )
+    direct = DirectMutation.of(plans, operation.definition) if plans and is_mutation else None
+    return _Analysis(plans, direct, variables_that_shape_answers(document, root_fields))
 
 
 async def _source(executor: PlannedExecutor) -> AsyncGenerator[Any, None]:

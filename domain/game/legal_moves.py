@@ -59,7 +59,8 @@ def _reducing(position: Position) -> Iterator[moves.TurnMove]:
 
 def _exchanging(position: Position) -> Iterator[moves.TurnMove]:
     yield moves.End()
-    yield from _reducing(position)
+    if objection(position, moves.End()):  # otherwise no colour has a die to spare
+        yield from _reducing(position)
     dice = position.player.dice
     for die in dice:
         if die.face is Face.TRADE and die.status is DieStatus.IN_TRAY:

@@ -3,7 +3,7 @@
 from typing import Final
 
 from domain.game.cards import CardCode
-from domain.game.dice import Color, Die, DieCode, DieStatus, Face
+from domain.game.dice import COLOR_OF, Color, Die, DieCode, DieStatus, Face
 from domain.game.rules import Phase, RuleSet
 from domain.game.supply import Supply
 from domain.value import Value
@@ -32,7 +32,7 @@ class Seat(Value, frozen=True):
         return None
 
     def count(self, color: Color) -> int:
-        return sum(die.color is color for die in self.dice)
+        return [COLOR_OF[die.code] for die in self.dice].count(color)
 
 
 class Position(Value, frozen=True):

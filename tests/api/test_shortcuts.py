@@ -104,6 +104,7 @@ def test_a_direct_mutation_runs_once_and_answers_as_ordinarily(sqlite_server, ga
     )
     input = {"matchId": game.id, "move": game.random_move(), "requestId": "once"}
 
+    game.mover.post(query, input={**input, "move": "?"})  # a document's first run is ordinary
     ours = game.mover.post(query, input=input)
     context = Context(sqlite_server.services, game.mover.token)
     ordinary = sqlite_server.call(schema.execute(query, {"input": input}, context))
@@ -114,10 +115,35 @@ def test_a_direct_mutation_runs_once_and_answers_as_ordinarily(sqlite_server, ga
     ]
 
 
+@pytest.mark.parametrize(
+    "declaration, argument",
+    [
+        ("$input: PlayMoveInput!", "$input"),
+        ('$input: PlayMoveInput = {matchId: "default", move: "roll"}', "$input"),
+        ("$input: String!", '{matchId: "inline", move: $input}'),
+    ],
+)
+def test_a_direct_mutation_reads_its_variables_as_ordinarily(sqlite_server, declaration, argument):
+    query = f"mutation({declaration}) {{ playMove(input: {argument}) {{ refusal {{ message }} }} }}"
+    player, move = sqlite_server.register("Ada"), {"matchId": "given", "move": "roll"}
+    inputs = [move, "roll", None, {}, [move], {**move, "move": 1}, {**move, "surplus": 1}]
+    for variables in [*({"input": input} for input in inputs), {}] * 2:
+        ours = player.post(query, **variables)
+        context = Context(sqlite_server.services, player.token)
+        ordinary = sqlite_server.call(schema.execute(query, variables, context))
+
+        assert ours.get("data") == ordinary.data
+        assert [each["message"] for each in ours.get("errors", [])] == [
+            each.message for each in ordinary.errors or []
+        ]
+
+
 def test_a_mutation_whose_answer_needs_the_ordinary_executor_is_not_run_again(sqlite_server):
     host = sqlite_server.register("Host")
-    created = host.mutate("createMatch", "match { id events(first: 1) { version } }")["match"]
-    assert host.query("{ lobbies { nodes { id } } }")["lobbies"]["nodes"] == [{"id": created["id"]}]
+    selection = "match { id events(first: 1) { version } }"
+    created = [host.mutate("createMatch", selection)["match"]["id"] for _ in range(2)]
+    listed = host.query("{ lobbies { nodes { id } } }")["lobbies"]["nodes"]
+    assert [lobby["id"] for lobby in listed] == created[::-1]
 
 
 def test_skip_and_include_follow_each_requests_variables(game):

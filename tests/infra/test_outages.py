@@ -66,6 +66,7 @@ def test_a_move_sent_to_a_frozen_database_is_answered_and_applied_once(fragile, 
 
     with monkeypatch.context() as impatient, fragile.frozen():
         impatient.setattr("infra.database.ANSWER_SECONDS", 0.3)
+        impatient.setattr("infra.group_commit.ANSWER_SECONDS", 0.3)
         impatient.setattr("api.routes.health.PROBE_SECONDS", 0.2)
         assert says_to_retry(game.mover.post(PLAY, input=move))
         assert server.get("/readyz").status_code == 503

@@ -1,6 +1,9 @@
+import asyncio
 import os
 import sqlite3
 import sys
+import threading
+import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 
@@ -115,3 +118,23 @@ def test_a_bad_url_is_explained_and_not_repeated(url, cause):
 @pytest.mark.parametrize("scheme", ["postgres", " PostgreSQL", "postgresql+psycopg2"])
 def test_the_usual_spellings_of_postgresql_are_one(scheme):
     assert parse_database_url(f"{scheme}://a:b@c/d\n") == parse_database_url("postgresql://a:b@c/d")
+
+
+def test_closing_lets_a_read_that_has_begun_finish(database_url):
+    has_begun, found = threading.Event(), []
+
+    async def close_during_a_read():
+        with open_store(database_url) as (database, log):
+            log.append([Row("a", 1, "type", b"{}")])
+
+            def read_slowly():
+                has_begun.set()
+                time.sleep(0.2)
+                found.extend(log.rows("a"))
+
+            reading = asyncio.create_task(database.in_reader(read_slowly))
+            await asyncio.to_thread(has_begun.wait)
+            reading.cancel()
+
+    asyncio.run(close_during_a_read())
+    assert [row.version for row in found] == [1]
