@@ -1,5 +1,6 @@
 """Checking that stored entries are numbered in order and that each hash follows from the last."""
 
+import re
 from collections.abc import Iterable, Iterator
 from typing import Final
 
@@ -7,6 +8,8 @@ import msgspec
 
 from domain.match.entry import Entry, UnknownEventType, UnreadableEntry, decode_entry, link_hash
 from domain.match.verdict import Flaw, Outcome
+
+_SERVERS_TIME: Final = re.compile(r"[\d-]{10}T[\d:]{8}(\.\d{6})?Z")
 
 _decode_object: Final = msgspec.json.Decoder(dict).decode
 
@@ -36,5 +39,8 @@ def _checked_hash(stored: bytes | msgspec.Raw, version: int, previous: str | Non
     if isinstance(found, int) and found != version:
         raise Flaw(version, f"event {found} stands in its place")
     if claimed != computed:
-        raise Flaw(version, "its hash does not follow from its content and the event before it")
+        why = "its hash does not follow from its content and the event before it"
+        if isinstance(at := content.get("at"), str) and not _SERVERS_TIME.fullmatch(at):
+            why += "; a tool seems to have rewritten its time, so use the file as it was downloaded"
+        raise Flaw(version, why)
     return computed

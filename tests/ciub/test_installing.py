@@ -9,7 +9,7 @@ import pytest
 
 from tests.support.api import Caller, Game
 from tests.support.servers import ROOT
-from tests.support.services import free_port, require
+from tests.support.services import free_port
 from tests.support.waiting import eventually
 
 
@@ -19,7 +19,8 @@ def run(*command):
 
 @pytest.mark.timeout(600)
 def test_ciub_serves_when_installed_from_a_wheel_and_from_git(tmp_path):
-    require(os.environ.get("CIUB_TEST_INSTALL"), "CIUB_TEST_INSTALL=1, which lets pip download,")
+    if not os.environ.get("CIUB_TEST_INSTALL"):
+        pytest.skip("it lets pip download, so it runs only with CIUB_TEST_INSTALL=1")
     programs = tmp_path / "environment" / "bin"
     run(sys.executable, "-m", "venv", programs.parent)
     run(programs / "pip", "wheel", "--no-deps", "--wheel-dir", tmp_path, ROOT)

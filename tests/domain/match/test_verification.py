@@ -230,3 +230,13 @@ def test_any_changed_value_gets_a_verdict_and_never_passes_the_pinned_head(rando
     rechain(record)
     unchanged = as_bytes(record) == as_bytes(json.loads(SHORT_RECORD))
     assert (verify(record, head=head).outcome is Outcome.VALID) == unchanged
+
+
+def test_a_time_that_a_tool_rewrote_is_named_as_the_cause():
+    record = true_record()
+    record["events"][0]["at"] = record["events"][0]["at"].replace("Z", "+00:00")
+    assert finding(verdict := verify(record)) == (Outcome.INVALID, 1)
+    assert "rewritten its time" in verdict.message
+
+    forgeries.change_a_face(record := true_record())
+    assert "time" not in verify(record).message
