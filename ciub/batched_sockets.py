@@ -5,9 +5,11 @@ than deciding the move does.
 """
 
 import asyncio
+import struct
 from typing import Any, Final, cast
 
 from uvicorn.protocols.websockets.websockets_sansio_impl import WebSocketsSansIOProtocol
+from websockets import State
 
 FLUSH_BYTES: Final = 32_768  # beyond this, write at once, so that back-pressure still works
 
@@ -17,12 +19,33 @@ class BatchedWebSocketProtocol(WebSocketsSansIOProtocol):
         super().connection_made(transport)
         self.transport = cast(asyncio.Transport, _BatchingTransport(self.transport))
 
+    async def send(self, message: Any) -> None:
+        """Text on an open socket needs none of the library's checks."""
+        text, connection = message.get("text"), self.conn
+        is_plain = connection.state is State.OPEN and not connection.extensions
+        if text is not None and is_plain and self.writable.is_set() and not self.disconnected:
+            self.transport.write(text_frame(text.encode()))
+        else:
+            await super().send(message)
+
+
+def text_frame(text: bytes) -> bytes:
+    """A server's whole, unmasked text message: RFC 6455, section 5.2."""
+    size = len(text)
+    if size < 126:
+        return struct.pack("!BB", 0x81, size) + text
+    if size < 2**16:
+        return struct.pack("!BBH", 0x81, 126, size) + text
+    return struct.pack("!BBQ", 0x81, 127, size) + text
+
 
 class _BatchingTransport:
     def __init__(self, transport: asyncio.Transport) -> None:
         self._transport = transport
         self._loop = asyncio.get_running_loop()
         self._pending = bytearray()
+        self.pause_reading = transport.pause_reading  # uvicorn calls both for every message
+        self.resume_reading = transport.resume_reading
 
     def __getattr__(self, name: str) -> Any:
         return getattr(self._transport, name)
