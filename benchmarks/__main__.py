@@ -1,4 +1,4 @@
-"""`make bench`, or `make bench ARGS="peer latency --rounds 5"`."""
+"""`make bench`, or `make bench ARGS="peer latency --rounds 3"`."""
 
 import os
 import platform
@@ -24,7 +24,7 @@ SECTIONS = QUICK | SLOW
 
 @click.command()
 @click.argument("sections", nargs=-1, type=click.Choice([*SECTIONS, "all"]))
-@click.option("--rounds", default=3, show_default=True, help="How often each side is run.")
+@click.option("--rounds", default=5, show_default=True, help="How often each side is run.")
 @click.option("--seconds", default=8.0, show_default=True, help="Measured time of one run.")
 def main(sections: tuple[str, ...], rounds: int, seconds: float) -> None:
     """Runs the named SECTIONS; by default all but the slow two, store-size and memory."""

@@ -19,7 +19,7 @@ from tests.support.api import Game
 from tests.support.servers import ThreadServer
 
 SPECTATORS = 1_000
-IDLE, LIVE, MINUTES = 5_000, 500, 10
+IDLE, LIVE, MINUTES = 5_000, 500, 20
 
 
 def spectators(bench: Bench) -> None:
@@ -87,6 +87,7 @@ def memory(bench: Bench) -> None:
     report("  meanwhile", f"{run.raw['moves']:,} moves, {run.moves_per_second:,.0f} a second")
     measure = f"peak MB with {IDLE:,} idle subscriptions beside {LIVE} live matches"
     report(measure, f"{max(megabytes):.0f}", "under 600", max(megabytes) < 600)
-    report_ratio(
-        "the last minute's memory over the first's", [by_minute[-1] / by_minute[0]], at_most=1.02
-    )
+    for first, last in ((1, 10), (11, 20)):
+        growth = by_minute[last - 1] / by_minute[first - 1]
+        measure = f"memory in minute {last} over minute {first}"
+        report(measure, f"{growth:.3f}", "at most 1.02", growth <= 1.02)

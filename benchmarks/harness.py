@@ -1,6 +1,7 @@
 """Starting a server, putting load on it, and reading what that cost."""
 
 import json
+import shutil
 import socket
 import statistics
 import subprocess
@@ -16,7 +17,7 @@ from typing import Any
 import psutil
 
 from tests.support.servers import ProcessServer
-from tests.support.services import Postgres, Redis, free_port
+from tests.support.services import Postgres, Redis, free_port, postgres_programs
 from tests.support.waiting import eventually
 
 LOAD = Path(__file__).parent / "load"
@@ -51,11 +52,15 @@ class Bench:
         self.seconds = seconds
         self._resources = resources
         self._postgres: tuple[Postgres, Redis] | None = None
+        if not shutil.which("npm"):
+            raise SystemExit("the benchmarks need Node.js and npm")
         if not (LOAD / "node_modules").is_dir():
             subprocess.run(["npm", "install", "--no-audit", "--no-fund"], cwd=LOAD, check=True)
 
     def services(self) -> tuple[Postgres, Redis]:
         if self._postgres is None:
+            if not (postgres_programs() and shutil.which("redis-server")):
+                raise SystemExit("this benchmark needs PostgreSQL and Redis installed")
             enter = self._resources.enter_context
             self._postgres = enter(closing(Postgres(durable=True))), enter(closing(Redis()))
         return self._postgres
