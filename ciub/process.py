@@ -88,4 +88,5 @@ def _collect_less() -> None:
     """The schema and the libraries live for ever, and looking through them again delays moves."""
     gc.collect()
     gc.freeze()
-    gc.set_threshold(20_000, 20, 20)
+    # Closed sockets leave cycles. With the 1, they go once the old objects have grown by a quarter.
+    gc.set_threshold(20_000, 20, 1)

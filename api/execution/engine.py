@@ -1,7 +1,7 @@
 """From a valid operation to the JSON of its answers."""
 
 from collections.abc import AsyncGenerator, AsyncIterable
-from contextlib import aclosing
+from contextlib import aclosing, closing
 from functools import partial
 from inspect import isawaitable
 from typing import Any, NamedTuple, cast
@@ -66,7 +66,7 @@ class Engine:
         executor = self._executor(operation, variables, context)
         shaping = self._analyses[operation].shaping_variables
         shape = repr({name: variables[name] for name in shaping if name in variables})
-        with metrics.SUBSCRIBERS.track_inprogress():
+        with metrics.SUBSCRIBERS.track_inprogress(), closing(executor):
             async with aclosing(await _source(executor)) as source:
                 try:
                     async for payload in source:

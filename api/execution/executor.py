@@ -89,6 +89,10 @@ class PlannedExecutor(Executor[Any]):
                 return ExecutionResult(self.plans.complete_payload(payload, self.context_value))
         return self.build_per_event_executor(payload).execute_operation(serially=False)
 
+    def close(self) -> None:
+        """Breaks its reference cycle: once it is old, only a rare full collection would."""
+        del self.async_helpers
+
 
 def can_be_planned(document: DocumentNode) -> bool:
     """With @skip or @include, the fields differ from one request to the next."""

@@ -1,8 +1,12 @@
+import gc
 from itertools import islice
 
 import pytest
+from graphql import OperationType
 
+from api.execution.executor import PlannedExecutor
 from tests.support.api import Game
+from tests.support.waiting import eventually
 
 EVENTS = """subscription($id: ID!, $after: Int!) {
     matchEvents(matchId: $id, after: $after) { __typename version } }"""
@@ -55,3 +59,27 @@ def test_a_subscription_that_cannot_start_gets_a_coded_error(sqlite_server, id, 
         message = socket.receive()
     assert message["type"] == "error"
     assert message["payload"][0]["extensions"]["code"] == code
+
+
+def test_an_ended_subscription_is_freed_without_the_garbage_collector(sqlite_server):
+    game = Game(map(sqlite_server.register, ("Ada", "Bo")))
+    document = "subscription($id: ID!) { matchEvents(matchId: $id) { version actor { name } } }"
+
+    def executors():
+        return [
+            each
+            for each in gc.get_objects()
+            if type(each) is PlannedExecutor
+            and each.operation.operation is OperationType.SUBSCRIPTION
+        ]
+
+    gc.collect()
+    gc.disable()
+    try:
+        with game.mover.subscription(document, id=game.id) as events:
+            assert next(events) and executors()
+            game.play("resign")
+            assert list(events)
+        eventually(lambda: not executors(), timeout=10)
+    finally:
+        gc.enable()
