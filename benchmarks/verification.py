@@ -19,9 +19,9 @@ from domain.game.notation import parse_move
 from domain.match.entry import decode_entry
 from domain.match.evolve import replay
 from domain.match.fairness import chance_for
-from domain.match.record import Record
-from domain.match.record_reader import read_record
-from domain.match.verification import Outcome, verify_record
+from domain.record.reader import read_record
+from domain.record.record import Record
+from domain.record.verification import Outcome, verify_record
 from infra.store import open_store
 from tests.support.records import record_of
 from tests.support.stored import save

@@ -15,6 +15,7 @@ from typing import Final
 from domain.match.commands import Command, Expire, RestartClock, TimeOut
 from domain.match.options import MatchId
 from domain.match.state import Match
+from domain.match.uptime import Period, Uptime
 from domain.refusals import RefusalCode
 from infra.command_path import CommandPath
 from infra.database import Database
@@ -22,7 +23,6 @@ from infra.errors import StorageUnavailable
 from infra.heartbeats import read_uptime
 from infra.loops import repeat
 from infra.streams import Streams
-from infra.uptime import Period, Uptime
 from projections.agenda import Agenda
 from projections.projector import Projector
 

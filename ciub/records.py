@@ -10,9 +10,9 @@ from typing import Final
 import click
 
 from domain.match.evolve import BrokenHistory
-from domain.match.record import build_record
-from domain.match.record_reader import MAX_RECORD_BYTES, UnreadableRecord, read_record
 from domain.printable import printable
+from domain.record.reader import MAX_RECORD_BYTES, UnreadableRecord, read_record
+from domain.record.record import build_record
 from domain.refusals import quoted
 from infra.ids import parse_id
 

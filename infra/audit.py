@@ -12,9 +12,9 @@ from domain.match.events import MatchCreated
 from domain.match.face_tally import FaceTally
 from domain.match.fairness import opened_seed
 from domain.match.options import MatchId
-from domain.match.verdict import Flaw, Outcome, Verdict
-from domain.match.verification import verify_entries
 from domain.printable import printable
+from domain.record.verdict import Flaw, Outcome, Verdict
+from domain.record.verification import verify_entries
 from infra.event_log import TABLE, Row
 from infra.store import Store
 from infra.tables import match_secrets

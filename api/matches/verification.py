@@ -8,7 +8,7 @@ from strawberry import field
 from api.enums import publish_enum
 from api.services import Services
 from domain.match import state
-from domain.match.verification import Outcome, Verdict, verify_entries
+from domain.record.verification import Outcome, Verdict, verify_entries
 from infra.event_log import EventLog
 
 publish_enum(

@@ -11,7 +11,7 @@ from starlette.routing import Route
 from api.limits.addresses import client_address
 from api.services import Services
 from domain.match.options import MatchId
-from domain.match.record import build_record
+from domain.record.record import build_record
 from domain.refusals import Refused
 from infra.errors import StorageUnavailable
 from infra.event_log import EventLog

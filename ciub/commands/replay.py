@@ -10,9 +10,9 @@ from ciub.options import database_option
 from ciub.records import fetch_record, read_file, record_server_option
 from domain.match import evolve
 from domain.match.entry import Entry, decode_entry
-from domain.match.record_reader import UnreadableRecord, read_record
-from domain.match.verification import Outcome, verify_record
 from domain.printable import printable
+from domain.record.reader import UnreadableRecord, read_record
+from domain.record.verification import Outcome, verify_record
 from infra.ids import parse_id
 
 

@@ -8,9 +8,9 @@ import click
 import msgspec
 
 from ciub.records import read_file
-from domain.match.record_reader import UnreadableRecord
-from domain.match.verification import Outcome, Verdict, verify_record
 from domain.printable import printable
+from domain.record.reader import UnreadableRecord
+from domain.record.verification import Outcome, Verdict, verify_record
 
 # With several files, the status is that of the first of these outcomes that occurs.
 EXIT_STATUS: Final = {

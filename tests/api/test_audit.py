@@ -8,7 +8,7 @@ from sqlalchemy import text
 
 from domain.game.events import DiceRolled, TurnStarted
 from domain.match.description import describe
-from domain.match.verification import Outcome, verify_record
+from domain.record.verification import Outcome, verify_record
 from tests.support.api import Game
 from tests.support.records import finished_table, first, true_record
 from tests.support.stored import save

@@ -7,8 +7,7 @@ import pytest
 
 from ciub.settings import Settings
 from ciub.wiring import running
-from domain.match import options
-from infra import uptime
+from domain.match import options, uptime
 from infra.store import open_store
 from tests.support.api import Game
 from tests.support.play import await_status, event_types

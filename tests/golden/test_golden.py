@@ -10,7 +10,7 @@ from jsonschema import Draft202012Validator
 from ciub.commands.audit import audit
 from ciub.commands.replay import replay
 from domain.match.event_types import EVENT_TYPES
-from domain.match.verification import Outcome, verify_record
+from domain.record.verification import Outcome, verify_record
 from tests.golden.make import GOLDEN, MATCH, NAMES, PASSWORD
 from tests.support.api import Caller
 

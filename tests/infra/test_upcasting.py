@@ -12,8 +12,8 @@ from domain.match.entry import UnknownEventType
 from domain.match.event_types import UPCASTERS
 from domain.match.evolve import replay
 from domain.match.face_tally import FaceTally
-from domain.match.record import build_record
-from domain.match.verification import Outcome, verify_record
+from domain.record.record import build_record
+from domain.record.verification import Outcome, verify_record
 from infra.audit import audit_matches
 from infra.event_log import Row
 from tests.support.records import as_bytes, first, rechain, record_of

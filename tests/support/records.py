@@ -11,7 +11,7 @@ from domain.game.rules import GameLength, RuleSet
 from domain.match import commands
 from domain.match.entry import encode_entry
 from domain.match.options import BotLevel
-from domain.match.record import build_record
+from domain.record.record import build_record
 from tests.support.table import PLAYERS, Table
 
 

@@ -16,7 +16,7 @@ from domain.game.rules import TURN_LIMIT, GameLength, Phase, RuleSet
 from domain.match.entry import decode_entry, encode_entry
 from domain.match.evolve import replay
 from domain.match.fairness import chance_for
-from domain.match.verification import Outcome, verify_record
+from domain.record.verification import Outcome, verify_record
 from domain.refusals import IllegalMove
 from tests.support.records import record_of
 from tests.support.table import Table

@@ -10,8 +10,8 @@ from domain.match import commands
 from domain.match.entry import encode_entry
 from domain.match.event_types import EVENT_TYPES, UPCASTERS
 from domain.match.fairness import chance_for
-from domain.match.record import build_record
-from domain.match.verification import verify_record
+from domain.record.record import build_record
+from domain.record.verification import verify_record
 from tests.support.records import cancelled_table, finished_table, first, record_of, true_record
 from tests.support.table import Table
 

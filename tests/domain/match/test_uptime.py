@@ -2,7 +2,7 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
-from infra.uptime import Period, Uptime
+from domain.match.uptime import Period, Uptime
 
 DAY = 24 * 60 * 60
 

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 
 from domain.match.commands import Play
 from domain.match.decide import decide
-from domain.match.difference import first_difference
 from domain.match.entry import Entry
 from domain.match.event_types import TYPE_NAMES
 from domain.match.events import Event
@@ -12,7 +11,8 @@ from domain.match.evolve import evolve
 from domain.match.options import MatchId
 from domain.match.request import Request
 from domain.match.state import Match
-from domain.match.verdict import Flaw
+from domain.record.difference import first_difference
+from domain.record.verdict import Flaw
 from domain.refusals import Refused, quoted
 
 

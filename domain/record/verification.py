@@ -6,17 +6,17 @@ import msgspec
 from msgspec.structs import replace
 
 from domain.game.events import MatchFinished
-from domain.match.chain_check import linked_entries
-from domain.match.decision_check import check_decisions
-from domain.match.difference import first_difference
 from domain.match.entry import Entry
 from domain.match.events import MatchCreated
 from domain.match.fairness import opened_seed
 from domain.match.lobby import CHANCE_VERSION, RULES_VERSION
-from domain.match.record import Record, record_of, revelation
-from domain.match.record_reader import UnreadableRecord, read_record
-from domain.match.verdict import Flaw, Outcome, Verdict
 from domain.printable import printable
+from domain.record.chain_check import linked_entries
+from domain.record.decision_check import check_decisions
+from domain.record.difference import first_difference
+from domain.record.reader import UnreadableRecord, read_record
+from domain.record.record import Record, record_of, revelation
+from domain.record.verdict import Flaw, Outcome, Verdict
 
 __all__ = ["Outcome", "Verdict", "verify_entries", "verify_record"]
 

@@ -7,7 +7,7 @@ from typing import Final
 import msgspec
 
 from domain.match.entry import Entry, UnknownEventType, UnreadableEntry, decode_entry, link_hash
-from domain.match.verdict import Flaw, Outcome
+from domain.record.verdict import Flaw, Outcome
 
 _SERVERS_TIME: Final = re.compile(r"[\d-]{10}T[\d:]{8}(\.\d{6})?Z")
 

@@ -6,7 +6,7 @@ from typing import Any, Final
 
 import msgspec
 
-from domain.match.record import FORMAT, FORMAT_VERSION, Record
+from domain.record.record import FORMAT, FORMAT_VERSION, Record
 from domain.refusals import quoted
 
 MAX_RECORD_BYTES: Final = 64 * 2**20

@@ -7,8 +7,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from domain.match.record_reader import MAX_RECORD_BYTES, MAX_RECORD_VALUES
-from domain.match.verification import Outcome, verify_record
+from domain.record.reader import MAX_RECORD_BYTES, MAX_RECORD_VALUES
+from domain.record.verification import Outcome, verify_record
 from tests.support.records import cancelled_table, record_of
 
 RECORD = record_of(cancelled_table())

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from domain.match import commands
 from domain.match.entry import encode_entry
-from domain.match.verification import Outcome, verify_entries, verify_record
+from domain.record.verification import Outcome, verify_entries, verify_record
 from tests.support import forgeries
 from tests.support.records import as_bytes, finished_table, first, rechain, record_of, true_record
 from tests.support.table import PLAYERS, Table
