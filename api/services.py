@@ -5,16 +5,16 @@ from dataclasses import dataclass
 from api.limits.limits import Limits
 from api.limits.rates import RateLimiter
 from infra.accounts.accounts import Accounts
-from infra.adviser import Adviser
-from infra.command_path import CommandPath
-from infra.feeds import Feeds
-from infra.locks import Locks
-from infra.match_secrets import MatchSecrets
-from infra.presence import Presence
-from infra.redis_link import RedisLink
+from infra.concurrency.locks import Locks
+from infra.live.feeds import Feeds
+from infra.live.presence import Presence
+from infra.live.redis_link import RedisLink
+from infra.live.wakeups import Wakeups
+from infra.matches.adviser import Adviser
+from infra.matches.command_path import CommandPath
+from infra.matches.match_cache import Streams
+from infra.matches.match_secrets import MatchSecrets
 from infra.store import Store
-from infra.streams import Streams
-from infra.wakeups import Wakeups
 from projections.projector import Projector
 from projections.seatings import Seatings
 

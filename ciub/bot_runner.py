@@ -16,12 +16,12 @@ from domain.match.commands import Play
 from domain.match.options import MatchId
 from domain.match.state import Match
 from domain.refusals import RefusalCode
-from infra.command_path import CommandPath
+from infra.concurrency.loops import PAUSE_AFTER_FAILURE, repeat
+from infra.concurrency.worker_pool import Thinkers
 from infra.errors import StorageUnavailable
-from infra.loops import PAUSE_AFTER_FAILURE, repeat
-from infra.stream import Stream
-from infra.streams import Streams
-from infra.thinkers import Thinkers
+from infra.matches.command_path import CommandPath
+from infra.matches.match_cache import Streams
+from infra.matches.match_stream import Stream
 from projections.seatings import Seatings
 
 STAND_BY_SECONDS: Final = 1.5

@@ -17,12 +17,12 @@ from domain.match.options import MatchId
 from domain.match.state import Match
 from domain.match.uptime import Period, Uptime
 from domain.refusals import RefusalCode
-from infra.command_path import CommandPath
-from infra.database import Database
+from infra.concurrency.loops import repeat
+from infra.database.database import Database
 from infra.errors import StorageUnavailable
-from infra.heartbeats import read_uptime
-from infra.loops import repeat
-from infra.streams import Streams
+from infra.live.heartbeats import read_uptime
+from infra.matches.command_path import CommandPath
+from infra.matches.match_cache import Streams
 from projections.agenda import Agenda
 from projections.projector import Projector
 

@@ -20,9 +20,9 @@ from domain.match.request import Request
 from domain.match.state import Match
 from domain.refusals import RefusalCode, Refused
 from infra.accounts.accounts import Accounts
+from infra.database.tables import match_secrets
 from infra.event_log import Row
 from infra.store import Store
-from infra.tables import match_secrets
 
 _NAMES: Final = (
     "Ash", "Birch", "Hazel", "Rowan", "Alder", "Willow", "Holly", "Oak", "Yew", "Elder", "Aspen",

@@ -16,7 +16,7 @@ from api.limits.limits import Limits
 from ciub.options import F, WholeNumber, database_option, redis_option, setting
 from ciub.server import Server, run_server
 from ciub.settings import Settings
-from infra import logs
+from infra.telemetry import logging_setup as logs
 
 PORT: Final = WholeNumber(0, 65535)
 _YEAR: Final = 365 * 24 * 60 * 60

@@ -9,10 +9,10 @@ from typing import NamedTuple
 from sqlalchemy import inspect
 from sqlalchemy.exc import DBAPIError
 
-from infra.database import Database
+from infra.database.database import Database
+from infra.database.migrations import migrate, stored_format
 from infra.errors import SetupError, StorageUnavailable, first_line
 from infra.event_log import TABLE, EventLog
-from infra.migrations import migrate, stored_format
 
 
 class Store(NamedTuple):

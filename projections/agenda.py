@@ -12,9 +12,9 @@ from sqlalchemy import BigInteger, Column, Connection, Integer, Text, delete, in
 from domain.game.events import MatchFinished, PlayerResigned, PlayerTimedOut
 from domain.match import events
 from domain.match.options import MatchId, PlayerId
+from infra.database.tables import UtcDateTime
 from infra.event_log import Notice
 from infra.store import Store
-from infra.tables import UtcDateTime
 from projections.projection import Projection, Tables
 
 

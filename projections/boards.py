@@ -17,8 +17,8 @@ from domain.match.evolve import replay
 from domain.match.options import MatchId
 from domain.match.state import Match
 from infra.event_log import Notice
+from infra.matches.match_cache import Streams
 from infra.store import Store
-from infra.streams import Streams
 from projections.ended import entries_of_ended
 from projections.projection import Projection, Tables
 

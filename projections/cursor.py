@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 from sqlalchemy import Connection, delete, insert, select, update
 
-from infra.tables import projection_cursors as cursors
+from infra.database.tables import projection_cursors as cursors
 from projections.projection import Projection
 
 

@@ -10,11 +10,11 @@ from typing import Any, Final, NamedTuple, TypeVar, cast
 
 from sqlalchemy import select
 
+from infra.concurrency.loops import repeat
+from infra.database.tables import projection_cursors as cursors
 from infra.errors import StorageUnavailable
-from infra.loops import repeat
+from infra.live.wakeups import Wakeups
 from infra.store import Store
-from infra.tables import projection_cursors as cursors
-from infra.wakeups import Wakeups
 from projections.cursor import Cursor, Place
 from projections.projection import Projection, Tables
 from projections.rebuild import Rebuild, rebuild_name

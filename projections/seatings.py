@@ -8,11 +8,11 @@ from typing import Final
 
 from domain.match.events import MatchCreated, PlayerJoined
 from domain.match.options import MatchId, PlayerId
+from infra.concurrency.loops import repeat
 from infra.event_log import Notice
-from infra.loops import repeat
+from infra.live.wakeups import Wakeups
+from infra.matches.match_cache import Streams
 from infra.store import Store
-from infra.streams import Streams
-from infra.wakeups import Wakeups
 from projections.agenda import Agenda
 from projections.projector import Projector
 

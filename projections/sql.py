@@ -6,7 +6,7 @@ from typing import Final
 from sqlalchemy import Insert, Table, Text
 from sqlalchemy.dialects import postgresql, sqlite
 
-from infra.database import Database
+from infra.database.database import Database
 
 # Text that sorts as Python sorts it, whatever the database's locale.
 PLAIN_TEXT: Final = Text().with_variant(Text(collation="C"), "postgresql")

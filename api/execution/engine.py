@@ -23,7 +23,7 @@ from api.execution.documents import Operation
 from api.execution.errors import RequestError, format_error
 from api.execution.executor import PlannedExecutor, Plans, can_be_planned
 from api.execution.sharing import Answer, Shared, SharedAnswers, variables_that_shape_answers
-from infra import metrics
+from infra.telemetry import metrics
 
 
 class SubscriptionFailed(Exception):

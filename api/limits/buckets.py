@@ -10,7 +10,7 @@ from typing import Final, NamedTuple
 from cachetools import LRUCache
 from redis.asyncio import Redis
 
-from infra.redis_link import RedisLink
+from infra.live.redis_link import RedisLink
 
 BUCKETS_KEPT: Final = 100_000
 _ROUNDING: Final = 0.0001

@@ -8,7 +8,7 @@ from typing import Final
 from api.limits.buckets import Buckets, Charge
 from api.limits.limits import Limits
 from domain.refusals import RefusalCode, Refused
-from infra.redis_link import RedisLink
+from infra.live.redis_link import RedisLink
 
 MINUTE: Final = 60
 HOUR: Final = 3600

@@ -22,8 +22,8 @@ from api.matchmaking.quick_match import find_table
 from api.matchmaking.rematch import sit_down_again
 from domain.match import commands
 from domain.match.options import DEFAULT_TURN_SECONDS, MatchId, Options, PlayerId
-from infra.command_path import Outcome
 from infra.ids import parse_id
+from infra.matches.command_path import Outcome
 
 _ENTROPY = "Up to 64 printable ASCII characters that the dice will depend on."
 

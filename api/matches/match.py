@@ -24,7 +24,7 @@ from domain.match import state
 from domain.match.options import MatchId
 from domain.refusals import InvalidInput
 from infra.ids import parse_id
-from infra.match_secrets import MatchDetails
+from infra.matches.match_secrets import MatchDetails
 from projections.boards import Boards
 
 

@@ -16,7 +16,7 @@ from api.services import Services
 from domain.match import state
 from domain.match.options import MatchId, PlayerId
 from domain.match.state import MatchStatus
-from infra.presence import EVERY_MATCH, Attendance
+from infra.live.presence import EVERY_MATCH, Attendance
 
 
 @strawberry.enum(description="What a notification is about. More kinds may be added.")

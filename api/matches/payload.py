@@ -15,8 +15,8 @@ from api.refusals import Refusal
 from domain.match.commands import Command
 from domain.match.options import MatchId, PlayerId
 from domain.refusals import RefusalCode, Refused, quoted
-from infra.command_path import Outcome
 from infra.ids import parse_id
+from infra.matches.command_path import Outcome
 
 
 def request_id_field() -> Any:

@@ -15,8 +15,8 @@ from api.services import Services
 from domain.match.state import Match
 from domain.refusals import RefusalCode, Refused, quoted
 from infra.ids import parse_id
-from infra.presence import Attendance
-from infra.stream import Stream
+from infra.live.presence import Attendance
+from infra.matches.match_stream import Stream
 
 LOOK_SECONDS: Final = 0.5
 

@@ -11,7 +11,7 @@ from domain.match.commands import Create
 from domain.match.options import PlayerId
 from domain.match.request import check_request_id
 from domain.refusals import InvalidInput, RefusalCode, Refused
-from infra.command_path import Outcome
+from infra.matches.command_path import Outcome
 from projections.lobbies import Lobbies
 
 MAX_TITLE_LENGTH: Final = 80

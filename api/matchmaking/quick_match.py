@@ -18,7 +18,7 @@ from domain.match.options import MatchId, Options, PlayerId
 from domain.match.request import check_request_id
 from domain.match.state import Match, MatchStatus
 from domain.refusals import RefusalCode, Refused
-from infra.command_path import Outcome
+from infra.matches.command_path import Outcome
 from projections.agenda import Agenda
 from projections.lobbies import Lobbies, Wanted
 from projections.ratings.ratings import Ratings

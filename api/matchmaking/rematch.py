@@ -12,7 +12,7 @@ from domain.match.fairness import check_entropy
 from domain.match.options import MatchId, PlayerId
 from domain.match.state import Match, MatchStatus
 from domain.refusals import RefusalCode, Refused
-from infra.command_path import Outcome
+from infra.matches.command_path import Outcome
 
 
 async def sit_down_again(

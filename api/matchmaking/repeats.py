@@ -2,7 +2,7 @@
 
 from api.services import Services
 from domain.match.options import MatchId, PlayerId
-from infra.command_path import Outcome
+from infra.matches.command_path import Outcome
 
 
 async def earlier_outcome(

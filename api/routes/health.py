@@ -10,9 +10,9 @@ from starlette.requests import Request
 from starlette.responses import PlainTextResponse, Response
 from starlette.routing import Route
 
-from infra import metrics
 from infra.errors import StorageUnavailable
 from infra.store import Store
+from infra.telemetry import metrics
 from projections.projector import Projector
 
 PROBE_SECONDS: Final = 2.0

@@ -22,7 +22,7 @@ from api.transport.request import GraphQLRequest
 from api.transport.sockets import Sockets
 from api.transport.token_watch import TokenWatch
 from domain.refusals import Refused
-from infra.metrics import OPERATION_SECONDS
+from infra.telemetry.metrics import OPERATION_SECONDS
 
 _QUERY_SECONDS: Final = OPERATION_SECONDS.labels("query")
 _MUTATION_SECONDS: Final = OPERATION_SECONDS.labels("mutation")

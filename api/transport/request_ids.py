@@ -3,7 +3,7 @@
 from starlette.datastructures import Headers
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from infra.logs import begin_request
+from infra.telemetry.logging_setup import begin_request
 
 
 class RequestIds:

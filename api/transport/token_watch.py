@@ -9,7 +9,7 @@ from typing import Final
 from api.execution.errors import RequestError
 from domain.refusals import RefusalCode
 from infra.accounts.accounts import Accounts
-from infra.loops import repeat
+from infra.concurrency.loops import repeat
 
 CHECK_SECONDS: Final = 3.0
 BATCH: Final = 500

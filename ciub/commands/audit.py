@@ -12,7 +12,7 @@ from ciub.options import database_option
 from domain.game.dice import COLORS
 from domain.match.face_tally import ColorFrequencies, FaceTally
 from domain.record.verdict import Outcome, Verdict
-from infra.audit import audit_matches, count_matches
+from infra.maintenance.audit import audit_matches, count_matches
 from infra.store import open_store
 
 

@@ -6,8 +6,8 @@ from pathlib import Path
 import click
 
 from ciub.options import database_option
-from infra.backups import back_up
-from infra.database import Database
+from infra.database.database import Database
+from infra.maintenance.backups import back_up
 
 
 @click.command()

@@ -6,9 +6,9 @@ import click
 from tqdm import tqdm
 
 from ciub.options import database_option
-from infra.copying import copy_database
-from infra.database_url import parse_database_url
+from infra.database.url import parse_database_url
 from infra.errors import SetupError
+from infra.maintenance.copying import copy_database
 from infra.store import Store, open_store
 from projections.catalog import PROJECTIONS
 from projections.projector import Projector

@@ -3,7 +3,7 @@
 import click
 
 from ciub.options import database_option
-from infra.migrations import known_formats
+from infra.database.migrations import known_formats
 from infra.store import open_store
 
 

@@ -9,14 +9,14 @@ from sqlalchemy.exc import IntegrityError
 
 from domain.match.options import PlayerId
 from domain.refusals import InvalidInput, RefusalCode, Refused, quoted
-from infra import tables
 from infra.accounts import erasure, tokens
 from infra.accounts.names import clean_name, clean_player_name, lookup_key, name_key
 from infra.accounts.passwords import Passwords
 from infra.accounts.profiles import BOTS_BY_KEY, RESERVED_KEYS, Profile, Profiles
 from infra.accounts.tokens import Issued, Token, TokenScope
 from infra.accounts.viewers import REVOCATION_SECONDS, Viewer, Viewers
-from infra.database import Database
+from infra.database import tables
+from infra.database.database import Database
 from infra.ids import new_id, parse_id
 
 __all__ = ["REVOCATION_SECONDS", "Accounts", "Profile", "Session", "Viewer"]

@@ -8,9 +8,9 @@ from typing import Final
 from sqlalchemy import Connection, Table, func, select, update
 
 from domain.match.options import PlayerId
-from infra.database import WAIT_SECONDS, Database
+from infra.database.database import WAIT_SECONDS, Database
+from infra.database.tables import accounts, match_secrets
 from infra.errors import StorageUnavailable
-from infra.tables import accounts, match_secrets
 
 MAX_REWRITTEN_ROWS: Final = 50_000  # moves wait for a rewrite, so a larger table is left to VACUUM
 CHECKPOINT_ATTEMPTS: Final = 20

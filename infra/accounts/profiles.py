@@ -10,8 +10,8 @@ from domain.match.bot_players import BOT_PLAYERS
 from domain.match.options import PlayerId
 from infra.accounts.names import name_key
 from infra.accounts.viewers import REVOCATION_SECONDS
-from infra.database import Database
-from infra.tables import accounts
+from infra.database.database import Database
+from infra.database.tables import accounts
 
 CACHED_PROFILES: Final = 50_000
 ERASED_NAME: Final = "Deleted player"

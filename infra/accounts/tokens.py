@@ -10,8 +10,8 @@ from typing import Final, NamedTuple
 from sqlalchemy import ColumnElement, Connection, Row, delete, func, insert, or_, select, tuple_
 
 from domain.match.options import PlayerId
+from infra.database.tables import tokens
 from infra.ids import new_id
-from infra.tables import tokens
 
 SIGN_UP: Final = "sign-up"
 LOG_IN: Final = "log-in"

@@ -10,8 +10,8 @@ from sqlalchemy import select
 
 from domain.match.options import PlayerId
 from infra.accounts.tokens import TokenScope, hash_of
-from infra.database import Database
-from infra.tables import accounts, tokens
+from infra.database.database import Database
+from infra.database.tables import accounts, tokens
 
 REVOCATION_SECONDS: Final = 5  # how long a process trusts what it has read of a token
 CACHED_TOKENS: Final = 50_000

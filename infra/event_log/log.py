@@ -11,9 +11,9 @@ from domain.match.entry import Entry, decode_entry, encode_entry
 from domain.match.event_types import stored_names
 from domain.match.events import Event
 from domain.match.options import MatchId
-from infra.database import Database
+from infra.database.database import Database
 from infra.errors import StorageUnavailable, first_line
-from infra.event_log import table
+from infra.event_log import events_table as table
 from infra.event_log.sqlite import SQLiteRecorder
 
 if TYPE_CHECKING:

@@ -7,9 +7,9 @@ from eventsourcing.persistence import OperationalError, StoredEvent
 from eventsourcing.postgres import PostgresApplicationRecorder, PostgresDatastore
 from eventsourcing.utils import retry
 
-from infra.database import Database
+from infra.database.database import Database
+from infra.event_log.events_table import TABLE, values_of
 from infra.event_log.postgres_pool import LogPool
-from infra.event_log.table import TABLE, values_of
 
 # Appends take turns, so that positions are committed in order. The library would lock the table
 # over several round trips, which lets a busy replica, or a vacuum, hold up all the others.

@@ -12,8 +12,8 @@ import psycopg
 from psycopg.rows import dict_row
 from sqlalchemy import URL, exc
 
-from infra.database import READERS, WRITERS
-from infra.engines import postgres_engine
+from infra.database.database import READERS, WRITERS
+from infra.database.engines import postgres_engine
 from infra.errors import StorageUnavailable, first_line
 
 

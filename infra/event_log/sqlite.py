@@ -7,8 +7,8 @@ from typing import Any, Final
 from eventsourcing.persistence import StoredEvent
 from eventsourcing.sqlite import SQLiteApplicationRecorder, SQLiteCursor, SQLiteDatastore
 
-from infra.database import READERS, WAIT_SECONDS, WRITERS, Database
-from infra.event_log.table import TABLE, values_of
+from infra.database.database import READERS, WAIT_SECONDS, WRITERS, Database
+from infra.event_log.events_table import TABLE, values_of
 
 _ROWS_PER_INSERT: Final = 200  # older SQLite takes 999 parameters
 

@@ -20,9 +20,9 @@ from sqlalchemy import (
 from domain.game.events import MatchFinished, Standing
 from domain.match.events import MatchStarted
 from domain.match.options import MatchId, PlayerId
+from infra.database.tables import UtcDateTime
 from infra.event_log import Notice
 from infra.store import Store
-from infra.tables import UtcDateTime
 from projections.projection import Projection, Tables
 from projections.ratings.leaderboard import EVERY_MATCH, Leaderboard, Period, Score, scope_of
 from projections.ratings.ranking import TOP, Ranked, Ranking, Spot

@@ -14,7 +14,7 @@ from typing import Final, TypeAlias
 from sqlalchemy import Column, Connection, Double, Integer, Text, bindparam, select
 
 from domain.match.options import PlayerId
-from infra.database import Database
+from infra.database.database import Database
 from projections.projection import Tables
 from projections.ratings.leaderboard import Measure, Score
 from projections.sql import PLAIN_TEXT, upsert

@@ -6,7 +6,7 @@ from typing import Generic, TypeVar
 import msgspec
 from sqlalchemy import Column, Connection, LargeBinary, Text, bindparam, select
 
-from infra.database import Database
+from infra.database.database import Database
 from infra.errors import StorageUnavailable
 from projections.projection import Tables
 from projections.sql import upsert

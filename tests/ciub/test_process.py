@@ -16,7 +16,7 @@ from api.limits.limits import Limits
 from ciub.commands.serve import serve as serve_command
 from ciub.commands.work import work as work_command
 from infra.errors import SetupError
-from infra.redis_link import RedisLink
+from infra.live.redis_link import RedisLink
 from tests.support.api import Game
 from tests.support.servers import ROOT, run_ciub
 from tests.support.waiting import eventually

@@ -10,8 +10,8 @@ from contextlib import closing
 import pytest
 from sqlalchemy import inspect
 
-from infra.database import Database
-from infra.database_url import parse_database_url
+from infra.database.database import Database
+from infra.database.url import parse_database_url
 from infra.errors import SetupError
 from infra.event_log import Row
 from infra.store import open_store

@@ -6,8 +6,8 @@ import msgspec
 
 from domain.match.state import Match
 from infra.event_log import Row
-from infra.streams import Streams
-from infra.wakeups import Wakeups
+from infra.live.wakeups import Wakeups
+from infra.matches.match_cache import Streams
 from projections.boards import Boards
 from projections.projector import Projector
 from tests.support.table import Table

@@ -5,8 +5,8 @@ from functools import partial
 
 import pytest
 
-from infra import redis_link
-from infra.wakeup_relay import CHANNEL
+from infra.live import redis_link
+from infra.live.wakeup_relay import CHANNEL
 from tests.support.api import Game
 from tests.support.play import at_once
 from tests.support.waiting import eventually
@@ -93,7 +93,7 @@ def test_without_redis_each_replica_shows_and_streams_what_the_other_did(replica
 
 
 def test_redis_alone_wakes_a_subscriber_on_the_other_replica(linked, monkeypatch):
-    monkeypatch.setattr("infra.wakeups.POLL_SECONDS", 3600)
+    monkeypatch.setattr("infra.live.wakeups.POLL_SECONDS", 3600)
     monkeypatch.setattr(redis_link, "DEADLINE_SECONDS", 30)
     one, two = linked()
     game = start_game(one)

@@ -10,7 +10,7 @@ from sqlalchemy import insert
 from ciub.demo import DemoMatch, play_matches, store_match
 from domain.match import commands
 from domain.match.options import Options
-from infra.tables import accounts
+from infra.database.tables import accounts
 
 
 def player_ids(count):

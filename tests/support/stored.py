@@ -2,8 +2,8 @@
 
 from sqlalchemy import insert
 
+from infra.database.tables import match_secrets
 from infra.event_log import Row
-from infra.tables import match_secrets
 
 
 def save(store, *tables):

@@ -1,7 +1,7 @@
 import pytest
 
-from infra import presence
-from infra.presence import Attendance, Presence
+from infra.live import presence
+from infra.live.presence import Attendance, Presence
 from tests.support.api import Game
 from tests.support.play import first
 from tests.support.waiting import eventually

@@ -4,8 +4,8 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 from sqlalchemy import update
 
+from infra.database.tables import projection_cursors
 from infra.event_log import Conflict, Row
-from infra.tables import projection_cursors
 from tests.support.api import Game
 from tests.support.recount import check_recount
 from tests.support.results import fill, resigned

@@ -9,7 +9,7 @@ from click.testing import CliRunner
 from sqlalchemy import text
 
 from ciub.commands.audit import audit
-from infra import audit as auditing
+from infra.maintenance import audit as auditing
 from infra.store import open_store
 from tests.support import forgeries
 from tests.support.records import as_bytes, cancelled_table, finished_table, rechain, record_of

@@ -1,7 +1,7 @@
 from sqlalchemy import select
 
+from infra.database.tables import heartbeats
 from infra.store import open_store
-from infra.tables import heartbeats
 from tests.support.accounts import log_in, name_of, refusal
 from tests.support.api import Game
 from tests.support.servers import run_ciub

@@ -2,9 +2,9 @@ import pytest
 from click.testing import CliRunner
 
 from ciub.commands.copy import copy
-from infra import copying
 from infra.errors import SetupError
 from infra.event_log import Row
+from infra.maintenance import copying
 from infra.store import open_store
 from tests.support.installations import Installation
 from tests.support.stored import save

@@ -10,9 +10,9 @@ import pytest
 from sqlalchemy import event, insert, update
 
 from domain.refusals import Refused
-from infra import tables
 from infra.accounts import erasure, passwords, tokens
 from infra.accounts.accounts import Accounts
+from infra.database import tables
 from infra.errors import StorageUnavailable
 from infra.store import open_store
 

@@ -8,7 +8,7 @@ from typing import Any, Final, TypeVar
 from cachetools import LRUCache
 
 from domain.game.position import Position
-from infra.thinkers import Thinkers
+from infra.concurrency.worker_pool import Thinkers
 
 T = TypeVar("T")
 

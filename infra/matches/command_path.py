@@ -13,13 +13,13 @@ from domain.match.options import MatchId, PlayerId
 from domain.match.request import Request, check_request_id
 from domain.match.state import Match
 from domain.refusals import RefusalCode, Refused
-from infra import metrics
 from infra.errors import StorageUnavailable
 from infra.event_log import Conflict, Row
-from infra.group_commit import GroupCommit
-from infra.match_secrets import MatchSecrets
-from infra.stream import Stream
-from infra.streams import Streams
+from infra.event_log.group_commit import GroupCommit
+from infra.matches.match_cache import Streams
+from infra.matches.match_secrets import MatchSecrets
+from infra.matches.match_stream import Stream
+from infra.telemetry import metrics
 
 MAX_ATTEMPTS: Final = 20
 

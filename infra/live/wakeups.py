@@ -12,8 +12,8 @@ from typing import Final, NamedTuple, TypeAlias, TypeVar
 from domain.match.event_types import TYPE_NAMES
 from domain.match.events import Event
 from domain.match.options import MatchId
+from infra.concurrency.loops import repeat, woken
 from infra.event_log import Row
-from infra.loops import repeat, woken
 from infra.store import Store
 
 T = TypeVar("T")

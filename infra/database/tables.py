@@ -1,6 +1,6 @@
 """The ordinary tables, which hold what cannot be rebuilt and must not be in an event.
 
-Every change here needs a migration in infra/migrations/versions.
+Every change here needs a migration in infra/database/migrations/versions.
 """
 
 from datetime import UTC, datetime

@@ -3,19 +3,19 @@ from contextlib import asynccontextmanager
 
 import pytest
 
-from infra import wakeup_relay
 from infra.event_log import Row
-from infra.redis_link import RedisLink
-from infra.wakeup_relay import CHANNEL, relay_wakeups
-from infra.wakeups import Wakeups
+from infra.live import wakeup_relay
+from infra.live.redis_link import RedisLink
+from infra.live.wakeup_relay import CHANNEL, relay_wakeups
+from infra.live.wakeups import Wakeups
 from tests.support.waiting import eventually
 
 
 @pytest.fixture(autouse=True)
 def quick_reconnection(monkeypatch):
     monkeypatch.setattr(wakeup_relay, "RECONNECT_SECONDS", 0.05)
-    monkeypatch.setattr("infra.redis_link.REST_SECONDS", 0.05)
-    monkeypatch.setattr("infra.redis_link.DEADLINE_SECONDS", 5)
+    monkeypatch.setattr("infra.live.redis_link.REST_SECONDS", 0.05)
+    monkeypatch.setattr("infra.live.redis_link.DEADLINE_SECONDS", 5)
 
 
 class Replica:

@@ -10,9 +10,9 @@ from typing import Final, TypeVar
 
 from sqlalchemy import Connection, exc, func, select
 
-from infra.database_url import parse_database_url
-from infra.engines import WAIT_SECONDS as WAIT_SECONDS
-from infra.engines import postgres_engine, sqlite_engine
+from infra.database.engines import WAIT_SECONDS as WAIT_SECONDS
+from infra.database.engines import postgres_engine, sqlite_engine
+from infra.database.url import parse_database_url
 from infra.errors import StorageUnavailable, first_line
 
 T = TypeVar("T")

@@ -4,7 +4,7 @@ from contextlib import aclosing
 import pytest
 
 from infra.errors import StorageUnavailable
-from infra.feeds import Feeds
+from infra.live.feeds import Feeds
 
 
 def test_followers_share_one_source_and_its_failure():

@@ -7,10 +7,10 @@ from sqlalchemy import Connection, delete, insert, select, update
 
 from domain.match.options import MAX_TURN_SECONDS
 from domain.match.uptime import Period, Uptime
-from infra.database import Database
+from infra.concurrency.loops import repeat
+from infra.database.database import Database
+from infra.database.tables import heartbeats
 from infra.ids import new_id
-from infra.loops import repeat
-from infra.tables import heartbeats
 
 BEAT_SECONDS: Final = 1.0
 LONGEST_SILENCE: Final = timedelta(seconds=3)

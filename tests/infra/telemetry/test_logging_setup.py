@@ -3,7 +3,7 @@ import json
 import logging
 import sys
 
-from infra.logs import JsonFormatter, TextFormatter, begin_request
+from infra.telemetry.logging_setup import JsonFormatter, TextFormatter, begin_request
 
 
 def record(message, **extra):

@@ -9,9 +9,9 @@ from cachetools import LRUCache
 
 from domain.match.options import MatchId
 from domain.match.state import Match
+from infra.live.wakeups import Wakeup, Wakeups
+from infra.matches.match_stream import Stream
 from infra.store import Store
-from infra.stream import Stream
-from infra.wakeups import Wakeup, Wakeups
 
 LIVE_MATCHES_KEPT: Final = 2000
 

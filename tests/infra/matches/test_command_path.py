@@ -12,7 +12,7 @@ from tests.support.waiting import eventually
 
 @pytest.fixture
 def no_wakeups(monkeypatch):
-    monkeypatch.setattr("infra.wakeups.POLL_SECONDS", 3600)
+    monkeypatch.setattr("infra.live.wakeups.POLL_SECONDS", 3600)
 
 
 def started(server):
@@ -68,7 +68,7 @@ def test_a_move_whose_caller_vanishes_still_reaches_subscribers(sqlite_server, n
 
 
 def test_request_ids_are_told_apart_even_if_their_marks_collide(sqlite_server, monkeypatch):
-    monkeypatch.setattr("infra.request_index._mark", lambda actor, request_id: b"same")
+    monkeypatch.setattr("infra.matches.request_index._mark", lambda actor, request_id: b"same")
     game = started(sqlite_server)
     sent = []
     for count in range(25):

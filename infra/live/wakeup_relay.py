@@ -12,9 +12,9 @@ from redis.asyncio.client import PubSub
 from redis.exceptions import RedisError
 
 from domain.match.options import MatchId
-from infra import metrics
-from infra.redis_link import RedisLink
-from infra.wakeups import Wakeup, Wakeups
+from infra.live.redis_link import RedisLink
+from infra.live.wakeups import Wakeup, Wakeups
+from infra.telemetry import metrics
 
 CHANNEL: Final = "ciub:wakeups"
 GATHER_SECONDS: Final = 0.002  # after a message, so that under load one carries many commits

@@ -14,9 +14,9 @@ from typing import Final, NamedTuple
 from redis.asyncio import Redis
 
 from domain.match.options import MatchId, PlayerId
+from infra.concurrency.loops import repeat
 from infra.ids import new_id
-from infra.loops import repeat
-from infra.redis_link import RedisLink
+from infra.live.redis_link import RedisLink
 
 EVERY_MATCH: Final = "*"
 RENEW_SECONDS: Final = 5.0

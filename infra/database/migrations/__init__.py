@@ -10,8 +10,8 @@ from alembic.runtime.migration import MigrationContext
 from alembic.script import ScriptDirectory
 from sqlalchemy import Connection, inspect
 
+from infra.database.tables import match_secrets
 from infra.errors import SetupError
-from infra.tables import match_secrets
 
 
 def migrate(connection: Connection) -> None:

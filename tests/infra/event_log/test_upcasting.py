@@ -14,8 +14,8 @@ from domain.match.evolve import replay
 from domain.match.face_tally import FaceTally
 from domain.record.record import build_record
 from domain.record.verification import Outcome, verify_record
-from infra.audit import audit_matches
 from infra.event_log import Row
+from infra.maintenance.audit import audit_matches
 from tests.support.records import as_bytes, first, rechain, record_of
 from tests.support.stored import save_seeds
 from tests.support.table import Table

@@ -4,7 +4,7 @@ import pytest
 
 from domain.game.events import TurnStarted
 from infra.event_log import Conflict, Row
-from infra.group_commit import GroupCommit
+from infra.event_log.group_commit import GroupCommit
 from tests.support.table import Table
 
 

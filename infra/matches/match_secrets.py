@@ -10,9 +10,9 @@ from sqlalchemy.exc import IntegrityError
 from domain.match.commands import Create
 from domain.match.fairness import SEED_BYTES
 from domain.match.options import MatchId, PlayerId
-from infra.database import Database
+from infra.database.database import Database
+from infra.database.tables import match_secrets
 from infra.ids import new_id
-from infra.tables import match_secrets
 
 _columns = match_secrets.c
 

@@ -15,9 +15,9 @@ from domain.match.options import MatchId
 from domain.printable import printable
 from domain.record.verdict import Flaw, Outcome, Verdict
 from domain.record.verification import verify_entries
+from infra.database.tables import match_secrets
 from infra.event_log import TABLE, Row
 from infra.store import Store
-from infra.tables import match_secrets
 
 PAGE: Final = 200
 

@@ -11,7 +11,7 @@ from domain.match.entry import Entry
 from domain.match.evolve import replay
 from domain.match.options import MatchId, PlayerId
 from domain.match.state import Match
-from infra.request_index import RequestIndex
+from infra.matches.request_index import RequestIndex
 from infra.store import Store
 
 RECENT_ENTRIES: Final = 16

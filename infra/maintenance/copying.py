@@ -21,8 +21,8 @@ from sqlalchemy import (
 )
 from sqlalchemy.exc import DBAPIError
 
-from infra import tables
-from infra.database import Database
+from infra.database import tables
+from infra.database.database import Database
 from infra.errors import SetupError, first_line
 from infra.event_log import TABLE as EVENTS
 

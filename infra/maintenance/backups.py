@@ -8,9 +8,9 @@ from typing import cast
 
 from sqlalchemy.exc import DBAPIError
 
-from infra.database import Database
+from infra.database.database import Database
+from infra.database.migrations import stored_format
 from infra.errors import SetupError, first_line
-from infra.migrations import stored_format
 
 
 def back_up(database: Database, destination: Path) -> None:

@@ -6,7 +6,7 @@ from contextlib import closing
 import psycopg
 import pytest
 
-from infra.database import Database
+from infra.database.database import Database
 from infra.errors import StorageUnavailable
 from infra.event_log import Row
 from infra.event_log.postgres_pool import LogPool
@@ -65,8 +65,8 @@ def test_a_move_sent_to_a_frozen_database_is_answered_and_applied_once(fragile, 
     move = {"matchId": game.id, "move": game.random_move(), "requestId": "once"}
 
     with monkeypatch.context() as impatient, fragile.frozen():
-        impatient.setattr("infra.database.ANSWER_SECONDS", 0.3)
-        impatient.setattr("infra.group_commit.ANSWER_SECONDS", 0.3)
+        impatient.setattr("infra.database.database.ANSWER_SECONDS", 0.3)
+        impatient.setattr("infra.event_log.group_commit.ANSWER_SECONDS", 0.3)
         impatient.setattr("api.routes.health.PROBE_SECONDS", 0.2)
         assert says_to_retry(game.mover.post(PLAY, input=move))
         assert server.get("/readyz").status_code == 503
@@ -78,7 +78,7 @@ def test_a_move_sent_to_a_frozen_database_is_answered_and_applied_once(fragile, 
 
 
 def test_the_log_waits_for_a_lock_only_once(postgres_url, monkeypatch):
-    monkeypatch.setattr("infra.engines.WAIT_SECONDS", 1)
+    monkeypatch.setattr("infra.database.engines.WAIT_SECONDS", 1)
     with open_store(postgres_url) as store, psycopg.connect(postgres_url) as other:
         other.execute("LOCK TABLE events IN EXCLUSIVE MODE")
         connect, attempts = LogPool.connection, []
@@ -120,7 +120,7 @@ def test_no_append_overtakes_a_slow_commit(postgres, postgres_url):
 
 def test_a_process_that_hangs_with_a_lock_loses_it(postgres_url, monkeypatch):
     with open_store(postgres_url) as store:
-        monkeypatch.setattr("infra.engines.IDLE_SECONDS", 1)
+        monkeypatch.setattr("infra.database.engines.IDLE_SECONDS", 1)
         with (
             closing(Database(postgres_url)) as other,
             pytest.raises(StorageUnavailable),

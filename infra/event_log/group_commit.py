@@ -6,9 +6,9 @@ import threading
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
-from infra import metrics
-from infra.database import ANSWER_SECONDS, no_answer
+from infra.database.database import ANSWER_SECONDS, no_answer
 from infra.event_log import Conflict, EventLog, Row
+from infra.telemetry import metrics
 
 
 class _Append(NamedTuple):

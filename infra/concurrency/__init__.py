@@ -1,0 +1,1 @@
+"""Background loops, locks and worker processes."""

@@ -1,0 +1,1 @@
+"""The SQL database: its URL, connections, ordinary tables and migrations."""

@@ -1,0 +1,1 @@
+"""What processes tell each other and their subscribers: wake-ups, presence and heartbeats."""

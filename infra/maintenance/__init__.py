@@ -1,0 +1,1 @@
+"""Operators' work on a whole database: auditing, backing up and copying."""

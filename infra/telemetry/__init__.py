@@ -1,0 +1,1 @@
+"""The program's own logging and metrics."""
