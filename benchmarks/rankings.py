@@ -21,7 +21,7 @@ from functools import partial
 from api.paging import encode_cursor
 from benchmarks.harness import Bench, ratios, report, report_ratio, spread
 from benchmarks.verification import PEAK_KIB
-from ciub.demo import play_matches
+from ciub.cli.demo_matches import play_matches
 from infra.event_log import Row
 from infra.store import Store, open_store
 from projections.catalog import PROJECTIONS

@@ -15,8 +15,8 @@ from starlette.applications import Starlette
 from api.app import create_app, drain
 from api.routes import health
 from api.services import Services
+from api.transport.batched_sockets import BatchedWebSocketProtocol
 from api.transport.connections import uvicorn_options
-from ciub.batched_sockets import BatchedWebSocketProtocol
 from ciub.settings import Settings
 from ciub.wiring import running
 from infra.errors import SetupError

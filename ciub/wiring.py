@@ -8,9 +8,9 @@ from typing import Any
 
 from api.limits.rates import RateLimiter
 from api.services import Services
-from ciub.bot_runner import BotRunner
-from ciub.clock_keeper import ClockKeeper
 from ciub.settings import Settings
+from ciub.workers.bot_runner import BotRunner
+from ciub.workers.clock_keeper import ClockKeeper
 from infra.accounts.accounts import Accounts
 from infra.concurrency.locks import Locks
 from infra.concurrency.worker_pool import Thinkers

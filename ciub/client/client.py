@@ -9,7 +9,7 @@ from typing import Any, Final, Self
 
 from ciub.client import documents
 from ciub.client.errors import ClientError, Json, Refused
-from ciub.client.link import Link
+from ciub.client.retrying import Link
 
 DEFAULT_URL: Final = "http://127.0.0.1:8000"
 _ENDED: Final = ("FINISHED", "CANCELLED")

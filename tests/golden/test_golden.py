@@ -7,8 +7,8 @@ import pytest
 from click.testing import CliRunner
 from jsonschema import Draft202012Validator
 
-from ciub.commands.audit import audit
-from ciub.commands.replay import replay
+from ciub.cli.commands.audit import audit
+from ciub.cli.commands.replay import replay
 from domain.match.event_types import EVENT_TYPES
 from domain.record.verification import Outcome, verify_record
 from tests.golden.make import GOLDEN, MATCH, NAMES, PASSWORD

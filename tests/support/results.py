@@ -7,7 +7,7 @@ from functools import cache
 
 from sqlalchemy import insert
 
-from ciub.demo import DemoMatch, play_matches, store_match
+from ciub.cli.demo_matches import DemoMatch, play_matches, store_match
 from domain.match import commands
 from domain.match.options import Options
 from infra.database.tables import accounts

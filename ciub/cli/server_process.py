@@ -13,7 +13,7 @@ import click
 import uvicorn
 
 from api.limits.limits import Limits
-from ciub.options import F, WholeNumber, database_option, redis_option, setting
+from ciub.cli.options import F, WholeNumber, database_option, redis_option, setting
 from ciub.server import Server, run_server
 from ciub.settings import Settings
 from infra.telemetry import logging_setup as logs

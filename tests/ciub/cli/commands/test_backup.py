@@ -6,8 +6,8 @@ import subprocess
 import pytest
 from click.testing import CliRunner
 
-from ciub.commands.backup import backup
-from ciub.commands.migrate import migrate
+from ciub.cli.commands.backup import backup
+from ciub.cli.commands.migrate import migrate
 from infra.errors import SetupError
 from tests.support.installations import Installation
 

@@ -7,8 +7,8 @@ from datetime import timedelta
 import click
 from tqdm import tqdm
 
-from ciub.demo import play_matches, register_players, store_match
-from ciub.options import database_option
+from ciub.cli.demo_matches import play_matches, register_players, store_match
+from ciub.cli.options import database_option
 from infra.store import Store, open_store
 from projections.catalog import PROJECTIONS
 from projections.projector import Projector

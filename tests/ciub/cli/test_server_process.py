@@ -13,8 +13,8 @@ from click.testing import CliRunner
 from websockets.exceptions import ConnectionClosed
 
 from api.limits.limits import Limits
-from ciub.commands.serve import serve as serve_command
-from ciub.commands.work import work as work_command
+from ciub.cli.commands.serve import serve as serve_command
+from ciub.cli.commands.work import work as work_command
 from infra.errors import SetupError
 from infra.live.redis_link import RedisLink
 from tests.support.api import Game

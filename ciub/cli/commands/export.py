@@ -5,8 +5,8 @@ import re
 
 import click
 
-from ciub.options import database_option
-from ciub.records import fetch_record, record_server_option
+from ciub.cli.options import database_option
+from ciub.cli.record_sources import fetch_record, record_server_option
 
 
 @click.command()

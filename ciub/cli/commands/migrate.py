@@ -2,7 +2,7 @@
 
 import click
 
-from ciub.options import database_option
+from ciub.cli.options import database_option
 from infra.database.migrations import known_formats
 from infra.store import open_store
 

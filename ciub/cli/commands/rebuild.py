@@ -3,7 +3,7 @@
 import click
 from tqdm import tqdm
 
-from ciub.options import database_option
+from ciub.cli.options import database_option
 from domain.match.entry import UnreadableEntry
 from infra.store import Store, open_store
 from projections.catalog import PROJECTIONS

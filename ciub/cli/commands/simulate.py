@@ -6,7 +6,7 @@ from typing import Any, Final
 import click
 from tqdm import tqdm
 
-from ciub.simulation import CONFIDENCE, PERCENTILES, Series, play_series, report_on
+from ciub.cli.simulation import CONFIDENCE, PERCENTILES, Series, play_series, report_on
 from domain.bots.self_play import STRATEGY_NAMES
 from domain.game.rules import MAX_PLAYERS, MIN_PLAYERS, GameLength, RuleSet
 

@@ -6,7 +6,7 @@ from http.server import HTTPServer, SimpleHTTPRequestHandler
 import pytest
 from click.testing import CliRunner
 
-from ciub.commands.export import export
+from ciub.cli.commands.export import export
 from tests.support.records import cancelled_table, finished_table, record_of
 from tests.support.servers import run_ciub
 from tests.support.services import free_port

@@ -7,7 +7,7 @@ from typing import NoReturn
 
 import click
 
-from ciub import commands
+from ciub.cli import commands
 from domain.refusals import Refused
 from infra.errors import SetupError, StorageUnavailable
 
@@ -21,7 +21,7 @@ class _Commands(click.Group):
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name not in self.list_commands(ctx):
             return None
-        command: click.Command = getattr(import_module(f"ciub.commands.{cmd_name}"), cmd_name)
+        command: click.Command = getattr(import_module(f"ciub.cli.commands.{cmd_name}"), cmd_name)
         return command
 
 

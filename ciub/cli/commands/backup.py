@@ -5,7 +5,7 @@ from pathlib import Path
 
 import click
 
-from ciub.options import database_option
+from ciub.cli.options import database_option
 from infra.database.database import Database
 from infra.maintenance.backups import back_up
 

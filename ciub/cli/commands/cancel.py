@@ -3,8 +3,8 @@
 import click
 
 from api.services import Services
-from ciub.one_off import with_services
-from ciub.options import database_option, redis_option
+from ciub.cli.options import database_option, redis_option
+from ciub.cli.with_services import with_services
 from domain.match.commands import Cancel
 from domain.refusals import RefusalCode, Refused, quoted
 from infra.ids import parse_id

@@ -8,7 +8,7 @@ import pytest
 from click.testing import CliRunner
 from sqlalchemy import text
 
-from ciub.commands.audit import audit
+from ciub.cli.commands.audit import audit
 from infra.maintenance import audit as auditing
 from infra.store import open_store
 from tests.support import forgeries

@@ -4,8 +4,8 @@ from typing import Any
 
 import click
 
-from ciub.options import setting
-from ciub.process import PORT, process_options, run_process
+from ciub.cli.options import setting
+from ciub.cli.server_process import PORT, process_options, run_process
 from ciub.server import ApiServer
 from ciub.settings import Settings
 

@@ -7,7 +7,7 @@ from typing import Final
 import click
 import msgspec
 
-from ciub.records import read_file
+from ciub.cli.record_sources import read_file
 from domain.printable import printable
 from domain.record.reader import UnreadableRecord
 from domain.record.verification import Outcome, Verdict, verify_record

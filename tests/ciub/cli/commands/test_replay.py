@@ -2,8 +2,8 @@ import json
 
 from click.testing import CliRunner
 
-from ciub.commands.replay import replay
-from ciub.match_text import snapshot
+from ciub.cli.commands.replay import replay
+from ciub.cli.match_text import snapshot
 from domain.game.legal_moves import legal_moves
 from domain.match.description import describe
 from domain.match.evolve import evolve

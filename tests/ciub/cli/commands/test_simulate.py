@@ -4,8 +4,8 @@ from collections import Counter
 import pytest
 from click.testing import CliRunner
 
-from ciub.commands.simulate import simulate
-from ciub.simulation import percentile, wilson_interval
+from ciub.cli.commands.simulate import simulate
+from ciub.cli.simulation import percentile, wilson_interval
 
 
 def run(arguments):

@@ -3,7 +3,7 @@ import json
 import pytest
 from click.testing import CliRunner
 
-from ciub.commands.verify import verify
+from ciub.cli.commands.verify import verify
 from tests.support import forgeries
 from tests.support.records import as_bytes, finished_table, rechain, record_of, true_record
 from tests.support.servers import run_ciub

@@ -1,6 +1,6 @@
 import psutil
 
-from ciub import bot_runner
+from ciub.workers import bot_runner
 from tests.support.api import Game
 from tests.support.play import against_bots, await_status
 from tests.support.waiting import eventually

@@ -8,7 +8,7 @@ import click
 import msgspec
 from tqdm import tqdm
 
-from ciub.options import database_option
+from ciub.cli.options import database_option
 from domain.game.dice import COLORS
 from domain.match.face_tally import ColorFrequencies, FaceTally
 from domain.record.verdict import Outcome, Verdict

@@ -5,9 +5,9 @@ from pathlib import Path
 
 import click
 
-from ciub.match_text import snapshot, story
-from ciub.options import database_option
-from ciub.records import fetch_record, read_file, record_server_option
+from ciub.cli.match_text import snapshot, story
+from ciub.cli.options import database_option
+from ciub.cli.record_sources import fetch_record, read_file, record_server_option
 from domain.match import evolve
 from domain.match.entry import Entry, decode_entry
 from domain.printable import printable

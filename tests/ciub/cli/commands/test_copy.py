@@ -1,7 +1,7 @@
 import pytest
 from click.testing import CliRunner
 
-from ciub.commands.copy import copy
+from ciub.cli.commands.copy import copy
 from infra.errors import SetupError
 from infra.event_log import Row
 from infra.maintenance import copying

@@ -6,8 +6,8 @@ import click
 
 from api.accounts.withdrawal import withdraw
 from api.services import Services
-from ciub.one_off import with_services
-from ciub.options import database_option, redis_option
+from ciub.cli.options import database_option, redis_option
+from ciub.cli.with_services import with_services
 from domain.printable import printable
 from domain.refusals import RefusalCode, Refused, quoted
 from infra.accounts.accounts import REVOCATION_SECONDS, Profile

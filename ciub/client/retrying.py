@@ -6,8 +6,8 @@ from contextlib import closing
 from itertools import count
 from typing import Final, NamedTuple
 
+from ciub.client.backoff import Patience
 from ciub.client.errors import ClientError, Json, Setback, check_refusals
-from ciub.client.patience import Patience
 from ciub.client.transport import Transport
 
 STEADY_LULLS: Final = 10  # a socket that lasts this long has recovered, even if it is silent

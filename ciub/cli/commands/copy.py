@@ -5,7 +5,7 @@ import asyncio
 import click
 from tqdm import tqdm
 
-from ciub.options import database_option
+from ciub.cli.options import database_option
 from infra.database.url import parse_database_url
 from infra.errors import SetupError
 from infra.maintenance.copying import copy_database

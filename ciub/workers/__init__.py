@@ -1,0 +1,1 @@
+"""What acts by itself, in a server or in `ciub work`: turn clocks and bots."""
