@@ -15,8 +15,8 @@ from infra.matches.command_path import CommandPath
 from infra.matches.match_cache import Streams
 from infra.matches.match_secrets import MatchSecrets
 from infra.store import Store
+from projections.player_matches import Seatings
 from projections.projector import Projector
-from projections.seatings import Seatings
 
 
 @dataclass(frozen=True)

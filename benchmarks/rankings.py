@@ -29,7 +29,7 @@ from projections.projection import Tables
 from projections.projector import Projector
 from projections.ratings.leaderboard import EVERY_MATCH, Measure, Score
 from projections.ratings.score_tables import ScoreTables, key_of
-from projections.statistics.shelf import Shelf
+from projections.statistics.key_value_table import Shelf
 from projections.statistics.tallies import Career, SeatTally
 from tests.support.api import Caller, Game
 from tests.support.results import add_accounts, player_ids

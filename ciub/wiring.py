@@ -27,8 +27,8 @@ from infra.matches.match_cache import Streams
 from infra.matches.match_secrets import MatchSecrets
 from infra.store import Store
 from projections.catalog import PROJECTIONS
+from projections.player_matches import Seatings
 from projections.projector import Projector
-from projections.seatings import Seatings
 
 
 @asynccontextmanager

@@ -19,7 +19,7 @@ from domain.match.state import Match
 from infra.event_log import Notice
 from infra.matches.match_cache import Streams
 from infra.store import Store
-from projections.ended import entries_of_ended
+from projections.ended_matches import entries_of_ended
 from projections.projection import Projection, Tables
 
 _decode_match = msgspec.msgpack.Decoder(Match).decode

@@ -2,7 +2,7 @@
 
 from typing import Any, Final
 
-from projections.agenda import Agenda
+from projections.active_matches import Agenda
 from projections.boards import Boards
 from projections.history import History
 from projections.lobbies import Lobbies

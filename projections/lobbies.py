@@ -24,7 +24,7 @@ from domain.match.bot_players import BOT_PLAYERS
 from domain.match.options import MAX_TURN_SECONDS, MIN_TURN_SECONDS, MatchId, Options, PlayerId
 from infra.event_log import Notice
 from infra.store import Store
-from projections.agenda import Place
+from projections.active_matches import Place
 from projections.projection import Projection, Tables
 
 _BOTS: Final = frozenset(player for players in BOT_PLAYERS.values() for player in players)

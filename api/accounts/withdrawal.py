@@ -3,7 +3,7 @@
 from api.services import Services
 from domain.match.commands import Leave, Play
 from domain.match.options import MatchId, PlayerId
-from projections.agenda import Agenda
+from projections.active_matches import Agenda
 
 
 async def withdraw(services: Services, player_id: PlayerId) -> list[MatchId]:

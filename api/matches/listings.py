@@ -16,7 +16,7 @@ from api.matches.match import Match, MatchConnection
 from api.paging import After, Count, First, PageInfo, check_page_size, decode_cursor, encode_cursor
 from api.services import Services
 from domain.match import state
-from projections.agenda import Agenda, Place
+from projections.active_matches import Agenda, Place
 from projections.lobbies import Lobbies, Wanted
 
 

@@ -19,7 +19,7 @@ from domain.match.request import check_request_id
 from domain.match.state import Match, MatchStatus
 from domain.refusals import RefusalCode, Refused
 from infra.matches.command_path import Outcome
-from projections.agenda import Agenda
+from projections.active_matches import Agenda
 from projections.lobbies import Lobbies, Wanted
 from projections.ratings.ratings import Ratings
 from projections.ratings.skill import Skill

@@ -22,7 +22,7 @@ from infra.errors import StorageUnavailable
 from infra.matches.command_path import CommandPath
 from infra.matches.match_cache import Streams
 from infra.matches.match_stream import Stream
-from projections.seatings import Seatings
+from projections.player_matches import Seatings
 
 STAND_BY_SECONDS: Final = 1.5
 

@@ -23,7 +23,7 @@ from infra.errors import StorageUnavailable
 from infra.live.heartbeats import read_uptime
 from infra.matches.command_path import CommandPath
 from infra.matches.match_cache import Streams
-from projections.agenda import Agenda
+from projections.active_matches import Agenda
 from projections.projector import Projector
 
 TICK_SECONDS: Final = 0.5

@@ -12,9 +12,9 @@ from domain.match.events import MatchCreated
 from domain.match.options import MatchId, PlayerId
 from infra.event_log import Notice
 from infra.store import Store
-from projections.ended import entries_of_ended
+from projections.ended_matches import entries_of_ended
 from projections.projection import Projection, Tables
-from projections.statistics.shelf import Shelf
+from projections.statistics.key_value_table import Shelf
 from projections.statistics.summary import SeatSummary, Summary, summarize
 from projections.statistics.tallies import Career, MatchTally, Rivalry
 

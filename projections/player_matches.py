@@ -13,7 +13,7 @@ from infra.event_log import Notice
 from infra.live.wakeups import Wakeups
 from infra.matches.match_cache import Streams
 from infra.store import Store
-from projections.agenda import Agenda
+from projections.active_matches import Agenda
 from projections.projector import Projector
 
 BATCH: Final = 500
