@@ -7,13 +7,13 @@ import strawberry
 from strawberry.schema.config import StrawberryConfig
 
 from api.accounts import roots as accounts
+from api.common.date_time import DATE_TIME
 from api.execution.inputs import build_flat_inputs_directly
 from api.game.components import ComponentQueries
 from api.matches import roots as matches
 from api.matches.events import MatchEvent
-from api.players import PlayerQueries
+from api.players.player import PlayerQueries
 from api.rankings import roots as rankings
-from api.times import DATE_TIME
 
 
 def _root(name: str, description: str, *parts: type) -> type:

@@ -9,7 +9,7 @@ from contextlib import closing
 
 import graphql
 
-from api.context import Context
+from api.common.context import Context
 from api.execution.documents import Documents
 from api.execution.engine import Engine
 from api.matches.match import Match

@@ -18,7 +18,7 @@ from contextlib import ExitStack, closing, contextmanager
 from datetime import timedelta
 from functools import partial
 
-from api.paging import encode_cursor
+from api.common.paging import encode_cursor
 from benchmarks.harness import Bench, ratios, report, report_ratio, spread
 from benchmarks.verification import PEAK_KIB
 from ciub.cli.demo_matches import play_matches

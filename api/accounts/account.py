@@ -8,11 +8,11 @@ from strawberry import field
 from api.accounts.payload import AccountPayload, change_account
 from api.accounts.signing_in import PASSWORD_LENGTH
 from api.accounts.tokens import TokenConnection, page_of_tokens
-from api.accounts.withdrawal import withdraw
-from api.context import Info
-from api.fields import given, mutation, optional, resolver
-from api.paging import After, First
-from api.players import Player
+from api.common.context import Info
+from api.common.fields import given, mutation, optional, resolver
+from api.common.paging import After, First
+from api.players.player import Player
+from api.usecases.withdrawal import withdraw
 from infra.accounts.accounts import Viewer
 
 _CURRENT_PASSWORD = "Needed if the account has a password."

@@ -5,9 +5,9 @@ from collections.abc import Awaitable, Callable
 import strawberry
 from strawberry import field
 
-from api.context import Info
-from api.players import Player
-from api.refusals import Refusal
+from api.common.context import Info
+from api.common.refusals import Refusal
+from api.players.player import Player
 from domain.refusals import Refused
 from infra.accounts.accounts import Viewer
 

@@ -4,10 +4,10 @@ import strawberry
 from strawberry import field
 
 from api.accounts.payload import AccountPayload, change_account
-from api.context import Info
-from api.fields import mutation, optional
-from api.players import Player
-from api.refusals import Refusal
+from api.common.context import Info
+from api.common.fields import mutation, optional
+from api.common.refusals import Refusal
+from api.players.player import Player
 from domain.refusals import Refused
 from infra.accounts.accounts import Viewer
 from infra.accounts.names import MAX_NAME, lookup_key

@@ -8,11 +8,11 @@ import strawberry
 from strawberry import field
 
 from api.accounts.payload import AccountPayload, change_account
-from api.context import Info
-from api.enums import publish_enum
-from api.fields import given, mutation, optional
-from api.paging import PageInfo, check_page_size, decode_cursor, encode_cursor
-from api.refusals import Refusal
+from api.common.context import Info
+from api.common.enums import publish_enum
+from api.common.fields import given, mutation, optional
+from api.common.paging import PageInfo, check_page_size, decode_cursor, encode_cursor
+from api.common.refusals import Refusal
 from domain.refusals import Refused
 from infra.accounts import tokens
 from infra.accounts.accounts import REVOCATION_SECONDS, Viewer

@@ -16,7 +16,7 @@ from graphql import (
 from graphql.execution import get_argument_values
 from graphql.execution.collect_fields import FieldDetailsList
 
-from api.context import Context
+from api.common.context import Context
 from api.execution.executor import PlannedExecutor, Plans
 from api.execution.plans import context_only, definition_of
 

@@ -21,8 +21,8 @@ from graphql import (
 
 from api.execution.errors import MAX_ERRORS, ErrorCode, RequestError
 from api.execution.source import IndexedSource
+from api.limits.cost import Measure
 from api.limits.limits import Limits
-from api.limits.measure import Measure
 from domain.refusals import quoted
 
 CACHE_BYTES: Final = 48_000_000

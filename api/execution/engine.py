@@ -17,7 +17,7 @@ from graphql import (
     located_error,
 )
 
-from api.context import Context
+from api.common.context import Context
 from api.execution.direct import DirectMutation
 from api.execution.documents import Operation
 from api.execution.errors import RequestError, format_error

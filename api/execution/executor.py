@@ -18,7 +18,7 @@ from graphql.execution import VariableValues
 from graphql.execution.collect_fields import FieldDetailsList, collect_fields, collect_subfields
 from graphql.pyutils import Path
 
-from api.context import Context
+from api.common.context import Context
 from api.execution.plans import NeverPlain, NotPlain, Plan, Planner, context_only
 
 

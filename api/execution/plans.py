@@ -29,7 +29,7 @@ from graphql.execution.collect_fields import FieldDetailsList
 from strawberry.schema.schema_converter import GraphQLCoreConverter
 from strawberry.types.field import StrawberryField
 
-from api.context import Context, Info
+from api.common.context import Context, Info
 
 Plan: TypeAlias = Callable[[Any, Info], Any]
 Otherwise: TypeAlias = Callable[[Any], Any]

@@ -7,8 +7,8 @@ from typing import Annotated
 import strawberry
 from strawberry import field
 
-from api.enums import publish_enum
-from api.fields import resolver
+from api.common.enums import publish_enum
+from api.common.fields import resolver
 from domain.game import cards, dice
 from domain.game.dice import Color, DieStatus, Face
 

@@ -1,6 +1,6 @@
 """The domain's enums that describe a game and its match, as the schema offers them."""
 
-from api.enums import publish_enum
+from api.common.enums import publish_enum
 from domain.game.events import FinishReason, KeepCause
 from domain.game.rules import GameLength, Phase, RuleSet
 from domain.match.events import CancelReason

@@ -6,7 +6,7 @@ from typing import assert_never
 from api.game.components import Die, card_of, die_of
 from api.matches import events as api
 from api.matches.standing import standings_of
-from api.players import Player
+from api.players.player import Player
 from domain.game import events as game
 from domain.game.cards import OPUS_MAGNUM
 from domain.game.dice import DieCode, DieStatus, Face

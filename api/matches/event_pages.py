@@ -4,10 +4,10 @@ from collections.abc import Collection
 from enum import Enum
 from typing import TYPE_CHECKING, Final
 
-from api.enums import publish_enum
+from api.common.enums import publish_enum
+from api.common.paging import check_page_size
 from api.matches.event_mapping import event_of
 from api.matches.events import MatchEvent
-from api.paging import check_page_size
 from api.services import Services
 from domain.match import state
 from domain.match.entry import Entry

@@ -8,7 +8,7 @@ from datetime import datetime
 import strawberry
 from strawberry import field
 
-from api.fields import resolver
+from api.common.fields import resolver
 from api.game.components import Card, Die
 from api.game.enums import (
     BotLevel,
@@ -20,7 +20,7 @@ from api.game.enums import (
     RuleSet,
 )
 from api.matches.standing import Standing
-from api.players import Player
+from api.players.player import Player
 from domain.match.commands import Play
 from domain.match.description import describe
 from domain.match.entry import Entry

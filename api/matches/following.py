@@ -6,9 +6,9 @@ from typing import Annotated
 import strawberry
 from strawberry import argument
 
-from api.context import Info
+from api.common.context import Info
+from api.common.fields import subscription
 from api.execution.sharing import shared
-from api.fields import subscription
 from api.matches.event_mapping import event_of
 from api.matches.event_pages import check_version
 from api.matches.events import MatchEvent

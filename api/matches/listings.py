@@ -8,12 +8,20 @@ from typing import Annotated, NamedTuple
 import strawberry
 from strawberry import argument
 
-from api.context import Info
+from api.common.context import Info
+from api.common.fields import given, optional, resolver, subscription
+from api.common.paging import (
+    After,
+    Count,
+    First,
+    PageInfo,
+    check_page_size,
+    decode_cursor,
+    encode_cursor,
+)
 from api.execution.sharing import shared
-from api.fields import given, optional, resolver, subscription
 from api.game.enums import GameLength, MatchStatus, RuleSet
 from api.matches.match import Match, MatchConnection
-from api.paging import After, Count, First, PageInfo, check_page_size, decode_cursor, encode_cursor
 from api.services import Services
 from domain.match import state
 from projections.active_matches import Agenda, Place

@@ -5,8 +5,8 @@ from collections.abc import Awaitable
 import strawberry
 from strawberry import field
 
-from api.context import Info
-from api.fields import given, mutation, optional
+from api.common.context import Info
+from api.common.fields import given, mutation, optional
 from api.game.enums import BotLevel, GameLength, RuleSet
 from api.matches.payload import (
     CommandInput,
@@ -16,10 +16,10 @@ from api.matches.payload import (
     request_id_field,
     send,
 )
-from api.matchmaking.admission import check_admission, match_behind
-from api.matchmaking.hosting import MAX_TITLE_LENGTH, open_lobby
-from api.matchmaking.quick_match import find_table
-from api.matchmaking.rematch import sit_down_again
+from api.usecases.hosting import MAX_TITLE_LENGTH, open_lobby
+from api.usecases.joining import check_admission, match_behind
+from api.usecases.quick_match import find_table
+from api.usecases.rematch import sit_down_again
 from domain.match import commands
 from domain.match.options import DEFAULT_TURN_SECONDS, MatchId, Options, PlayerId
 from infra.ids import parse_id

@@ -7,18 +7,18 @@ from typing import Annotated
 import strawberry
 from strawberry import argument, field
 
-from api.context import Info
-from api.fields import resolver
-from api.game.board import Board
+from api.common.context import Info
+from api.common.fields import resolver
+from api.common.paging import PageInfo
 from api.game.enums import CancelReason, FinishReason, GameLength, MatchStatus, RuleSet
+from api.matches.board import Board
 from api.matches.event_pages import MAX_EVENTS, EventType, events_of
 from api.matches.events import MatchEvent
 from api.matches.presence import connected_seats
 from api.matches.standing import Standing, standings_of
+from api.matches.statistics import MatchStatistics, match_statistics
 from api.matches.verification import Verification, verification_of
-from api.paging import PageInfo
-from api.players import Player
-from api.rankings.match_statistics import MatchStatistics, match_statistics
+from api.players.player import Player
 from api.services import Services
 from domain.match import state
 from domain.match.options import MatchId

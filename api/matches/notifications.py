@@ -9,8 +9,8 @@ from typing import Any
 import strawberry
 from strawberry import enum_value, field
 
-from api.context import Info
-from api.fields import subscription
+from api.common.context import Info
+from api.common.fields import subscription
 from api.matches.match import Match
 from api.services import Services
 from domain.match import state

@@ -6,12 +6,12 @@ from typing import Any
 import strawberry
 from strawberry import field
 
-from api.context import Info
-from api.fields import given, optional, resolver
+from api.common.context import Info
+from api.common.fields import given, optional, resolver
+from api.common.refusals import Refusal
 from api.matches.event_mapping import event_of
 from api.matches.events import MatchEvent
 from api.matches.match import Match
-from api.refusals import Refusal
 from domain.match.commands import Command
 from domain.match.options import MatchId, PlayerId
 from domain.refusals import RefusalCode, Refused, quoted

@@ -5,8 +5,8 @@ from collections.abc import Awaitable, Callable
 import strawberry
 from strawberry import field
 
-from api.context import Info
-from api.fields import given, mutation, optional
+from api.common.context import Info
+from api.common.fields import given, mutation, optional
 from api.matches.payload import CommandInput, MatchPayload, send
 from domain.game import moves
 from domain.game.dice import Color, Face

@@ -9,8 +9,8 @@ from typing import Final
 import strawberry
 from strawberry import field
 
-from api.context import Info
-from api.fields import subscription
+from api.common.context import Info
+from api.common.fields import subscription
 from api.services import Services
 from domain.match.state import Match
 from domain.refusals import RefusalCode, Refused, quoted

@@ -3,10 +3,10 @@
 import strawberry
 from strawberry import field
 
-from api.context import Info
-from api.fields import resolver
-from api.players import Player
-from api.rankings.ratings import RatingChange, change_in
+from api.common.context import Info
+from api.common.fields import resolver
+from api.players.player import Player
+from api.players.ratings import RatingChange, change_in
 from domain.match import state
 from domain.match.options import MatchId
 

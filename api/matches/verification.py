@@ -5,7 +5,7 @@ from functools import partial
 import strawberry
 from strawberry import field
 
-from api.enums import publish_enum
+from api.common.enums import publish_enum
 from api.services import Services
 from domain.match import state
 from domain.record.verification import Outcome, Verdict, verify_entries

@@ -6,11 +6,19 @@ from typing import Annotated, Final
 import strawberry
 from strawberry import UNSET, argument
 
-from api.context import Info
-from api.fields import given, resolver
+from api.common.context import Info
+from api.common.fields import given, resolver
+from api.common.paging import (
+    After,
+    Count,
+    First,
+    PageInfo,
+    check_page_size,
+    decode_cursor,
+    encode_cursor,
+)
 from api.game.enums import MatchStatus
 from api.matches.match import MatchConnection, current_matches
-from api.paging import After, Count, First, PageInfo, check_page_size, decode_cursor, encode_cursor
 from api.rankings.overall_statistics import Length, Rules
 from api.rankings.progress import PATIENCE_SECONDS
 from infra.ids import parse_id

@@ -9,11 +9,11 @@ import msgspec
 import strawberry
 from strawberry import UNSET, argument, field
 
-from api.context import Info
-from api.fields import given, resolver, subscription
-from api.paging import After, First, PageInfo, check_page_size, decode_cursor, encode_cursor
-from api.players import Player
-from api.rankings.board_choice import At, By, During, MinMatches, PlayerCount, choose_board
+from api.common.context import Info
+from api.common.fields import given, resolver, subscription
+from api.common.paging import After, First, PageInfo, check_page_size, decode_cursor, encode_cursor
+from api.players.leaderboard_arguments import At, By, During, MinMatches, PlayerCount, choose_board
+from api.players.player import Player
 from api.rankings.progress import PATIENCE_SECONDS
 from domain.refusals import InvalidInput
 from infra.ids import parse_id

@@ -5,12 +5,12 @@ from typing import Annotated
 import strawberry
 from strawberry import UNSET, argument, field
 
-from api.context import Info
-from api.fields import given, resolver
+from api.common.context import Info
+from api.common.fields import given, resolver
 from api.game.components import Card, card_of
 from api.game.enums import GameLength, RuleSet
-from api.rankings.board_choice import PlayerCount, check_player_count
-from api.rankings.play_counts import ratio
+from api.players.leaderboard_arguments import PlayerCount, check_player_count
+from api.players.play_counts import ratio
 from domain.game.cards import CARDS, OPUS_MAGNUM
 from domain.game.dice import Color, Face
 from domain.match.face_tally import MIN_THROWS, ColorFrequencies, FaceTally

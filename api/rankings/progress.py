@@ -6,8 +6,8 @@ from typing import Annotated, Final
 import strawberry
 from strawberry import argument, field
 
-from api.context import Info
-from api.fields import resolver
+from api.common.context import Info
+from api.common.fields import resolver
 from domain.refusals import InvalidInput
 from infra.ids import parse_id
 from projections.history import History

@@ -8,10 +8,10 @@ from typing import Annotated, Final
 import strawberry
 from strawberry import UNSET, argument, field
 
-from api.context import Info
-from api.fields import given, resolver, subscription
+from api.common.context import Info
+from api.common.fields import given, resolver, subscription
+from api.common.paging import First, PageInfo, check_page_size, decode_cursor, encode_cursor
 from api.matches.match import Match, current_matches
-from api.paging import First, PageInfo, check_page_size, decode_cursor, encode_cursor
 from api.rankings.progress import PATIENCE_SECONDS
 from api.services import Services
 from domain.game.events import MatchFinished

@@ -9,7 +9,7 @@ from typing import Any, Final, NamedTuple
 
 from graphql import OperationType
 
-from api.context import Context
+from api.common.context import Context
 from api.execution.documents import Documents, Operation
 from api.execution.engine import Engine, SubscriptionFailed
 from api.execution.errors import ErrorCode, RequestError
@@ -17,7 +17,7 @@ from api.limits import prices
 from api.schema import schema
 from api.services import Services
 from api.transport.persisted import PersistedQueries
-from api.transport.refusing import refuse_mutations
+from api.transport.refused_mutations import refuse_mutations
 from api.transport.request import GraphQLRequest
 from api.transport.sockets import Sockets
 from api.transport.token_watch import TokenWatch

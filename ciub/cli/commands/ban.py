@@ -4,8 +4,8 @@ import asyncio
 
 import click
 
-from api.accounts.withdrawal import withdraw
 from api.services import Services
+from api.usecases.withdrawal import withdraw
 from ciub.cli.options import database_option, redis_option
 from ciub.cli.with_services import with_services
 from domain.printable import printable

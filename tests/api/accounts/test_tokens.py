@@ -1,7 +1,7 @@
 from datetime import UTC, datetime, timedelta
 
+from api.common.paging import encode_cursor
 from api.limits.limits import Limits
-from api.paging import encode_cursor
 from infra.accounts import viewers
 from tests.support.accounts import name_of, new_token, refusal
 from tests.support.waiting import eventually

@@ -2,7 +2,7 @@ from datetime import UTC, datetime
 
 import pytest
 
-from api.paging import encode_cursor
+from api.common.paging import encode_cursor
 from tests.support.recount import pages
 from tests.support.results import resigned
 from tests.support.waiting import eventually

@@ -5,7 +5,7 @@ from typing import Self
 import strawberry
 from strawberry import field
 
-from api.enums import publish_enum
+from api.common.enums import publish_enum
 from domain.refusals import RefusalCode, Refused
 
 publish_enum(

@@ -9,9 +9,9 @@ from datetime import UTC, datetime
 from statistics import fmean
 from typing import Final
 
-from api.matchmaking.hosting import room_for_a_lobby
-from api.matchmaking.repeats import earlier_outcome
 from api.services import Services
+from api.usecases.hosting import room_for_a_lobby
+from api.usecases.repeats import earlier_outcome
 from domain.match import commands
 from domain.match.fairness import check_entropy
 from domain.match.options import MatchId, Options, PlayerId

@@ -4,9 +4,9 @@ from collections import Counter
 
 from msgspec.structs import replace
 
-from api.matchmaking.hosting import open_lobby
-from api.matchmaking.repeats import earlier_outcome
 from api.services import Services
+from api.usecases.hosting import open_lobby
+from api.usecases.repeats import earlier_outcome
 from domain.match import commands
 from domain.match.fairness import check_entropy
 from domain.match.options import MatchId, PlayerId

@@ -3,7 +3,7 @@ import threading
 from collections import Counter
 from functools import partial
 
-from api.matchmaking import quick_match
+from api.usecases import quick_match
 from projections.ratings.ratings import Ratings
 from tests.support.play import at_once, finished, refusal_code
 

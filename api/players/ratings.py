@@ -9,8 +9,8 @@ import msgspec
 import strawberry
 from strawberry import field
 
-from api.context import Info
-from api.paging import PageInfo, check_page_size, decode_cursor, encode_cursor
+from api.common.context import Info
+from api.common.paging import PageInfo, check_page_size, decode_cursor, encode_cursor
 from api.rankings.progress import PATIENCE_SECONDS
 from api.services import Services
 from domain.match.options import MatchId, PlayerId

@@ -6,9 +6,9 @@ from typing import Any
 import msgspec
 from graphql import GraphQLResolveInfo, GraphQLSchema, execute_sync, is_non_null_type
 
+from api.common.refusals import Refusal
 from api.execution.documents import Operation
 from api.execution.errors import RequestError
-from api.refusals import Refusal
 from domain.refusals import Refused
 
 

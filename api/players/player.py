@@ -6,12 +6,12 @@ from typing import Annotated, TypeVar
 import strawberry
 from strawberry import UNSET, argument, field
 
-from api.context import Info
-from api.fields import given, resolver
-from api.paging import After, First
-from api.rankings import ratings
-from api.rankings.board_choice import At, By, During, MinMatches, PlayerCount, choose_board
-from api.rankings.player_statistics import HeadToHead, PlayerStatistics, head_to_head, statistics_of
+from api.common.context import Info
+from api.common.fields import given, resolver
+from api.common.paging import After, First
+from api.players import ratings
+from api.players.leaderboard_arguments import At, By, During, MinMatches, PlayerCount, choose_board
+from api.players.statistics import HeadToHead, PlayerStatistics, head_to_head, statistics_of
 from api.services import Services
 from domain.match.options import PlayerId
 from infra.accounts.profiles import UNKNOWN_NAME, Profile

@@ -8,7 +8,7 @@ from contextlib import ExitStack
 import pytest
 from graphql import get_named_type, is_abstract_type, is_leaf_type, is_required_argument, parse
 
-from api.context import Context
+from api.common.context import Context
 from api.execution import engine
 from api.execution.documents import Operation
 from api.execution.executor import Plans
@@ -81,7 +81,7 @@ def test_planned_answers_equal_the_ordinary_ones(sqlite_server, game, monkeypatc
 
 
 def test_a_failing_field_is_reported_as_ordinarily(sqlite_server, game, monkeypatch):
-    monkeypatch.setattr("api.game.board.legal_moves", lambda position: 1 / 0)
+    monkeypatch.setattr("api.matches.board.legal_moves", lambda position: 1 / 0)
     query = f'{{ match(id: "{game.id}") {{ version board {{ turn legalMoves {{ notation }} }} }} }}'
 
     ours, ordinary = both_answers(sqlite_server, query)

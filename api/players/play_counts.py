@@ -3,7 +3,7 @@
 import strawberry
 from strawberry import field
 
-from api.fields import resolver
+from api.common.fields import resolver
 from api.game.components import CardLevel
 from domain.game.dice import Color
 from projections.statistics.tallies import SeatTally

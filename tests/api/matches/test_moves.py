@@ -162,7 +162,7 @@ def test_a_move_waits_for_sqlites_lock_or_says_to_retry(sqlite_server):
 
 @pytest.mark.parametrize("name", ["dice", "cards"])
 def test_the_components_can_be_queried(sqlite_server, name):
-    expected = json.loads((Path(__file__).parents[1] / "data" / "components.json").read_text())[
+    expected = json.loads((Path(__file__).parents[2] / "data" / "components.json").read_text())[
         name
     ]
     data = sqlite_server.anonymous().query("""{ dice { color count limit }

@@ -6,10 +6,10 @@ from datetime import datetime
 import strawberry
 from strawberry import field
 
-from api.context import Info
+from api.common.context import Info
 from api.game.components import Card, card_of
-from api.players import Player
-from api.rankings.play_counts import PlayCounts
+from api.players.play_counts import PlayCounts
+from api.players.player import Player
 from api.services import Services
 from domain.match import state
 from domain.match.options import MatchId

@@ -7,12 +7,12 @@ from typing import TypeVar
 import strawberry
 from strawberry import field
 
-from api.context import Info
-from api.fields import resolver
+from api.common.context import Info
+from api.common.fields import resolver
 from api.game.components import Card, Die, card_of, die_of
 from api.game.enums import Phase
 from api.game.move import Move, move_of
-from api.players import Player
+from api.players.player import Player
 from domain.bots.choose import suggest_move
 from domain.bots.odds import card_odds
 from domain.game.cards import CardCode

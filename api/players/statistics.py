@@ -5,8 +5,8 @@ from collections.abc import Collection
 import strawberry
 from strawberry import field
 
-from api.context import Info
-from api.rankings.play_counts import PlayCounts, ratio
+from api.common.context import Info
+from api.players.play_counts import PlayCounts, ratio
 from api.services import Services
 from domain.game.rules import MAX_PLAYERS
 from domain.match.options import PlayerId

@@ -5,8 +5,8 @@ from typing import Annotated, Final
 
 from strawberry import argument
 
-from api.enums import publish_enum
-from api.fields import given
+from api.common.enums import publish_enum
+from api.common.fields import given
 from domain.game.rules import MAX_PLAYERS, MIN_PLAYERS
 from domain.refusals import InvalidInput
 from projections.ratings.leaderboard import Leaderboard, Measure, Period, scope_of

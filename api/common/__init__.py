@@ -1,0 +1,1 @@
+"""What every part of the schema uses: the context, field helpers, paging and refusals."""

@@ -1,0 +1,1 @@
+"""Players, with their ratings and statistics."""
