@@ -12,10 +12,10 @@ from infra.live.redis_link import RedisLink
 from infra.live.wakeups import Wakeups
 from infra.matches.adviser import Adviser
 from infra.matches.command_path import CommandPath
-from infra.matches.match_cache import Streams
+from infra.matches.match_cache import MatchCache
 from infra.matches.match_secrets import MatchSecrets
 from infra.store import Store
-from projections.player_matches import Seatings
+from projections.player_matches import PlayerMatches
 from projections.projector import Projector
 
 
@@ -24,12 +24,12 @@ class Services:
     store: Store
     redis: RedisLink
     wakeups: Wakeups
-    streams: Streams
+    matches: MatchCache
     secrets: MatchSecrets
     commands: CommandPath
     accounts: Accounts
     projector: Projector
-    seatings: Seatings
+    player_matches: PlayerMatches
     presence: Presence
     adviser: Adviser
     feeds: Feeds

@@ -51,7 +51,7 @@ def _cost_of_one_board() -> tuple[float, float]:
         engine, context = Engine(schema._schema), Context(server.services)
 
         async def time_both() -> tuple[float, float]:
-            match = Match(state=await server.services.streams.current(game.id))
+            match = Match(state=await server.services.matches.current(game.id))
             ours = engine._executor(operation, {}, context)
             ways = (
                 lambda: graphql.execute(schema._schema, operation.document, match, context),

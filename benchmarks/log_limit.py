@@ -16,7 +16,7 @@ from threading import Barrier
 
 import click
 
-from infra.event_log import Row
+from infra.event_log import EventRow
 from infra.store import open_store
 from tests.support.services import Postgres, postgres_programs
 from tests.support.table import Table
@@ -65,22 +65,22 @@ def write(url: str, seconds: float, start: Barrier) -> list[float]:
     return rates
 
 
-def one_match() -> list[list[Row]]:
+def one_match() -> list[list[EventRow]]:
     """Each move's rows."""
     table, moves = Table.started(), []
     while not table.match.has_ended and len(moves) < 300:
         before = len(table.entries)
         table.play_randomly(1)
-        moves.append([Row.of(table.id, entry) for entry in table.entries[before:]])
+        moves.append([EventRow.of(table.id, entry) for entry in table.entries[before:]])
     return moves
 
 
-def many_matches(moves: list[list[Row]]) -> Iterator[list[Row]]:
+def many_matches(moves: list[list[EventRow]]) -> Iterator[list[EventRow]]:
     """A thousand matches take turns, so that inserts land all over the index, as real ones do."""
     while True:
         match_ids = [str(uuid.uuid4()) for _ in range(1000)]
         for move, match_id in itertools.product(moves, match_ids):
-            yield [Row(match_id, *row[1:]) for row in move]
+            yield [EventRow(match_id, *row[1:]) for row in move]
 
 
 if __name__ == "__main__":

@@ -22,14 +22,14 @@ from api.common.paging import encode_cursor
 from benchmarks.harness import Bench, ratios, report, report_ratio, spread
 from benchmarks.verification import PEAK_KIB
 from ciub.cli.demo_matches import play_matches
-from infra.event_log import Row
+from infra.event_log import EventRow
 from infra.store import Store, open_store
 from projections.catalog import PROJECTIONS
 from projections.projection import Tables
 from projections.projector import Projector
 from projections.ratings.leaderboard import EVERY_MATCH, Measure, Score
 from projections.ratings.score_tables import ScoreTables, key_of
-from projections.statistics.key_value_table import Shelf
+from projections.statistics.key_value_table import KeyValueTable
 from projections.statistics.tallies import Career, SeatTally
 from tests.support.api import Caller, Game
 from tests.support.results import add_accounts, player_ids
@@ -74,7 +74,7 @@ def invent_players(store: Store, count: int) -> dict[str, str]:
     add_accounts(store, list(careers))
     with store.database.writing() as connection:
         ScoreTables(store.database, Tables()).replace(connection, {}, scores)
-        Shelf(store.database, Tables(), "careers", Career).save(connection, careers)
+        KeyValueTable(store.database, Tables(), "careers", Career).save(connection, careers)
         if not store.database.is_sqlite:
             connection.exec_driver_sql("ANALYZE")  # as autovacuum would have
 
@@ -144,7 +144,7 @@ def copy_matches(store: Store, count: int) -> None:
         match, new_id = played[number % len(played)], str(uuid.uuid4())
         renamed = dict(zip([match.id, *stand_ins], [new_id, *rng.sample(players, 4)], strict=True))
         rows = []
-        for row in map(partial(Row.of, new_id), match.entries):
+        for row in map(partial(EventRow.of, new_id), match.entries):
             stored = row.stored.decode()
             for old, new in renamed.items():
                 stored = stored.replace(old, new)

@@ -87,7 +87,7 @@ class ApiServer(Server):
         await drain(self.app)
 
 
-class Worker(Server):
+class WorkerServer(Server):
     activity = "working"
 
     def create_app(self) -> Starlette:
@@ -109,7 +109,7 @@ async def run_server(
             listeners = [resources.enter_context(_listen(host, settings.port))]
             url = f"http://{f'[{host}]' if ':' in host else host}:{listeners[0].getsockname()[1]}"
         store = resources.enter_context(open_store(settings.database_url))
-        async with running(settings, store, serves=kind is not Worker) as services:
+        async with running(settings, store, serves=kind is not WorkerServer) as services:
             server = kind(settings, services)
             on_ready(server, url)
             await server.serve(listeners)

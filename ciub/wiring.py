@@ -13,7 +13,7 @@ from ciub.workers.bot_runner import BotRunner
 from ciub.workers.clock_keeper import ClockKeeper
 from infra.accounts.accounts import Accounts
 from infra.concurrency.locks import Locks
-from infra.concurrency.worker_pool import Thinkers
+from infra.concurrency.worker_pool import WorkerPool
 from infra.event_log.group_commit import GroupCommit
 from infra.live.feeds import Feeds
 from infra.live.heartbeats import Heartbeat
@@ -23,11 +23,11 @@ from infra.live.wakeup_relay import relay_wakeups
 from infra.live.wakeups import Wakeups
 from infra.matches.adviser import Adviser
 from infra.matches.command_path import CommandPath
-from infra.matches.match_cache import Streams
+from infra.matches.match_cache import MatchCache
 from infra.matches.match_secrets import MatchSecrets
 from infra.store import Store
 from projections.catalog import PROJECTIONS
-from projections.player_matches import Seatings
+from projections.player_matches import PlayerMatches
 from projections.projector import Projector
 
 
@@ -45,7 +45,7 @@ async def running(
         wakeups = Wakeups()
         writer = GroupCommit(store.log, after_batch=wakeups.announce)
         resources.push_async_callback(writer.close)
-        streams = Streams(store, wakeups)
+        matches = MatchCache(store, wakeups)
         secrets = MatchSecrets(store.database)
         projector = Projector(store, PROJECTIONS)
         projector.create_tables()
@@ -55,12 +55,12 @@ async def running(
             store=store,
             redis=redis,
             wakeups=wakeups,
-            streams=streams,
+            matches=matches,
             secrets=secrets,
-            commands=CommandPath(streams, secrets, writer),
+            commands=CommandPath(matches, secrets, writer),
             accounts=Accounts(store.database),
             projector=projector,
-            seatings=Seatings(store, streams, projector),
+            player_matches=PlayerMatches(store, matches, projector),
             presence=Presence(redis),
             adviser=adviser,
             feeds=Feeds(),
@@ -69,15 +69,15 @@ async def running(
             rates=RateLimiter(settings.limits, redis),
         )
         jobs = [wakeups.poll(store, store.log.head()), relay_wakeups(wakeups, redis)]
-        jobs += [services.seatings.run(wakeups)]
+        jobs += [services.player_matches.run(wakeups)]
         if serves:
             jobs += [Heartbeat(store.database).run(), services.presence.share()]
         if settings.work:
-            thinkers = Thinkers()
-            resources.push_async_callback(thinkers.close)
-            bots = BotRunner(services.seatings, streams, services.commands, thinkers)
+            pool = WorkerPool()
+            resources.push_async_callback(pool.close)
+            bots = BotRunner(services.player_matches, matches, services.commands, pool)
             idle_time = timedelta(seconds=settings.lobby_idle_seconds)
-            clocks = ClockKeeper(store.database, projector, streams, services.commands, idle_time)
+            clocks = ClockKeeper(store.database, projector, matches, services.commands, idle_time)
             jobs += [projector.run(wakeups), bots.run(), clocks.run()]
         await resources.enter_async_context(_in_the_background(jobs))
         yield services

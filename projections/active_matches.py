@@ -11,14 +11,14 @@ from sqlalchemy import BigInteger, Column, Connection, Integer, Text, delete, in
 
 from domain.game.events import MatchFinished, PlayerResigned, PlayerTimedOut
 from domain.match import events
-from domain.match.options import MatchId, PlayerId
+from domain.match.ids import MatchId, PlayerId
 from infra.database.tables import UtcDateTime
-from infra.event_log import Notice
+from infra.event_log import LoggedEntry
 from infra.store import Store
-from projections.projection import Projection, Tables
+from projections.projection import EventProjection, Tables
 
 
-class LiveMatch(NamedTuple):
+class ActiveMatch(NamedTuple):
     """`position` and `since` are those of its start, or of its creation while it is open."""
 
     match_id: MatchId
@@ -27,15 +27,15 @@ class LiveMatch(NamedTuple):
     turn_time: timedelta | None  # None while it is open
 
 
-class Place(NamedTuple):
+class ListedMatch(NamedTuple):
     """`position` is where in the log the player sat down."""
 
     position: int
     match_id: MatchId
 
 
-class Agenda(Projection[Notice]):
-    name = "agenda"
+class ActiveMatches(EventProjection):
+    name = "agenda"  # stored, and an argument of `ciub rebuild`
     version = 1
     event_types = (
         events.MatchCreated,
@@ -69,12 +69,9 @@ class Agenda(Projection[Notice]):
         tables.index("live_matches_by_position", self._matches.c.position)
         tables.index("live_seats_by_player", self._seats.c.player_id, self._seats.c.position)
 
-    def digest(self, notice: Notice) -> Notice:
-        return notice
-
-    def apply(self, connection: Connection, fact: Notice) -> None:
+    def apply(self, connection: Connection, logged: LoggedEntry) -> None:
         matches, seats = self._matches, self._seats
-        position, match_id, entry = fact
+        position, match_id, entry = logged
         this_match, its_seats = matches.c.match_id == match_id, seats.c.match_id == match_id
         row: dict[str, object] = {"match_id": match_id, "position": position}
         match entry.event:
@@ -99,17 +96,19 @@ class Agenda(Projection[Notice]):
 
     async def matches_of(self, player_id: PlayerId) -> list[MatchId]:
         """The open and running matches that the player has not left, the last joined first."""
-        return [place.match_id for place in await self.places_of(player_id)]
+        return [row.match_id for row in await self.page_of(player_id)]
 
-    async def places_of(
+    async def page_of(
         self, player_id: PlayerId, limit: int | None = None, before: int | None = None
-    ) -> list[Place]:
+    ) -> list[ListedMatch]:
         seats = self._seats.c
         query = select(seats.position, seats.match_id).where(seats.player_id == player_id)
         if before is not None:
             query = query.where(seats.position < before)
         query = query.order_by(seats.position.desc()).limit(limit)
-        return await self.store.database.read(lambda db: [Place(*row) for row in db.execute(query)])
+        return await self.store.database.read(
+            lambda db: [ListedMatch(*row) for row in db.execute(query)]
+        )
 
     async def joined_by_request(self, player_id: PlayerId, request_id: str) -> MatchId | None:
         seats = self._seats.c
@@ -119,12 +118,12 @@ class Agenda(Projection[Notice]):
         found: MatchId | None = await self.store.database.read(lambda db: db.scalar(query))
         return found
 
-    async def opened_or_started(self, after: int) -> list[LiveMatch]:
+    async def opened_or_started(self, after: int) -> list[ActiveMatch]:
         """Above a position of the log, in its order."""
         position = self._matches.c.position
         query = select(self._matches).where(position > after).order_by(position)
         return [
-            LiveMatch(
+            ActiveMatch(
                 row.match_id,
                 row.position,
                 since=row.started_at or row.created_at,
@@ -133,7 +132,7 @@ class Agenda(Projection[Notice]):
             for row in await self.store.database.read(lambda db: db.execute(query).all())
         ]
 
-    async def still_live(self, match_ids: Collection[MatchId]) -> list[MatchId]:
+    async def still_active(self, match_ids: Collection[MatchId]) -> list[MatchId]:
         match_id = self._matches.c.match_id
         query = select(match_id).where(match_id.in_(match_ids))
         return await self.store.database.read(lambda db: list(db.scalars(query)))

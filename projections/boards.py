@@ -14,10 +14,10 @@ from sqlalchemy import Column, Connection, LargeBinary, Text, insert, select
 from domain.game.events import MatchFinished
 from domain.match.events import MatchCancelled
 from domain.match.evolve import replay
-from domain.match.options import MatchId
+from domain.match.ids import MatchId
 from domain.match.state import Match
-from infra.event_log import Notice
-from infra.matches.match_cache import Streams
+from infra.event_log import LoggedEntry
+from infra.matches.match_cache import MatchCache
 from infra.store import Store
 from projections.ended_matches import entries_of_ended
 from projections.projection import Projection, Tables
@@ -25,7 +25,7 @@ from projections.projection import Projection, Tables
 _decode_match = msgspec.msgpack.Decoder(Match).decode
 
 
-class Moment(NamedTuple):
+class PastMatch(NamedTuple):
     """A match after some event. No move can be made between the events of one command."""
 
     match: Match
@@ -46,19 +46,19 @@ class Boards(Projection[Match]):
             Column("state", LargeBinary, nullable=False),
         )
 
-    def digest(self, notice: Notice) -> Match:
-        return replay(entries_of_ended(self.store.log, notice.match_id))
+    def prepare(self, logged: LoggedEntry) -> Match:
+        return replay(entries_of_ended(self.store.log, logged.match_id))
 
-    def apply(self, connection: Connection, fact: Match) -> None:
-        row = {"match_id": fact.id, "state": msgspec.msgpack.encode(fact)}
+    def apply(self, connection: Connection, prepared: Match) -> None:
+        row = {"match_id": prepared.id, "state": msgspec.msgpack.encode(prepared)}
         connection.execute(insert(self._ended), row)
 
     async def current(
-        self, match_ids: Collection[MatchId], streams: Streams
+        self, match_ids: Collection[MatchId], cache: MatchCache
     ) -> dict[MatchId, Match]:
         """Those that exist, never older than an acknowledged move. Two statements at most."""
         found: dict[MatchId, Match] = {}
-        if unknown := [match_id for match_id in match_ids if match_id not in streams]:
+        if unknown := [match_id for match_id in match_ids if match_id not in cache]:
             query = select(self._ended.c.state).where(self._ended.c.match_id.in_(unknown))
             for state in await self.store.database.read(lambda db: db.scalars(query).all()):
                 try:
@@ -66,12 +66,12 @@ class Boards(Projection[Match]):
                 except msgspec.ValidationError:
                     continue  # saved by another release; the log knows
                 found[match.id] = match
-        return found | await streams.current_many(set(match_ids) - set(found))
+        return found | await cache.current_many(set(match_ids) - set(found))
 
-    async def at(self, match_id: MatchId, version: int) -> Moment:
+    async def at(self, match_id: MatchId, version: int) -> PastMatch:
         return await self.store.database.in_reader(partial(self._replay_to, match_id, version))
 
-    def _replay_to(self, match_id: MatchId, version: int) -> Moment:
+    def _replay_to(self, match_id: MatchId, version: int) -> PastMatch:
         entries = self.store.log.read(match_id, limit=version + 1)
         is_between_commands = len(entries) <= version or entries[version].command is not None
-        return Moment(replay(entries[:version]), is_between_commands)
+        return PastMatch(replay(entries[:version]), is_between_commands)

@@ -2,7 +2,7 @@
 
 from typing import Any, Final
 
-from projections.active_matches import Agenda
+from projections.active_matches import ActiveMatches
 from projections.boards import Boards
 from projections.history import History
 from projections.lobbies import Lobbies
@@ -12,7 +12,7 @@ from projections.statistics.statistics import Statistics
 
 PROJECTIONS: Final[tuple[type[Projection[Any]], ...]] = (
     Lobbies,
-    Agenda,
+    ActiveMatches,
     Boards,
     History,
     Ratings,

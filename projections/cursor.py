@@ -9,7 +9,7 @@ from infra.database.tables import projection_cursors as cursors
 from projections.projection import Projection
 
 
-class Place(NamedTuple):
+class CursorState(NamedTuple):
     """The tables were made by this `version`, and hold all events up to this `position`."""
 
     version: int
@@ -24,16 +24,16 @@ class Cursor:
         self.projection = projection
         self.seconds_locked = 0.0  # by the last batch
         self._is_mine = cursors.c.name == name
-        self._place = select(cursors.c.version, cursors.c.position).where(self._is_mine)
+        self._state = select(cursors.c.version, cursors.c.position).where(self._is_mine)
 
-    def read(self) -> Place | None:
+    def read(self) -> CursorState | None:
         with self.projection.store.database.reading() as connection:
-            row = connection.execute(self._place).first()
-        return Place(*row) if row else None
+            row = connection.execute(self._state).first()
+        return CursorState(*row) if row else None
 
-    def lock(self, connection: Connection) -> Place | None:
-        row = connection.execute(self._place.with_for_update()).first()
-        return Place(*row) if row else None
+    def lock(self, connection: Connection) -> CursorState | None:
+        row = connection.execute(self._state.with_for_update()).first()
+        return CursorState(*row) if row else None
 
     def create(self, connection: Connection) -> None:
         """Makes the tables, empty, in place of any that have lost their cursor."""
@@ -43,8 +43,8 @@ class Cursor:
         connection.execute(insert(cursors), row)
 
     def move(self, connection: Connection, position: int) -> None:
-        place = Place(self.projection.version, position)
-        connection.execute(update(cursors).where(self._is_mine), place._asdict())
+        state = CursorState(self.projection.version, position)
+        connection.execute(update(cursors).where(self._is_mine), state._asdict())
 
     def delete(self, connection: Connection) -> None:
         connection.execute(delete(cursors).where(self._is_mine))
@@ -59,11 +59,11 @@ class Cursor:
         head = log.head()
         if head <= position:
             return False
-        notices = log.tail(position, projection.batch_size, projection.event_types, up_to=head)
-        if not notices and head - position <= slack:
+        batch = log.tail(position, projection.batch_size, projection.event_types, up_to=head)
+        if not batch and head - position <= slack:
             return False
-        reached = notices[-1].position if len(notices) == projection.batch_size else head
-        facts = [projection.digest(notice) for notice in notices]
+        reached = batch[-1].position if len(batch) == projection.batch_size else head
+        facts = [projection.prepare(logged) for logged in batch]
         claim = update(cursors).where(
             self._is_mine, cursors.c.version == projection.version, cursors.c.position == position
         )
@@ -71,7 +71,7 @@ class Cursor:
             started = time.monotonic()
             if not connection.execute(claim.values(position=reached)).rowcount:
                 return True  # another process took this batch
-            for fact in facts:
-                projection.apply(connection, fact)
+            for prepared in facts:
+                projection.apply(connection, prepared)
         self.seconds_locked = time.monotonic() - started
         return reached < head

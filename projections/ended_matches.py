@@ -6,7 +6,7 @@ from threading import Condition
 from cachetools import LRUCache, cached
 
 from domain.match.entry import Entry
-from domain.match.options import MatchId
+from domain.match.ids import MatchId
 from infra.event_log import EventLog
 
 

@@ -1,7 +1,7 @@
 """All matches: by their creation, by their players, and in the order of their results."""
 
-from datetime import UTC, datetime, timedelta
-from typing import Final, NamedTuple
+from datetime import datetime
+from typing import NamedTuple
 
 from sqlalchemy import (
     BigInteger,
@@ -20,13 +20,12 @@ from sqlalchemy import (
 from domain.game.events import MatchFinished
 from domain.game.rules import GameLength, RuleSet
 from domain.match import events
-from domain.match.options import MatchId, PlayerId
+from domain.match.ids import MatchId, PlayerId
 from domain.match.state import MatchStatus
-from infra.event_log import Notice
+from infra.database.microseconds import to_microseconds
+from infra.event_log import LoggedEntry
 from infra.store import Store
-from projections.projection import Projection, Tables
-
-_EPOCH: Final = datetime(1970, 1, 1, tzinfo=UTC)
+from projections.projection import EventProjection, Tables
 
 
 class MatchFilter(NamedTuple):
@@ -41,14 +40,14 @@ class MatchFilter(NamedTuple):
     until: datetime | None = None
 
 
-class Listing(NamedTuple):
+class HistoryKey(NamedTuple):
     """A match's place in history. It never changes, which keeps cursors stable."""
 
     created: int
     match_id: MatchId
 
 
-class History(Projection[Notice]):
+class History(EventProjection):
     name = "history"
     version = 1
     event_types = (
@@ -84,18 +83,15 @@ class History(Projection[Notice]):
         tables.index("history_by_status", matches.status, matches.created, matches.match_id)
         tables.index("history_by_result", matches.result_position)
 
-    def digest(self, notice: Notice) -> Notice:
-        return notice
-
-    def apply(self, connection: Connection, fact: Notice) -> None:
+    def apply(self, connection: Connection, logged: LoggedEntry) -> None:
         matches, seats = self._matches.c, self._seats.c
-        is_this = matches.match_id == fact.match_id
+        is_this = matches.match_id == logged.match_id
         change = update(self._matches).where(is_this)
-        match fact.entry.event:
+        match logged.entry.event:
             case events.MatchCreated(options=options):
                 row = {
-                    "match_id": fact.match_id,
-                    "created": _microseconds(fact.entry.at),
+                    "match_id": logged.match_id,
+                    "created": to_microseconds(logged.entry.at),
                     "status": MatchStatus.OPEN,
                     "rules": options.rules,
                     "length": options.length,
@@ -108,17 +104,19 @@ class History(Projection[Notice]):
                 connection.execute(insert(self._seats).from_select(seats.keys(), seat))
             case events.PlayerLeft(player=player):
                 created = select(matches.created).where(is_this).scalar_subquery()
-                left = seats.player == player, seats.match_id == fact.match_id
+                left = seats.player == player, seats.match_id == logged.match_id
                 connection.execute(delete(self._seats).where(*left, seats.created == created))
             case events.MatchStarted(rated=rated):
                 connection.execute(change, {"status": MatchStatus.PLAYING, "rated": rated})
             case events.MatchCancelled():
                 connection.execute(change, {"status": MatchStatus.CANCELLED})
             case MatchFinished():
-                result = {"status": MatchStatus.FINISHED, "result_position": fact.position}
+                result = {"status": MatchStatus.FINISHED, "result_position": logged.position}
                 connection.execute(change, {**result, "listed": True})
 
-    async def page(self, wanted: MatchFilter, limit: int, before: Listing | None) -> list[Listing]:
+    async def page(
+        self, wanted: MatchFilter, limit: int, before: HistoryKey | None
+    ) -> list[HistoryKey]:
         """Newest first. A private match is listed only once it is finished."""
         matches = self._matches.c
         source = self._seats.c if wanted.player else matches
@@ -129,13 +127,13 @@ class History(Projection[Notice]):
             if (value := getattr(wanted, name)) is not None:
                 query = query.where(matches[name] == value)
         if wanted.since:
-            query = query.where(source.created >= _microseconds(wanted.since))
+            query = query.where(source.created >= to_microseconds(wanted.since))
         if wanted.until:
-            query = query.where(source.created < _microseconds(wanted.until))
+            query = query.where(source.created < to_microseconds(wanted.until))
         if before:
             query = query.where(tuple_(source.created, source.match_id) < before)
         query = query.order_by(source.created.desc(), source.match_id.desc()).limit(limit)
-        return await self.read(lambda db: [Listing(*row) for row in db.execute(query)])
+        return await self.read(lambda db: [HistoryKey(*row) for row in db.execute(query)])
 
     async def results(self, limit: int, after: MatchId | None) -> list[MatchId] | None:
         """Finished matches in the order of the log. None if `after` is not one of them."""
@@ -157,7 +155,3 @@ class History(Projection[Notice]):
         query = finished.order_by(matches.result_position.desc()).limit(1)
         last: MatchId | None = await self.read(lambda db: db.scalar(query))
         return last
-
-
-def _microseconds(time: datetime) -> int:
-    return (time - _EPOCH) // timedelta(microseconds=1)

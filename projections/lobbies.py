@@ -21,16 +21,17 @@ from sqlalchemy import (
 from domain.game.rules import GameLength, RuleSet
 from domain.match import events
 from domain.match.bot_players import BOT_PLAYERS
-from domain.match.options import MAX_TURN_SECONDS, MIN_TURN_SECONDS, MatchId, Options, PlayerId
-from infra.event_log import Notice
+from domain.match.ids import MatchId, PlayerId
+from domain.match.options import MAX_TURN_SECONDS, MIN_TURN_SECONDS, Options
+from infra.event_log import LoggedEntry
 from infra.store import Store
-from projections.active_matches import Place
-from projections.projection import Projection, Tables
+from projections.active_matches import ListedMatch
+from projections.projection import EventProjection, Tables
 
 _BOTS: Final = frozenset(player for players in BOT_PLAYERS.values() for player in players)
 
 
-class Wanted(NamedTuple):
+class LobbyCriteria(NamedTuple):
     """Which lobbies to list. None allows anything."""
 
     rules: RuleSet | None = None
@@ -44,7 +45,7 @@ class Wanted(NamedTuple):
     max_turn_seconds: int | None = None
 
     @classmethod
-    def exactly(cls, options: Options) -> "Wanted":
+    def exactly(cls, options: Options) -> "LobbyCriteria":
         return cls(
             options.rules,
             options.length,
@@ -58,7 +59,7 @@ class Wanted(NamedTuple):
         )
 
 
-class Lobbies(Projection[Notice]):
+class Lobbies(EventProjection):
     name = "lobbies"
     version = 1
     event_types = (
@@ -89,18 +90,15 @@ class Lobbies(Projection[Notice]):
         tables.index("lobbies_by_position", self._lobbies.c.position)
         tables.index("lobbies_by_host", self._lobbies.c.host_id)
 
-    def digest(self, notice: Notice) -> Notice:
-        return notice
-
-    def apply(self, connection: Connection, fact: Notice) -> None:
+    def apply(self, connection: Connection, logged: LoggedEntry) -> None:
         lobbies = self._lobbies
-        this_one = lobbies.c.match_id == fact.match_id
-        match event := fact.entry.event:
+        this_one = lobbies.c.match_id == logged.match_id
+        match event := logged.entry.event:
             case events.MatchCreated(options=options, rematch_of=rematch_of):
                 row = {
-                    "match_id": fact.match_id,
-                    "position": fact.position,
-                    "host_id": fact.entry.actor,
+                    "match_id": logged.match_id,
+                    "position": logged.position,
+                    "host_id": logged.entry.actor,
                     "listed": not options.private and rematch_of is None,
                     "rules": options.rules.value,
                     "length": options.length.value,
@@ -117,16 +115,20 @@ class Lobbies(Projection[Notice]):
             case _:
                 connection.execute(delete(lobbies).where(this_one))
 
-    async def page(self, wanted: Wanted, limit: int, before: int | None = None) -> list[Place]:
+    async def page(
+        self, wanted: LobbyCriteria, limit: int, before: int | None = None
+    ) -> list[ListedMatch]:
         """Listed lobbies, newest first."""
         lobbies = self._lobbies.c
         query = select(lobbies.position, lobbies.match_id).where(self._fitting(wanted))
         if before is not None:
             query = query.where(lobbies.position < before)
         query = query.order_by(lobbies.position.desc()).limit(limit)
-        return await self.store.database.read(lambda db: [Place(*row) for row in db.execute(query)])
+        return await self.store.database.read(
+            lambda db: [ListedMatch(*row) for row in db.execute(query)]
+        )
 
-    async def oldest(self, wanted: Wanted, limit: int) -> list[MatchId]:
+    async def oldest(self, wanted: LobbyCriteria, limit: int) -> list[MatchId]:
         lobbies = self._lobbies.c
         query = select(lobbies.match_id).where(self._fitting(wanted))
         query = query.order_by(lobbies.position).limit(limit)
@@ -136,7 +138,7 @@ class Lobbies(Projection[Notice]):
         query = select(func.count()).where(self._lobbies.c.host_id == player_id)
         return await self.store.database.read(lambda db: db.execute(query).scalar_one())
 
-    def _fitting(self, wanted: Wanted) -> ColumnElement[bool]:
+    def _fitting(self, wanted: LobbyCriteria) -> ColumnElement[bool]:
         lobbies = self._lobbies.c
         equal = (
             (lobbies.rules, wanted.rules and wanted.rules.value),

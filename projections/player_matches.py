@@ -7,13 +7,13 @@ from functools import partial
 from typing import Final
 
 from domain.match.events import MatchCreated, PlayerJoined
-from domain.match.options import MatchId, PlayerId
+from domain.match.ids import MatchId, PlayerId
 from infra.concurrency.loops import repeat
-from infra.event_log import Notice
+from infra.event_log import LoggedEntry
 from infra.live.wakeups import Wakeups
-from infra.matches.match_cache import Streams
+from infra.matches.match_cache import MatchCache
 from infra.store import Store
-from projections.active_matches import Agenda
+from projections.active_matches import ActiveMatches
 from projections.projector import Projector
 
 BATCH: Final = 500
@@ -23,12 +23,12 @@ IDLE_SECONDS: Final = 5.0
 _TYPES: Final = (MatchCreated, PlayerJoined)
 
 
-class Seatings:
+class PlayerMatches:
     """One reader of the log serves all followers in this process."""
 
-    def __init__(self, store: Store, streams: Streams, projector: Projector) -> None:
+    def __init__(self, store: Store, matches: MatchCache, projector: Projector) -> None:
         self._store = store
-        self._streams = streams
+        self._matches = matches
         self._projector = projector
         self._position = store.log.head()
         self._followers: defaultdict[PlayerId, set[asyncio.Queue[MatchId]]] = defaultdict(set)
@@ -39,9 +39,9 @@ class Seatings:
         for player in players:
             self._followers[player].add(news)
         try:
-            agenda = await self._projector.caught_up(Agenda)
+            active = await self._projector.up_to_date(ActiveMatches)
             for player in players:
-                for match_id in reversed(await agenda.matches_of(player)):
+                for match_id in reversed(await active.matches_of(player)):
                     yield match_id
             while True:
                 yield await news.get()
@@ -53,28 +53,30 @@ class Seatings:
 
     async def run(self, wakeups: Wakeups) -> None:
         with wakeups.signal(_TYPES) as news:
-            await repeat("seatings", self._catch_up, every=IDLE_SECONDS, woken_by=news)
+            await repeat(
+                "following players' matches", self._catch_up, every=IDLE_SECONDS, woken_by=news
+            )
 
     async def _catch_up(self) -> None:
         database, log = self._store
         head = await database.in_reader(log.head)
         while self._position < head:
-            notices = await database.in_reader(
+            batch = await database.in_reader(
                 partial(log.tail, self._position, BATCH, _TYPES, up_to=head)
             )
-            for notice in notices:
-                for player in await self._concerned(notice):
+            for logged in batch:
+                for player in await self._concerned(logged):
                     for follower in self._followers.get(player, ()):
-                        follower.put_nowait(notice.match_id)
-            self._position = notices[-1].position if len(notices) == BATCH else head
+                        follower.put_nowait(logged.match_id)
+            self._position = batch[-1].position if len(batch) == BATCH else head
         await asyncio.sleep(GATHER_SECONDS)
 
-    async def _concerned(self, notice: Notice) -> Collection[PlayerId]:
-        match notice.entry.event:
+    async def _concerned(self, logged: LoggedEntry) -> Collection[PlayerId]:
+        match logged.entry.event:
             case PlayerJoined(player=player):
                 return [player]
             case MatchCreated(rematch_of=str(earlier_id)):
-                earlier = await self._streams.current(earlier_id)
+                earlier = await self._matches.current(earlier_id)
                 return earlier.players if earlier else ()
             case _:
                 return ()

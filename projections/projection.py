@@ -10,10 +10,10 @@ from sqlalchemy.exc import ProgrammingError
 
 from domain.match.events import Event
 from infra.errors import StorageUnavailable
-from infra.event_log import Notice
+from infra.event_log import LoggedEntry
 from infra.store import Store
 
-Fact = TypeVar("Fact")
+Prepared = TypeVar("Prepared")
 T = TypeVar("T")
 
 
@@ -32,7 +32,7 @@ class Tables:
         Index(f"{name}_{secrets.token_hex(4)}", *columns)
 
 
-class Projection(ABC, Generic[Fact]):
+class Projection(ABC, Generic[Prepared]):
     name: ClassVar[str]
     version: ClassVar[int]  # raise it when the tables or their meaning change
     event_types: ClassVar[tuple[type[Event], ...]]
@@ -43,11 +43,11 @@ class Projection(ABC, Generic[Fact]):
         self.tables = tables
 
     @abstractmethod
-    def digest(self, notice: Notice) -> Fact:
+    def prepare(self, logged: LoggedEntry) -> Prepared:
         """The slow part, such as replaying a match. It runs before any lock is taken."""
 
     @abstractmethod
-    def apply(self, connection: Connection, fact: Fact) -> None:
+    def apply(self, connection: Connection, prepared: Prepared) -> None:
         """Changes the tables, in the transaction that also moves the cursor."""
 
     async def read(self, query: Callable[[Connection], T]) -> T:
@@ -64,3 +64,10 @@ class Projection(ABC, Generic[Fact]):
         except ProgrammingError as error:
             # Until its rebuild is done, a new release may find tables of another shape.
             raise StorageUnavailable(f"the tables of {self.name} do not fit") from error
+
+
+class EventProjection(Projection[LoggedEntry]):
+    """A projection that applies each event as it is, with nothing to prepare."""
+
+    def prepare(self, logged: LoggedEntry) -> LoggedEntry:
+        return logged

@@ -15,13 +15,14 @@ from infra.database.tables import projection_cursors as cursors
 from infra.errors import StorageUnavailable
 from infra.live.wakeups import Wakeups
 from infra.store import Store
-from projections.cursor import Cursor, Place
+from projections.cursor import Cursor, CursorState
 from projections.projection import Projection, Tables
 from projections.rebuild import Rebuild, rebuild_name
 
 P = TypeVar("P", bound=Projection[Any])
 
 IDLE_SECONDS: Final = 2.0
+WAIT_SECONDS: Final = 1.0  # of a reader who would rather have older figures than none
 GATHER_SECONDS: Final = 0.1  # under load, one transaction then takes many events
 ABANDONED_SECONDS: Final = 60.0  # then a newer release is taken to have been rolled back
 READERS_SLACK: Final = 2000  # events that a reader passes over without saving the cursor
@@ -56,13 +57,13 @@ class Projector:
                 if follower.cursor.name not in known:
                     follower.cursor.create(connection)
 
-    async def caught_up(self, kind: type[P]) -> P:
+    async def up_to_date(self, kind: type[P]) -> P:
         """The projection, with everything in it that was committed before this call."""
         await self._catch_up(kind, READERS_SLACK)
         return self[kind]
 
-    async def catches_up(self, kind: type[Projection[Any]], *, within: float) -> bool:
-        """For readers who would rather have older figures than wait long."""
+    async def wait_for(self, kind: type[Projection[Any]], *, within: float = WAIT_SECONDS) -> bool:
+        """Like `up_to_date`, but gives up after `within` seconds. True if it got there."""
         with suppress(TimeoutError):
             async with asyncio.timeout(within):
                 while True:
@@ -75,11 +76,11 @@ class Projector:
     async def progress(self) -> list[Progress]:
         database, log = self._store
         rows = await database.read(lambda db: db.execute(select(cursors)).all())
-        places = {row.name: Place(row.version, row.position) for row in rows}
-        positions = {name: place.position for name, place in places.items()}
+        states = {row.name: CursorState(row.version, row.position) for row in rows}
+        positions = {name: state.position for name, state in states.items()}
         head = await database.in_reader(log.head)
         return [
-            Progress(kind.name, *places[kind.name], head, positions.get(rebuild_name(kind)))
+            Progress(kind.name, *states[kind.name], head, positions.get(rebuild_name(kind)))
             for kind in self._followers
         ]
 
@@ -124,7 +125,7 @@ class _Follower:
         self._store = store
         self._kind = kind
         self._rebuild: Rebuild | None = None
-        self._stuck: tuple[Place, float] | None = None
+        self._stuck: tuple[CursorState, float] | None = None
 
     @property
     def waits_for_newer_release(self) -> bool:
@@ -132,13 +133,13 @@ class _Follower:
 
     def step(self, slack: int) -> bool:
         """True if there may be more to do."""
-        place = self.cursor.read()
-        if place is None:
+        state = self.cursor.read()
+        if state is None:
             raise StorageUnavailable(f"the cursor of {self._kind.name} is gone; restart ciub")
-        if place.version == self._kind.version:
+        if state.version == self._kind.version:
             self._rebuild = self._stuck = None
-            return self.cursor.advance(place.position, slack)
-        if place.version > self._kind.version and not self._is_abandoned(place):
+            return self.cursor.advance(state.position, slack)
+        if state.version > self._kind.version and not self._is_abandoned(state):
             return False
         rebuild = self._rebuild or Rebuild(self._store, self._kind)
         if self._rebuild is None:
@@ -147,11 +148,11 @@ class _Follower:
         self._rebuild = rebuild if rebuild.step() else None
         return True
 
-    def _is_abandoned(self, place: Place) -> bool:
+    def _is_abandoned(self, state: CursorState) -> bool:
         """A newer release keeps its own tables up, for as long as it runs."""
-        if not self._store.log.tail_rows(place.position, 1, self._kind.event_types):
+        if not self._store.log.tail_rows(state.position, 1, self._kind.event_types):
             self._stuck = None
             return False
-        if self._stuck is None or self._stuck[0] != place:
-            self._stuck = place, time.monotonic()
+        if self._stuck is None or self._stuck[0] != state:
+            self._stuck = state, time.monotonic()
         return time.monotonic() - self._stuck[1] > ABANDONED_SECONDS

@@ -36,8 +36,8 @@ class Rebuild:
     @property
     def position(self) -> int | None:
         """None unless a rebuild has begun and is not done."""
-        place = self._next.read()
-        return place.position if place else None
+        state = self._next.read()
+        return state.position if state else None
 
     def begin(self, *, unless_current: bool = False) -> None:
         with self._store.database.changing_schema() as connection:
@@ -79,10 +79,10 @@ class Rebuild:
 
     def _apply(self, connection: Connection, after: int, up_to: int) -> None:
         projection = self._next.projection
-        while notices := self._store.log.tail(after, 100, projection.event_types, up_to):
-            for notice in notices:
-                projection.apply(connection, projection.digest(notice))
-            after = notices[-1].position
+        while batch := self._store.log.tail(after, 100, projection.event_types, up_to):
+            for logged in batch:
+                projection.apply(connection, projection.prepare(logged))
+            after = batch[-1].position
 
     def _rename(self, connection: Connection) -> None:
         run = connection.exec_driver_sql

@@ -1,6 +1,6 @@
 """Named tokens: listing, creating and revoking them."""
 
-from datetime import UTC, datetime, timedelta
+from datetime import datetime
 from typing import Annotated, NamedTuple, Self
 
 import msgspec
@@ -18,6 +18,7 @@ from infra.accounts import tokens
 from infra.accounts.accounts import REVOCATION_SECONDS, Viewer
 from infra.accounts.names import MAX_NAME
 from infra.accounts.tokens import TokenScope
+from infra.database.microseconds import from_microseconds, to_microseconds
 
 publish_enum(
     TokenScope,
@@ -26,11 +27,8 @@ publish_enum(
     READ_ONLY="Queries and subscriptions as its owner, and `logOut`.",
 )
 
-_EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
-_MICROSECOND = timedelta(microseconds=1)
 
-
-class _Place(NamedTuple):
+class _TokenCursor(NamedTuple):
     """What a cursor holds: when a token was made, and its id."""
 
     microseconds: Annotated[int, msgspec.Meta(ge=0, le=2**57)]
@@ -61,8 +59,8 @@ async def page_of_tokens(
     info: Info, viewer: Viewer, first: int, after: str | None
 ) -> TokenConnection:
     check_page_size(first)
-    place = decode_cursor("tokens", after, _Place)
-    start = (_EPOCH + place.microseconds * _MICROSECOND, place.id) if place else None
+    cursor = decode_cursor("tokens", after, _TokenCursor)
+    start = (from_microseconds(cursor.microseconds), cursor.id) if cursor else None
     found = await info.context.services.accounts.tokens_of(viewer.player_id, first + 1, start)
     page = found[:first]
     return TokenConnection(
@@ -74,7 +72,7 @@ async def page_of_tokens(
 
 
 def _cursor(token: tokens.Token) -> str:
-    return encode_cursor("tokens", ((token.created_at - _EPOCH) // _MICROSECOND, token.id))
+    return encode_cursor("tokens", (to_microseconds(token.created_at), token.id))
 
 
 @strawberry.input(description="A new token.")

@@ -21,7 +21,7 @@ from graphql import (
 
 from api.execution.errors import MAX_ERRORS, ErrorCode, RequestError
 from api.execution.source import IndexedSource
-from api.limits.cost import Measure
+from api.limits.cost import SizeEstimator
 from api.limits.limits import Limits
 from domain.refusals import quoted
 
@@ -38,7 +38,7 @@ class Operation:
     document: DocumentNode
     definition: OperationDefinitionNode
     name: str | None
-    measure: Measure
+    estimator: SizeEstimator
 
     @property
     def kind(self) -> OperationType:
@@ -87,12 +87,12 @@ class Documents:
             if name is not None:
                 message = f"operationName: the document has no operation {quoted(name)}"
             raise RequestError(ErrorCode.GRAPHQL_VALIDATION_FAILED, message)
-        measure = Measure(self._schema, document, definition)
-        self._check_shape(measure)
-        return Operation(document, definition, name, measure)
+        estimator = SizeEstimator(self._schema, document, definition)
+        self._check_shape(estimator)
+        return Operation(document, definition, name, estimator)
 
-    def _check_shape(self, measure: Measure) -> None:
-        limits, size = self._limits, measure.size({})
+    def _check_shape(self, estimator: SizeEstimator) -> None:
+        limits, size = self._limits, estimator.size({})
         if size.depth > limits.max_depth:
             message = f"the operation is {size.depth} fields deep; the limit is {limits.max_depth}"
             raise RequestError(ErrorCode.TOO_DEEP, message)

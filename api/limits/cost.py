@@ -33,7 +33,7 @@ class Size(NamedTuple):
     aliases: float  # a float, since fragments can double it at every level
 
 
-class Measure:
+class SizeEstimator:
     """Of one operation. It is measured again only when a page size changes."""
 
     def __init__(

@@ -20,7 +20,7 @@ from domain.game.dice import Color
 from domain.game.legal_moves import legal_moves
 from domain.game.position import Position
 from domain.match import state
-from projections.boards import Moment
+from projections.boards import PastMatch
 
 T = TypeVar("T")
 
@@ -62,7 +62,7 @@ class Board:
     gives_advice: strawberry.Private[bool]
 
     @classmethod
-    def of(cls, present: state.Match, moment: Moment | None = None) -> "Board | None":
+    def of(cls, present: state.Match, moment: PastMatch | None = None) -> "Board | None":
         """The present board of a match, or that of an earlier moment."""
         match, is_between_commands = moment or (present, True)
         if match.position is None:

@@ -51,7 +51,7 @@ async def events_of(
             return False
         return seat is None or getattr(entry.event, "seat", None) == seat
 
-    stream = services.streams[match.id]
+    stream = services.matches[match.id]
     page = first if classes is None and seat is None else MAX_EVENTS
     found: list[Entry] = []
     while len(found) < first and after < match.version:

@@ -24,8 +24,8 @@ from api.game.enums import GameLength, MatchStatus, RuleSet
 from api.matches.match import Match, MatchConnection
 from api.services import Services
 from domain.match import state
-from projections.active_matches import Agenda, Place
-from projections.lobbies import Lobbies, Wanted
+from projections.active_matches import ActiveMatches, ListedMatch
+from projections.lobbies import Lobbies, LobbyCriteria
 
 
 @strawberry.input(description="What a lobby must be like. A field left out allows anything.")
@@ -80,9 +80,9 @@ class ListingQueries:
         check_page_size(first)
         before = decode_cursor("active", given(after), Count)
         services, caller = info.context.services, await info.context.caller(may_be_read_only=True)
-        agenda = await services.projector.caught_up(Agenda)
-        places = await agenda.places_of(caller.player_id, first + 1, before)
-        page = await _page(services, "active", places, first, lambda match: not match.has_ended)
+        active = await services.projector.up_to_date(ActiveMatches)
+        rows = await active.page_of(caller.player_id, first + 1, before)
+        page = await _page(services, "active", rows, first, lambda match: not match.has_ended)
         return page.connection()
 
 
@@ -105,34 +105,36 @@ class ListingSubscriptions:
                 yield shared((heads, page.has_next_page, page.end_cursor), page.connection)
 
 
-def _wanted(filter: LobbyFilter | None) -> Wanted:
+def _wanted(filter: LobbyFilter | None) -> LobbyCriteria:
     return (
-        Wanted(*(given(getattr(filter, name)) for name in Wanted._fields)) if filter else Wanted()
+        LobbyCriteria(*(given(getattr(filter, name)) for name in LobbyCriteria._fields))
+        if filter
+        else LobbyCriteria()
     )
 
 
 async def _lobbies(
-    services: Services, wanted: Wanted, first: int, before: int | None = None
+    services: Services, wanted: LobbyCriteria, first: int, before: int | None = None
 ) -> _Page:
-    lobbies = await services.projector.caught_up(Lobbies)
-    places = await lobbies.page(wanted, first + 1, before)
+    lobbies = await services.projector.up_to_date(Lobbies)
+    rows = await lobbies.page(wanted, first + 1, before)
     return await _page(
-        services, "lobbies", places, first, lambda match: match.status is MatchStatus.OPEN
+        services, "lobbies", rows, first, lambda match: match.status is MatchStatus.OPEN
     )
 
 
 async def _page(
     services: Services,
     kind: str,
-    places: Sequence[Place],
+    rows: Sequence[ListedMatch],
     first: int,
     still_belongs: Callable[[state.Match], bool],
 ) -> _Page:
-    """`places` has one more than `first` if there is a next page."""
-    shown = places[:first]
-    found = await services.streams.current_many([place.match_id for place in shown])
+    """`rows` has one more than `first` if there is a next page."""
+    shown = rows[:first]
+    found = await services.matches.current_many([row.match_id for row in shown])
     return _Page(
-        matches=list(filter(still_belongs, (found[place.match_id] for place in shown))),
-        has_next_page=len(places) > first,
+        matches=list(filter(still_belongs, (found[row.match_id] for row in shown))),
+        has_next_page=len(rows) > first,
         end_cursor=encode_cursor(kind, shown[-1].position) if shown else None,
     )

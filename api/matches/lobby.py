@@ -21,9 +21,10 @@ from api.usecases.joining import check_admission, match_behind
 from api.usecases.quick_match import find_table
 from api.usecases.rematch import sit_down_again
 from domain.match import commands
-from domain.match.options import DEFAULT_TURN_SECONDS, MatchId, Options, PlayerId
-from infra.ids import parse_id
-from infra.matches.command_path import Outcome
+from domain.match.ids import MatchId, PlayerId
+from domain.match.options import DEFAULT_TURN_SECONDS, Options
+from infra.ids import NO_PLAYER, parse_player_id
+from infra.matches.command_path import CommandResult
 
 _ENTROPY = "Up to 64 printable ASCII characters that the dice will depend on."
 
@@ -136,7 +137,7 @@ class LobbyMutations:
         "which starts when all have asked. Bots sit down at once."
     )
     async def rematch(self, info: Info, input: RematchInput) -> MatchPayload:
-        def act(match_id: MatchId, player: PlayerId) -> Awaitable[Outcome]:
+        def act(match_id: MatchId, player: PlayerId) -> Awaitable[CommandResult]:
             services, request_id = info.context.services, given(input.request_id)
             return sit_down_again(services, match_id, player, input.entropy, request_id)
 
@@ -146,7 +147,7 @@ class LobbyMutations:
     async def join_match(self, info: Info, input: JoinMatchInput) -> MatchPayload:
         services = info.context.services
 
-        async def act(match_id: MatchId, player: PlayerId) -> Outcome:
+        async def act(match_id: MatchId, player: PlayerId) -> CommandResult:
             await check_admission(services, match_id, player, given(input.invitation_code))
             return await services.commands.execute(
                 match_id, commands.Join(input.entropy), player, request_id=given(input.request_id)
@@ -158,7 +159,7 @@ class LobbyMutations:
     async def accept_invitation(self, info: Info, input: AcceptInvitationInput) -> MatchPayload:
         services = info.context.services
 
-        async def act(player: PlayerId) -> Outcome:
+        async def act(player: PlayerId) -> CommandResult:
             match_id = await match_behind(services, input.invitation_code)
             return await services.commands.execute(
                 match_id, commands.Join(input.entropy), player, request_id=given(input.request_id)
@@ -172,7 +173,7 @@ class LobbyMutations:
 
     @mutation("The host frees a seat in the lobby. A removed person cannot join it again.")
     async def remove_player(self, info: Info, input: RemovePlayerInput) -> MatchPayload:
-        player = parse_id(input.player_id) or ""
+        player = parse_player_id(input.player_id) or NO_PLAYER
         return await send(info, input, lambda: commands.RemovePlayer(player))
 
     @mutation("The host starts, with two players or more.")

@@ -21,9 +21,9 @@ from api.matches.verification import Verification, verification_of
 from api.players.player import Player
 from api.services import Services
 from domain.match import state
-from domain.match.options import MatchId
+from domain.match.ids import MatchId
 from domain.refusals import InvalidInput
-from infra.ids import parse_id
+from infra.ids import parse_match_id
 from infra.matches.match_secrets import MatchDetails
 from projections.boards import Boards
 
@@ -204,7 +204,7 @@ class MatchConnection:
 
 
 async def current_matches(services: Services, ids: Collection[MatchId]) -> dict[MatchId, Match]:
-    states = await services.projector[Boards].current(ids, services.streams)
+    states = await services.projector[Boards].current(ids, services.matches)
     return {match_id: Match(state=match) for match_id, match in states.items()}
 
 
@@ -224,5 +224,5 @@ async def _rematches(services: Services, ids: Collection[MatchId]) -> dict[Match
 class MatchQueries:
     @resolver("The match with this id, if there is one. Anyone who has the id can watch.")
     async def match(self, info: Info, id: strawberry.ID) -> Match | None:
-        match_id = parse_id(id)
+        match_id = parse_match_id(id)
         return await info.context.load(current_matches, match_id) if match_id else None

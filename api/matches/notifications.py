@@ -14,9 +14,9 @@ from api.common.fields import subscription
 from api.matches.match import Match
 from api.services import Services
 from domain.match import state
-from domain.match.options import MatchId, PlayerId
+from domain.match.ids import MatchId, PlayerId
 from domain.match.state import MatchStatus
-from infra.live.presence import EVERY_MATCH, Attendance
+from infra.live.presence import EVERY_MATCH, PlayerAtMatch
 
 
 @strawberry.enum(description="What a notification is about. More kinds may be added.")
@@ -46,7 +46,7 @@ class NotificationSubscriptions:
     async def my_notifications(self, info: Info) -> AsyncGenerator[Notification, None]:
         services = info.context.services
         player = (await info.context.caller(may_be_read_only=True)).player_id
-        with services.presence.connection(Attendance(player, EVERY_MATCH)):
+        with services.presence.connection(PlayerAtMatch(player, EVERY_MATCH)):
             async with aclosing(_Inbox(services, player).read()) as notifications:
                 async for notification in notifications:
                     yield notification
@@ -85,14 +85,14 @@ class _Inbox:
                 task.cancel()
 
     async def _find_matches(self) -> None:
-        async with aclosing(self._services.seatings.follow([self._player])) as match_ids:
+        async with aclosing(self._services.player_matches.follow([self._player])) as match_ids:
             async for match_id in match_ids:
                 if match_id not in self._told:
                     self._told[match_id] = None
                     self._start(self._watch(match_id))
 
     async def _watch(self, match_id: MatchId) -> None:
-        stream = await self._services.streams.open(match_id)
+        stream = await self._services.matches.open(match_id)
         seen = None
         async for match in stream.watch():
             stage = (match.status, match.removed, match.position and match.position.turn)

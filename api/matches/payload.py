@@ -13,10 +13,10 @@ from api.matches.event_mapping import event_of
 from api.matches.events import MatchEvent
 from api.matches.match import Match
 from domain.match.commands import Command
-from domain.match.options import MatchId, PlayerId
+from domain.match.ids import MatchId, PlayerId
 from domain.refusals import RefusalCode, Refused, quoted
-from infra.ids import parse_id
-from infra.matches.command_path import Outcome
+from infra.ids import parse_match_id
+from infra.matches.command_path import CommandResult
 
 
 def request_id_field() -> Any:
@@ -34,23 +34,23 @@ class CommandInput:
 
 @strawberry.type(description="What came of a command.")
 class MatchPayload:
-    outcome: strawberry.Private[Outcome]
+    result: strawberry.Private[CommandResult]
 
     @resolver(
         "The match after the command, or as it stands if the command was refused. Null if there "
         "is none, or if the caller was over a rate."
     )
     def match(self) -> Match | None:
-        return Match(state=self.outcome.match) if self.outcome.match else None
+        return Match(state=self.result.match) if self.result.match else None
 
     @resolver("What the command recorded. Empty on a refusal.")
     def events(self) -> list[MatchEvent]:
-        match, entries, _ = self.outcome
+        match, entries, _ = self.result
         return [event_of(entry, match) for entry in entries] if match else []
 
     @resolver("Null on success.")
     def refusal(self) -> Refusal | None:
-        return Refusal.of(self.outcome.refusal) if self.outcome.refusal else None
+        return Refusal.of(self.result.refusal) if self.result.refusal else None
 
 
 async def send(
@@ -61,7 +61,7 @@ async def send(
 ) -> MatchPayload:
     """`command` may refuse, as when it cannot read a move."""
 
-    def execute(match_id: MatchId, actor: PlayerId) -> Awaitable[Outcome]:
+    def execute(match_id: MatchId, actor: PlayerId) -> Awaitable[CommandResult]:
         return info.context.services.commands.execute(
             match_id,
             command(),
@@ -74,24 +74,26 @@ async def send(
 
 
 async def act_on(
-    info: Info, id: str, act: Callable[[MatchId, PlayerId], Awaitable[Outcome]]
+    info: Info, id: str, act: Callable[[MatchId, PlayerId], Awaitable[CommandResult]]
 ) -> MatchPayload:
     """Runs `act` for the caller. Any refusal comes back with the match as it stands."""
-    match_id = parse_id(id)
+    match_id = parse_match_id(id)
     try:
         caller = await info.context.caller()
         if match_id is None:
             raise Refused(RefusalCode.NOT_FOUND, f"there is no match {quoted(id)}")
-        return MatchPayload(outcome=await act(match_id, caller.player_id))
+        return MatchPayload(result=await act(match_id, caller.player_id))
     except Refused as refusal:
-        match = await info.context.services.streams.current(match_id) if match_id else None
-        return MatchPayload(outcome=Outcome(match, refusal=refusal))
+        match = await info.context.services.matches.current(match_id) if match_id else None
+        return MatchPayload(result=CommandResult(match, refusal=refusal))
 
 
-async def act_as_caller(info: Info, act: Callable[[PlayerId], Awaitable[Outcome]]) -> MatchPayload:
+async def act_as_caller(
+    info: Info, act: Callable[[PlayerId], Awaitable[CommandResult]]
+) -> MatchPayload:
     """For a mutation that names no match."""
     try:
         caller = await info.context.caller()
-        return MatchPayload(outcome=await act(caller.player_id))
+        return MatchPayload(result=await act(caller.player_id))
     except Refused as refusal:
-        return MatchPayload(outcome=Outcome(None, refusal=refusal))
+        return MatchPayload(result=CommandResult(None, refusal=refusal))

@@ -14,9 +14,9 @@ from api.common.fields import subscription
 from api.services import Services
 from domain.match.state import Match
 from domain.refusals import RefusalCode, Refused, quoted
-from infra.ids import parse_id
-from infra.live.presence import Attendance
-from infra.matches.match_stream import Stream
+from infra.ids import parse_match_id
+from infra.live.presence import PlayerAtMatch
+from infra.matches.match_stream import MatchStream
 
 LOOK_SECONDS: Final = 0.5
 
@@ -27,23 +27,23 @@ class Presence:
 
 
 @asynccontextmanager
-async def attending(info: Info, id: str) -> AsyncIterator[Stream]:
+async def attending(info: Info, id: str) -> AsyncIterator[MatchStream]:
     """The stream of the match, to which the caller counts as connected during the block."""
-    services, match_id = info.context.services, parse_id(id)
-    stream = await services.streams.open(match_id) if match_id else None
+    services, match_id = info.context.services, parse_match_id(id)
+    stream = await services.matches.open(match_id) if match_id else None
     if stream is None or stream.match is None:
         raise Refused(RefusalCode.NOT_FOUND, f"there is no match {quoted(id)}")
     viewer = await info.context.viewer()
     # Someone who watches a lobby may yet take a seat.
     if viewer and (stream.match.started_at is None or viewer.player_id in stream.match.players):
-        with services.presence.connection(Attendance(viewer.player_id, stream.id)):
+        with services.presence.connection(PlayerAtMatch(viewer.player_id, stream.id)):
             yield stream
     else:
         yield stream
 
 
 async def connected_seats(services: Services, match: Match) -> list[int]:
-    people = [Attendance(each.player, match.id) for each in match.participants if not each.bot]
+    people = [PlayerAtMatch(each.player, match.id) for each in match.participants if not each.bot]
     present = {each.player for each in await services.presence.connected(people)}
     seats = enumerate(match.participants)
     return [seat for seat, each in seats if each.bot or each.player in present]
@@ -64,7 +64,7 @@ class PresenceSubscriptions:
 
 
 async def _look_again_and_again(
-    services: Services, stream: Stream
+    services: Services, stream: MatchStream
 ) -> AsyncGenerator[list[int], None]:
     while True:
         if stream.is_behind:

@@ -8,7 +8,7 @@ from api.common.fields import resolver
 from api.players.player import Player
 from api.players.ratings import RatingChange, change_in
 from domain.match import state
-from domain.match.options import MatchId
+from domain.match.ids import MatchId
 
 
 @strawberry.type(description="One seat's result in a finished match.")

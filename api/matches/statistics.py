@@ -12,7 +12,7 @@ from api.players.play_counts import PlayCounts
 from api.players.player import Player
 from api.services import Services
 from domain.match import state
-from domain.match.options import MatchId
+from domain.match.ids import MatchId
 from projections.statistics.statistics import Statistics
 from projections.statistics.summary import SeatSummary
 

@@ -59,7 +59,7 @@ def check_player_count(player_count: int | None) -> None:
         )
 
 
-def choose_board(
+def choose_leaderboard(
     by: Measure,
     period: Period,
     at: datetime | None,

@@ -10,12 +10,19 @@ from api.common.context import Info
 from api.common.fields import given, resolver
 from api.common.paging import After, First
 from api.players import ratings
-from api.players.leaderboard_arguments import At, By, During, MinMatches, PlayerCount, choose_board
+from api.players.leaderboard_arguments import (
+    At,
+    By,
+    During,
+    MinMatches,
+    PlayerCount,
+    choose_leaderboard,
+)
 from api.players.statistics import HeadToHead, PlayerStatistics, head_to_head, statistics_of
 from api.services import Services
-from domain.match.options import PlayerId
+from domain.match.ids import PlayerId
 from infra.accounts.profiles import UNKNOWN_NAME, Profile
-from infra.ids import parse_id
+from infra.ids import NO_PLAYER, parse_player_id
 from projections.ratings.leaderboard import Measure, Period
 
 T = TypeVar("T")
@@ -23,11 +30,14 @@ T = TypeVar("T")
 
 @strawberry.type(description="A person or a bot.")
 class Player:
-    id: strawberry.ID = field(description="Never changes, and is all that events know of a player.")
+    id: PlayerId = field(
+        description="Never changes, and is all that events know of a player.",
+        graphql_type=strawberry.ID,
+    )
 
     @classmethod
     def of(cls, player_id: PlayerId) -> "Player":
-        return cls(id=strawberry.ID(player_id))
+        return cls(id=player_id)
 
     @resolver("As its owner wrote it. Treat it as text, never as markup.", graphql_type=str)
     def name(self, info: Info) -> str | Awaitable[str]:
@@ -51,7 +61,7 @@ class Player:
         info: Info,
         opponent_id: Annotated[strawberry.ID, argument(description="The other player.")],
     ) -> HeadToHead:
-        return await head_to_head(info, self.id, parse_id(opponent_id) or "")
+        return await head_to_head(info, self.id, parse_player_id(opponent_id) or NO_PLAYER)
 
     @resolver("From all rated matches. Null until one is finished.")
     async def rating(self, info: Info) -> ratings.Rating | None:
@@ -73,7 +83,7 @@ class Player:
         player_count: PlayerCount = UNSET,
         min_matches: MinMatches = UNSET,
     ) -> int | None:
-        board = choose_board(by, period, at, player_count, min_matches)
+        board = choose_leaderboard(by, period, at, player_count, min_matches)
         return await ratings.rank_of(info, self.id, board)
 
 
@@ -109,7 +119,7 @@ class PlayerQueries:
     async def player(
         self, info: Info, id: Annotated[strawberry.ID, argument(description="The player's `id`.")]
     ) -> Player | None:
-        player_id = parse_id(id)
+        player_id = parse_player_id(id)
         if player_id is None:
             return None
         profile = await info.context.load(_profiles, player_id)

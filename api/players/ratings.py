@@ -11,9 +11,8 @@ from strawberry import field
 
 from api.common.context import Info
 from api.common.paging import PageInfo, check_page_size, decode_cursor, encode_cursor
-from api.rankings.progress import PATIENCE_SECONDS
 from api.services import Services
-from domain.match.options import MatchId, PlayerId
+from domain.match.ids import MatchId, PlayerId
 from projections.ratings import ratings
 from projections.ratings.leaderboard import Leaderboard
 from projections.ratings.ratings import Ratings
@@ -120,7 +119,7 @@ async def _changes(
     changes = await projection.changes_in(match_ids)
     if match_ids != {change.match_id for change in changes}:
         # The answer to a match's last move comes before the projection would.
-        await services.projector.catches_up(Ratings, within=PATIENCE_SECONDS)
+        await services.projector.wait_for(Ratings)
         changes = await projection.changes_in(match_ids)
     return {(change.match_id, change.player): change for change in changes}
 

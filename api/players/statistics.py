@@ -9,7 +9,7 @@ from api.common.context import Info
 from api.players.play_counts import PlayCounts, ratio
 from api.services import Services
 from domain.game.rules import MAX_PLAYERS
-from domain.match.options import PlayerId
+from domain.match.ids import PlayerId
 from projections.statistics.statistics import Statistics
 from projections.statistics.tallies import Career, Rivalry
 

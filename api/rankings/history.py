@@ -20,9 +20,9 @@ from api.common.paging import (
 from api.game.enums import MatchStatus
 from api.matches.match import MatchConnection, current_matches
 from api.rankings.overall_statistics import Length, Rules
-from api.rankings.progress import PATIENCE_SECONDS
-from infra.ids import parse_id
-from projections.history import History, Listing, MatchFilter
+from domain.match.ids import MatchId
+from infra.ids import NO_PLAYER, parse_player_id
+from projections.history import History, HistoryKey, MatchFilter
 
 _CURSOR: Final = "matches"
 
@@ -48,10 +48,10 @@ class HistoryQueries:
         until: Annotated[datetime | None, argument(description="Created before then.")] = UNSET,
     ) -> MatchConnection:
         check_page_size(first)
-        before = decode_cursor(_CURSOR, given(after), tuple[Count, str])
+        before = decode_cursor(_CURSOR, given(after), tuple[Count, MatchId])
         player = given(player_id)
         wanted = MatchFilter(
-            None if player is None else parse_id(player) or "nobody",
+            None if player is None else parse_player_id(player) or NO_PLAYER,
             given(status),
             given(rules),
             given(length),
@@ -60,9 +60,9 @@ class HistoryQueries:
             given(until),
         )
         services = info.context.services
-        await services.projector.catches_up(History, within=PATIENCE_SECONDS)
+        await services.projector.wait_for(History)
         history = services.projector[History]
-        rows = await history.page(wanted, first + 1, Listing(*before) if before else None)
+        rows = await history.page(wanted, first + 1, HistoryKey(*before) if before else None)
         page = rows[:first]
         found = await current_matches(services, [row.match_id for row in page])
         matches = [found[row.match_id] for row in page]

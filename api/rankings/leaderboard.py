@@ -12,13 +12,20 @@ from strawberry import UNSET, argument, field
 from api.common.context import Info
 from api.common.fields import given, resolver, subscription
 from api.common.paging import After, First, PageInfo, check_page_size, decode_cursor, encode_cursor
-from api.players.leaderboard_arguments import At, By, During, MinMatches, PlayerCount, choose_board
+from api.players.leaderboard_arguments import (
+    At,
+    By,
+    During,
+    MinMatches,
+    PlayerCount,
+    choose_leaderboard,
+)
 from api.players.player import Player
-from api.rankings.progress import PATIENCE_SECONDS
+from domain.match.ids import PlayerId
 from domain.refusals import InvalidInput
-from infra.ids import parse_id
+from infra.ids import NO_PLAYER, parse_player_id
 from projections.ratings.leaderboard import Leaderboard, Measure, Period
-from projections.ratings.ranking import TOP, Ranked, Spot
+from projections.ratings.ranking import TOP, Ranked, SortKey
 from projections.ratings.ratings import Ratings
 from projections.ratings.score_tables import WORST_KEY
 
@@ -46,7 +53,7 @@ def _entries(rows: list[Ranked], measure: Measure) -> list[LeaderboardEntry]:
     return [
         LeaderboardEntry(
             rank=rank,
-            player=Player.of(spot.player),
+            player=Player.of(sort_key.player),
             value=score.value(measure),
             rating=score.skill.rating,
             is_provisional=score.skill.is_provisional,
@@ -56,7 +63,7 @@ def _entries(rows: list[Ranked], measure: Measure) -> list[LeaderboardEntry]:
             average_points=score.value(Measure.AVERAGE_POINTS),
             best_score=score.best_score,
         )
-        for rank, spot, score in rows
+        for rank, sort_key, score in rows
     ]
 
 
@@ -93,24 +100,26 @@ class LeaderboardQueries:
         ] = UNSET,
     ) -> LeaderboardConnection:
         check_page_size(first)
-        board = choose_board(by, period, at, player_count, min_matches)
+        board = choose_leaderboard(by, period, at, player_count, min_matches)
         kind = f"{board.scope} {board.measure} {board.min_matches}"
-        spot = decode_cursor(kind, given(after), tuple[_Key, str])
+        sort_key = decode_cursor(kind, given(after), tuple[_Key, PlayerId])
         ratings = info.context.services.projector[Ratings]
         if (centre := given(around)) is None:
-            rows = await ratings.page(board, first + 1, Spot(*spot) if spot else TOP)
-        elif spot:
+            rows = await ratings.page(board, first + 1, SortKey(*sort_key) if sort_key else TOP)
+        elif sort_key:
             raise InvalidInput("give `around` or `after`, not both")
         else:
             above = max(first - 1, 0) // 2
-            rows = await ratings.page_around(board, first + 1, parse_id(centre) or "", above)
+            rows = await ratings.page_around(
+                board, first + 1, parse_player_id(centre) or NO_PLAYER, above
+            )
         page = rows[:first]
         return LeaderboardConnection(
             board=board,
             nodes=_entries(page, by),
             page_info=PageInfo(
                 has_next_page=len(rows) > first,
-                end_cursor=encode_cursor(kind, page[-1].spot) if page else None,
+                end_cursor=encode_cursor(kind, page[-1].sort_key) if page else None,
             ),
         )
 
@@ -132,12 +141,12 @@ class LeaderboardSubscriptions:
     ) -> AsyncGenerator[list[LeaderboardEntry], None]:
         check_page_size(first)
         choice = by, period, None, given(player_count), given(min_matches)
-        choose_board(*choice)
+        choose_leaderboard(*choice)
         services, projector = info.context.services, info.context.services.projector
 
         async def top() -> list[Ranked]:
-            await projector.catches_up(Ratings, within=PATIENCE_SECONDS)
-            return await projector[Ratings].page(choose_board(*choice), first)
+            await projector.wait_for(Ratings)
+            return await projector[Ratings].page(choose_leaderboard(*choice), first)
 
         source = partial(services.wakeups.reread, top, Ratings.event_types)
         async with aclosing(services.feeds.follow((Ratings, first, choice), source)) as tops:

@@ -9,12 +9,11 @@ from strawberry import argument, field
 from api.common.context import Info
 from api.common.fields import resolver
 from domain.refusals import InvalidInput
-from infra.ids import parse_id
+from infra.ids import parse_match_id
 from projections.history import History
 from projections.ratings.ratings import Ratings
 from projections.statistics.statistics import Statistics
 
-PATIENCE_SECONDS: Final = 1.0  # of a reader who would rather have older figures than none
 MAX_WAIT_SECONDS: Final = 10
 
 
@@ -64,12 +63,12 @@ class ProgressQueries:
             raise InvalidInput(
                 f"waitSeconds must be from 1 to {MAX_WAIT_SECONDS}, not {wait_seconds}"
             )
-        services, known_id = info.context.services, parse_id(match_id)
-        stream = await services.streams.open(known_id) if known_id else None
+        services, known_id = info.context.services, parse_match_id(match_id)
+        stream = await services.matches.open(known_id) if known_id else None
         if stream is None or stream.match is None or stream.match.result is None:
             return False
         waits = [
-            services.projector.catches_up(kind, within=wait_seconds)
+            services.projector.wait_for(kind, within=wait_seconds)
             for kind in (Ratings, Statistics, History)
         ]
         return all(await asyncio.gather(*waits))

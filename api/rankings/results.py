@@ -12,10 +12,9 @@ from api.common.context import Info
 from api.common.fields import given, resolver, subscription
 from api.common.paging import First, PageInfo, check_page_size, decode_cursor, encode_cursor
 from api.matches.match import Match, current_matches
-from api.rankings.progress import PATIENCE_SECONDS
 from api.services import Services
 from domain.game.events import MatchFinished
-from domain.match.options import MatchId
+from domain.match.ids import MatchId
 from domain.refusals import InvalidInput
 from projections.history import History
 
@@ -48,8 +47,8 @@ class ResultQueries:
     ) -> MatchResultConnection:
         check_page_size(first)
         services = info.context.services
-        await services.projector.catches_up(History, within=PATIENCE_SECONDS)
-        ids = await _ids_after(services, decode_cursor(_CURSOR, given(after), str), first + 1)
+        await services.projector.wait_for(History)
+        ids = await _ids_after(services, decode_cursor(_CURSOR, given(after), MatchId), first + 1)
         page = await _results(services, ids[:first])
         return MatchResultConnection(
             nodes=page,
@@ -73,10 +72,10 @@ class ResultSubscriptions:
         services, projector = info.context.services, info.context.services.projector
 
         async def newest() -> MatchId | None:
-            await projector.catches_up(History, within=PATIENCE_SECONDS)
+            await projector.wait_for(History)
             return await projector[History].last_result()
 
-        last = decode_cursor(_CURSOR, given(after), str)
+        last = decode_cursor(_CURSOR, given(after), MatchId)
         if last is None and live_only:
             last = await newest()
         source = partial(services.wakeups.reread, newest, [MatchFinished])

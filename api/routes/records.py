@@ -10,12 +10,12 @@ from starlette.routing import Route
 
 from api.limits.addresses import client_address
 from api.services import Services
-from domain.match.options import MatchId
+from domain.match.ids import MatchId
 from domain.record.record import build_record
 from domain.refusals import Refused
 from infra.errors import StorageUnavailable
 from infra.event_log import EventLog
-from infra.ids import parse_id
+from infra.ids import parse_match_id
 
 OPERATIONS_PER_DOWNLOAD: Final = 10
 
@@ -23,7 +23,7 @@ OPERATIONS_PER_DOWNLOAD: Final = 10
 async def download_record(request: Request) -> Response:
     services: Services = request.app.state.services
     database, log = services.store
-    match_id = parse_id(request.path_params["match_id"])
+    match_id = parse_match_id(request.path_params["match_id"])
     address = client_address(request, services.limits.trusted_proxies)
     try:
         await services.rates.admit_operation(address, None, OPERATIONS_PER_DOWNLOAD)

@@ -30,7 +30,7 @@ class _LimitedHttp(HttpToolsProtocol):
         super().__init__(**arguments)
         self._limits = limits
         self._head_bytes: int | None = 0  # None while a body is read
-        self._patience: asyncio.TimerHandle | None = None
+        self._request_timer: asyncio.TimerHandle | None = None
 
     def connection_made(self, transport: asyncio.Transport) -> None:  # type: ignore[override]
         super().connection_made(transport)
@@ -72,11 +72,11 @@ class _LimitedHttp(HttpToolsProtocol):
 
     def _expect_request(self, seconds: float) -> None:
         self._stop_expecting()
-        self._patience = self.loop.call_later(seconds, self._give_up)
+        self._request_timer = self.loop.call_later(seconds, self._give_up)
 
     def _stop_expecting(self) -> None:
-        if self._patience:
-            self._patience.cancel()
+        if self._request_timer:
+            self._request_timer.cancel()
 
     def _give_up(self) -> None:
         if self.cycle is None or self.cycle.more_body or self.cycle.response_complete:

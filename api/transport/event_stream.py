@@ -6,7 +6,7 @@ from typing import Final
 import msgspec
 from starlette.types import Receive, Send
 
-from api.transport.gateway import Admitted, Gateway, errors_of
+from api.transport.gateway import AdmittedOperation, Gateway, errors_of
 
 _HEADERS: Final = [
     (b"content-type", b"text/event-stream; charset=utf-8"),
@@ -22,7 +22,9 @@ def single_answer(answer: str) -> str:
 
 
 class EventStream:
-    def __init__(self, gateway: Gateway, admitted: Admitted, receive: Receive, send: Send) -> None:
+    def __init__(
+        self, gateway: Gateway, admitted: AdmittedOperation, receive: Receive, send: Send
+    ) -> None:
         self._gateway = gateway
         self._admitted = admitted
         self._receive = receive
@@ -31,7 +33,7 @@ class EventStream:
 
     async def serve(self) -> None:
         """Raises `RequestError` only before anything is sent."""
-        with self._gateway.sockets.holding(self._admitted.client.address, self._dismiss):
+        with self._gateway.sockets.holding(self._admitted.requester.address, self._dismiss):
             await self._send({"type": "http.response.start", "status": 200, "headers": _HEADERS})
             self._tasks = [asyncio.create_task(job) for job in (self._follow(), self._until_gone())]
             try:

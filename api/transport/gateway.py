@@ -30,15 +30,15 @@ _MUTATION_SECONDS: Final = OPERATION_SECONDS.labels("mutation")
 logger = logging.getLogger(__name__)
 
 
-class Client(NamedTuple):
+class Requester(NamedTuple):
     address: str
     token: str | None
 
 
-class Admitted(NamedTuple):
+class AdmittedOperation(NamedTuple):
     operation: Operation
     variables: dict[str, Any]
-    client: Client
+    requester: Requester
     refusal: Refused | None  # of a mutation that is over its rate
 
 
@@ -54,41 +54,43 @@ class Gateway:
         self._persisted = PersistedQueries()
         self._tokens = TokenWatch(services.accounts)
 
-    async def admit(self, request: GraphQLRequest, client: Client) -> Admitted:
+    async def admit(self, request: GraphQLRequest, requester: Requester) -> AdmittedOperation:
         query, name = self._persisted.text_of(request), request.operation_name or None
         operation = self._documents.known(query, name)
         if operation is None:
-            await self.services.rates.admit_new_document(client.address, len(query))
+            await self.services.rates.admit_new_document(requester.address, len(query))
             operation = self._documents.prepare(query, name)
         self._persisted.keep(request)
         variables = request.variables or {}
-        cost = operation.measure.size(variables).cost
+        cost = operation.estimator.size(variables).cost
         if cost > self.limits.max_cost:
-            if refusal := await self._charge(client, 1):  # measuring was work too
+            if refusal := await self._charge(requester, 1):  # measuring was work too
                 raise refusal
             raise RequestError(
                 ErrorCode.TOO_COSTLY,
                 f"the operation costs {cost:.12g}; the limit is {self.limits.max_cost}. "
                 "Ask for smaller pages, or for less in each row",
             )
-        refusal = await self._charge(client, max(int(cost) // prices.OPERATION, 1))
+        refusal = await self._charge(requester, max(int(cost) // prices.OPERATION, 1))
         if refusal and operation.kind is not OperationType.MUTATION:
             raise refusal
-        return Admitted(operation, variables, client, refusal)
+        return AdmittedOperation(operation, variables, requester, refusal)
 
-    async def answer(self, admitted: Admitted) -> str:
+    async def answer(self, admitted: AdmittedOperation) -> str:
         """Runs a query or a mutation."""
         self.sockets.check_running()
-        operation, variables, client, refusal = admitted
+        operation, variables, requester, refusal = admitted
         if refusal:
             return refuse_mutations(schema._schema, operation, variables, refusal)
-        context = Context(self.services, client.token, client.address)
+        context = Context(self.services, requester.token, requester.address)
         began = time.perf_counter()
         answer = await self.engine.execute(operation, variables, context)
         _observe(operation, time.perf_counter() - began)
         return answer
 
-    async def follow(self, admitted: Admitted, send: Callable[[str], Awaitable[None]]) -> None:
+    async def follow(
+        self, admitted: AdmittedOperation, send: Callable[[str], Awaitable[None]]
+    ) -> None:
         """Runs a subscription. It reads on only when `send` returns, so nothing queues up."""
         operation, variables, (address, token), _ = admitted
         answers = self.engine.subscribe(
@@ -101,21 +103,21 @@ class Gateway:
                 unpaid += len(answer)
                 if unpaid >= prices.BYTES_PER_OPERATION:
                     weight, unpaid = divmod(unpaid, prices.BYTES_PER_OPERATION)
-                    await self._pace(admitted.client, weight)
+                    await self._pace(admitted.requester, weight)
 
-    async def _pace(self, client: Client, weight: int) -> None:
+    async def _pace(self, requester: Requester, weight: int) -> None:
         """Lets others in during a long replay, and slows a subscription that is over its rate."""
         while True:
-            refused = await self._charge(client, weight)
+            refused = await self._charge(requester, weight)
             await asyncio.sleep((refused.retry_after or 1) if refused else 0)
             if refused is None:
                 return
 
-    async def _charge(self, client: Client, weight: int) -> Refused | None:
+    async def _charge(self, requester: Requester, weight: int) -> Refused | None:
         if not self.limits.rate_limit:
             return None
         try:
-            await self.services.rates.admit_operation(*client, weight)
+            await self.services.rates.admit_operation(*requester, weight)
         except Refused as refused:
             return refused
         return None

@@ -13,7 +13,7 @@ from api.execution.errors import ErrorCode, RequestError
 from api.limits.addresses import client_address
 from api.transport import media
 from api.transport.event_stream import EventStream, single_answer
-from api.transport.gateway import Admitted, Client, Gateway
+from api.transport.gateway import AdmittedOperation, Gateway, Requester
 from api.transport.graphiql import graphiql_page
 from api.transport.http_request import from_body, from_url
 from api.transport.request import bearer_token
@@ -58,7 +58,7 @@ class HttpEndpoint:
             response = _failure(RequestError.of(problem), accepted, request.method)
         await response(scope, receive, send)
 
-    async def _admit(self, request: Request) -> Admitted:
+    async def _admit(self, request: Request) -> AdmittedOperation:
         limits = self._gateway.limits
         if request.method == "POST":
             asked = await from_body(request, limits.max_body_bytes)
@@ -66,11 +66,11 @@ class HttpEndpoint:
             asked = from_url(request, limits.max_body_bytes)
         else:
             raise RequestError(ErrorCode.METHOD_NOT_ALLOWED, "use POST, or GET for a query")
-        client = Client(
+        requester = Requester(
             client_address(request, limits.trusted_proxies),
             bearer_token(request.headers.get("authorization")),
         )
-        admitted = await self._gateway.admit(asked, client)
+        admitted = await self._gateway.admit(asked, requester)
         if admitted.operation.kind is OperationType.MUTATION and request.method != "POST":
             raise RequestError(ErrorCode.METHOD_NOT_ALLOWED, "a mutation must come by POST")
         return admitted

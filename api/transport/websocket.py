@@ -14,7 +14,7 @@ from starlette.types import Receive, Scope, Send
 
 from api.execution.errors import ErrorCode, RequestError
 from api.limits.addresses import client_address
-from api.transport.gateway import Admitted, Client, Gateway, errors_of
+from api.transport.gateway import AdmittedOperation, Gateway, Requester, errors_of
 from api.transport.request import bearer_token, read_request
 
 PROTOCOL: Final = "graphql-transport-ws"
@@ -68,7 +68,7 @@ class _Socket:
         self._receive = receive
         self._send = send
         self._protocol = PROTOCOL if PROTOCOL in scope["subprotocols"] else None
-        self._client = Client(
+        self._requester = Requester(
             client_address(connection, gateway.limits.trusted_proxies),
             bearer_token(connection.headers.get("authorization")),
         )
@@ -85,7 +85,7 @@ class _Socket:
             await self._close(Close.WRONG_PROTOCOL, f"ask for the subprotocol {PROTOCOL}")
             return
         try:
-            with self._gateway.sockets.holding(self._client.address, self._dismiss):
+            with self._gateway.sockets.holding(self._requester.address, self._dismiss):
                 try:
                     await self._converse()
                 except _Closing as closing:
@@ -139,7 +139,7 @@ class _Socket:
         except (msgspec.DecodeError, UnicodeError, RecursionError):
             raise _Closing(Close.BAD_MESSAGE, "connection_init's payload is an object") from None
         if token := _token_in(parameters) or _token_in(parameters.get("headers")):
-            self._client = self._client._replace(token=token)
+            self._requester = self._requester._replace(token=token)
         self._is_initialised = True
         await self._send_text('{"type":"connection_ack"}')
 
@@ -177,7 +177,7 @@ class _Socket:
             self._answered.set()
 
     async def _execute(self, id: str, payload: bytes, task: asyncio.Task[None], head: str) -> None:
-        admitted = await self._gateway.admit(read_request(payload), self._client)
+        admitted = await self._gateway.admit(read_request(payload), self._requester)
         if admitted.operation.kind is not OperationType.SUBSCRIPTION:
             answer = await self._gateway.answer(admitted)
             if self._wanted.get(id) is task:
@@ -186,7 +186,9 @@ class _Socket:
             # Even while draining: clients subscribe again after a close, but not after an error.
             await self._follow(admitted, task, head)
 
-    async def _follow(self, admitted: Admitted, task: asyncio.Task[None], head: str) -> None:
+    async def _follow(
+        self, admitted: AdmittedOperation, task: asyncio.Task[None], head: str
+    ) -> None:
         most = self._gateway.limits.max_subscriptions_per_socket
         if len(self._subscriptions) >= most:
             message = f"this socket has {most} subscriptions, which is the limit; complete one"

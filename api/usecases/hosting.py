@@ -8,10 +8,10 @@ from typing import Final
 
 from api.services import Services
 from domain.match.commands import Create
-from domain.match.options import PlayerId
+from domain.match.ids import PlayerId
 from domain.match.request import check_request_id
 from domain.refusals import InvalidInput, RefusalCode, Refused
-from infra.matches.command_path import Outcome
+from infra.matches.command_path import CommandResult
 from projections.lobbies import Lobbies
 
 MAX_TITLE_LENGTH: Final = 80
@@ -22,7 +22,7 @@ _FORBIDDEN: Final = re.compile("[\x00-\x1f\x7f-\x9f\ud800-\udfff\u202a-\u202e\u2
 
 async def open_lobby(
     services: Services, host: PlayerId, create: Create, title: str | None, request_id: str | None
-) -> Outcome:
+) -> CommandResult:
     title = _tidy(title or "") or None
     check_request_id(request_id)
     async with room_for_a_lobby(services, host, request_id):
@@ -39,7 +39,7 @@ async def room_for_a_lobby(
         return
     async with services.locks[Lobbies, host]:
         most = services.limits.max_open_lobbies
-        lobbies = await services.projector.caught_up(Lobbies)
+        lobbies = await services.projector.up_to_date(Lobbies)
         if await lobbies.count_hosted_by(host) >= most and not (
             request_id and await services.secrets.has_reserved(host, request_id)
         ):

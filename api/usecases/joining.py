@@ -1,7 +1,7 @@
 """Who may join a match that is not open to all."""
 
 from api.services import Services
-from domain.match.options import MatchId, PlayerId
+from domain.match.ids import MatchId, PlayerId
 from domain.refusals import RefusalCode, Refused, quoted
 
 
@@ -16,14 +16,14 @@ async def check_admission(
     services: Services, match_id: MatchId, player: PlayerId, code: str | None
 ) -> None:
     """Leaves it to the match itself to refuse for any other reason."""
-    streams = services.streams
-    match = streams[match_id].match or await streams.current(match_id)
+    matches = services.matches
+    match = matches[match_id].match or await matches.current(match_id)
     if match is None or not (match.options.private or match.rematch_of):
         return
     if code and await services.secrets.invited_to(code) == match_id:
         return
     for table in (match_id, match.rematch_of):
-        known = await streams.current(table) if table else None
+        known = await matches.current(table) if table else None
         if known and player in known.players:
             return
     if not match.options.private:

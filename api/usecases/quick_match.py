@@ -11,16 +11,17 @@ from typing import Final
 
 from api.services import Services
 from api.usecases.hosting import room_for_a_lobby
-from api.usecases.repeats import earlier_outcome
+from api.usecases.repeats import earlier_result
 from domain.match import commands
 from domain.match.fairness import check_entropy
-from domain.match.options import MatchId, Options, PlayerId
+from domain.match.ids import MatchId, PlayerId
+from domain.match.options import Options
 from domain.match.request import check_request_id
 from domain.match.state import Match, MatchStatus
 from domain.refusals import RefusalCode, Refused
-from infra.matches.command_path import Outcome
-from projections.active_matches import Agenda
-from projections.lobbies import Lobbies, Wanted
+from infra.matches.command_path import CommandResult
+from projections.active_matches import ActiveMatches
+from projections.lobbies import Lobbies, LobbyCriteria
 from projections.ratings.ratings import Ratings
 from projections.ratings.skill import Skill
 
@@ -32,7 +33,7 @@ MAX_MOVES_TO_OLDER_TABLES: Final = 10
 
 async def find_table(
     services: Services, player: PlayerId, options: Options, entropy: str, request_id: str | None
-) -> Outcome:
+) -> CommandResult:
     options.check()
     check_entropy(entropy)
     check_request_id(request_id)
@@ -56,43 +57,43 @@ class _Search:
         self._join = commands.Join(entropy)
         self._request_id = request_id
 
-    async def repeated(self) -> Outcome | None:
+    async def repeated(self) -> CommandResult | None:
         if self._request_id is None:
             return None
-        agenda = await self._services.projector.caught_up(Agenda)
-        match_id = await agenda.joined_by_request(self._player, self._request_id)
+        active = await self._services.projector.up_to_date(ActiveMatches)
+        match_id = await active.joined_by_request(self._player, self._request_id)
         if match_id is None:
             return None
-        outcome = await earlier_outcome(self._services, match_id, self._player, self._request_id)
-        if outcome.match and outcome.match.options != self._options:
+        result = await earlier_result(self._services, match_id, self._player, self._request_id)
+        if result.match and result.match.options != self._options:
             message = "this requestId was already used for a match with other options"
             raise Refused(RefusalCode.REQUEST_ID_REUSED, message)
-        return outcome
+        return result
 
-    async def run(self) -> Outcome:
+    async def run(self) -> CommandResult:
         for _ in range(MAX_MOVES_TO_OLDER_TABLES):
-            outcome = await self._sit_down()
-            own = outcome.match
+            result = await self._sit_down()
+            own = result.match
             is_alone = own and own.players == (self._player,)
             if not (own and is_alone and await self._suitable_tables(older_than=own.id)):
-                return outcome
+                return result
             given_up = await self._services.commands.execute(
                 own.id, commands.Cancel(), self._player, expected_version=own.version
             )
             if given_up.refusal:  # someone has sat down at it
-                return Outcome(given_up.match, outcome.entries)
+                return CommandResult(given_up.match, result.entries)
         return await self._sit_down()
 
-    async def _sit_down(self) -> Outcome:
+    async def _sit_down(self) -> CommandResult:
         for table in await self._suitable_tables():
-            outcome = await self._services.commands.execute(
+            result = await self._services.commands.execute(
                 table.id, self._join, self._player, request_id=self._request_id
             )
-            if outcome.refusal is None or outcome.refusal.code is RefusalCode.ALREADY_JOINED:
-                return Outcome(outcome.match, outcome.entries)
+            if result.refusal is None or result.refusal.code is RefusalCode.ALREADY_JOINED:
+                return CommandResult(result.match, result.entries)
         return await self._open_a_table()
 
-    async def _open_a_table(self) -> Outcome:
+    async def _open_a_table(self) -> CommandResult:
         services, create = self._services, commands.Create(self._options)
         async with room_for_a_lobby(services, self._player):
             # Not reserved under the request's id, since one request may open a second table.
@@ -103,11 +104,11 @@ class _Search:
 
     async def _suitable_tables(self, older_than: MatchId | None = None) -> list[Match]:
         """One that the player already sits at, then those that have waited longest."""
-        lobbies = await self._services.projector.caught_up(Lobbies)
-        ids = await lobbies.oldest(Wanted.exactly(self._options), TABLES_CONSIDERED)
+        lobbies = await self._services.projector.up_to_date(Lobbies)
+        ids = await lobbies.oldest(LobbyCriteria.exactly(self._options), TABLES_CONSIDERED)
         if older_than is not None:
             ids = ids[: ids.index(older_than)] if older_than in ids else []
-        found = await self._services.streams.current_many(ids)
+        found = await self._services.matches.current_many(ids)
         tables = [
             table
             for table in map(found.__getitem__, ids)

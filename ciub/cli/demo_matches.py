@@ -15,13 +15,14 @@ from domain.game.rules import MAX_PLAYERS, GameLength, RuleSet
 from domain.match import commands
 from domain.match.advance import advance
 from domain.match.fairness import SEED_BYTES
-from domain.match.options import BotLevel, Options, PlayerId
+from domain.match.ids import MatchId, PlayerId
+from domain.match.options import BotLevel, Options
 from domain.match.request import Request
 from domain.match.state import Match
 from domain.refusals import RefusalCode, Refused
 from infra.accounts.accounts import Accounts
 from infra.database.tables import match_secrets
-from infra.event_log import Row
+from infra.event_log import EventRow
 from infra.store import Store
 
 _NAMES: Final = (
@@ -38,7 +39,7 @@ class DemoMatch:
     match: Match
 
     def __init__(self, host: PlayerId, options: Options, at: datetime, rng: random.Random) -> None:
-        self.id = str(uuid.UUID(int=rng.getrandbits(128), version=4))
+        self.id = MatchId(str(uuid.UUID(int=rng.getrandbits(128), version=4)))
         self.seed = rng.randbytes(SEED_BYTES)
         request = Request(self.id, commands.Create(options), host, at)
         self.match, self.entries = advance(None, request, self.seed)
@@ -110,4 +111,4 @@ def store_match(store: Store, demo: DemoMatch) -> None:
     secret = {"match_id": demo.id, "seed": demo.seed.hex(), "host_id": demo.match.host}
     with store.database.writing() as connection:
         connection.execute(insert(match_secrets), secret)
-    store.log.append([Row.of(demo.id, entry) for entry in demo.entries])
+    store.log.append([EventRow.of(demo.id, entry) for entry in demo.entries])

@@ -10,11 +10,12 @@ from typing import Final
 import click
 
 from domain.match.evolve import BrokenHistory
+from domain.match.ids import MatchId
 from domain.printable import printable
 from domain.record.reader import MAX_RECORD_BYTES, UnreadableRecord, read_record
 from domain.record.record import build_record
 from domain.refusals import quoted
-from infra.ids import parse_id
+from infra.ids import parse_match_id
 
 TIMEOUT_SECONDS: Final = 30
 
@@ -38,7 +39,7 @@ def read_file(name: str) -> bytes:
 
 
 def fetch_record(typed_id: str, database_url: str, server_url: str | None) -> bytes:
-    match_id = parse_id(typed_id)
+    match_id = parse_match_id(typed_id)
     if match_id is None:
         raise click.UsageError(f"{quoted(typed_id)} is not a match's id, which is a UUID")
     if server_url is None:
@@ -46,7 +47,7 @@ def fetch_record(typed_id: str, database_url: str, server_url: str | None) -> by
     return _from_server(match_id, server_url)
 
 
-def _from_database(match_id: str, url: str) -> bytes:
+def _from_database(match_id: MatchId, url: str) -> bytes:
     from infra.store import open_store
 
     with open_store(url, must_exist=True) as (database, log):
@@ -59,7 +60,7 @@ def _from_database(match_id: str, url: str) -> bytes:
         raise click.ClickException("the match's first event is damaged; run ciub audit") from None
 
 
-def _from_server(match_id: str, url: str) -> bytes:
+def _from_server(match_id: MatchId, url: str) -> bytes:
     import httpx
 
     server = url.strip().rstrip("/").removesuffix("/graphql")

@@ -16,7 +16,7 @@ from api.limits.limits import Limits
 from ciub.cli.options import F, WholeNumber, database_option, redis_option, setting
 from ciub.server import Server, run_server
 from ciub.settings import Settings
-from infra.telemetry import logging_setup as logs
+from infra.telemetry import logging_setup
 
 PORT: Final = WholeNumber(0, 65535)
 _YEAR: Final = 365 * 24 * 60 * 60
@@ -49,14 +49,14 @@ _OPTIONS: Final[list[Callable[[Any], Any]]] = [
     setting(
         "CIUB_LOG_LEVEL",
         "--log-level",
-        type=click.Choice(logs.LEVELS, case_sensitive=False),
+        type=click.Choice(logging_setup.LEVELS, case_sensitive=False),
         default="info",
         help="debug adds a line for each operation.",
     ),
     setting(
         "CIUB_LOG_FORMAT",
         "--log-format",
-        type=click.Choice(logs.FORMATS, case_sensitive=False),
+        type=click.Choice(logging_setup.FORMATS, case_sensitive=False),
         default="auto",
         help="auto is text on a terminal and json elsewhere.",
     ),
@@ -71,7 +71,7 @@ def process_options(command: F) -> F:
 
 def run_process(kind: type[Server], log_level: str, log_format: str, **chosen: Any) -> None:
     settings = Settings(**chosen, limits=Limits.from_environment(os.environ))
-    logs.configure_logging(log_level, log_format)
+    logging_setup.configure_logging(log_level, log_format)
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))  # until the server takes it over
 
     def on_ready(server: Server, url: str | None) -> None:

@@ -32,20 +32,22 @@ class Series:
 
 
 @dataclass
-class Tally:
+class BotResults:
     """One bot's results. A first place that is shared counts as that share of a win."""
 
     wins: float = 0.0
     points: int = 0
     microseconds: Counter[int] = field(default_factory=Counter)  # moves, by their CPU time
 
-    def add(self, other: "Tally") -> None:
+    def add(self, other: "BotResults") -> None:
         self.wins += other.wins
         self.points += other.points
         self.microseconds.update(other.microseconds)
 
 
-def play_series(series: Series, matches: int, workers: int) -> Iterator[tuple[int, list[Tally]]]:
+def play_series(
+    series: Series, matches: int, workers: int
+) -> Iterator[tuple[int, list[BotResults]]]:
     arguments = [series] * matches, range(matches)
     if workers == 1:
         yield from map(_play, *arguments)
@@ -60,11 +62,11 @@ def play_series(series: Series, matches: int, workers: int) -> Iterator[tuple[in
         pool.shutdown(cancel_futures=True)
 
 
-def _play(series: Series, number: int) -> tuple[int, list[Tally]]:
+def _play(series: Series, number: int) -> tuple[int, list[BotResults]]:
     """The number of turns, and each bot's tally in the order in which the bots were named."""
     key = hashlib.sha256(f"{series.seed}:{number}".encode()).digest()
     rng, players = random.Random(key), len(series.bots)
-    tallies = [Tally() for _ in series.bots]
+    tallies = [BotResults() for _ in series.bots]
     seated = [(seat - number) % players for seat in range(players)]
     strategies = [_timed(strategy(series.bots[bot], rng), tallies[bot]) for bot in seated]
     final = play_game(strategies, series.rules, Chance(key, series.length, players))
@@ -76,7 +78,7 @@ def _play(series: Series, number: int) -> tuple[int, list[Tally]]:
     return final.turn, tallies
 
 
-def _timed(choose: Strategy, tally: Tally) -> Strategy:
+def _timed(choose: Strategy, tally: BotResults) -> Strategy:
     def timed(position: Position) -> TurnMove:
         start = time.thread_time_ns()
         move = choose(position)
@@ -87,9 +89,9 @@ def _timed(choose: Strategy, tally: Tally) -> Strategy:
 
 
 def report_on(
-    series: Series, matches: int, played: Iterable[tuple[int, list[Tally]]]
+    series: Series, matches: int, played: Iterable[tuple[int, list[BotResults]]]
 ) -> dict[str, Any]:
-    totals, all_turns = [Tally() for _ in series.bots], 0
+    totals, all_turns = [BotResults() for _ in series.bots], 0
     for turns, tallies in played:
         all_turns += turns
         for total, tally in zip(totals, tallies, strict=True):

@@ -14,7 +14,7 @@ LONGEST_PAUSE: Final = 2.0
 logger = logging.getLogger("ciub.client")
 
 
-class Patience:
+class Backoff:
     """For one run of failures, which starts at the first call of `wait_after`."""
 
     def __init__(self, seconds: float, closed: threading.Event) -> None:
@@ -23,7 +23,7 @@ class Patience:
         self._deadline: float | None = None
         self._pause = FIRST_PAUSE
 
-    def renew(self) -> None:
+    def reset(self) -> None:
         self._deadline, self._pause = None, FIRST_PAUSE
 
     def wait_after(self, error: ClientError) -> None:

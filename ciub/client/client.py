@@ -9,7 +9,7 @@ from typing import Any, Final, Self
 
 from ciub.client import documents
 from ciub.client.errors import ClientError, Json, Refused
-from ciub.client.retrying import Link
+from ciub.client.retrying import RetryingTransport
 
 DEFAULT_URL: Final = "http://127.0.0.1:8000"
 _ENDED: Final = ("FINISHED", "CANCELLED")
@@ -32,7 +32,9 @@ class Client:
         retry_seconds: float = 60,
         match_fields: str = documents.MATCH_FIELDS,
     ) -> None:
-        self._link = Link(url or os.environ.get("CIUB_URL") or DEFAULT_URL, token, retry_seconds)
+        self._server = RetryingTransport(
+            url or os.environ.get("CIUB_URL") or DEFAULT_URL, token, retry_seconds
+        )
         self._fields = match_fields
         self._player_id: str | None = None
 
@@ -44,14 +46,14 @@ class Client:
 
     def close(self) -> None:
         """Also ends the subscriptions, in whichever threads they are read."""
-        self._link.close()
+        self._server.close()
 
     # Accounts
 
     @property
     def token(self) -> str | None:
         """Keep it, and pass it to a later `Client` to be the same player."""
-        return self._link.token
+        return self._server.token
 
     @property
     def player_id(self) -> str | None:
@@ -72,18 +74,20 @@ class Client:
 
     def execute(self, document: str, /, **variables: Any) -> Json:
         """The data of a query or mutation. A mutation that may have run is never sent twice."""
-        return self._link.request(document, variables, is_repeatable=not _MUTATION.search(document))
+        return self._server.request(
+            document, variables, is_repeatable=not _MUTATION.search(document)
+        )
 
     def subscribe(self, document: str, /, **variables: Any) -> Generator[Json, None, None]:
         """Each value of the subscription's field. Select `version` to get none of them twice."""
-        return self._link.subscribe(document, variables)
+        return self._server.subscribe(document, variables)
 
     def command(self, mutation: str, /, **input: Any) -> Json:
         """Any mutation that answers with a match, applied once however often it must be sent."""
         input = {_camel_case(name): value for name, value in input.items() if value is not None}
         variables = {"input": {"requestId": uuid.uuid4().hex, **input}}
         document = documents.command(mutation, self._fields)
-        match: Json = self._link.request(document, variables, is_repeatable=True)["payload"][
+        match: Json = self._server.request(document, variables, is_repeatable=True)["payload"][
             "match"
         ]
         return match
@@ -175,8 +179,8 @@ class Client:
     def _my_matches(self) -> Generator[Json, None, None]:
         """A new socket names the matches still in play, so the others may have ended meanwhile."""
         named_on: dict[str, int] = {}
-        with closing(self._link.follow(documents.notifications(self._fields), {})) as heard:
-            for socket, news in heard:
+        with closing(self._server.follow(documents.notifications(self._fields), {})) as received:
+            for socket, news in received:
                 if news is None:
                     for id in [id for id in named_on if named_on[id] != socket]:
                         if (match := self.match(id))["status"] in _ENDED:
@@ -192,8 +196,8 @@ class Client:
 
     def _sign_in(self, mutation: str, input: Json, *, is_repeatable: bool) -> None:
         document = documents.sign_in(mutation)
-        data = self._link.request(document, {"input": input}, is_repeatable=is_repeatable)
-        self._link.token, self._player_id = (
+        data = self._server.request(document, {"input": input}, is_repeatable=is_repeatable)
+        self._server.token, self._player_id = (
             data["payload"]["token"],
             data["payload"]["player"]["id"],
         )

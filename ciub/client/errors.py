@@ -24,7 +24,7 @@ class Refused(ClientError):
     match: Json | None = None
 
 
-class Setback(Exception):
+class RetryableFailure(Exception):
     """One attempt failed, and another may succeed. The caller sees only `error`."""
 
     def __init__(self, error: ClientError, *, may_have_run: bool = True) -> None:
@@ -32,22 +32,26 @@ class Setback(Exception):
         self.may_have_run = may_have_run
 
 
-def outage(url: str, cause: object, *, may_have_run: bool = True) -> Setback:
+def outage(url: str, cause: object, *, may_have_run: bool = True) -> RetryableFailure:
     error = ClientError("UNAVAILABLE", f"no answer from {url}: {cause}")
-    return Setback(error, may_have_run=may_have_run)
+    return RetryableFailure(error, may_have_run=may_have_run)
 
 
 def wrong_address(url: str, cause: object) -> ClientError:
     return ClientError("BAD_RESPONSE", f"{url} does not answer as a ciub server: {cause}")
 
 
-def failure_in(answer: Json) -> ClientError | Setback:
+def failure_in(answer: Json) -> ClientError | RetryableFailure:
     """The first of an answer's GraphQL errors."""
     first = answer["errors"][0]
     extensions = first.get("extensions") or {}
     code = extensions.get("code", "BAD_RESPONSE")
     error = ClientError(code, first["message"], extensions.get("retryAfterSeconds"))
-    return Setback(error, may_have_run="data" in answer) if extensions.get("retryable") else error
+    return (
+        RetryableFailure(error, may_have_run="data" in answer)
+        if extensions.get("retryable")
+        else error
+    )
 
 
 def check_refusals(data: Json) -> None:
@@ -56,4 +60,4 @@ def check_refusals(data: Json) -> None:
             wait = refusal.get("retryAfterSeconds")
             refused = Refused(refusal.get("code", ""), refusal.get("message", ""), wait)
             refused.match = payload.get("match")
-            raise refused if wait is None else Setback(refused, may_have_run=len(data) > 1)
+            raise refused if wait is None else RetryableFailure(refused, may_have_run=len(data) > 1)

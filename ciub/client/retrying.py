@@ -6,20 +6,20 @@ from contextlib import closing
 from itertools import count
 from typing import Final, NamedTuple
 
-from ciub.client.backoff import Patience
-from ciub.client.errors import ClientError, Json, Setback, check_refusals
+from ciub.client.backoff import Backoff
+from ciub.client.errors import ClientError, Json, RetryableFailure, check_refusals
 from ciub.client.transport import Transport
 
 STEADY_LULLS: Final = 10  # a socket that lasts this long has recovered, even if it is silent
 _VERSIONED: Final = re.compile(r"\b(matchEvents|matchUpdates)\s*\(")
 
 
-class Heard(NamedTuple):
+class Received(NamedTuple):
     socket: int  # goes up with each reconnection
     value: Json | None  # None in a lull
 
 
-class Link:
+class RetryingTransport:
     def __init__(self, address: str, token: str | None, retry_seconds: float) -> None:
         self.token = token
         self._retry_seconds = retry_seconds
@@ -27,28 +27,28 @@ class Link:
 
     def request(self, document: str, variables: Json, *, is_repeatable: bool) -> Json:
         """What is not repeatable is sent again only if it cannot have run."""
-        patience = Patience(self._retry_seconds, self._transport.closed)
+        backoff = Backoff(self._retry_seconds, self._transport.closed)
         in_doubt = False
         while not self._transport.closed.is_set():
             try:
                 data = self._transport.post({"query": document, "variables": variables}, self.token)
                 check_refusals(data)
                 return data
-            except Setback as setback:
-                if setback.may_have_run and not is_repeatable:
-                    raise setback.error from None
-                error, in_doubt = setback.error, in_doubt or setback.may_have_run
+            except RetryableFailure as failure:
+                if failure.may_have_run and not is_repeatable:
+                    raise failure.error from None
+                error, in_doubt = failure.error, in_doubt or failure.may_have_run
                 if in_doubt:  # so it is no `Refused`, which promises that nothing was recorded
                     error = ClientError(error.code, error.message, error.retry_after)
-                patience.wait_after(error)
+                backoff.wait_after(error)
         raise RuntimeError("the client is closed")
 
     def subscribe(self, document: str, variables: Json) -> Generator[Json, None, None]:
-        with closing(self.follow(document, variables)) as heard:
-            yield from (value for _, value in heard if value is not None)
+        with closing(self.follow(document, variables)) as received:
+            yield from (value for _, value in received if value is not None)
 
-    def follow(self, document: str, variables: Json) -> Generator[Heard, None, None]:
-        patience = Patience(self._retry_seconds, self._transport.closed)
+    def follow(self, document: str, variables: Json) -> Generator[Received, None, None]:
+        backoff = Backoff(self._retry_seconds, self._transport.closed)
         is_versioned = _VERSIONED.search(document) is not None
         last_version = -1
         for socket in count():
@@ -57,18 +57,18 @@ class Link:
                 with closing(self._transport.listen(request, self.token)) as values:
                     for number, value in enumerate(values):
                         if value is not None or number >= STEADY_LULLS:
-                            patience.renew()
+                            backoff.reset()
                         if is_versioned and value and "version" in value:
                             if value["version"] <= last_version:
                                 continue
                             last_version = value["version"]
                             variables = {**variables, "after": last_version}
-                        yield Heard(socket, value)
+                        yield Received(socket, value)
                 return
-            except Setback as setback:
+            except RetryableFailure as failure:
                 if self._transport.closed.is_set():
                     return
-                patience.wait_after(setback.error)
+                backoff.wait_after(failure.error)
 
     def close(self) -> None:
         self._transport.close()

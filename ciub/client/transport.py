@@ -12,7 +12,14 @@ from websockets import Subprotocol
 from websockets.exceptions import ConnectionClosed, InvalidStatus, WebSocketException
 from websockets.sync.client import ClientConnection, connect
 
-from ciub.client.errors import ClientError, Json, Setback, failure_in, outage, wrong_address
+from ciub.client.errors import (
+    ClientError,
+    Json,
+    RetryableFailure,
+    failure_in,
+    outage,
+    wrong_address,
+)
 
 ANSWER_SECONDS: Final = 20
 LULL_SECONDS: Final = 1
@@ -82,17 +89,19 @@ class Transport:
             socket.close()
         self._http.close()
 
-    def _failure_of(self, status: int, retry_after: str | None) -> ClientError | Setback:
+    def _failure_of(self, status: int, retry_after: str | None) -> ClientError | RetryableFailure:
         """For an answer that is not GraphQL, such as a proxy's."""
         if status == httpx.codes.TOO_MANY_REQUESTS:
-            setback = Setback(ClientError("RATE_LIMITED", "too many requests"), may_have_run=False)
+            failure = RetryableFailure(
+                ClientError("RATE_LIMITED", "too many requests"), may_have_run=False
+            )
         elif httpx.codes.is_server_error(status):
-            setback = outage(self.url, f"HTTP {status}")
+            failure = outage(self.url, f"HTTP {status}")
         else:
             return wrong_address(self.url, f"HTTP {status}")
         if retry_after and retry_after.isdecimal():
-            setback.error.retry_after = float(retry_after)
-        return setback
+            failure.error.retry_after = float(retry_after)
+        return failure
 
 
 def _converse(

@@ -13,16 +13,16 @@ from typing import Final
 from domain.bots.choose import choose_move
 from domain.match.bot_players import BOT_PLAYERS
 from domain.match.commands import Play
-from domain.match.options import MatchId
+from domain.match.ids import MatchId
 from domain.match.state import Match
 from domain.refusals import RefusalCode
 from infra.concurrency.loops import PAUSE_AFTER_FAILURE, repeat
-from infra.concurrency.worker_pool import Thinkers
+from infra.concurrency.worker_pool import WorkerPool
 from infra.errors import StorageUnavailable
 from infra.matches.command_path import CommandPath
-from infra.matches.match_cache import Streams
-from infra.matches.match_stream import Stream
-from projections.player_matches import Seatings
+from infra.matches.match_cache import MatchCache
+from infra.matches.match_stream import MatchStream
+from projections.player_matches import PlayerMatches
 
 STAND_BY_SECONDS: Final = 1.5
 
@@ -31,12 +31,16 @@ logger = logging.getLogger(__name__)
 
 class BotRunner:
     def __init__(
-        self, seatings: Seatings, streams: Streams, commands: CommandPath, thinkers: Thinkers
+        self,
+        player_matches: PlayerMatches,
+        matches: MatchCache,
+        commands: CommandPath,
+        pool: WorkerPool,
     ) -> None:
-        self._seatings = seatings
-        self._streams = streams
+        self._player_matches = player_matches
+        self._matches = matches
         self._commands = commands
-        self._thinkers = thinkers
+        self._pool = pool
         self._attended: set[MatchId] = set()
 
     async def run(self) -> None:
@@ -45,7 +49,7 @@ class BotRunner:
 
     async def _find_tables(self, tables: asyncio.TaskGroup) -> None:
         bots = [player for players in BOT_PLAYERS.values() for player in players]
-        async with aclosing(self._seatings.follow(bots)) as match_ids:
+        async with aclosing(self._player_matches.follow(bots)) as match_ids:
             async for match_id in match_ids:
                 if match_id not in self._attended:
                     self._attended.add(match_id)
@@ -64,7 +68,7 @@ class BotRunner:
                 await asyncio.sleep(PAUSE_AFTER_FAILURE)
 
     async def _play_to_the_end(self, match_id: MatchId) -> None:
-        stream = await self._streams.open(match_id)
+        stream = await self._matches.open(match_id)
         is_leading = True
         async for match in stream.watch():
             if not (match.on_turn and match.on_turn.bot):
@@ -82,16 +86,16 @@ class BotRunner:
         bot = match.on_turn
         assert bot and bot.bot and match.position
         choose = partial(choose_move, match.position, bot.bot, random.Random())
-        move = Play(str(await self._thinkers.think(choose)))
-        outcome = await self._commands.execute(
+        move = Play(str(await self._pool.run(choose)))
+        result = await self._commands.execute(
             match.id, move, bot.player, expected_version=match.version
         )
-        if outcome.refusal and outcome.refusal.code is not RefusalCode.STALE_VERSION:
-            raise outcome.refusal
-        return outcome.refusal is None
+        if result.refusal and result.refusal.code is not RefusalCode.STALE_VERSION:
+            raise result.refusal
+        return result.refusal is None
 
 
-async def _was_beaten(stream: Stream, match: Match) -> bool:
+async def _was_beaten(stream: MatchStream, match: Match) -> bool:
     """Whether the bot itself made the next move, as opposed to someone's resigning, say."""
     [following] = await stream.entries(match.version, 1)
     return match.on_turn is not None and following.actor == match.on_turn.player

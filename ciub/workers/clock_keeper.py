@@ -13,17 +13,17 @@ from datetime import UTC, datetime, timedelta
 from typing import Final
 
 from domain.match.commands import Command, Expire, RestartClock, TimeOut
-from domain.match.options import MatchId
+from domain.match.ids import MatchId
 from domain.match.state import Match
-from domain.match.uptime import Period, Uptime
+from domain.match.uptime import Interval, Uptime
 from domain.refusals import RefusalCode
 from infra.concurrency.loops import repeat
 from infra.database.database import Database
 from infra.errors import StorageUnavailable
 from infra.live.heartbeats import read_uptime
 from infra.matches.command_path import CommandPath
-from infra.matches.match_cache import Streams
-from projections.active_matches import Agenda
+from infra.matches.match_cache import MatchCache
+from projections.active_matches import ActiveMatches
 from projections.projector import Projector
 
 TICK_SECONDS: Final = 0.5
@@ -38,17 +38,17 @@ class ClockKeeper:
         self,
         database: Database,
         projector: Projector,
-        streams: Streams,
+        matches: MatchCache,
         commands: CommandPath,
         lobby_idle_time: timedelta,
     ) -> None:
         self._database = database
-        self._agenda = projector[Agenda]
-        self._streams = streams
+        self._active = projector[ActiveMatches]
+        self._matches = matches
         self._commands = commands
         self._lobby_idle_time = lobby_idle_time
         self._position = 0
-        self._last_outage: list[Period] = []
+        self._last_outage: list[Interval] = []
         self._due: dict[MatchId, datetime] = {}
 
     async def run(self) -> None:
@@ -67,7 +67,7 @@ class ClockKeeper:
             if time.monotonic() > stop_at:
                 break
             batch = due[first : first + BATCH]
-            live = await self._agenda.still_live(batch)
+            live = await self._active.still_active(batch)
             for match_id in set(batch).difference(live):
                 del self._due[match_id]
             await asyncio.gather(*(self._look_at(match_id, uptime, now) for match_id in live))
@@ -75,7 +75,7 @@ class ClockKeeper:
     async def _take_in_news(self, uptime: Uptime) -> None:
         # After an outage, every match that began before its end is due.
         after = self._position if uptime.outages[-1:] == self._last_outage else 0
-        for match in await self._agenda.opened_or_started(after):
+        for match in await self._active.opened_or_started(after):
             if match.turn_time and uptime.outages and match.since < uptime.outages[-1].end:
                 self._due[match.match_id] = match.since
             else:
@@ -85,7 +85,7 @@ class ClockKeeper:
 
     async def _look_at(self, match_id: MatchId, uptime: Uptime, now: datetime) -> None:
         try:
-            match = await self._streams.current(match_id)
+            match = await self._matches.current(match_id)
             while match and (command := self._command_for(match, uptime, now)):
                 match, _, refusal = await self._commands.execute(
                     match_id, command, None, expected_version=match.version
@@ -109,7 +109,7 @@ class ClockKeeper:
         if match.deadline:
             began = match.deadline - timedelta(seconds=match.options.turn_seconds)
             # Only a clock that began in the past, lest skew between replicas restart one for ever.
-            if began < now and uptime.has_spoilt(Period(began, match.deadline)):
+            if began < now and uptime.owes_fresh_clock(Interval(began, match.deadline)):
                 return RestartClock()
         if self._end_of_time(match) > now:
             return None

@@ -4,12 +4,15 @@ from collections.abc import Mapping
 from typing import Final
 
 from domain.game.rules import MAX_PLAYERS
-from domain.match.options import BotLevel, PlayerId
+from domain.match.ids import PlayerId
+from domain.match.options import BotLevel
 
 # One table can seat this many bots of a level, since the host is never one.
 _PER_LEVEL: Final = MAX_PLAYERS - 1
 
 BOT_PLAYERS: Final[Mapping[BotLevel, tuple[PlayerId, ...]]] = {
-    level: tuple(f"00000000-0000-4000-8000-000000000b{rank}{n}" for n in range(1, _PER_LEVEL + 1))
+    level: tuple(
+        PlayerId(f"00000000-0000-4000-8000-000000000b{rank}{n}") for n in range(1, _PER_LEVEL + 1)
+    )
     for rank, level in enumerate((BotLevel.EASY, BotLevel.MEDIUM, BotLevel.STRONG), start=1)
 }

@@ -6,7 +6,8 @@ can decide it again. These shapes are therefore for ever too.
 
 from typing import TypeAlias
 
-from domain.match.options import BotLevel, MatchId, Options, PlayerId
+from domain.match.ids import MatchId, PlayerId
+from domain.match.options import BotLevel, Options
 from domain.value import Value
 
 

@@ -12,7 +12,7 @@ from domain.game.position import Position
 from domain.match import commands, lobby
 from domain.match.events import CancelReason, ClockRestarted, Event, MatchCancelled
 from domain.match.fairness import chance_for
-from domain.match.options import PlayerId
+from domain.match.ids import PlayerId
 from domain.match.request import Request
 from domain.match.state import Match, MatchStatus
 from domain.refusals import RefusalCode, Refused

@@ -10,7 +10,7 @@ import msgspec
 from domain.match.commands import Command
 from domain.match.event_types import EVENT_TYPES, TYPE_NAMES, UPCASTERS
 from domain.match.events import Event
-from domain.match.options import PlayerId
+from domain.match.ids import PlayerId
 from domain.match.request import Request
 from domain.value import Value
 

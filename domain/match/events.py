@@ -9,7 +9,8 @@ from typing import TypeAlias
 
 from domain.game.events import GameEvent
 from domain.game.setup import Setup
-from domain.match.options import BotLevel, MatchId, Options, PlayerId
+from domain.match.ids import MatchId, PlayerId
+from domain.match.options import BotLevel, Options
 from domain.value import Value
 
 

@@ -8,7 +8,7 @@ from typing import Final
 
 from domain.game.chance import Chance
 from domain.game.rules import GameLength
-from domain.match.options import MatchId
+from domain.match.ids import MatchId
 from domain.refusals import InvalidInput
 
 SEED_BYTES: Final = 32

@@ -11,7 +11,8 @@ from domain.match import commands, events
 from domain.match.bot_players import BOT_PLAYERS
 from domain.match.events import Event
 from domain.match.fairness import chance_for, check_entropy, commitment_to
-from domain.match.options import BotLevel, MatchId, PlayerId
+from domain.match.ids import MatchId, PlayerId
+from domain.match.options import BotLevel
 from domain.match.state import Match, MatchStatus, Participant
 from domain.refusals import InvalidInput, RefusalCode, Refused
 

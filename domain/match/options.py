@@ -1,14 +1,11 @@
 """What the host chooses for a match."""
 
 from enum import StrEnum
-from typing import Final, TypeAlias
+from typing import Final
 
 from domain.game.rules import MAX_PLAYERS, MIN_PLAYERS, GameLength, RuleSet
 from domain.refusals import InvalidInput
 from domain.value import Value
-
-MatchId: TypeAlias = str
-PlayerId: TypeAlias = str
 
 MIN_TURN_SECONDS: Final = 5
 MAX_TURN_SECONDS: Final = 14 * 24 * 60 * 60

@@ -4,7 +4,7 @@ from datetime import datetime
 from typing import Final
 
 from domain.match.commands import Command
-from domain.match.options import MatchId, PlayerId
+from domain.match.ids import MatchId, PlayerId
 from domain.refusals import InvalidInput
 from domain.value import Value
 

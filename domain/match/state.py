@@ -6,7 +6,8 @@ from enum import StrEnum
 from domain.game.events import MatchFinished
 from domain.game.position import Position
 from domain.match.events import CancelReason
-from domain.match.options import BotLevel, MatchId, Options, PlayerId
+from domain.match.ids import MatchId, PlayerId
+from domain.match.options import BotLevel, Options
 from domain.value import Value
 
 

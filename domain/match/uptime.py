@@ -11,28 +11,30 @@ BEARABLE_LOSS: Final = timedelta(minutes=1)
 BEARABLE_SHARE: Final = 0.1
 
 
-class Period(NamedTuple):
+class Interval(NamedTuple):
     start: datetime
     end: datetime
 
 
 class Uptime:
-    """Made of the periods in which a process was up. All time before the first is an outage."""
+    """Made of the intervals in which a process was up. All time before the first is an outage."""
 
-    def __init__(self, periods: Iterable[Period]) -> None:
-        self.outages: list[Period] = []
+    def __init__(self, intervals: Iterable[Interval]) -> None:
+        self.outages: list[Interval] = []
         self.known_until = datetime.min.replace(tzinfo=UTC)
-        for start, end in sorted(periods):
+        for start, end in sorted(intervals):
             if start > self.known_until:
-                self.outages.append(Period(self.known_until, start))
+                self.outages.append(Interval(self.known_until, start))
             self.known_until = max(self.known_until, end)
 
-    def has_spoilt(self, clock: Period) -> bool:
+    def owes_fresh_clock(self, clock: Interval) -> bool:
         """Whether the player on this clock is owed a fresh one."""
         bearable = min(BEARABLE_LOSS, (clock.end - clock.start) * BEARABLE_SHARE)
-        last_moments = Period(max(clock.start, clock.end - LAST_MOMENTS), clock.end)
+        last_moments = Interval(max(clock.start, clock.end - LAST_MOMENTS), clock.end)
         return self._lost(clock) >= bearable or bool(self._lost(last_moments))
 
-    def _lost(self, period: Period) -> timedelta:
-        overlaps = (min(end, period.end) - max(start, period.start) for start, end in self.outages)
+    def _lost(self, interval: Interval) -> timedelta:
+        overlaps = (
+            min(end, interval.end) - max(start, interval.start) for start, end in self.outages
+        )
         return sum((each for each in overlaps if each > timedelta()), timedelta())

@@ -8,7 +8,7 @@ from domain.match.entry import Entry
 from domain.match.event_types import TYPE_NAMES
 from domain.match.events import Event
 from domain.match.evolve import evolve
-from domain.match.options import MatchId
+from domain.match.ids import MatchId
 from domain.match.request import Request
 from domain.match.state import Match
 from domain.record.difference import first_difference

@@ -13,7 +13,8 @@ from domain.game.events import MatchFinished
 from domain.match.entry import Entry, UnreadableEntry, decode_entry
 from domain.match.events import MatchCancelled, MatchCreated, MatchStarted
 from domain.match.evolve import BrokenHistory
-from domain.match.options import MatchId, Options
+from domain.match.ids import MatchId
+from domain.match.options import Options
 from domain.value import Value
 
 FORMAT: Final = "ciub-record"

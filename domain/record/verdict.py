@@ -2,7 +2,7 @@
 
 from enum import StrEnum
 
-from domain.match.options import MatchId
+from domain.match.ids import MatchId
 from domain.printable import printable
 from domain.value import Value
 

@@ -7,13 +7,13 @@ from typing import Final, NamedTuple, TypeAlias
 from sqlalchemy import ColumnElement, Connection, insert, select, update
 from sqlalchemy.exc import IntegrityError
 
-from domain.match.options import PlayerId
+from domain.match.ids import PlayerId
 from domain.refusals import InvalidInput, RefusalCode, Refused, quoted
 from infra.accounts import erasure, tokens
 from infra.accounts.names import clean_name, clean_player_name, lookup_key, name_key
 from infra.accounts.passwords import Passwords
 from infra.accounts.profiles import BOTS_BY_KEY, RESERVED_KEYS, Profile, Profiles
-from infra.accounts.tokens import Issued, Token, TokenScope
+from infra.accounts.tokens import IssuedToken, Token, TokenScope
 from infra.accounts.viewers import REVOCATION_SECONDS, Viewer, Viewers
 from infra.database import tables
 from infra.database.database import Database
@@ -64,7 +64,7 @@ class Accounts:
     async def register(
         self, name: str, password: str | None = None, is_bot: bool = False
     ) -> Session:
-        name, player_id = clean_player_name(name), new_id()
+        name, player_id = clean_player_name(name), PlayerId(new_id())
         if name_key(name) in RESERVED_KEYS:
             raise Refused(RefusalCode.NAME_TAKEN, f"the name {quoted(name)} is reserved")
         row = {
@@ -97,7 +97,7 @@ class Accounts:
         if account.banned_at:
             raise Refused(RefusalCode.FORBIDDEN, "this account is banned")
 
-        def issue(connection: Connection) -> tuple[Issued, list[str]]:
+        def issue(connection: Connection) -> tuple[IssuedToken, list[str]]:
             if not _lock(connection, account.id, _account.password_hash == account.password_hash):
                 raise wrong  # the password changed while it was being checked
             issued = tokens.issue(connection, account.id, tokens.LOG_IN)
@@ -121,7 +121,7 @@ class Accounts:
         scope: TokenScope = TokenScope.FULL,
         expires_at: datetime | None = None,
         most: int | None = None,
-    ) -> Issued:
+    ) -> IssuedToken:
         """`most` is how many tokens the account may have."""
         name = clean_name(name, "token's name")
         if name in (tokens.LOG_IN, tokens.SIGN_UP):
@@ -129,7 +129,7 @@ class Accounts:
         if expires_at and expires_at <= datetime.now(UTC):
             raise InvalidInput("expiresAt must lie in the future")
 
-        def issue(connection: Connection) -> Issued:
+        def issue(connection: Connection) -> IssuedToken:
             _require_lasting(_confirm(connection, viewer), "create tokens")
             tokens.remove_expired(connection, viewer.player_id)
             if most is not None and tokens.count(connection, viewer.player_id) >= most:

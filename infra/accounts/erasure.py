@@ -7,7 +7,7 @@ from typing import Final
 
 from sqlalchemy import Connection, Table, func, select, update
 
-from domain.match.options import PlayerId
+from domain.match.ids import PlayerId
 from infra.database.database import WAIT_SECONDS, Database
 from infra.database.tables import accounts, match_secrets
 from infra.errors import StorageUnavailable

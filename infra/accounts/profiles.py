@@ -7,7 +7,7 @@ from cachetools import TTLCache
 from sqlalchemy import select
 
 from domain.match.bot_players import BOT_PLAYERS
-from domain.match.options import PlayerId
+from domain.match.ids import PlayerId
 from infra.accounts.names import name_key
 from infra.accounts.viewers import REVOCATION_SECONDS
 from infra.database.database import Database

@@ -9,7 +9,7 @@ from typing import Final, NamedTuple
 
 from sqlalchemy import ColumnElement, Connection, Row, delete, func, insert, or_, select, tuple_
 
-from domain.match.options import PlayerId
+from domain.match.ids import PlayerId
 from infra.database.tables import tokens
 from infra.ids import new_id
 
@@ -34,7 +34,7 @@ class Token(NamedTuple):
     expires_at: datetime | None
 
 
-class Issued(NamedTuple):
+class IssuedToken(NamedTuple):
     details: Token
     secret: str
 
@@ -50,12 +50,12 @@ def issue(
     name: str,
     scope: TokenScope = TokenScope.FULL,
     expires_at: datetime | None = None,
-) -> Issued:
+) -> IssuedToken:
     token = Token(new_id(), name, scope, datetime.now(UTC), expires_at)
     secret = f"ciub_{secrets.token_urlsafe(32)}"
     row = {**token._asdict(), "account_id": owner, "token_hash": hash_of(secret)}
     connection.execute(insert(tokens), row)
-    return Issued(token, secret)
+    return IssuedToken(token, secret)
 
 
 def page(

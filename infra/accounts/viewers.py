@@ -8,7 +8,7 @@ from typing import Final, NamedTuple
 from cachetools import FIFOCache
 from sqlalchemy import select
 
-from domain.match.options import PlayerId
+from domain.match.ids import PlayerId
 from infra.accounts.tokens import TokenScope, hash_of
 from infra.database.database import Database
 from infra.database.tables import accounts, tokens

@@ -15,13 +15,13 @@ T = TypeVar("T")
 MAX_PROCESSES: Final = min(4, max(1, (os.cpu_count() or 1) - 1))
 
 
-class Thinkers:
+class WorkerPool:
     """Starts processes only as the work needs them."""
 
     def __init__(self) -> None:
         self._pool: ProcessPoolExecutor | None = None
 
-    async def think(self, work: Callable[[], T]) -> T:
+    async def run(self, work: Callable[[], T]) -> T:
         """`work` has to be picklable, and is done again if its process is killed."""
         try:
             return await self._attempt(work)

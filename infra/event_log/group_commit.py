@@ -7,12 +7,12 @@ from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from infra.database.database import ANSWER_SECONDS, no_answer
-from infra.event_log import Conflict, EventLog, Row
+from infra.event_log import Conflict, EventLog, EventRow
 from infra.telemetry import metrics
 
 
 class _Append(NamedTuple):
-    rows: Sequence[Row]
+    rows: Sequence[EventRow]
     on_commit: Callable[[], None]
     answer: asyncio.Future[None]
 
@@ -20,7 +20,7 @@ class _Append(NamedTuple):
 class GroupCommit:
     """`after_batch` hears of the rows of each transaction, on the event loop."""
 
-    def __init__(self, log: EventLog, after_batch: Callable[[Sequence[Row]], None]) -> None:
+    def __init__(self, log: EventLog, after_batch: Callable[[Sequence[EventRow]], None]) -> None:
         self._log = log
         self._after_batch = after_batch
         self._loop = asyncio.get_running_loop()
@@ -29,7 +29,9 @@ class GroupCommit:
         self._thread = threading.Thread(target=self._run, name="ciub-log", daemon=True)
         self._thread.start()
 
-    def append(self, rows: Sequence[Row], on_commit: Callable[[], None]) -> asyncio.Future[None]:
+    def append(
+        self, rows: Sequence[EventRow], on_commit: Callable[[], None]
+    ) -> asyncio.Future[None]:
         """Done once the rows are durable. `on_commit` runs first, even if the caller is gone."""
         if not self._arrivals:
             # Woken sooner, the thread would only contend with the rest of this turn of the loop.
@@ -74,7 +76,7 @@ class GroupCommit:
         else:
             self._loop.call_soon_threadsafe(self._succeed, batch, rows)
 
-    def _succeed(self, batch: list[_Append], rows: list[Row]) -> None:
+    def _succeed(self, batch: list[_Append], rows: list[EventRow]) -> None:
         for append in batch:
             append.on_commit()
             if not append.answer.done():

@@ -10,10 +10,10 @@ from sqlalchemy import BigInteger, and_, column, func, or_, select
 from domain.match.entry import Entry, decode_entry, encode_entry
 from domain.match.event_types import stored_names
 from domain.match.events import Event
-from domain.match.options import MatchId
+from domain.match.ids import MatchId
 from infra.database.database import Database
 from infra.errors import StorageUnavailable, first_line
-from infra.event_log import events_table as table
+from infra.event_log import events_table
 from infra.event_log.sqlite import SQLiteRecorder
 
 if TYPE_CHECKING:
@@ -24,7 +24,7 @@ class Conflict(Exception):
     """Someone else has already stored an event with that match and version."""
 
 
-class Row(NamedTuple):
+class EventRow(NamedTuple):
     """An event as the log holds it. `stored` is its entry's JSON."""
 
     match_id: MatchId
@@ -33,11 +33,11 @@ class Row(NamedTuple):
     stored: bytes
 
     @classmethod
-    def of(cls, match_id: MatchId, entry: Entry) -> "Row":
+    def of(cls, match_id: MatchId, entry: Entry) -> "EventRow":
         return cls(match_id, entry.version, entry.type, encode_entry(entry))
 
 
-class Notice(NamedTuple):
+class LoggedEntry(NamedTuple):
     """An entry with its `position` among those of all matches. Positions rise, with gaps."""
 
     position: int
@@ -64,13 +64,13 @@ class EventLog:
         with _translated():
             self._recorder.create_table()
 
-    def append(self, rows: Sequence[Row]) -> None:
+    def append(self, rows: Sequence[EventRow]) -> None:
         """Stores all of them durably, or none."""
         events = [persistence.StoredEvent(*row) for row in rows]
         with self._database.turn_to_write(), _translated():
             self._recorder.insert_events(events)
 
-    def rows(self, match_id: MatchId, after: int = 0, limit: int | None = None) -> list[Row]:
+    def rows(self, match_id: MatchId, after: int = 0, limit: int | None = None) -> list[EventRow]:
         with _translated():
             events = self._recorder.select_events(match_id, gt=after, limit=limit)
         return [_row(event) for event in events]
@@ -80,7 +80,7 @@ class EventLog:
 
     def read_many(self, after: Mapping[MatchId, int]) -> dict[MatchId, list[Entry]]:
         """Several matches' entries above the given versions, in one statement."""
-        events = table.events.c
+        events = events_table.events.c
         wanted = [
             and_(events.originator_id == match_id, events.originator_version > version)
             for match_id, version in after.items()
@@ -94,7 +94,7 @@ class EventLog:
 
     def tail_rows(
         self, after: int, limit: int, types: Collection[type[Event]] = (), up_to: int | None = None
-    ) -> list[tuple[int, Row]]:
+    ) -> list[tuple[int, EventRow]]:
         """Rows of all matches with their positions, in the order of commit."""
         topics = [name for event_type in types for name in stored_names(event_type)]
         with _translated():
@@ -103,9 +103,9 @@ class EventLog:
 
     def tail(
         self, after: int, limit: int, types: Collection[type[Event]] = (), up_to: int | None = None
-    ) -> list[Notice]:
+    ) -> list[LoggedEntry]:
         return [
-            Notice(position, row.match_id, decode_entry(row.stored))
+            LoggedEntry(position, row.match_id, decode_entry(row.stored))
             for position, row in self.tail_rows(after, limit, types, up_to)
         ]
 
@@ -115,7 +115,7 @@ class EventLog:
             return self._recorder.max_notification_id() or 0
 
     def changes(self, after: int) -> Changes:
-        events = table.events.c
+        events = events_table.events.c
         # The subquery makes the database start from the position, not scan by the groups' index.
         recent = (
             select(self._position, events.originator_id, events.originator_version, events.topic)
@@ -141,11 +141,12 @@ class EventLog:
         self._recorder.datastore.close()
 
 
-def _row(event: persistence.StoredEvent) -> Row:
+def _row(event: persistence.StoredEvent) -> EventRow:
     # A row edited in SQL can come back as text, and the audit must still be able to read it.
     state: bytes | str = event.state
     stored = state.encode() if isinstance(state, str) else state
-    return Row(str(event.originator_id), event.originator_version, event.topic, stored)
+    match_id = MatchId(str(event.originator_id))
+    return EventRow(match_id, event.originator_version, event.topic, stored)
 
 
 @contextmanager

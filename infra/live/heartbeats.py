@@ -6,7 +6,7 @@ from typing import Final
 from sqlalchemy import Connection, delete, insert, select, update
 
 from domain.match.options import MAX_TURN_SECONDS
-from domain.match.uptime import Period, Uptime
+from domain.match.uptime import Interval, Uptime
 from infra.concurrency.loops import repeat
 from infra.database.database import Database
 from infra.database.tables import heartbeats
@@ -47,4 +47,4 @@ class Heartbeat:
 
 async def read_uptime(database: Database) -> Uptime:
     query = select(heartbeats.c.up_since, heartbeats.c.last_seen)
-    return Uptime(await database.read(lambda db: [Period(*row) for row in db.execute(query)]))
+    return Uptime(await database.read(lambda db: [Interval(*row) for row in db.execute(query)]))

@@ -13,19 +13,19 @@ from typing import Final, NamedTuple
 
 from redis.asyncio import Redis
 
-from domain.match.options import MatchId, PlayerId
+from domain.match.ids import MatchId, PlayerId
 from infra.concurrency.loops import repeat
 from infra.ids import new_id
 from infra.live.redis_link import RedisLink
 
-EVERY_MATCH: Final = "*"
+EVERY_MATCH: Final = MatchId("*")
 RENEW_SECONDS: Final = 5.0
 LEASE_SECONDS: Final = 15  # how long the players of a killed process still look connected
 GATHER_SECONDS: Final = 0.1
 BATCH: Final = 100
 
 
-class Attendance(NamedTuple):
+class PlayerAtMatch(NamedTuple):
     player: PlayerId
     match_id: MatchId  # or EVERY_MATCH
 
@@ -35,28 +35,28 @@ class Attendance(NamedTuple):
         return f"ciub:presence:{self.player}:{self.match_id}"
 
     @property
-    def everywhere(self) -> "Attendance":
-        return Attendance(self.player, EVERY_MATCH)
+    def everywhere(self) -> "PlayerAtMatch":
+        return PlayerAtMatch(self.player, EVERY_MATCH)
 
 
 class Presence:
     def __init__(self, redis: RedisLink) -> None:
         self._redis = redis
         self._process = new_id()
-        self._connections: Counter[Attendance] = Counter()
-        self._unshared: set[Attendance] = set()
+        self._connections: Counter[PlayerAtMatch] = Counter()
+        self._unshared: set[PlayerAtMatch] = set()
         self._changed = asyncio.Event()
         self._renewed_at = 0.0
 
     @contextmanager
-    def connection(self, attendance: Attendance) -> Iterator[None]:
-        self._count(attendance, 1)
+    def connection(self, who: PlayerAtMatch) -> Iterator[None]:
+        self._count(who, 1)
         try:
             yield
         finally:
-            self._count(attendance, -1)
+            self._count(who, -1)
 
-    async def connected(self, asked: Collection[Attendance]) -> set[Attendance]:
+    async def connected(self, asked: Collection[PlayerAtMatch]) -> set[PlayerAtMatch]:
         candidates = {*asked, *(each.everywhere for each in asked)}
         found = {each for each in candidates if each in self._connections}
         if unknown := list(candidates - found):
@@ -68,12 +68,12 @@ class Presence:
         if self._redis.client:
             await repeat("presence", self._share, every=RENEW_SECONDS / 2, woken_by=self._changed)
 
-    def _count(self, attendance: Attendance, step: int) -> None:
-        self._connections[attendance] += step
-        if not self._connections[attendance]:
-            del self._connections[attendance]
+    def _count(self, who: PlayerAtMatch, step: int) -> None:
+        self._connections[who] += step
+        if not self._connections[who]:
+            del self._connections[who]
         if self._redis.client:
-            self._unshared.add(attendance)
+            self._unshared.add(who)
             self._changed.set()
 
     async def _share(self) -> None:
@@ -86,7 +86,7 @@ class Presence:
             await self._redis.attempt(partial(self._write, batch))
         await asyncio.sleep(GATHER_SECONDS)
 
-    async def _write(self, batch: list[Attendance], redis: Redis) -> None:
+    async def _write(self, batch: list[PlayerAtMatch], redis: Redis) -> None:
         async with redis.pipeline(transaction=False) as pipeline:
             for each in batch:
                 if each in self._connections:
@@ -96,7 +96,7 @@ class Presence:
                     pipeline.zrem(each.key, self._process)
             await pipeline.execute()
 
-    async def _read(self, asked: list[Attendance], redis: Redis) -> set[Attendance]:
+    async def _read(self, asked: list[PlayerAtMatch], redis: Redis) -> set[PlayerAtMatch]:
         async with redis.pipeline(transaction=False) as pipeline:
             for each in asked:
                 pipeline.zcount(each.key, time.time(), "+inf")

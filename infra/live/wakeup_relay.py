@@ -11,7 +11,7 @@ from redis.asyncio import Redis
 from redis.asyncio.client import PubSub
 from redis.exceptions import RedisError
 
-from domain.match.options import MatchId
+from domain.match.ids import MatchId
 from infra.live.redis_link import RedisLink
 from infra.live.wakeups import Wakeup, Wakeups
 from infra.telemetry import metrics

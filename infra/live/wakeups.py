@@ -11,9 +11,9 @@ from typing import Final, NamedTuple, TypeAlias, TypeVar
 
 from domain.match.event_types import TYPE_NAMES
 from domain.match.events import Event
-from domain.match.options import MatchId
+from domain.match.ids import MatchId
 from infra.concurrency.loops import repeat, woken
-from infra.event_log import Row
+from infra.event_log import EventRow
 from infra.store import Store
 
 T = TypeVar("T")
@@ -36,7 +36,7 @@ class Wakeups:
         self.listeners: set[Listener] = set()
         self.relays: set[Listener] = set()  # these hear only of this process's commits
 
-    def announce(self, rows: Sequence[Row]) -> None:
+    def announce(self, rows: Sequence[EventRow]) -> None:
         """This process has committed these rows."""
         wakeup = Wakeup({row.match_id: row.version for row in rows}, {row.type for row in rows})
         self.deliver(wakeup)

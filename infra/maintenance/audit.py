@@ -11,12 +11,12 @@ from domain.match.event_types import stored_names
 from domain.match.events import MatchCreated
 from domain.match.face_tally import FaceTally
 from domain.match.fairness import opened_seed
-from domain.match.options import MatchId
+from domain.match.ids import MatchId
 from domain.printable import printable
 from domain.record.verdict import Flaw, Outcome, Verdict
 from domain.record.verification import verify_entries
 from infra.database.tables import match_secrets
-from infra.event_log import TABLE, Row
+from infra.event_log import TABLE, EventRow
 from infra.store import Store
 
 PAGE: Final = 200
@@ -51,7 +51,7 @@ def _matches(store: Store) -> Iterator[tuple[MatchId, str | None]]:
         query = first_page.where(_match_id > ids[-1])
 
 
-def _audit(rows: Sequence[Row], seed: str | None, tally: FaceTally) -> Verdict:
+def _audit(rows: Sequence[EventRow], seed: str | None, tally: FaceTally) -> Verdict:
     verdict = verify_entries([row.stored for row in rows], seed)
     if verdict.outcome not in (Outcome.VALID, Outcome.UNFINISHED):
         return verdict
@@ -64,7 +64,7 @@ def _audit(rows: Sequence[Row], seed: str | None, tally: FaceTally) -> Verdict:
     return verdict
 
 
-def _check_columns(rows: Sequence[Row], entries: Sequence[Entry], seed: str | None) -> None:
+def _check_columns(rows: Sequence[EventRow], entries: Sequence[Entry], seed: str | None) -> None:
     """What the database holds beside the events' JSON, and no hash covers."""
     for row, entry in zip(rows, entries, strict=True):
         if row.version != entry.version or row.type not in stored_names(type(entry.event)):

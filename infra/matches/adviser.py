@@ -8,7 +8,7 @@ from typing import Any, Final, TypeVar
 from cachetools import LRUCache
 
 from domain.game.position import Position
-from infra.concurrency.worker_pool import Thinkers
+from infra.concurrency.worker_pool import WorkerPool
 
 T = TypeVar("T")
 
@@ -17,7 +17,7 @@ ANSWERS_KEPT: Final = 2000
 
 class Adviser:
     def __init__(self) -> None:
-        self._thinkers = Thinkers()  # not the bots', so that no reader can delay a bot's move
+        self._pool = WorkerPool()  # not the bots', so that no reader can delay a bot's move
         self._answers: LRUCache[object, asyncio.Task[Any]] = LRUCache(ANSWERS_KEPT)
 
     async def ask(self, question: Callable[[Position], T], position: Position, head: str) -> T:
@@ -25,9 +25,9 @@ class Adviser:
         key = (question, head)
         answer: asyncio.Task[T] | None = self._answers.get(key)
         if answer is None or (answer.done() and answer.exception()):
-            thinking = self._thinkers.think(partial(question, position))
-            answer = self._answers[key] = asyncio.create_task(thinking)
+            computing = self._pool.run(partial(question, position))
+            answer = self._answers[key] = asyncio.create_task(computing)
         return await asyncio.shield(answer)
 
     async def close(self) -> None:
-        await self._thinkers.close()
+        await self._pool.close()

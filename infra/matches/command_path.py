@@ -9,22 +9,22 @@ from typing import Final, NamedTuple
 from domain.match.advance import advance
 from domain.match.commands import Command, Create, Play
 from domain.match.entry import Entry
-from domain.match.options import MatchId, PlayerId
+from domain.match.ids import MatchId, PlayerId
 from domain.match.request import Request, check_request_id
 from domain.match.state import Match
 from domain.refusals import RefusalCode, Refused
 from infra.errors import StorageUnavailable
-from infra.event_log import Conflict, Row
+from infra.event_log import Conflict, EventRow
 from infra.event_log.group_commit import GroupCommit
-from infra.matches.match_cache import Streams
+from infra.matches.match_cache import MatchCache
 from infra.matches.match_secrets import MatchSecrets
-from infra.matches.match_stream import Stream
+from infra.matches.match_stream import MatchStream
 from infra.telemetry import metrics
 
 MAX_ATTEMPTS: Final = 20
 
 
-class Outcome(NamedTuple):
+class CommandResult(NamedTuple):
     """The match after a command, or as it stands if there was a `refusal`."""
 
     match: Match | None
@@ -33,8 +33,8 @@ class Outcome(NamedTuple):
 
 
 class CommandPath:
-    def __init__(self, streams: Streams, secrets: MatchSecrets, writer: GroupCommit) -> None:
-        self._streams = streams
+    def __init__(self, matches: MatchCache, secrets: MatchSecrets, writer: GroupCommit) -> None:
+        self._matches = matches
         self._secrets = secrets
         self._writer = writer
 
@@ -45,15 +45,15 @@ class CommandPath:
         *,
         title: str | None = None,
         request_id: str | None = None,
-    ) -> Outcome:
+    ) -> CommandResult:
         try:
             check_request_id(request_id)
             command.options.check()
         except Refused as refusal:
-            return Outcome(None, refusal=refusal)
+            return CommandResult(None, refusal=refusal)
         reserved = await self._secrets.reserve(host, command, title, request_id)
         if reserved.title != title:
-            return Outcome(None, refusal=_reused())
+            return CommandResult(None, refusal=_reused())
         return await self.execute(reserved.match_id, command, host, request_id=request_id)
 
     async def execute(
@@ -64,23 +64,25 @@ class CommandPath:
         *,
         expected_version: int | None = None,
         request_id: str | None = None,
-    ) -> Outcome:
+    ) -> CommandResult:
         """Returns only once the events are durable. `actor` is None for the server itself."""
         started = time.perf_counter()
-        stream = self._streams[match_id]
+        stream = self._matches[match_id]
         try:
             check_request_id(request_id)
-            async with stream.commanding:
+            async with stream.command_lock:
                 request = Request(match_id, command, actor, _now(stream), request_id)
                 return await self._commit(stream, request, expected_version)
         except Refused as refusal:
             metrics.REFUSALS.labels(refusal.code).inc()
-            return Outcome(stream.match, refusal=refusal)
+            return CommandResult(stream.match, refusal=refusal)
         finally:
-            self._streams.keep(stream)
+            self._matches.keep(stream)
             metrics.COMMAND_SECONDS.observe(time.perf_counter() - started)
 
-    async def _commit(self, stream: Stream, request: Request, expected: int | None) -> Outcome:
+    async def _commit(
+        self, stream: MatchStream, request: Request, expected: int | None
+    ) -> CommandResult:
         """Trusts the cached state, and reads the log only before saying no or after a conflict."""
         is_current = stream.match is None or stream.is_behind
         if is_current:
@@ -99,7 +101,7 @@ class CommandPath:
             is_current = True
         raise StorageUnavailable("the match keeps changing")
 
-    async def _repeat(self, stream: Stream, request: Request) -> Outcome | None:
+    async def _repeat(self, stream: MatchStream, request: Request) -> CommandResult | None:
         """The first call's events, if this request has been here before."""
         if request.request_id is None:
             return None
@@ -108,9 +110,11 @@ class CommandPath:
             return None
         if entries[0].command != request.command:
             raise _reused()
-        return Outcome(stream.match, entries)
+        return CommandResult(stream.match, entries)
 
-    async def _append(self, stream: Stream, request: Request, expected: int | None) -> Outcome:
+    async def _append(
+        self, stream: MatchStream, request: Request, expected: int | None
+    ) -> CommandResult:
         seed = stream.seed = stream.seed or await self._secrets.seed(stream.id)
         if seed is None or (stream.match is None and not isinstance(request.command, Create)):
             raise Refused(RefusalCode.NOT_FOUND, "there is no such match")
@@ -119,7 +123,7 @@ class CommandPath:
             message = f"the match is at version {version}, not {expected}"
             raise Refused(RefusalCode.STALE_VERSION, message)
         match, entries = advance(stream.match, request, seed)
-        rows = [Row.of(stream.id, entry) for entry in entries]
+        rows = [EventRow.of(stream.id, entry) for entry in entries]
         try:
             await self._writer.append(rows, partial(stream.accept, entries, match))
         except Conflict:
@@ -129,10 +133,10 @@ class CommandPath:
                 raise
         if isinstance(request.command, Play):
             metrics.MOVES.inc()
-        return Outcome(match, entries)
+        return CommandResult(match, entries)
 
 
-def _now(stream: Stream) -> datetime:
+def _now(stream: MatchStream) -> datetime:
     """Never before the last event, whatever another replica's clock said."""
     now = datetime.now(UTC)
     return max(now, stream.match.updated_at) if stream.match else now

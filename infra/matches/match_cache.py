@@ -7,40 +7,40 @@ from weakref import WeakValueDictionary
 
 from cachetools import LRUCache
 
-from domain.match.options import MatchId
+from domain.match.ids import MatchId
 from domain.match.state import Match
 from infra.live.wakeups import Wakeup, Wakeups
-from infra.matches.match_stream import Stream
+from infra.matches.match_stream import MatchStream
 from infra.store import Store
 
 LIVE_MATCHES_KEPT: Final = 2000
 
 
-class Streams:
+class MatchCache:
     def __init__(self, store: Store, wakeups: Wakeups) -> None:
         self._store = store
         # A stream lives for as long as a subscriber holds it, or it is live and recently used.
-        self._held: WeakValueDictionary[MatchId, Stream] = WeakValueDictionary()
-        self._kept: LRUCache[MatchId, Stream] = LRUCache(LIVE_MATCHES_KEPT)
+        self._held: WeakValueDictionary[MatchId, MatchStream] = WeakValueDictionary()
+        self._kept: LRUCache[MatchId, MatchStream] = LRUCache(LIVE_MATCHES_KEPT)
         wakeups.listeners.add(self._on_wakeup)
 
-    def __getitem__(self, match_id: MatchId) -> Stream:
+    def __getitem__(self, match_id: MatchId) -> MatchStream:
         """The match's stream as it is, which may be behind the log, or empty."""
         stream = self._held.get(match_id)
         if stream is None:
-            stream = self._held[match_id] = Stream(match_id, self._store)
+            stream = self._held[match_id] = MatchStream(match_id, self._store)
         return stream
 
     def __contains__(self, match_id: MatchId) -> bool:
         return match_id in self._held
 
-    def keep(self, stream: Stream) -> None:
+    def keep(self, stream: MatchStream) -> None:
         if stream.match and not stream.match.has_ended:
             self._kept[stream.id] = stream
         else:
             self._kept.pop(stream.id, None)
 
-    async def open(self, match_id: MatchId) -> Stream:
+    async def open(self, match_id: MatchId) -> MatchStream:
         """The stream with everything that any replica has acknowledged."""
         stream = self[match_id]
         if not (stream.match and stream.match.has_ended):
@@ -67,4 +67,4 @@ class Streams:
     def _on_wakeup(self, wakeup: Wakeup) -> None:
         for match_id, version in wakeup.versions.items():
             if stream := self._held.get(match_id):
-                stream.hear_of(version)
+                stream.note_log_version(version)

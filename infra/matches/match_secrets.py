@@ -9,7 +9,7 @@ from sqlalchemy.exc import IntegrityError
 
 from domain.match.commands import Create
 from domain.match.fairness import SEED_BYTES
-from domain.match.options import MatchId, PlayerId
+from domain.match.ids import MatchId, PlayerId
 from infra.database.database import Database
 from infra.database.tables import match_secrets
 from infra.ids import new_id
@@ -35,7 +35,7 @@ class MatchSecrets:
     ) -> MatchDetails:
         """Draws a new match's id and seed, or finds those drawn for the same request or rematch."""
         invitation = secrets.token_hex(8) if command.options.private else None
-        details = MatchDetails(new_id(), title, invitation, command.rematch_of)
+        details = MatchDetails(MatchId(new_id()), title, invitation, command.rematch_of)
         seed = secrets.token_hex(SEED_BYTES)
         row = {**details._asdict(), "seed": seed, "host_id": host, "request_id": request_id}
         try:

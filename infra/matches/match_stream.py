@@ -9,7 +9,7 @@ from typing import Final
 
 from domain.match.entry import Entry
 from domain.match.evolve import replay
-from domain.match.options import MatchId, PlayerId
+from domain.match.ids import MatchId, PlayerId
 from domain.match.state import Match
 from infra.matches.request_index import RequestIndex
 from infra.store import Store
@@ -19,12 +19,12 @@ MOST_ENTRIES_OF_A_COMMAND: Final = 16
 PAGE: Final = 200
 
 
-class Stream:
+class MatchStream:
     def __init__(self, match_id: MatchId, store: Store) -> None:
         self.id = match_id
         self.match: Match | None = None
         self.seed: bytes | None = None
-        self.commanding = asyncio.Lock()  # spares conflicts; the log's version check is the guard
+        self.command_lock = asyncio.Lock()  # spares conflicts; the log's version check is the guard
         self._store = store
         self._recent: deque[Entry] = deque(maxlen=RECENT_ENTRIES)
         self._requests = RequestIndex()
@@ -52,7 +52,7 @@ class Stream:
             self._requests.add(entry)
         self._wake()
 
-    def hear_of(self, version: int) -> None:
+    def note_log_version(self, version: int) -> None:
         """The log is said to have reached this version."""
         if version > self.version:
             self._announced = max(self._announced, version)

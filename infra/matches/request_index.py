@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import Final
 
 from domain.match.entry import Entry
-from domain.match.options import PlayerId
+from domain.match.ids import PlayerId
 
 _WIDTH: Final = 4
 

@@ -16,7 +16,7 @@ from sqlalchemy import (
     union_all,
 )
 
-from domain.match.options import PlayerId
+from domain.match.ids import PlayerId
 from projections.ratings.leaderboard import Leaderboard, Score
 from projections.ratings.score_tables import (
     BLOCK,
@@ -28,7 +28,7 @@ from projections.ratings.score_tables import (
 )
 
 
-class Spot(NamedTuple):
+class SortKey(NamedTuple):
     """A board is in the order of these. The id keeps tied players in one order."""
 
     key: int
@@ -37,11 +37,11 @@ class Spot(NamedTuple):
 
 class Ranked(NamedTuple):
     rank: int
-    spot: Spot
+    sort_key: SortKey
     score: Score
 
 
-TOP: Final = Spot(0, "")
+TOP: Final = SortKey(0, PlayerId(""))
 
 
 class Ranking:
@@ -51,29 +51,31 @@ class Ranking:
         self._scores = tables.scores.c
         self._key = tables.keys[board.measure]
 
-    def page(self, connection: Connection, after: Spot, limit: int) -> list[Ranked]:
+    def page(self, connection: Connection, after: SortKey, limit: int) -> list[Ranked]:
         rows = sorted(self._rows(connection, self._below, after, limit))[:limit]
         # Only the first value can have ties on the page before. From the second on, counting does.
-        leaders = [n for n, (spot, _) in enumerate(rows) if not n or spot.key != rows[n - 1][0].key]
+        leaders = [
+            n for n, (sort_key, _) in enumerate(rows) if not n or sort_key.key != rows[n - 1][0].key
+        ]
         ranks = self.ranks(connection, [rows[n][0].player for n in leaders[:2]])
         page: list[Ranked] = []
-        for n, (spot, score) in enumerate(rows):
-            if spot.player in ranks:
-                rank = ranks[spot.player]
-            elif spot.key == page[-1].spot.key:
+        for n, (sort_key, score) in enumerate(rows):
+            if sort_key.player in ranks:
+                rank = ranks[sort_key.player]
+            elif sort_key.key == page[-1].sort_key.key:
                 rank = page[-1].rank
             else:
                 rank = page[leaders[1]].rank + n - leaders[1]
-            page.append(Ranked(rank, spot, score))
+            page.append(Ranked(rank, sort_key, score))
         return page
 
-    def spot_before(self, connection: Connection, player: PlayerId, gap: int) -> Spot | None:
-        """After this spot come `gap` others, then the player. None if they are not on the board."""
+    def key_before(self, connection: Connection, player: PlayerId, gap: int) -> SortKey | None:
+        """The key that `gap` others and then the player follow. None if they are not listed."""
         query = select(self._key).where(*self._listed(), self._scores.player == player)
         key = connection.scalar(query)
         if key is None:
             return None
-        above = sorted(self._rows(connection, self._above, Spot(key, player), gap + 1))
+        above = sorted(self._rows(connection, self._above, SortKey(key, player), gap + 1))
         return above[-gap - 1][0] if len(above) > gap else TOP
 
     def ranks(self, connection: Connection, players: Collection[PlayerId]) -> dict[PlayerId, int]:
@@ -84,10 +86,10 @@ class Ranking:
         return int(connection.scalar(select(self._players_before(literal(WORST_KEY)))) or 0)
 
     def _rows(
-        self, connection: Connection, query: Executable, spot: Spot, limit: int
-    ) -> list[tuple[Spot, Score]]:
-        rows = connection.execute(query, {**spot._asdict(), "limit": limit})
-        return [(Spot(key, player), Score(*score)) for key, player, *score in rows]
+        self, connection: Connection, query: Executable, sort_key: SortKey, limit: int
+    ) -> list[tuple[SortKey, Score]]:
+        rows = connection.execute(query, {**sort_key._asdict(), "limit": limit})
+        return [(SortKey(key, player), Score(*score)) for key, player, *score in rows]
 
     @cached_property
     def _below(self) -> Executable:
@@ -98,12 +100,12 @@ class Ranking:
         return self._nearest(upwards=True)
 
     def _nearest(self, *, upwards: bool) -> Executable:
-        """The rows next to a spot, `limit` from each tier."""
+        """The rows next to a sort key, `limit` from each tier."""
         order = (self._key, self._scores.player)
-        here, spot = tuple_(*order), tuple_(bindparam("key"), bindparam("player"))
+        here, sort_key = tuple_(*order), tuple_(bindparam("key"), bindparam("player"))
         nearest = (
             select(*order, *self._tables.score_columns)
-            .where(*self._listed(), here < spot if upwards else here > spot)
+            .where(*self._listed(), here < sort_key if upwards else here > sort_key)
             .order_by(*(column.desc() if upwards else column for column in order))
             .limit(bindparam("limit"))
         )

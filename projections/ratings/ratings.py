@@ -19,13 +19,13 @@ from sqlalchemy import (
 
 from domain.game.events import MatchFinished, Standing
 from domain.match.events import MatchStarted
-from domain.match.options import MatchId, PlayerId
+from domain.match.ids import MatchId, PlayerId
 from infra.database.tables import UtcDateTime
-from infra.event_log import Notice
+from infra.event_log import LoggedEntry
 from infra.store import Store
 from projections.projection import Projection, Tables
 from projections.ratings.leaderboard import EVERY_MATCH, Leaderboard, Period, Score, scope_of
-from projections.ratings.ranking import TOP, Ranked, Ranking, Spot
+from projections.ratings.ranking import TOP, Ranked, Ranking, SortKey
 from projections.ratings.score_tables import ScoreTables
 from projections.ratings.skill import Skill, rate
 
@@ -73,17 +73,17 @@ class Ratings(Projection[RatedResult | None]):
         )
         tables.index("rating_changes_by_match", self._changes.c.match_id)
 
-    def digest(self, notice: Notice) -> RatedResult | None:
-        start, finish = self._start_of(notice.match_id), notice.entry.event
+    def prepare(self, logged: LoggedEntry) -> RatedResult | None:
+        start, finish = self._start_of(logged.match_id), logged.entry.event
         assert isinstance(finish, MatchFinished)
         if not start.rated:
             return None
-        return RatedResult(notice.match_id, notice.entry.at, start.players, finish.standings)
+        return RatedResult(logged.match_id, logged.entry.at, start.players, finish.standings)
 
-    def apply(self, connection: Connection, fact: RatedResult | None) -> None:
-        if fact is None:
+    def apply(self, connection: Connection, prepared: RatedResult | None) -> None:
+        if prepared is None:
             return
-        match_id, at, players, standings = fact
+        match_id, at, players, standings = prepared
         scopes = [scope_of(period, at, n) for period in Period for n in (None, len(players))]
         old = self._scores.load(connection, scopes, players)
         new = {}
@@ -100,7 +100,7 @@ class Ratings(Projection[RatedResult | None]):
             rows.append(dict(zip(self._changes.c.keys(), values, strict=True)))
         connection.execute(insert(self._changes), rows)
 
-    async def page(self, board: Leaderboard, limit: int, after: Spot = TOP) -> list[Ranked]:
+    async def page(self, board: Leaderboard, limit: int, after: SortKey = TOP) -> list[Ranked]:
         return await self.read(lambda db: self._ranking(board).page(db, after, limit))
 
     async def page_around(
@@ -110,7 +110,7 @@ class Ratings(Projection[RatedResult | None]):
 
         def query(connection: Connection) -> list[Ranked]:
             ranking = self._ranking(board)
-            after = ranking.spot_before(connection, player, above)
+            after = ranking.key_before(connection, player, above)
             return [] if after is None else ranking.page(connection, after, limit)
 
         return await self.read(query)

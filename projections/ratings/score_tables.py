@@ -13,7 +13,7 @@ from typing import Final, TypeAlias
 
 from sqlalchemy import Column, Connection, Double, Integer, Text, bindparam, select
 
-from domain.match.options import PlayerId
+from domain.match.ids import PlayerId
 from infra.database.database import Database
 from projections.projection import Tables
 from projections.ratings.leaderboard import Measure, Score

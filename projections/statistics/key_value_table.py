@@ -11,10 +11,11 @@ from infra.errors import StorageUnavailable
 from projections.projection import Tables
 from projections.sql import upsert
 
+K = TypeVar("K", bound=str)
 T = TypeVar("T")
 
 
-class Shelf(Generic[T]):
+class KeyValueTable(Generic[T]):
     def __init__(self, database: Database, tables: Tables, name: str, shape: type[T]) -> None:
         table = tables.table(
             name,
@@ -25,14 +26,14 @@ class Shelf(Generic[T]):
         self._save = upsert(database, table)
         self._decode = msgspec.msgpack.Decoder(shape).decode
 
-    def load(self, connection: Connection, keys: Collection[str]) -> dict[str, T]:
+    def load(self, connection: Connection, keys: Collection[K]) -> dict[K, T]:
         rows = connection.execute(self._load, {"keys": list(keys)})
         try:
             return {key: self._decode(value) for key, value in rows}
         except msgspec.ValidationError as error:
             raise StorageUnavailable("another release wrote these statistics") from error
 
-    def save(self, connection: Connection, values: Mapping[str, T]) -> None:
+    def save(self, connection: Connection, values: Mapping[K, T]) -> None:
         encode = msgspec.msgpack.encode
         rows = [{"key": key, "value": encode(value)} for key, value in values.items()]
         connection.execute(self._save, rows)

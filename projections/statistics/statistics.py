@@ -9,24 +9,24 @@ from sqlalchemy import Connection
 from domain.game.events import MatchFinished
 from domain.game.rules import MAX_PLAYERS, MIN_PLAYERS, GameLength, RuleSet
 from domain.match.events import MatchCreated
-from domain.match.options import MatchId, PlayerId
-from infra.event_log import Notice
+from domain.match.ids import MatchId, PlayerId
+from infra.event_log import LoggedEntry
 from infra.store import Store
 from projections.ended_matches import entries_of_ended
 from projections.projection import Projection, Tables
-from projections.statistics.key_value_table import Shelf
+from projections.statistics.key_value_table import KeyValueTable
 from projections.statistics.summary import SeatSummary, Summary, summarize
 from projections.statistics.tallies import Career, MatchTally, Rivalry
 
 
-class Finished(NamedTuple):
+class FinishedMatch(NamedTuple):
     match_id: MatchId
     variant: str
     summary: Summary
     ranks: Mapping[PlayerId, int]
 
 
-class Statistics(Projection[Finished]):
+class Statistics(Projection[FinishedMatch]):
     name = "statistics"
     version = 1
     event_types = (MatchFinished,)
@@ -34,21 +34,21 @@ class Statistics(Projection[Finished]):
 
     def __init__(self, store: Store, tables: Tables) -> None:
         super().__init__(store, tables)
-        self._careers = Shelf(store.database, tables, "careers", Career)
-        self._rivalries = Shelf(store.database, tables, "rivalries", Rivalry)
-        self._seats = Shelf(store.database, tables, "seat_summaries", list[SeatSummary])
-        self._totals = Shelf(store.database, tables, "match_totals", MatchTally)
+        self._careers = KeyValueTable(store.database, tables, "careers", Career)
+        self._rivalries = KeyValueTable(store.database, tables, "rivalries", Rivalry)
+        self._seats = KeyValueTable(store.database, tables, "seat_summaries", list[SeatSummary])
+        self._totals = KeyValueTable(store.database, tables, "match_totals", MatchTally)
 
-    def digest(self, notice: Notice) -> Finished:
-        entries = entries_of_ended(self.store.log, notice.match_id)
-        created, finished, summary = entries[0].event, notice.entry.event, summarize(entries)
+    def prepare(self, logged: LoggedEntry) -> FinishedMatch:
+        entries = entries_of_ended(self.store.log, logged.match_id)
+        created, finished, summary = entries[0].event, logged.entry.event, summarize(entries)
         assert isinstance(created, MatchCreated) and isinstance(finished, MatchFinished) and summary
         variant = _variant(created.options.rules, created.options.length, len(summary.seats))
         ranks = {summary.seats[each.seat].player: each.rank for each in finished.standings}
-        return Finished(notice.match_id, variant, summary, ranks)
+        return FinishedMatch(logged.match_id, variant, summary, ranks)
 
-    def apply(self, connection: Connection, fact: Finished) -> None:
-        match_id, variant, (seats, tally), ranks = fact
+    def apply(self, connection: Connection, prepared: FinishedMatch) -> None:
+        match_id, variant, (seats, tally), ranks = prepared
         self._seats.save(connection, {match_id: seats})
 
         total = self._totals.load(connection, [variant]).get(variant, MatchTally())

@@ -13,7 +13,7 @@ from domain.game.dice import COLOR_OF, DieCode
 from domain.match.entry import Entry
 from domain.match.events import MatchStarted
 from domain.match.face_tally import FaceTally
-from domain.match.options import PlayerId
+from domain.match.ids import PlayerId
 from projections.statistics.tallies import CardTally, MatchTally, SeatTally, count
 
 

@@ -13,7 +13,7 @@ from sqlalchemy import inspect
 from infra.database.database import Database
 from infra.database.url import parse_database_url
 from infra.errors import SetupError
-from infra.event_log import Row
+from infra.event_log import EventRow
 from infra.store import open_store
 from tests.support.services import free_port
 
@@ -35,7 +35,7 @@ def run_sql(url, *statements):
 def test_stores_opened_together_on_an_empty_database_all_work(database_url):
     def open_and_append(number):
         with open_store(database_url) as store:
-            store.log.append([Row(str(number), 1, "type", b"{}")])
+            store.log.append([EventRow(str(number), 1, "type", b"{}")])
 
     with ThreadPoolExecutor(4) as threads:
         list(threads.map(open_and_append, range(4)))
@@ -125,7 +125,7 @@ def test_closing_lets_a_read_that_has_begun_finish(database_url):
 
     async def close_during_a_read():
         with open_store(database_url) as (database, log):
-            log.append([Row("a", 1, "type", b"{}")])
+            log.append([EventRow("a", 1, "type", b"{}")])
 
             def read_slowly():
                 has_begun.set()

@@ -5,9 +5,9 @@ import json
 import msgspec
 
 from domain.match.state import Match
-from infra.event_log import Row
+from infra.event_log import EventRow
 from infra.live.wakeups import Wakeups
-from infra.matches.match_cache import Streams
+from infra.matches.match_cache import MatchCache
 from projections.boards import Boards
 from projections.projector import Projector
 from tests.support.table import Table
@@ -19,15 +19,15 @@ def test_an_ended_match_is_served_without_its_events(store, monkeypatch):
     ended, live = Table.started(1).play_randomly(40), Table.started(2).play_randomly(10)
     ended.play("resign")
     for table in (ended, live):
-        store.log.append([Row.of(table.id, entry) for entry in table.entries])
+        store.log.append([EventRow.of(table.id, entry) for entry in table.entries])
 
     async def load():
         projector = Projector(store, [Boards])
         projector.create_tables()
-        boards, streams = await projector.caught_up(Boards), Streams(store, Wakeups())
-        both = await boards.current([ended.id, live.id, "unknown"], streams)
+        boards, cache = await projector.up_to_date(Boards), MatchCache(store, Wakeups())
+        both = await boards.current([ended.id, live.id, "unknown"], cache)
         monkeypatch.setattr(store.log, "rows", None)
-        return both, await boards.current([ended.id], streams)
+        return both, await boards.current([ended.id], cache)
 
     both, without_the_log = asyncio.run(load())
 

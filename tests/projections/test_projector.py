@@ -27,8 +27,8 @@ class Results(Projection):
         self.rows = tables.table("results", Column("id", Text), Column(self.column, Integer))
         tables.index("results_by_id", self.rows.c.id)
 
-    def digest(self, notice):
-        return notice.match_id
+    def prepare(self, logged):
+        return logged.match_id
 
     def apply(self, connection, fact):
         connection.execute(insert(self.rows).values((fact, self.version)))
@@ -54,7 +54,7 @@ def started(store, kind=Results):
 
 
 def catch_up(store, kind=Results):
-    return asyncio.run(started(store, kind).caught_up(kind))
+    return asyncio.run(started(store, kind).up_to_date(kind))
 
 
 def progress(store, kind=Results):
@@ -140,11 +140,11 @@ def test_the_swap_takes_back_no_result_that_was_counted_meanwhile(store):
     reader = catch_up(store)
 
     class Overtaken(NewResults):
-        def digest(self, notice):
-            if notice.match_id == only.id:
+        def prepare(self, logged):
+            if logged.match_id == only.id:
                 finish(store, 3)
                 catch_up(store)
-            return super().digest(notice)
+            return super().prepare(logged)
 
     run(Rebuild(store, Overtaken))
     assert reader.versions() == [2] * 4
@@ -185,11 +185,11 @@ def test_tables_of_another_shape_are_unavailable_until_they_are_rebuilt(store):
 def test_an_old_release_leaves_a_newer_ones_tables_until_that_is_gone(store, monkeypatch):
     finish(store, 1)
     reader = catch_up(store, NewResults)
-    assert asyncio.run(started(store).catches_up(Results, within=30))
+    assert asyncio.run(started(store).wait_for(Results, within=30))
     finish(store, 1)
-    assert not asyncio.run(started(store).catches_up(Results, within=0.3))
+    assert not asyncio.run(started(store).wait_for(Results, within=0.3))
     assert reader.versions() == [2]
 
     monkeypatch.setattr(projector_module, "ABANDONED_SECONDS", 0.05)
-    assert asyncio.run(started(store).catches_up(Results, within=30))
+    assert asyncio.run(started(store).wait_for(Results, within=30))
     assert reader.versions() == [1, 1]

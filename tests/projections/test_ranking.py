@@ -44,7 +44,7 @@ def test_pages_and_ranks_equal_plain_counting(store, min_matches):
             assert ranking.ranks(db, PLAYERS) == ranks
             assert ranking.size(db) == len(ranks)
             for index in (0, 2, 3, len(listed) - 1):
-                start = ranking.spot_before(db, listed[index][1], 2)
+                start = ranking.key_before(db, listed[index][1], 2)
                 assert ranking.page(db, start, 1)[0].spot.player == listed[max(index - 2, 0)][1]
 
 
@@ -60,7 +60,7 @@ def test_a_deep_page_passes_over_no_other_players(store, board):
     def steps(db):
         counted = []
         db.connection.set_progress_handler(lambda: counted.append(1), 10)
-        after = ranking.spot_before(db, players[10], 2)
+        after = ranking.key_before(db, players[10], 2)
         assert len(ranking.page(db, after, 5)) == len(ranking.ranks(db, players[:5])) == 5
         db.connection.set_progress_handler(None, 0)
         return len(counted)

@@ -3,12 +3,12 @@
 from sqlalchemy import insert
 
 from infra.database.tables import match_secrets
-from infra.event_log import Row
+from infra.event_log import EventRow
 
 
 def save(store, *tables):
     save_seeds(store, *tables)
-    store.log.append([Row.of(table.id, entry) for table in tables for entry in table.entries])
+    store.log.append([EventRow.of(table.id, entry) for table in tables for entry in table.entries])
 
 
 def save_seeds(store, *tables):

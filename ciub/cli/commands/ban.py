@@ -11,7 +11,7 @@ from ciub.cli.with_services import with_services
 from domain.printable import printable
 from domain.refusals import RefusalCode, Refused, quoted
 from infra.accounts.accounts import REVOCATION_SECONDS, Profile
-from infra.ids import parse_id
+from infra.ids import parse_player_id
 
 
 @click.command()
@@ -42,7 +42,7 @@ def ban(player: str, undo: bool, database_url: str, redis_url: str | None) -> No
 
 async def _find(services: Services, text: str) -> Profile:
     """An id comes first, since anyone can register another player's id as a name."""
-    for player_id in (parse_id(text), await services.accounts.find(text)):
+    for player_id in (parse_player_id(text), await services.accounts.find(text)):
         if player_id and (found := await services.accounts.profiles([player_id])):
             return found[player_id]
     raise Refused(RefusalCode.NOT_FOUND, f"no player has the name or id {quoted(text)}")

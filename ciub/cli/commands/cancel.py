@@ -7,7 +7,7 @@ from ciub.cli.options import database_option, redis_option
 from ciub.cli.with_services import with_services
 from domain.match.commands import Cancel
 from domain.refusals import RefusalCode, Refused, quoted
-from infra.ids import parse_id
+from infra.ids import parse_match_id
 
 
 @click.command()
@@ -19,7 +19,7 @@ def cancel(match_id: str, database_url: str, redis_url: str | None) -> None:
 
     The cancellation is the match's last event, and changes no rating. Servers may be running.
     """
-    parsed = parse_id(match_id)
+    parsed = parse_match_id(match_id)
     if parsed is None:
         raise Refused(RefusalCode.NOT_FOUND, f"{quoted(match_id)} is not a match's id")
 

@@ -42,4 +42,4 @@ async def _build_projections(store: Store) -> None:
     projector = Projector(store, PROJECTIONS)
     projector.create_tables()
     for kind in PROJECTIONS:
-        await projector.caught_up(kind)
+        await projector.up_to_date(kind)

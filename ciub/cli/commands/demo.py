@@ -42,4 +42,4 @@ async def _fill(store: Store, matches: int, players: int, span: timedelta) -> No
         store_match(store, match)
         await asyncio.sleep(0)  # so that Ctrl-C is heard
     for kind in PROJECTIONS:
-        await projector.caught_up(kind)
+        await projector.up_to_date(kind)

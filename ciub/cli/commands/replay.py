@@ -13,7 +13,7 @@ from domain.match.entry import Entry, decode_entry
 from domain.printable import printable
 from domain.record.reader import UnreadableRecord, read_record
 from domain.record.verification import Outcome, verify_record
-from infra.ids import parse_id
+from infra.ids import parse_match_id
 
 
 @click.command()
@@ -34,7 +34,7 @@ def replay(source: str, version: int | None, database_url: str, server_url: str 
     printed only as far as its first bad event.
     """
     try:
-        is_id = parse_id(source) and not Path(source).is_file()
+        is_id = parse_match_id(source) and not Path(source).is_file()
         raw = fetch_record(source, database_url, server_url) if is_id else read_file(source)
         events = read_record(raw).events
     except UnreadableRecord as error:

@@ -6,7 +6,7 @@ import click
 
 from ciub.cli.options import setting
 from ciub.cli.server_process import PORT, process_options, run_process
-from ciub.server import Worker
+from ciub.server import WorkerServer
 
 
 @click.command()
@@ -19,4 +19,4 @@ from ciub.server import Worker
 @process_options
 def work(**chosen: Any) -> None:
     """Run the projections, clocks and bots, without the API."""
-    run_process(Worker, **chosen)
+    run_process(WorkerServer, **chosen)

@@ -45,7 +45,7 @@ def both_answers(server, query, **variables):
     async def run():
         services = server.services
         document = parse(query)  # larger than the limits allow
-        operation = Operation(document, document.definitions[0], name=None, measure=None)
+        operation = Operation(document, document.definitions[0], name=None, estimator=None)
         ours = engine.Engine(GRAPHQL)
         ordinary = await schema.execute(query, variables, Context(services))
         cold, warm = [await ours.execute(operation, variables, Context(services)) for _ in "12"]

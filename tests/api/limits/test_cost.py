@@ -11,7 +11,7 @@ GRAPHQL = schema._schema
 
 
 def cost(query, **variables):
-    return Documents(GRAPHQL, Limits()).prepare(query).measure.size(variables).cost
+    return Documents(GRAPHQL, Limits()).prepare(query).estimator.size(variables).cost
 
 
 def everything(

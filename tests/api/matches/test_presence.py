@@ -1,7 +1,7 @@
 import pytest
 
 from infra.live import presence
-from infra.live.presence import Attendance, Presence
+from infra.live.presence import PlayerAtMatch, Presence
 from tests.support.api import Game
 from tests.support.play import first
 from tests.support.waiting import eventually
@@ -53,6 +53,6 @@ def test_the_players_of_a_dead_process_fade(sqlite_url, serve, redis_server, mon
     ada = server.register("Ada")
     match_id = ada.must("createMatch")["id"]
     dead = Presence(server.services.redis)
-    with dead.connection(Attendance(ada.id, match_id)):
+    with dead.connection(PlayerAtMatch(ada.id, match_id)):
         eventually(lambda: server.call(dead._share()) or connected(ada, match_id) == [0])
         eventually(lambda: connected(ada, match_id) == [])

@@ -5,7 +5,7 @@ import pytest
 from sqlalchemy import update
 
 from infra.database.tables import projection_cursors
-from infra.event_log import Conflict, Row
+from infra.event_log import Conflict, EventRow
 from tests.support.api import Game
 from tests.support.recount import check_recount
 from tests.support.results import fill, resigned
@@ -27,7 +27,7 @@ def ratings_progress(api):
 
 
 def rows(match):
-    return [Row.of(match.id, entry) for entry in match.entries]
+    return [EventRow.of(match.id, entry) for entry in match.entries]
 
 
 def test_results_are_counted_without_a_wake_up_or_a_further_write(server, api, players):

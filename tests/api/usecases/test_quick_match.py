@@ -34,7 +34,7 @@ def test_near_ratings_meet_first_and_waiting_widens_the_range(sqlite_server, mon
     strong, weak, stronger, weaker = map(sqlite_server.register, ["Ada", "Bob", "Cyd", "Dia"])
     finished([strong, weak])
     finished([stronger, weaker])
-    sqlite_server.call(sqlite_server.services.projector.caught_up(Ratings))
+    sqlite_server.call(sqlite_server.services.projector.up_to_date(Ratings))
 
     low, high = weak.must("quickMatch")["id"], strong.must("quickMatch")["id"]
     assert low != high

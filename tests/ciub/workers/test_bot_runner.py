@@ -23,7 +23,7 @@ def is_alive(process):
         return False
 
 
-def thinkers_of(server):
+def worker_processes_of(server):
     children = psutil.Process(server.process.pid).children()
     return [child for child in children if "--multiprocessing-fork" in child.cmdline()]
 
@@ -64,23 +64,23 @@ def test_a_resignation_during_its_thinking_does_not_make_a_bot_pause(sqlite_serv
         eventually(lambda: version(ada, match_id) > wanted)  # noqa: B023
 
 
-def test_thinkers_start_late_die_with_the_server_and_bots_carry_on(sqlite_url, spawn):
+def test_worker_processes_start_late_die_with_the_server_and_bots_carry_on(sqlite_url, spawn):
     server = spawn(sqlite_url)
     ada = server.register("Ada")
     assert psutil.Process(server.process.pid).children() == []
     match_id = left_to_the_bots(ada, "EASY", "EASY")
     eventually(lambda: version(ada, match_id) > 20)
     children = psutil.Process(server.process.pid).children(recursive=True)
-    assert thinkers_of(server)
+    assert worker_processes_of(server)
     server.kill()
     eventually(lambda: not any(map(is_alive, children)))
 
     server.start()
-    [thinker, *_] = eventually(lambda: thinkers_of(server))
-    thinker.suspend()
+    [worker, *_] = eventually(lambda: worker_processes_of(server))
+    worker.suspend()
     try:
         Game([ada, server.register("Bob")]).play_randomly(5)
         stuck_at = version(ada, match_id)
     finally:
-        thinker.kill()
+        worker.kill()
     eventually(lambda: version(ada, match_id) > stuck_at + 10)

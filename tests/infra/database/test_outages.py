@@ -8,7 +8,7 @@ import pytest
 
 from infra.database.database import Database
 from infra.errors import StorageUnavailable
-from infra.event_log import Row
+from infra.event_log import EventRow
 from infra.event_log.postgres_pool import LogPool
 from infra.store import open_store
 from tests.support.api import Game
@@ -52,10 +52,10 @@ def test_an_outage_gives_errors_that_say_to_retry_and_then_heals(fragile, serve)
 
 def test_a_restart_between_two_appends_goes_unnoticed(fragile):
     with open_store(fragile.new_database()) as store:
-        store.log.append([Row("a", 1, "type", b"{}")])
+        store.log.append([EventRow("a", 1, "type", b"{}")])
         fragile.stop()
         fragile.start()
-        store.log.append([Row("a", 2, "type", b"{}")])
+        store.log.append([EventRow("a", 2, "type", b"{}")])
         assert [row.version for row in store.log.rows("a")] == [1, 2]
 
 
@@ -85,7 +85,7 @@ def test_the_log_waits_for_a_lock_only_once(postgres_url, monkeypatch):
         monkeypatch.setattr(LogPool, "connection", lambda pool: attempts.append(1) or connect(pool))
 
         with pytest.raises(StorageUnavailable, match="lock timeout"):
-            store.log.append([Row("a", 1, "type", b"{}")])
+            store.log.append([EventRow("a", 1, "type", b"{}")])
 
         assert len(attempts) == 1
         other.rollback()
@@ -107,9 +107,9 @@ def test_no_append_overtakes_a_slow_commit(postgres, postgres_url):
                 WHEN (NEW.originator_id = 'slow') EXECUTE FUNCTION linger();
             SELECT pg_advisory_lock(1)
         """)
-        slow = threads.submit(store.log.append, [Row("slow", 1, "type", b"{}")])
+        slow = threads.submit(store.log.append, [EventRow("slow", 1, "type", b"{}")])
         eventually(lambda: postgres.sql(waiting))
-        quick = threads.submit(store.log.append, [Row("quick", 1, "type", b"{}")])
+        quick = threads.submit(store.log.append, [EventRow("quick", 1, "type", b"{}")])
         eventually(lambda: quick.done() or len(postgres.sql(waiting)) == 2)
         assert store.log.head() == 0
 
@@ -127,7 +127,7 @@ def test_a_process_that_hangs_with_a_lock_loses_it(postgres_url, monkeypatch):
             other.writing() as hanging,
         ):
             hanging.exec_driver_sql("LOCK TABLE events IN EXCLUSIVE MODE")
-            store.log.append([Row("a", 1, "type", b"{}")])
+            store.log.append([EventRow("a", 1, "type", b"{}")])
         assert store.log.head() == 1
 
 

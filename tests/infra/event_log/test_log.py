@@ -3,13 +3,13 @@ import asyncio
 import pytest
 
 from domain.game.events import TurnStarted
-from infra.event_log import Conflict, Row
+from infra.event_log import Conflict, EventRow
 from infra.event_log.group_commit import GroupCommit
 from tests.support.table import Table
 
 
 def rows_of(table):
-    return [Row.of(table.id, entry) for entry in table.entries]
+    return [EventRow.of(table.id, entry) for entry in table.entries]
 
 
 def test_entries_come_back_as_they_went_in(store):
@@ -31,8 +31,8 @@ def test_the_tail_is_in_the_order_of_commit_and_can_be_filtered(store):
     middle = store.log.head()
     store.log.append(rows_of(one))
 
-    assert [notice.match_id for notice in store.log.tail(0, 10, [TurnStarted])] == [two.id, one.id]
-    assert [notice.entry for notice in store.log.tail(middle, 100)] == one.entries
+    assert [logged.match_id for logged in store.log.tail(0, 10, [TurnStarted])] == [two.id, one.id]
+    assert [logged.entry for logged in store.log.tail(middle, 100)] == one.entries
     types = {entry.type for entry in one.entries}
     assert store.log.changes(middle) == (store.log.head(), {one.id: one.match.version}, types)
 

@@ -14,7 +14,7 @@ from domain.match.evolve import replay
 from domain.match.face_tally import FaceTally
 from domain.record.record import build_record
 from domain.record.verification import Outcome, verify_record
-from infra.event_log import Row
+from infra.event_log import EventRow
 from infra.maintenance.audit import audit_matches
 from tests.support.records import as_bytes, first, rechain, record_of
 from tests.support.stored import save_seeds
@@ -37,7 +37,7 @@ def old_events(store):
             event["data"]["faces"] = {d["die"]: d["face"] for d in event["data"].pop("dice")}
     events = rechain(record)["events"]
     save_seeds(store, TABLE)
-    store.log.append([Row(TABLE.id, e["version"], e["type"], as_bytes(e)) for e in events])
+    store.log.append([EventRow(TABLE.id, e["version"], e["type"], as_bytes(e)) for e in events])
     return events
 
 
@@ -55,7 +55,7 @@ def test_old_events_replay_and_are_found_by_type(store, old_events, upcaster):
     match = replay(store.log.read(TABLE.id))
     assert (match.position, match.head) == (TABLE.position, old_events[-1]["hash"])
     rolls = [entry.event for entry in TABLE.entries if isinstance(entry.event, DiceRolled)]
-    assert [notice.entry.event for notice in store.log.tail(0, 99, [DiceRolled])] == rolls != []
+    assert [logged.entry.event for logged in store.log.tail(0, 99, [DiceRolled])] == rolls != []
 
 
 def test_an_old_match_goes_on_and_verifies_with_its_old_events_unchanged(
@@ -64,7 +64,7 @@ def test_an_old_match_goes_on_and_verifies_with_its_old_events_unchanged(
     table = Table.started()
     table.match, table.entries = replay(store.log.read(TABLE.id)), []
     table.play_randomly(30).play("resign")
-    store.log.append([Row.of(table.id, entry) for entry in table.entries])
+    store.log.append([EventRow.of(table.id, entry) for entry in table.entries])
 
     raw = build_record([row.stored for row in store.log.rows(table.id)])
     record = json.loads(raw)

@@ -3,7 +3,7 @@ from contextlib import asynccontextmanager
 
 import pytest
 
-from infra.event_log import Row
+from infra.event_log import EventRow
 from infra.live import wakeup_relay
 from infra.live.redis_link import RedisLink
 from infra.live.wakeup_relay import CHANNEL, relay_wakeups
@@ -24,7 +24,7 @@ class Replica:
         self.wakeups.listeners.add(self.heard.append)
 
     def commit(self, match_id, version, type="dice-rolled.1"):
-        self.wakeups.announce([Row(match_id, version, type, b"")])
+        self.wakeups.announce([EventRow(match_id, version, type, b"")])
 
 
 @asynccontextmanager

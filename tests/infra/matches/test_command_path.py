@@ -58,7 +58,7 @@ def test_a_move_whose_caller_vanishes_still_reaches_subscribers(sqlite_server, n
         move = asyncio.create_task(
             services.commands.execute(game.id, Play("resign"), game.mover.id)
         )
-        stream = services.streams[game.id]
+        stream = services.matches[game.id]
         await asyncio.sleep(0)
         move.cancel()
         return stream

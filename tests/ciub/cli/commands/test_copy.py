@@ -3,7 +3,7 @@ from click.testing import CliRunner
 
 from ciub.cli.commands.copy import copy
 from infra.errors import SetupError
-from infra.event_log import Row
+from infra.event_log import EventRow
 from infra.maintenance import copying
 from infra.store import open_store
 from tests.support.installations import Installation
@@ -90,7 +90,7 @@ def test_a_move_made_during_the_copy_is_reported(source, sqlite_url, monkeypatch
     def insert_while_someone_plays(connection, into, batch):
         if into.name == "match_secrets":
             with open_store(source) as store:
-                store.log.append([Row("late", 1, "type", b"{}")])
+                store.log.append([EventRow("late", 1, "type", b"{}")])
         insert(connection, into, batch)
 
     monkeypatch.setattr(copying, "_insert", insert_while_someone_plays)
