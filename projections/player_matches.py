@@ -6,6 +6,8 @@ from collections.abc import AsyncGenerator, Collection
 from functools import partial
 from typing import Final
 
+from cachetools import FIFOCache
+
 from domain.match.events import MatchCreated, PlayerJoined
 from domain.match.ids import MatchId, PlayerId
 from infra.concurrency.loops import repeat
@@ -17,6 +19,7 @@ from projections.active_matches import ActiveMatches
 from projections.projector import Projector
 
 BATCH: Final = 500
+REMEMBERED: Final = 1000
 GATHER_SECONDS: Final = 0.05
 IDLE_SECONDS: Final = 5.0
 
@@ -24,27 +27,38 @@ _TYPES: Final = (MatchCreated, PlayerJoined)
 
 
 class PlayerMatches:
-    """One reader of the log serves all followers in this process."""
+    """Follows the log once for the whole process, and tells each follower of its matches."""
 
     def __init__(self, store: Store, matches: MatchCache, projector: Projector) -> None:
         self._store = store
         self._matches = matches
         self._projector = projector
         self._position = store.log.head()
-        self._followers: defaultdict[PlayerId, set[asyncio.Queue[MatchId]]] = defaultdict(set)
+        self._followers: defaultdict[PlayerId, set[asyncio.Queue[LoggedEntry]]] = defaultdict(set)
 
     async def follow(self, players: Collection[PlayerId]) -> AsyncGenerator[MatchId, None]:
-        """Their live matches, then each that they join or are offered. One may come twice."""
-        news: asyncio.Queue[MatchId] = asyncio.Queue()
+        """The players' active matches, then each that they join or are offered from now on.
+
+        A match comes once, unless `REMEMBERED` others have come since.
+        """
+        news: asyncio.Queue[LoggedEntry] = asyncio.Queue()
+        yielded: FIFOCache[MatchId, None] = FIFOCache(REMEMBERED)
         for player in players:
             self._followers[player].add(news)
         try:
+            # The reader of the log lags, and may yet tell of matches that are already over.
+            start = await self._store.database.in_reader(self._store.log.head)
             active = await self._projector.up_to_date(ActiveMatches)
             for player in players:
                 for match_id in reversed(await active.matches_of(player)):
-                    yield match_id
+                    if match_id not in yielded:
+                        yielded[match_id] = None
+                        yield match_id
             while True:
-                yield await news.get()
+                position, match_id, _ = await news.get()
+                if position > start and match_id not in yielded:
+                    yielded[match_id] = None
+                    yield match_id
         finally:
             for player in players:
                 self._followers[player].discard(news)
@@ -67,7 +81,7 @@ class PlayerMatches:
             for logged in batch:
                 for player in await self._concerned(logged):
                     for follower in self._followers.get(player, ()):
-                        follower.put_nowait(logged.match_id)
+                        follower.put_nowait(logged)
             self._position = batch[-1].position if len(batch) == BATCH else head
         await asyncio.sleep(GATHER_SECONDS)
 

@@ -1,5 +1,9 @@
 import asyncio
+import threading
 
+import pytest
+
+from projections.player_matches import PlayerMatches
 from tests.support.api import Game
 from tests.support.play import finished
 from tests.support.waiting import eventually
@@ -69,6 +73,38 @@ def test_removals_and_rematches(sqlite_server):
         assert take(news) == [("REMATCH_OFFERED", again)]
         bob.must("rematch", matchId=earlier)
         assert take(news) == [("MATCH_STARTED", again)]
+
+
+@pytest.fixture
+def lag(monkeypatch):
+    """Holds the reader of the log back, until it is set."""
+    over, catch_up = threading.Event(), PlayerMatches._catch_up
+
+    async def late(self):
+        await asyncio.to_thread(over.wait, 60)
+        await catch_up(self)
+
+    monkeypatch.setattr(PlayerMatches, "_catch_up", late)
+    yield over
+    over.set()
+
+
+def test_a_lagging_server_tells_of_nothing_that_was_over_before(sqlite_url, serve, lag):
+    ada, bob = map(serve(sqlite_url).register, ["Ada", "Bob"])
+    earlier = finished([ada, bob])
+    lobby = ada.must("createMatch")["id"]
+    bob.must("joinMatch", matchId=lobby)
+    ada.must("removePlayer", matchId=lobby, playerId=bob.id)
+    running = Game([ada, bob])
+    if running.mover is bob:
+        pass_the_turn(running)
+    with bob.subscription(NEWS) as news:
+        assert take(news) == [("MATCH_STARTED", running.id)]
+        running.play("resign")
+        assert take(news) == [("MATCH_ENDED", running.id)]
+        lag.set()
+        again = ada.must("rematch", matchId=earlier)["id"]
+        assert take(news) == [("REMATCH_OFFERED", again)]
 
 
 def test_a_closed_subscription_leaves_no_task(sqlite_server):

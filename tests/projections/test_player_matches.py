@@ -1,0 +1,28 @@
+import asyncio
+
+from infra.live.wakeups import Wakeups
+from infra.matches.match_cache import MatchCache
+from projections.active_matches import ActiveMatches
+from projections.player_matches import PlayerMatches
+from projections.projector import Projector
+from tests.support.stored import save
+from tests.support.table import PLAYERS, Table
+
+
+def test_a_match_comes_once_though_two_followed_players_join_it(store):
+    async def follow():
+        projector = Projector(store, [ActiveMatches])
+        projector.create_tables()
+        followed = PlayerMatches(store, MatchCache(store, Wakeups()), projector)
+        save(store, tables[0])
+        matches = followed.follow(PLAYERS[:2])
+        seen = [await anext(matches)]
+        save(store, *tables[1:])
+        reading = asyncio.create_task(followed.run(Wakeups()))
+        seen += [await anext(matches), await anext(matches)]
+        reading.cancel()
+        await matches.aclose()
+        return seen
+
+    tables = [Table.started(number) for number in range(3)]
+    assert asyncio.run(follow()) == [table.id for table in tables]
