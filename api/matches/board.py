@@ -13,13 +13,13 @@ from api.game.components import Card, Die, card_of, die_of
 from api.game.enums import Phase
 from api.game.move import Move, move_of
 from api.players.player import Player
-from domain.bots.choose import suggest_move
+from domain.bots.choose import made_legal, suggest_move
 from domain.bots.odds import card_odds
 from domain.game.cards import CardCode
 from domain.game.dice import Color
-from domain.game.legal_moves import legal_moves
 from domain.game.position import Position
 from domain.match import state
+from domain.match.versions import rulebook_of
 from projections.boards import PastMatch
 
 T = TypeVar("T")
@@ -138,7 +138,9 @@ class Board:
         "in the midst of one move's events, where nobody could move."
     )
     def legal_moves(self) -> list[Move]:
-        return list(map(move_of, legal_moves(self.position))) if self.is_between_commands else []
+        if not self.is_between_commands:
+            return []
+        return list(map(move_of, rulebook_of(self.match).legal_moves(self.position)))
 
     @resolver(
         "Of each displayed card, bottom row first. Null while a rated match is in play, "
@@ -156,7 +158,9 @@ class Board:
     @resolver("What the STRONG bot would play. Null whenever `odds` is.")
     async def suggested_move(self, info: Info) -> Move | None:
         move = await self._advice(info, suggest_move)
-        return move_of(move) if move is not None else None
+        if move is None:
+            return None
+        return move_of(made_legal(move, self.position, rulebook_of(self.match)))
 
     async def _advice(self, info: Info, question: Callable[[Position], T]) -> T | None:
         if not self.gives_advice or self.position.active_seat is None:

@@ -9,8 +9,7 @@ from typing import Final
 
 from sqlalchemy import insert
 
-from domain.bots.choose import choose_move
-from domain.game.legal_moves import legal_moves
+from domain.bots.choose import choose_move, made_legal
 from domain.game.rules import MAX_PLAYERS, GameLength, RuleSet
 from domain.match import commands
 from domain.match.advance import advance
@@ -19,6 +18,7 @@ from domain.match.ids import MatchId, PlayerId
 from domain.match.options import BotLevel, Options
 from domain.match.request import Request
 from domain.match.state import Match
+from domain.match.versions import rulebook_of
 from domain.refusals import RefusalCode, Refused
 from infra.accounts.accounts import Accounts
 from infra.database.tables import match_secrets
@@ -94,17 +94,18 @@ def _move(
     """A player's talent is how often they play as MEDIUM would, and not as EASY."""
     match = demo.match
     assert match.position and match.on_turn and match.deadline
-    player, luck = match.on_turn.player, rng.random()
+    player, rulebook, luck = match.on_turn.player, rulebook_of(match), rng.random()
     at = min(match.updated_at + timedelta(seconds=rng.uniform(0.5, 3)), now)
     if luck < _LEAVING_ODDS and match.deadline < now:
         demo.send(None, commands.TimeOut(), match.deadline)
     elif luck < 2 * _LEAVING_ODDS:
         demo.send(player, commands.Play("resign"), at)
     elif luck < _WHIM_ODDS:
-        demo.send(player, commands.Play(str(rng.choice(legal_moves(match.position)))), at)
+        demo.send(player, commands.Play(str(rng.choice(rulebook.legal_moves(match.position)))), at)
     else:
         level = BotLevel.MEDIUM if rng.random() < talents[player] else BotLevel.EASY
-        demo.send(player, commands.Play(str(choose_move(match.position, level, rng))), at)
+        move = made_legal(choose_move(match.position, level, rng), match.position, rulebook)
+        demo.send(player, commands.Play(str(move)), at)
 
 
 def store_match(store: Store, demo: DemoMatch) -> None:

@@ -7,11 +7,11 @@ from textwrap import wrap
 from domain.game.cards import CARDS, CardCode
 from domain.game.dice import COLORS, Die, DieStatus
 from domain.game.events import MatchFinished, PhaseStarted, TurnEnded, TurnStarted
-from domain.game.legal_moves import legal_moves
 from domain.game.position import Position, Seat
 from domain.match.description import describe
 from domain.match.entry import Entry
 from domain.match.state import Match
+from domain.match.versions import rulebook_of
 
 
 def story(entries: Iterable[Entry]) -> Iterator[str]:
@@ -47,7 +47,7 @@ def snapshot(match: Match, last: Entry, following: Entry | None) -> Iterator[str
         yield from ("", *_standings(match.result))
     elif following and following.command is None:
         yield from ("", "No move is possible here: the next event belongs to the same command.")
-    elif moves := legal_moves(position):
+    elif moves := rulebook_of(match).legal_moves(position):
         yield from ("", "Legal moves")
         for _, alike in groupby(map(str, moves), key=lambda move: move.split()[0]):
             yield from wrap(", ".join(alike), 100, initial_indent="  ", subsequent_indent="    ")

@@ -10,11 +10,12 @@ from contextlib import aclosing
 from functools import partial
 from typing import Final
 
-from domain.bots.choose import choose_move
+from domain.bots.choose import choose_move, made_legal
 from domain.match.bot_players import BOT_PLAYERS
 from domain.match.commands import Play
 from domain.match.ids import MatchId
 from domain.match.state import Match
+from domain.match.versions import rulebook_of
 from domain.refusals import RefusalCode
 from infra.concurrency.loops import PAUSE_AFTER_FAILURE, repeat
 from infra.concurrency.worker_pool import WorkerPool
@@ -86,7 +87,9 @@ class BotRunner:
         bot = match.on_turn
         assert bot and bot.bot and match.position
         choose = partial(choose_move, match.position, bot.bot, random.Random())
-        move = Play(str(await self._pool.run(choose)))
+        move = Play(
+            str(made_legal(await self._pool.run(choose), match.position, rulebook_of(match)))
+        )
         result = await self._commands.execute(
             match.id, move, bot.player, expected_version=match.version
         )

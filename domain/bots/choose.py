@@ -7,11 +7,12 @@ from domain.bots import easy, medium
 from domain.bots.strong import choose as strong
 from domain.game.moves import TurnMove
 from domain.game.position import Position
+from domain.game.rulebook import Rulebook
 from domain.match.options import BotLevel
 
 
 def choose_move(position: Position, level: BotLevel, rng: random.Random) -> TurnMove:
-    """A legal move for the active seat, which brings its turn nearer to the end."""
+    """A move for the active seat that is legal under version 1 of the rules, and makes progress."""
     if position.active_seat is None:
         raise ValueError("no seat is on turn")
     match level:
@@ -28,3 +29,8 @@ def choose_move(position: Position, level: BotLevel, rng: random.Random) -> Turn
 def suggest_move(position: Position) -> TurnMove | None:
     """What STRONG would play, or None if nobody is on turn."""
     return None if position.active_seat is None else strong.choose(position)
+
+
+def made_legal(move: TurnMove, position: Position, rulebook: Rulebook) -> TurnMove:
+    """A bot's move, or the first legal one if the match's version of the rules forbids that."""
+    return rulebook.legal_moves(position)[0] if rulebook.objection(position, move) else move

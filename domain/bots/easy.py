@@ -5,8 +5,8 @@ import random
 from domain.bots import basics
 from domain.bots.probability.goals import MET, goals_for
 from domain.game import moves
-from domain.game.legal_moves import legal_moves
 from domain.game.position import Position
+from domain.game.rulebook import Rulebook
 from domain.game.rules import Phase
 
 
@@ -17,7 +17,7 @@ def choose(position: Position, rng: random.Random) -> moves.TurnMove:
         return moves.Roll()
     if position.phase is Phase.ROLLING:
         return _roll(position, rng)
-    legal = legal_moves(position)
+    legal = Rulebook().legal_moves(position)
     return rng.choice([move for move in legal if isinstance(move, moves.Claim)] or legal)
 
 

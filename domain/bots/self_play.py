@@ -5,16 +5,15 @@ from collections.abc import Callable, Sequence
 from functools import reduce
 from typing import Final, TypeAlias
 
-from domain.bots.choose import choose_move
+from domain.bots.choose import choose_move, made_legal
 from domain.game.chance import Chance
-from domain.game.decide import decide
 from domain.game.evolve import evolve
-from domain.game.legal_moves import legal_moves
 from domain.game.moves import TurnMove
 from domain.game.position import Position
 from domain.game.rules import RuleSet
-from domain.game.setup import first_turn, lay_out, set_up
+from domain.game.setup import first_turn, lay_out
 from domain.match.options import BotLevel
+from domain.match.versions import current_rulebook
 
 Strategy: TypeAlias = Callable[[Position], TurnMove]
 
@@ -24,17 +23,19 @@ STRATEGY_NAMES: Final = (RANDOM, *(level.value for level in BotLevel))
 
 def strategy(name: str, rng: random.Random) -> Strategy:
     """A bot level, or RANDOM, which takes each legal move with the same chance."""
+    rulebook = current_rulebook()
     if name == RANDOM:
-        return lambda position: rng.choice(legal_moves(position))
+        return lambda position: rng.choice(rulebook.legal_moves(position))
     level = BotLevel(name)
-    return lambda position: choose_move(position, level, rng)
+    return lambda position: made_legal(choose_move(position, level, rng), position, rulebook)
 
 
 def play_game(strategies: Sequence[Strategy], rules: RuleSet, chance: Chance) -> Position:
     """The final position, with one strategy to a seat."""
-    setup = set_up(rules, chance)
+    rulebook = current_rulebook()
+    setup = rulebook.set_up(rules, chance)
     position = evolve(lay_out(rules, setup), first_turn(setup))
     while not position.is_over:
         move = strategies[position.mover](position)
-        position = reduce(evolve, decide(position, position.mover, move, chance), position)
+        position = reduce(evolve, rulebook.decide(position, position.mover, move, chance), position)
     return position

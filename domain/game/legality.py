@@ -22,6 +22,7 @@ from domain.game.position import Position
 from domain.game.rules import DICE_AFTER_A_CLAIM, Phase, RuleSet
 
 Objection: TypeAlias = str | None
+Rule: TypeAlias = Callable[[Position, moves.TurnMove], Objection]
 
 
 def objection(position: Position, move: moves.TurnMove) -> Objection:

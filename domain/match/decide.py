@@ -4,27 +4,25 @@ from datetime import datetime, timedelta
 
 from msgspec.structs import replace
 
-from domain.game import decide as game
-from domain.game import turns
 from domain.game.events import MatchFinished, PlayerTimedOut, TurnStarted
 from domain.game.notation import parse_move
 from domain.game.position import Position
 from domain.match import commands, lobby
 from domain.match.events import CancelReason, ClockRestarted, Event, MatchCancelled
-from domain.match.fairness import chance_for
 from domain.match.ids import PlayerId
 from domain.match.request import Request
 from domain.match.state import Match, MatchStatus
+from domain.match.versions import chance_of, current_versions, require_known_versions, rulebook_of
 from domain.refusals import RefusalCode, Refused
 
 
 def decide(match: Match | None, request: Request, seed: bytes) -> list[Event]:
     if match is None:
         if isinstance(request.command, commands.Create) and request.actor is not None:
-            return lobby.create(request.match_id, request.command, request.actor, seed)
+            versions = request.versions or current_versions()
+            return lobby.create(request.match_id, request.command, request.actor, seed, versions)
         raise Refused(RefusalCode.NOT_FOUND, "there is no such match")
-    if (match.rules_version, match.chance_version) != (lobby.RULES_VERSION, lobby.CHANCE_VERSION):
-        raise Refused(RefusalCode.WRONG_STATUS, "this match's rules need a newer release of ciub")
+    require_known_versions(match)
     if request.actor is None:
         events = _for_the_server(match, request, seed)
     else:
@@ -62,7 +60,7 @@ def _for_the_server(match: Match, request: Request, seed: bytes) -> list[Event]:
             position = _running_game(match)
             if match.deadline is None or request.at < match.deadline:
                 raise Refused(RefusalCode.WRONG_STATUS, "the turn's clock has not run out")
-            return [*turns.depart(position, position.mover, PlayerTimedOut)]
+            return [*rulebook_of(match).depart(position, position.mover, PlayerTimedOut)]
         case commands.RestartClock():
             return [ClockRestarted(_running_game(match).mover, _deadline(match, request.at))]
         case commands.Expire():
@@ -81,8 +79,7 @@ def _play(match: Match, actor: PlayerId, move: str, seed: bytes) -> list[Event]:
     if seat is None:
         raise Refused(RefusalCode.FORBIDDEN, "you do not sit at this table")
     position = _running_game(match)
-    chance = chance_for(seed, match.id, match.entropy, match.options.length)
-    return [*game.decide(position, seat, parse_move(move), chance)]
+    return [*rulebook_of(match).decide(position, seat, parse_move(move), chance_of(match, seed))]
 
 
 def _running_game(match: Match) -> Position:

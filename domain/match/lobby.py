@@ -1,35 +1,32 @@
 """Deciding who sits at the table, up to the start."""
 
 from collections.abc import Sequence
-from typing import Final
 
 from msgspec.structs import replace
 
 from domain.game.rules import MIN_PLAYERS
-from domain.game.setup import first_turn, set_up
+from domain.game.setup import first_turn
 from domain.match import commands, events
 from domain.match.bot_players import BOT_PLAYERS
 from domain.match.events import Event
-from domain.match.fairness import chance_for, check_entropy, commitment_to
+from domain.match.fairness import check_entropy, commitment_to
 from domain.match.ids import MatchId, PlayerId
 from domain.match.options import BotLevel
 from domain.match.state import Match, MatchStatus, Participant
+from domain.match.versions import Versions, chance_of, rulebook_of
 from domain.refusals import InvalidInput, RefusalCode, Refused
 
-# A match pins both. A change to the rules or to the derivation of chance takes the next number,
-# and the code for the old one stays for the matches that pinned it.
-RULES_VERSION: Final = 1
-CHANCE_VERSION: Final = 1
 
-
-def create(match_id: MatchId, command: commands.Create, host: PlayerId, seed: bytes) -> list[Event]:
+def create(
+    match_id: MatchId, command: commands.Create, host: PlayerId, seed: bytes, versions: Versions
+) -> list[Event]:
     command.options.check()
     created = events.MatchCreated(
         match_id=match_id,
         options=command.options,
         commitment=commitment_to(seed),
-        rules_version=RULES_VERSION,
-        chance_version=CHANCE_VERSION,
+        rules_version=versions.rules,
+        chance_version=versions.chance,
         rematch_of=command.rematch_of,
     )
     return [created, events.PlayerJoined(seat=0, player=host, entropy="", bot=None)]
@@ -106,8 +103,7 @@ def _seat(match: Match, newcomer: Participant, seed: bytes) -> list[Event]:
 
 def _begin(match: Match, table: Sequence[Participant], seed: bytes) -> list[Event]:
     match = replace(match, participants=tuple(table))
-    chance = chance_for(seed, match.id, match.entropy, match.options.length)
-    setup = set_up(match.options.rules, chance)
+    setup = rulebook_of(match).set_up(match.options.rules, chance_of(match, seed))
     started = events.MatchStarted(match.players, match.entropy, match.is_rated, setup)
     return [started, first_turn(setup)]
 

@@ -5,6 +5,7 @@ from typing import Final
 
 from domain.match.commands import Command
 from domain.match.ids import MatchId, PlayerId
+from domain.match.versions import Versions
 from domain.refusals import InvalidInput
 from domain.value import Value
 
@@ -12,13 +13,18 @@ MAX_REQUEST_ID_LENGTH: Final = 128
 
 
 class Request(Value, frozen=True):
-    """`actor` is None when the server itself asks: its clock, or an operator."""
+    """A command with who sent it and when.
+
+    `actor` is None when the server itself asks: its clock, or an operator. `versions` is what a
+    `Create` pins, if not the current ones.
+    """
 
     match_id: MatchId
     command: Command
     actor: PlayerId | None
     at: datetime
     request_id: str | None = None
+    versions: Versions | None = None
 
 
 def check_request_id(request_id: str | None) -> None:

@@ -11,19 +11,22 @@ from domain.match.evolve import evolve
 from domain.match.ids import MatchId
 from domain.match.request import Request
 from domain.match.state import Match
+from domain.match.versions import Versions
 from domain.record.difference import first_difference
 from domain.record.verdict import Flaw
 from domain.refusals import Refused, quoted
 
 
-def check_decisions(match_id: MatchId, entries: Sequence[Entry], seed: bytes) -> None:
+def check_decisions(
+    match_id: MatchId, versions: Versions, entries: Sequence[Entry], seed: bytes
+) -> None:
     """Raises a `Flaw` at the first entry that the server, given this seed, would not have made."""
     match: Match | None = None
     due: list[Event] = []
     for entry in entries:
         if not due:
             cause = entry
-            due = _decided(match_id, match, entry, seed)
+            due = _decided(match_id, versions, match, entry, seed)
         elif entry.command is not None:
             raise _missing(entry.version, due[0])
         elif (entry.at, entry.actor, entry.request_id) != (cause.at, cause.actor, cause.request_id):
@@ -36,12 +39,16 @@ def check_decisions(match_id: MatchId, entries: Sequence[Entry], seed: bytes) ->
         raise _missing(len(entries) + 1, due[0])
 
 
-def _decided(match_id: MatchId, match: Match | None, entry: Entry, seed: bytes) -> list[Event]:
+def _decided(
+    match_id: MatchId, versions: Versions, match: Match | None, entry: Entry, seed: bytes
+) -> list[Event]:
     command = entry.command
     if command is None:
         raise Flaw(entry.version, f"no command causes this {entry.type}")
     try:
-        return decide(match, Request(match_id, command, entry.actor, entry.at), seed)
+        return decide(
+            match, Request(match_id, command, entry.actor, entry.at, None, versions), seed
+        )
     except Refused as refusal:
         asked = f"the move {quoted(command.move)}" if isinstance(command, Play) else "its command"
         raise Flaw(entry.version, f"{asked} is not allowed: {refusal.message}") from None

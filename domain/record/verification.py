@@ -9,7 +9,7 @@ from domain.game.events import MatchFinished
 from domain.match.entry import Entry
 from domain.match.events import MatchCreated
 from domain.match.fairness import opened_seed
-from domain.match.lobby import CHANCE_VERSION, RULES_VERSION
+from domain.match.versions import Versions
 from domain.printable import printable
 from domain.record.chain_check import linked_entries
 from domain.record.decision_check import check_decisions
@@ -69,13 +69,16 @@ def _check_play(entries: Sequence[Entry], seed: str | None, commitment: str | No
     created = entries[0].event if entries else None
     if not isinstance(created, MatchCreated):
         raise Flaw(1, "the match's creation is missing")
-    if created.rules_version > RULES_VERSION or created.chance_version > CHANCE_VERSION:
+    versions = Versions(created.rules_version, created.chance_version)
+    if min(versions) < 1:
+        raise Flaw(1, "its rulesVersion and chanceVersion must be 1 or more")
+    if not versions.are_known:
         raise Flaw(1, "the match's rules need a newer release of ciub", Outcome.UNREADABLE)
     if commitment is not None and created.commitment != commitment.strip().lower():
         raise Flaw(1, f"the commitment is {created.commitment}, not the one that was pinned")
     ending, revealed = revelation(entries) or (None, None)
     if true := opened_seed(revealed, created.commitment) or opened_seed(seed, created.commitment):
-        check_decisions(created.match_id, entries, true)
+        check_decisions(created.match_id, versions, entries, true)
     elif ending is not None:
         raise Flaw(ending, "the seed that it reveals does not match the commitment of event 1")
 

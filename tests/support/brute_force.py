@@ -7,9 +7,9 @@ from itertools import product
 from domain.game import moves
 from domain.game.cards import CARDS
 from domain.game.dice import COLORS, sides_of
-from domain.game.legal_moves import legal_moves
 from domain.game.rules import Phase
 from tests.support.hands import after
+from tests.support.rules import legal_moves
 
 
 class _Loaded:

@@ -8,12 +8,12 @@ from domain.bots.odds import plan_for
 from domain.game import moves
 from domain.game.cards import CARDS
 from domain.game.chance import Chance
-from domain.game.decide import decide
 from domain.game.dice import DICE_ORDER, Color, Die, DieStatus, Face
 from domain.game.evolve import evolve
 from domain.game.position import Position, Seat
 from domain.game.rules import GameLength, Phase, RuleSet
 from domain.game.supply import Supply
+from tests.support.rules import decide
 
 # The most that a player can begin a turn with.
 EVERY_COLOR = "white " + "white yellow orange pink green purple blue " * 4

@@ -4,15 +4,14 @@ import pytest
 from msgspec.structs import replace
 
 from domain.game.chance import Chance
-from domain.game.decide import decide
 from domain.game.dice import COLOR_OF, DICE_ORDER, Die, DieStatus, Face
 from domain.game.evolve import evolve
-from domain.game.legal_moves import legal_moves
 from domain.game.notation import parse_move
 from domain.game.position import Position, Seat
 from domain.game.rules import GameLength, Phase, RuleSet
 from domain.game.supply import Supply
 from domain.refusals import Refused
+from tests.support.rules import decide, legal_moves
 
 NEXT_CARD = "C11"
 

@@ -5,11 +5,11 @@ import random
 import uuid
 from datetime import UTC, datetime, timedelta
 
-from domain.game.legal_moves import legal_moves
 from domain.match import commands
 from domain.match.advance import advance
 from domain.match.options import Options
 from domain.match.request import Request
+from domain.match.versions import rulebook_of
 
 PLAYERS = [f"00000000-0000-4000-8000-00000000a00{seat}" for seat in range(5)]
 
@@ -53,7 +53,7 @@ class Table:
     def play_randomly(self, moves=None):
         """That many moves, or to the end. A card that can be claimed is, to keep matches short."""
         while not self.match.has_ended and moves != 0:
-            legal = legal_moves(self.position)
+            legal = rulebook_of(self.match).legal_moves(self.position)
             claims = [move for move in legal if str(move).startswith("claim")]
             self.play(self.random.choice(claims or legal))
             moves = None if moves is None else moves - 1

@@ -5,8 +5,8 @@ from pathlib import Path
 
 import pytest
 
-from domain.game.legal_moves import legal_moves
 from domain.game.rules import GameLength, RuleSet
+from tests.support.rules import legal_moves
 from tests.support.table import Table
 
 EXAMPLES = sorted((Path(__file__).parents[2] / "data" / "examples").glob("*.jsonl"))

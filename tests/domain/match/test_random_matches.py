@@ -7,10 +7,8 @@ import pytest
 
 from domain.game import moves
 from domain.game.cards import CARDS
-from domain.game.decide import decide
 from domain.game.dice import COLOR_OF, COLORS, Face
 from domain.game.events import FinishReason
-from domain.game.legal_moves import legal_moves
 from domain.game.notation import color_pair, parse_move
 from domain.game.rules import TURN_LIMIT, GameLength, Phase, RuleSet
 from domain.match.entry import decode_entry, encode_entry
@@ -19,6 +17,7 @@ from domain.match.fairness import chance_for
 from domain.record.verification import Outcome, verify_record
 from domain.refusals import IllegalMove
 from tests.support.records import record_of
+from tests.support.rules import decide, legal_moves
 from tests.support.table import Table
 
 KINDS = list(product(RuleSet, GameLength, (2, 3, 4)))

@@ -4,7 +4,6 @@ from click.testing import CliRunner
 
 from ciub.cli.commands.replay import replay
 from ciub.cli.match_text import snapshot
-from domain.game.legal_moves import legal_moves
 from domain.match.description import describe
 from domain.match.evolve import evolve
 from tests.support import forgeries
@@ -17,6 +16,7 @@ from tests.support.records import (
     record_of,
     true_record,
 )
+from tests.support.rules import legal_moves
 from tests.support.stored import save
 from tests.support.table import Table
 

@@ -1,4 +1,4 @@
-"""Listing the legal moves: propose what could be meant, and let the rules decide."""
+"""The moves that could be legal in a position. The rulebook keeps those that are."""
 
 from collections.abc import Iterator
 from itertools import combinations_with_replacement
@@ -7,19 +7,28 @@ from typing import Final
 from domain.game import moves
 from domain.game.cards import CARDS
 from domain.game.dice import COLORS, DieStatus, Face, sides_of
-from domain.game.legality import objection
+from domain.game.legality import Rule
 from domain.game.position import Position
 from domain.game.rules import Phase
 
 _COLOR_PAIRS: Final = tuple(combinations_with_replacement(COLORS, 2))
 
 
-def legal_moves(position: Position) -> list[moves.TurnMove]:
-    """The active seat's moves: each once, one die at a time, in a stable order."""
-    if position.phase is None:
-        return []
-    candidates = _CANDIDATES[position.phase](position)
-    return [move for move in candidates if objection(position, move) is None]
+def candidates(position: Position, objection: Rule) -> Iterator[moves.TurnMove]:
+    """Every legal move and some others: each once, one die at a time, in a stable order."""
+    match position.phase:
+        case Phase.ROLLING:
+            return _rolling(position)
+        case Phase.PREPARING:
+            return _preparing(position)
+        case Phase.CLAIMING:
+            return _claiming(position)
+        case Phase.REDUCING:
+            return _reducing(position)
+        case Phase.EXCHANGING:
+            return _exchanging(position, objection)
+        case None:
+            return iter(())
 
 
 def _preparing(position: Position) -> Iterator[moves.TurnMove]:
@@ -57,7 +66,7 @@ def _reducing(position: Position) -> Iterator[moves.TurnMove]:
     return (moves.Return((die.code,)) for die in position.player.dice)
 
 
-def _exchanging(position: Position) -> Iterator[moves.TurnMove]:
+def _exchanging(position: Position, objection: Rule) -> Iterator[moves.TurnMove]:
     yield moves.End()
     if objection(position, moves.End()):  # otherwise no colour has a die to spare
         yield from _reducing(position)
@@ -66,12 +75,3 @@ def _exchanging(position: Position) -> Iterator[moves.TurnMove]:
         if die.face is Face.TRADE and die.status is DieStatus.IN_TRAY:
             yield from (moves.Trade(die.code, colors) for colors in _COLOR_PAIRS)
     yield from (moves.Exchange(die.code) for die in dice)
-
-
-_CANDIDATES: Final = {
-    Phase.PREPARING: _preparing,
-    Phase.ROLLING: _rolling,
-    Phase.CLAIMING: _claiming,
-    Phase.REDUCING: _reducing,
-    Phase.EXCHANGING: _exchanging,
-}

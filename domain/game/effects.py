@@ -1,4 +1,4 @@
-"""From a move to the events that it causes."""
+"""The events that a legal move causes."""
 
 from collections.abc import Iterator
 from functools import reduce
@@ -9,24 +9,13 @@ from domain.game.chance import Chance
 from domain.game.dice import Color, Face, in_dice_order
 from domain.game.events import GameEvent, KeepCause, ShownFace
 from domain.game.evolve import evolve
-from domain.game.legality import objection
 from domain.game.position import Position
 from domain.game.rules import DICE_AFTER_A_CLAIM, Phase, RuleSet
-from domain.refusals import IllegalMove, RefusalCode, Refused
 
 
-def decide(position: Position, seat: int, move: moves.Move, chance: Chance) -> list[GameEvent]:
-    if position.is_over:
-        raise Refused(RefusalCode.WRONG_STATUS, "the game is over")
-    if seat in position.departed:
-        raise Refused(RefusalCode.FORBIDDEN, f"seat {seat} has left the game")
-    if isinstance(move, moves.Resign):
-        return turns.depart(position, seat, events.PlayerResigned)
-    if seat != position.active_seat:
-        raise Refused(RefusalCode.NOT_YOUR_TURN, f"it is seat {position.active_seat}'s turn")
-    if reason := objection(position, move):
-        raise IllegalMove(reason)
-    caused = list(_effects(position, move, chance))
+def effects(position: Position, move: moves.TurnMove, chance: Chance) -> list[GameEvent]:
+    """The events of a legal move, with all that then happens by itself."""
+    caused = list(_own_effects(position, move, chance))
     if position.phase is Phase.REDUCING:
         caused += _after_reducing(reduce(evolve, caused, position))
     elif position.phase is Phase.ROLLING or isinstance(move, moves.Roll):
@@ -34,7 +23,7 @@ def decide(position: Position, seat: int, move: moves.Move, chance: Chance) -> l
     return caused
 
 
-def _effects(position: Position, move: moves.TurnMove, chance: Chance) -> Iterator[GameEvent]:
+def _own_effects(position: Position, move: moves.TurnMove, chance: Chance) -> Iterator[GameEvent]:
     seat, supply = position.mover, position.supply
     match move:
         case moves.Keep(dice):

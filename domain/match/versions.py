@@ -1,0 +1,61 @@
+"""Every version of the rules and of the derivation of chance, by its number.
+
+A match pins one of each when it is created. It is played, replayed and verified under those for
+ever, so no entry here is changed or removed. docs/extending.md says how to add one.
+"""
+
+from collections.abc import Callable
+from typing import Final, NamedTuple, TypeAlias
+
+from domain.game.chance import Chance
+from domain.game.rulebook import Rulebook
+from domain.game.rules import GameLength
+from domain.match.fairness import chance_for
+from domain.match.ids import MatchId
+from domain.match.state import Match
+from domain.refusals import RefusalCode, Refused
+
+# From the seed, the match's id, each seat's entropy and the game's length.
+Derivation: TypeAlias = Callable[[bytes, MatchId, tuple[str, ...], GameLength], Chance]
+
+RULEBOOKS: Final[dict[int, Rulebook]] = {1: Rulebook()}
+DERIVATIONS: Final[dict[int, Derivation]] = {1: chance_for}
+
+# What a new match pins.
+RULES_VERSION: Final = 1
+CHANCE_VERSION: Final = 1
+
+
+class Versions(NamedTuple):
+    """A match's `rulesVersion` and `chanceVersion`."""
+
+    rules: int
+    chance: int
+
+    @property
+    def are_known(self) -> bool:
+        return self.rules in RULEBOOKS and self.chance in DERIVATIONS
+
+
+def current_versions() -> Versions:
+    return Versions(RULES_VERSION, CHANCE_VERSION)
+
+
+def current_rulebook() -> Rulebook:
+    return RULEBOOKS[RULES_VERSION]
+
+
+def require_known_versions(match: Match) -> None:
+    """Refuses a match that a newer release created under versions that this one lacks."""
+    if match.rules_version not in RULEBOOKS or match.chance_version not in DERIVATIONS:
+        raise Refused(RefusalCode.WRONG_STATUS, "this match's rules need a newer release of ciub")
+
+
+def rulebook_of(match: Match) -> Rulebook:
+    require_known_versions(match)
+    return RULEBOOKS[match.rules_version]
+
+
+def chance_of(match: Match, seed: bytes) -> Chance:
+    require_known_versions(match)
+    return DERIVATIONS[match.chance_version](seed, match.id, match.entropy, match.options.length)
