@@ -75,9 +75,9 @@ async def running(
         if settings.work:
             pool = WorkerPool()
             resources.push_async_callback(pool.close)
-            bots = BotRunner(services.player_matches, matches, services.commands, pool)
+            bots = BotRunner(services, pool)
             idle_time = timedelta(seconds=settings.lobby_idle_seconds)
-            clocks = ClockKeeper(store.database, projector, matches, services.commands, idle_time)
+            clocks = ClockKeeper(services, idle_time)
             jobs += [projector.run(wakeups), bots.run(), clocks.run()]
         await resources.enter_async_context(_in_the_background(jobs))
         yield services

@@ -1,7 +1,5 @@
 """The caller's own account: reading, changing and deleting it."""
 
-from functools import partial
-
 import strawberry
 from strawberry import field
 
@@ -12,7 +10,7 @@ from api.common.context import Info
 from api.common.fields import given, mutation, optional, resolver
 from api.common.paging import After, First
 from api.players.player import Player
-from api.usecases.withdrawal import withdraw
+from api.usecases import accounts
 from infra.accounts.accounts import Viewer
 
 _CURRENT_PASSWORD = "Needed if the account has a password."
@@ -68,35 +66,21 @@ class AccountQueries:
 class AccountMutations:
     @mutation("Set or change the caller's password. A token that expires cannot.")
     async def set_password(self, info: Info, input: SetPasswordInput) -> AccountPayload:
-        services = info.context.services
-
-        async def change(viewer: Viewer) -> None:
-            await services.rates.admit_password_check(info.context.address, viewer.player_id)
-            await services.accounts.set_password(
-                viewer, input.new_password, given(input.current_password), input.keep_other_tokens
-            )
-
-        return await change_account(info, change)
+        return await change_account(
+            info,
+            accounts.set_password,
+            input.new_password,
+            given(input.current_password),
+            keep_other_tokens=input.keep_other_tokens,
+        )
 
     @mutation("Change the caller's account. What is left out stays as it is.")
     async def update_account(self, info: Info, input: UpdateAccountInput) -> AccountPayload:
-        async def change(viewer: Viewer) -> None:
-            if (is_bot := given(input.is_bot)) is not None:
-                await info.context.services.accounts.set_bot(viewer, is_bot)
-
-        return await change_account(info, change)
+        return await change_account(info, accounts.update_account, is_bot=given(input.is_bot))
 
     @mutation(
         "Erase the caller's name, password, tokens and lobby titles for good, resign from running "
         "matches and leave lobbies. Records stay verifiable. A token that expires cannot."
     )
     async def delete_account(self, info: Info, input: DeleteAccountInput) -> AccountPayload:
-        services = info.context.services
-
-        async def delete(viewer: Viewer) -> None:
-            await services.rates.admit_password_check(info.context.address, viewer.player_id)
-            leave_tables = partial(withdraw, services, viewer.player_id)
-            await services.accounts.erase(viewer, given(input.password), first=leave_tables)
-            await leave_tables()  # another of the player's clients may have sat down meanwhile
-
-        return await change_account(info, delete)
+        return await change_account(info, accounts.delete_account, given(input.password))

@@ -1,6 +1,7 @@
 """Changing the caller's account, and answering with what came of it."""
 
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable
+from typing import ParamSpec
 
 import strawberry
 from strawberry import field
@@ -8,8 +9,10 @@ from strawberry import field
 from api.common.context import Info
 from api.common.refusals import Refusal
 from api.players.player import Player
+from api.usecases.permissions import UseCase
 from domain.refusals import Refused
-from infra.accounts.accounts import Viewer
+
+P = ParamSpec("P")
 
 
 @strawberry.type(description="What came of a change to the caller's account.")
@@ -19,11 +22,12 @@ class AccountPayload:
 
 
 async def change_account(
-    info: Info, change: Callable[[Viewer], Awaitable[None]], *, may_be_read_only: bool = False
+    info: Info, use_case: UseCase[P, Awaitable[None]], *args: P.args, **kwargs: P.kwargs
 ) -> AccountPayload:
+    """Runs a use case for the caller, and answers with the caller or the refusal."""
+    caller = await info.context.caller()
     try:
-        viewer = await info.context.caller(may_be_read_only=may_be_read_only)
-        await change(viewer)
+        await use_case(info.context.services, caller, *args, **kwargs)
     except Refused as refused:
         return AccountPayload(refusal=Refusal.of(refused))
-    return AccountPayload(player=Player.of(viewer.player_id))
+    return AccountPayload(player=Player.of(caller.id))

@@ -1,5 +1,7 @@
 """Registering, logging in and logging out."""
 
+from collections.abc import Awaitable
+
 import strawberry
 from strawberry import field
 
@@ -8,9 +10,10 @@ from api.common.context import Info
 from api.common.fields import mutation, optional
 from api.common.refusals import Refusal
 from api.players.player import Player
+from api.usecases import accounts
 from domain.refusals import Refused
-from infra.accounts.accounts import Viewer
-from infra.accounts.names import MAX_NAME, lookup_key
+from infra.accounts.accounts import Session
+from infra.accounts.names import MAX_NAME
 from infra.accounts.passwords import MAX_PASSWORD, MIN_PASSWORD
 
 PASSWORD_LENGTH = f"{MIN_PASSWORD} to {MAX_PASSWORD} characters"
@@ -50,35 +53,24 @@ class AuthPayload:
 class SignInMutations:
     @mutation("Without a password the token is the only key to the account.")
     async def register(self, info: Info, input: RegisterInput) -> AuthPayload:
-        services = info.context.services
-        try:
-            await services.rates.admit_registration(info.context.address)
-            session = await services.accounts.register(
-                input.name, input.password or None, input.is_bot
-            )
-        except Refused as refused:
-            return AuthPayload(refusal=Refusal.of(refused))
-        return AuthPayload(player=Player.of(session.player_id), token=session.token)
+        password = input.password or None
+        return await _sign_in(
+            info.context.run(accounts.register, input.name, password, is_bot=input.is_bot)
+        )
 
     @mutation("Get another token for an account that has a password.")
     async def log_in(self, info: Info, input: LogInInput) -> AuthPayload:
-        services = info.context.services
-        try:
-            key = lookup_key(input.name) or ""  # so that every spelling shares one allowance
-            await services.rates.admit_password_check(info.context.address, key)
-            session = await services.accounts.log_in(input.name, input.password)
-        except Refused as refused:
-            return AuthPayload(refusal=Refusal.of(refused))
-        return AuthPayload(player=Player.of(session.player_id), token=session.token)
+        return await _sign_in(info.context.run(accounts.log_in, input.name, input.password))
 
     @mutation("Revoke the caller's token. With no password and no token left, an account is lost.")
     async def log_out(self, info: Info, input: LogOutInput) -> AccountPayload:
-        accounts = info.context.services.accounts
+        log_out = accounts.log_out_everywhere if input.everywhere else accounts.log_out
+        return await change_account(info, log_out)
 
-        async def revoke(viewer: Viewer) -> None:
-            if input.everywhere:
-                await accounts.revoke_all_tokens(viewer)
-            else:
-                await accounts.revoke_token(viewer, viewer.token_id)
 
-        return await change_account(info, revoke, may_be_read_only=not input.everywhere)
+async def _sign_in(attempt: Awaitable[Session]) -> AuthPayload:
+    try:
+        session = await attempt
+    except Refused as refused:
+        return AuthPayload(refusal=Refusal.of(refused))
+    return AuthPayload(player=Player.of(session.player_id), token=session.token)

@@ -13,6 +13,7 @@ from api.common.enums import publish_enum
 from api.common.fields import given, mutation, optional
 from api.common.paging import PageInfo, check_page_size, decode_cursor, encode_cursor
 from api.common.refusals import Refusal
+from api.usecases import accounts
 from domain.refusals import Refused
 from infra.accounts import tokens
 from infra.accounts.accounts import REVOCATION_SECONDS, Viewer
@@ -45,8 +46,8 @@ class Token:
     is_current: bool = field(description="Whether this operation came with it.")
 
     @classmethod
-    def of(cls, token: tokens.Token, viewer: Viewer) -> Self:
-        return cls(**token._asdict(), is_current=token.id == viewer.token_id)
+    def of(cls, token: tokens.Token, *, is_current: bool) -> Self:
+        return cls(**token._asdict(), is_current=is_current)
 
 
 @strawberry.type(description="A page of tokens.")
@@ -64,7 +65,7 @@ async def page_of_tokens(
     found = await info.context.services.accounts.tokens_of(viewer.player_id, first + 1, start)
     page = found[:first]
     return TokenConnection(
-        nodes=[Token.of(token, viewer) for token in page],
+        nodes=[Token.of(token, is_current=token.id == viewer.token_id) for token in page],
         page_info=PageInfo(
             has_next_page=len(found) > first, end_cursor=_cursor(page[-1]) if page else None
         ),
@@ -98,20 +99,14 @@ class CreateTokenPayload:
 class TokenMutations:
     @mutation("Make another token for the caller's account. A token that expires cannot.")
     async def create_token(self, info: Info, input: CreateTokenInput) -> CreateTokenPayload:
-        services = info.context.services
-        most = services.limits.max_account_tokens if services.limits.rate_limit else None
         try:
-            viewer = await info.context.caller()
-            details, secret = await services.accounts.create_token(
-                viewer, input.name, input.scope, given(input.expires_at), most
+            details, secret = await info.context.run(
+                accounts.create_token, input.name, input.scope, given(input.expires_at)
             )
         except Refused as refused:
             return CreateTokenPayload(refusal=Refusal.of(refused))
-        return CreateTokenPayload(token=secret, details=Token.of(details, viewer))
+        return CreateTokenPayload(token=secret, details=Token.of(details, is_current=False))
 
     @mutation(f"Every replica refuses the token's operations within {REVOCATION_SECONDS} seconds.")
     async def revoke_token(self, info: Info, input: RevokeTokenInput) -> AccountPayload:
-        accounts = info.context.services.accounts
-        return await change_account(
-            info, lambda viewer: accounts.revoke_token(viewer, input.token_id)
-        )
+        return await change_account(info, accounts.revoke_token, input.token_id)

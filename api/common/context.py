@@ -1,15 +1,16 @@
 """What a resolver knows about the operation that it runs in."""
 
 from collections.abc import Awaitable, Callable, Collection, Hashable, Mapping
-from typing import Any, TypeAlias, TypeVar
+from typing import Any, ParamSpec, TypeAlias, TypeVar
 
 import strawberry
 from strawberry.dataloader import DataLoader
 
 from api.services import Services
-from domain.refusals import RefusalCode, Refused
+from api.usecases.permissions import Caller, UseCase
 from infra.accounts.accounts import Viewer
 
+P = ParamSpec("P")
 K = TypeVar("K", bound=Hashable)
 V = TypeVar("V")
 
@@ -19,27 +20,24 @@ Batch: TypeAlias = Callable[[Services, Collection[K]], Awaitable[Mapping[K, V]]]
 class Context:
     def __init__(self, services: Services, token: str | None = None, address: str = "") -> None:
         self.services = services
-        self.address = address
+        self._address = address
         self.looked_at_viewer = False  # if so, the answer is never shared with another viewer
         self._token = token
         self._loaders: dict[object, DataLoader[Any, Any]] = {}
 
     async def viewer(self) -> Viewer | None:
-        """The only way to learn who is asking."""
+        """The holder of the request's token, if that is valid."""
         self.looked_at_viewer = True
         return await self.services.accounts.authenticate(self._token) if self._token else None
 
-    async def caller(self, *, may_be_read_only: bool = False) -> Viewer:
-        """The viewer, who must have a valid token."""
+    async def caller(self) -> Caller:
+        """Who is asking, as a use case wants to know."""
         viewer = await self.viewer()
-        if viewer is None:
-            invalid = "the token is unknown, revoked or expired, or its account is banned"
-            problem = invalid if self._token else "no token came"
-            message = f"{problem}; register or log in, and send Authorization: Bearer <token>"
-            raise Refused(RefusalCode.UNAUTHENTICATED, message)
-        if viewer.is_read_only and not may_be_read_only:
-            raise Refused(RefusalCode.FORBIDDEN, "this token can only read")
-        return viewer
+        return Caller.of_request(viewer, self._address, sent_token=self._token is not None)
+
+    async def run(self, use_case: UseCase[P, Awaitable[V]], *args: P.args, **kwargs: P.kwargs) -> V:
+        """Runs a use case for whoever is asking."""
+        return await use_case(self.services, await self.caller(), *args, **kwargs)
 
     def load(self, batch: Batch[K, V], key: K) -> Awaitable[V | None]:
         """One key's value. The keys that an operation asks for together reach `batch` together."""

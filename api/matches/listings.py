@@ -23,8 +23,9 @@ from api.execution.sharing import shared
 from api.game.enums import GameLength, MatchStatus, RuleSet
 from api.matches.match import Match, MatchConnection
 from api.services import Services
+from api.usecases.own_matches import list_active_matches
 from domain.match import state
-from projections.active_matches import ActiveMatches, ListedMatch
+from projections.active_matches import ListedMatch
 from projections.lobbies import Lobbies, LobbyCriteria
 
 
@@ -79,9 +80,8 @@ class ListingQueries:
     ) -> MatchConnection:
         check_page_size(first)
         before = decode_cursor("active", given(after), Count)
-        services, caller = info.context.services, await info.context.caller(may_be_read_only=True)
-        active = await services.projector.up_to_date(ActiveMatches)
-        rows = await active.page_of(caller.player_id, first + 1, before)
+        services = info.context.services
+        rows = await info.context.run(list_active_matches, first + 1, before)
         page = await _page(services, "active", rows, first, lambda match: not match.has_ended)
         return page.connection()
 

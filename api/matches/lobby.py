@@ -1,7 +1,5 @@
 """Opening a lobby, taking and giving up seats in it, and starting the match."""
 
-from collections.abc import Awaitable
-
 import strawberry
 from strawberry import field
 
@@ -11,20 +9,15 @@ from api.game.enums import BotLevel, GameLength, RuleSet
 from api.matches.payload import (
     CommandInput,
     MatchPayload,
-    act_as_caller,
-    act_on,
+    act_on_match,
+    find_seat,
     request_id_field,
-    send,
 )
-from api.usecases.hosting import MAX_TITLE_LENGTH, open_lobby
-from api.usecases.joining import check_admission, match_behind
-from api.usecases.quick_match import find_table
-from api.usecases.rematch import sit_down_again
-from domain.match import commands
-from domain.match.ids import MatchId, PlayerId
+from api.usecases import hosting, joining
+from api.usecases.quick_match import quick_match
+from api.usecases.rematch import rematch
 from domain.match.options import DEFAULT_TURN_SECONDS, Options
 from infra.ids import NO_PLAYER, parse_player_id
-from infra.matches.command_path import CommandResult
 
 _ENTROPY = "Up to 64 printable ASCII characters that the dice will depend on."
 
@@ -47,7 +40,9 @@ class _GameOptions:
 @strawberry.input(description="The options of a new match.")
 class CreateMatchInput(_GameOptions):
     max_players: int = field(default=4, description="From 2 to 4.")
-    title: str | None = optional(f"Up to {MAX_TITLE_LENGTH} characters, for anyone to read.")
+    title: str | None = optional(
+        f"Up to {hosting.MAX_TITLE_LENGTH} characters, for anyone to read."
+    )
     private: bool = field(
         default=False, description="Do not list it, and let only those with its code join."
     )
@@ -112,12 +107,11 @@ class CancelMatchInput(CommandInput):
 class LobbyMutations:
     @mutation("Open a lobby. The caller is the host and takes seat 0.")
     async def create_match(self, info: Info, input: CreateMatchInput) -> MatchPayload:
-        services, request_id = info.context.services, given(input.request_id)
-        create = commands.Create(
-            input.options(input.max_players, private=input.private, auto_start=input.auto_start)
+        options = input.options(
+            input.max_players, private=input.private, auto_start=input.auto_start
         )
-        return await act_as_caller(
-            info, lambda host: open_lobby(services, host, create, given(input.title), request_id)
+        return await find_seat(
+            info, hosting.create_match, options, given(input.title), given(input.request_id)
         )
 
     @mutation(
@@ -126,64 +120,57 @@ class LobbyMutations:
         "unless the caller is alone there and an older one now suits: then the caller moves."
     )
     async def quick_match(self, info: Info, input: QuickMatchInput) -> MatchPayload:
-        services, request_id = info.context.services, given(input.request_id)
         options = input.options(input.max_players, private=False, auto_start=True)
-        return await act_as_caller(
-            info, lambda player: find_table(services, player, options, input.entropy, request_id)
-        )
+        return await find_seat(info, quick_match, options, input.entropy, given(input.request_id))
 
     @mutation(
         "Play again with the same table and options. The first to ask opens the new match, "
         "which starts when all have asked. Bots sit down at once."
     )
     async def rematch(self, info: Info, input: RematchInput) -> MatchPayload:
-        def act(match_id: MatchId, player: PlayerId) -> Awaitable[CommandResult]:
-            services, request_id = info.context.services, given(input.request_id)
-            return sit_down_again(services, match_id, player, input.entropy, request_id)
-
-        return await act_on(info, input.match_id, act)
+        return await act_on_match(
+            info, input.match_id, rematch, input.entropy, given(input.request_id)
+        )
 
     @mutation("Take the next free seat.")
     async def join_match(self, info: Info, input: JoinMatchInput) -> MatchPayload:
-        services = info.context.services
-
-        async def act(match_id: MatchId, player: PlayerId) -> CommandResult:
-            await check_admission(services, match_id, player, given(input.invitation_code))
-            return await services.commands.execute(
-                match_id, commands.Join(input.entropy), player, request_id=given(input.request_id)
-            )
-
-        return await act_on(info, input.match_id, act)
+        code, request_id = given(input.invitation_code), given(input.request_id)
+        return await act_on_match(
+            info, input.match_id, joining.join_match, input.entropy, code, request_id
+        )
 
     @mutation("Take the next free seat in the private match that has this code.")
     async def accept_invitation(self, info: Info, input: AcceptInvitationInput) -> MatchPayload:
-        services = info.context.services
-
-        async def act(player: PlayerId) -> CommandResult:
-            match_id = await match_behind(services, input.invitation_code)
-            return await services.commands.execute(
-                match_id, commands.Join(input.entropy), player, request_id=given(input.request_id)
-            )
-
-        return await act_as_caller(info, act)
+        code, request_id = input.invitation_code, given(input.request_id)
+        return await find_seat(info, joining.accept_invitation, code, input.entropy, request_id)
 
     @mutation("The host seats a bot of the server's. That makes the match unrated.")
     async def add_bot(self, info: Info, input: AddBotInput) -> MatchPayload:
-        return await send(info, input, lambda: commands.AddBot(input.level))
+        return await act_on_match(
+            info, input.match_id, hosting.add_bot, input.level, given(input.request_id)
+        )
 
     @mutation("The host frees a seat in the lobby. A removed person cannot join it again.")
     async def remove_player(self, info: Info, input: RemovePlayerInput) -> MatchPayload:
         player = parse_player_id(input.player_id) or NO_PLAYER
-        return await send(info, input, lambda: commands.RemovePlayer(player))
+        return await act_on_match(
+            info, input.match_id, hosting.remove_player, player, given(input.request_id)
+        )
 
     @mutation("The host starts, with two players or more.")
     async def start_match(self, info: Info, input: StartMatchInput) -> MatchPayload:
-        return await send(info, input, lambda: commands.Start(input.entropy))
+        return await act_on_match(
+            info, input.match_id, hosting.start_match, input.entropy, given(input.request_id)
+        )
 
     @mutation("Leave a lobby; if the host does, it is cancelled. In play, `resign`.")
     async def leave_match(self, info: Info, input: LeaveMatchInput) -> MatchPayload:
-        return await send(info, input, commands.Leave)
+        return await act_on_match(
+            info, input.match_id, joining.leave_lobby, given(input.request_id)
+        )
 
     @mutation("The host cancels a lobby.")
     async def cancel_match(self, info: Info, input: CancelMatchInput) -> MatchPayload:
-        return await send(info, input, commands.Cancel)
+        return await act_on_match(
+            info, input.match_id, hosting.cancel_lobby, given(input.request_id)
+        )

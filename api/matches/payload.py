@@ -1,22 +1,25 @@
-"""Sending a command to a match, and answering with what came of it."""
+"""What the mutations of matches share: their input, their payload, and running their use case."""
 
 from collections.abc import Awaitable, Callable
-from typing import Any
+from typing import Any, Concatenate, ParamSpec
 
 import strawberry
 from strawberry import field
 
 from api.common.context import Info
-from api.common.fields import given, optional, resolver
+from api.common.fields import optional, resolver
 from api.common.refusals import Refusal
 from api.matches.event_mapping import event_of
 from api.matches.events import MatchEvent
 from api.matches.match import Match
-from domain.match.commands import Command
-from domain.match.ids import MatchId, PlayerId
+from api.services import Services
+from api.usecases.permissions import Caller, Role, UseCase
+from domain.match.ids import MatchId
 from domain.refusals import RefusalCode, Refused, quoted
 from infra.ids import parse_match_id
 from infra.matches.command_path import CommandResult
+
+P = ParamSpec("P")
 
 
 def request_id_field() -> Any:
@@ -53,47 +56,48 @@ class MatchPayload:
         return Refusal.of(self.result.refusal) if self.result.refusal else None
 
 
-async def send(
-    info: Info,
-    input: CommandInput,
-    command: Callable[[], Command],
-    expected_version: int | None = None,
+async def find_seat(
+    info: Info, use_case: UseCase[P, Awaitable[CommandResult]], *args: P.args, **kwargs: P.kwargs
 ) -> MatchPayload:
-    """`command` may refuse, as when it cannot read a move."""
-
-    def execute(match_id: MatchId, actor: PlayerId) -> Awaitable[CommandResult]:
-        return info.context.services.commands.execute(
-            match_id,
-            command(),
-            actor,
-            expected_version=expected_version,
-            request_id=given(input.request_id),
-        )
-
-    return await act_on(info, input.match_id, execute)
-
-
-async def act_on(
-    info: Info, id: str, act: Callable[[MatchId, PlayerId], Awaitable[CommandResult]]
-) -> MatchPayload:
-    """Runs `act` for the caller. Any refusal comes back with the match as it stands."""
-    match_id = parse_match_id(id)
+    """Runs a use case that opens or finds a match for the caller."""
     try:
-        caller = await info.context.caller()
-        if match_id is None:
-            raise Refused(RefusalCode.NOT_FOUND, f"there is no match {quoted(id)}")
-        return MatchPayload(result=await act(match_id, caller.player_id))
-    except Refused as refusal:
-        match = await info.context.services.matches.current(match_id) if match_id else None
-        return MatchPayload(result=CommandResult(match, refusal=refusal))
-
-
-async def act_as_caller(
-    info: Info, act: Callable[[PlayerId], Awaitable[CommandResult]]
-) -> MatchPayload:
-    """For a mutation that names no match."""
-    try:
-        caller = await info.context.caller()
-        return MatchPayload(result=await act(caller.player_id))
+        return MatchPayload(result=await info.context.run(use_case, *args, **kwargs))
     except Refused as refusal:
         return MatchPayload(result=CommandResult(None, refusal=refusal))
+
+
+async def act_on_match(
+    info: Info,
+    id: str,
+    use_case: UseCase[Concatenate[MatchId, P], Awaitable[CommandResult]],
+    *args: P.args,
+    **kwargs: P.kwargs,
+) -> MatchPayload:
+    """Runs a use case on the match with this id."""
+
+    def act(services: Services, caller: Caller, match_id: MatchId) -> Awaitable[CommandResult]:
+        return use_case(services, caller, match_id, *args, **kwargs)
+
+    return await answer_with_match(info, id, use_case.role, act)
+
+
+async def answer_with_match(
+    info: Info,
+    id: str,
+    role: Role,
+    act: Callable[[Services, Caller, MatchId], Awaitable[CommandResult]],
+) -> MatchPayload:
+    """The result of `act`, or its refusal with the match as it stands.
+
+    A caller without the `role` is told so first, whatever else is wrong with the input.
+    """
+    services, match_id = info.context.services, parse_match_id(id)
+    caller = await info.context.caller()
+    try:
+        caller.require(role)
+        if match_id is None:
+            raise Refused(RefusalCode.NOT_FOUND, f"there is no match {quoted(id)}")
+        return MatchPayload(result=await act(services, caller, match_id))
+    except Refused as refusal:
+        match = await services.matches.current(match_id) if match_id else None
+        return MatchPayload(result=CommandResult(match, refusal=refusal))

@@ -7,11 +7,15 @@ from strawberry import field
 
 from api.common.context import Info
 from api.common.fields import given, mutation, optional
-from api.matches.payload import CommandInput, MatchPayload, send
+from api.matches.payload import CommandInput, MatchPayload, answer_with_match
+from api.services import Services
+from api.usecases.permissions import Caller
+from api.usecases.playing import play_move
 from domain.game import moves
 from domain.game.dice import Color, Face
 from domain.game.notation import color_pair, parse_card, parse_dice, parse_die, parse_move
-from domain.match.commands import Play
+from domain.match.ids import MatchId
+from infra.matches.command_path import CommandResult
 
 
 @strawberry.input
@@ -103,7 +107,15 @@ class ResignInput(MoveInput):
 
 
 def play(info: Info, input: MoveInput, move: Callable[[], moves.Move]) -> Awaitable[MatchPayload]:
-    return send(info, input, lambda: Play(str(move())), given(input.expected_version))
+    """Plays the move that `move` reads from the input. If it cannot, that is the refusal."""
+
+    def act(services: Services, caller: Caller, match_id: MatchId) -> Awaitable[CommandResult]:
+        version, request_id = given(input.expected_version), given(input.request_id)
+        return play_move(
+            services, caller, match_id, move(), expected_version=version, request_id=request_id
+        )
+
+    return answer_with_match(info, input.match_id, play_move.role, act)
 
 
 @strawberry.type

@@ -1,4 +1,7 @@
-"""Opening a lobby, with a tidy title and within the host's limit."""
+"""What a host does: opening a lobby, choosing who sits in it, and starting or cancelling it.
+
+The match itself refuses anyone but its host.
+"""
 
 import re
 import unicodedata
@@ -7,8 +10,10 @@ from contextlib import asynccontextmanager
 from typing import Final
 
 from api.services import Services
-from domain.match.commands import Create
-from domain.match.ids import PlayerId
+from api.usecases.permissions import Caller, Role, requires
+from domain.match.commands import AddBot, Cancel, Create, RemovePlayer, Start
+from domain.match.ids import MatchId, PlayerId
+from domain.match.options import BotLevel, Options
 from domain.match.request import check_request_id
 from domain.refusals import InvalidInput, RefusalCode, Refused
 from infra.matches.command_path import CommandResult
@@ -20,9 +25,72 @@ MAX_TITLE_LENGTH: Final = 80
 _FORBIDDEN: Final = re.compile("[\x00-\x1f\x7f-\x9f\ud800-\udfff\u202a-\u202e\u2066-\u2069]")
 
 
+@requires(Role.PLAYER)
+async def create_match(
+    services: Services,
+    caller: Caller,
+    options: Options,
+    title: str | None,
+    request_id: str | None = None,
+) -> CommandResult:
+    """Opens a lobby, with the caller as its host in seat 0."""
+    return await open_lobby(services, caller.id, Create(options), title, request_id)
+
+
+@requires(Role.PLAYER)
+async def add_bot(
+    services: Services,
+    caller: Caller,
+    match_id: MatchId,
+    level: BotLevel,
+    request_id: str | None = None,
+) -> CommandResult:
+    """Seats one of the server's bots."""
+    return await services.commands.execute(
+        match_id, AddBot(level), caller.id, request_id=request_id
+    )
+
+
+@requires(Role.PLAYER)
+async def remove_player(
+    services: Services,
+    caller: Caller,
+    match_id: MatchId,
+    player: PlayerId,
+    request_id: str | None = None,
+) -> CommandResult:
+    """Frees a seat before the start. Its player cannot join again."""
+    return await services.commands.execute(
+        match_id, RemovePlayer(player), caller.id, request_id=request_id
+    )
+
+
+@requires(Role.PLAYER)
+async def start_match(
+    services: Services,
+    caller: Caller,
+    match_id: MatchId,
+    entropy: str,
+    request_id: str | None = None,
+) -> CommandResult:
+    """Starts play, with the host's entropy."""
+    return await services.commands.execute(
+        match_id, Start(entropy), caller.id, request_id=request_id
+    )
+
+
+@requires(Role.PLAYER)
+async def cancel_lobby(
+    services: Services, caller: Caller, match_id: MatchId, request_id: str | None = None
+) -> CommandResult:
+    """Closes a lobby before the start."""
+    return await services.commands.execute(match_id, Cancel(), caller.id, request_id=request_id)
+
+
 async def open_lobby(
     services: Services, host: PlayerId, create: Create, title: str | None, request_id: str | None
 ) -> CommandResult:
+    """Creates a match with a tidy title, within the host's limit of open lobbies."""
     title = _tidy(title or "") or None
     check_request_id(request_id)
     async with room_for_a_lobby(services, host, request_id):

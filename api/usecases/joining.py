@@ -1,21 +1,54 @@
-"""Who may join a match that is not open to all."""
+"""Taking a seat in a lobby, and giving it up."""
 
 from api.services import Services
+from api.usecases.permissions import Caller, Role, requires
+from domain.match.commands import Join, Leave
 from domain.match.ids import MatchId, PlayerId
 from domain.refusals import RefusalCode, Refused, quoted
+from infra.matches.command_path import CommandResult
 
 
-async def match_behind(services: Services, code: str) -> MatchId:
+@requires(Role.PLAYER)
+async def join_match(
+    services: Services,
+    caller: Caller,
+    match_id: MatchId,
+    entropy: str,
+    invitation_code: str | None = None,
+    request_id: str | None = None,
+) -> CommandResult:
+    """Takes the next free seat. A private match needs its code, and a rematch an earlier seat."""
+    await _check_admission(services, match_id, caller.id, invitation_code)
+    return await services.commands.execute(
+        match_id, Join(entropy), caller.id, request_id=request_id
+    )
+
+
+@requires(Role.PLAYER)
+async def accept_invitation(
+    services: Services, caller: Caller, code: str, entropy: str, request_id: str | None = None
+) -> CommandResult:
+    """Takes the next free seat in the private match that has this code."""
     match_id = await services.secrets.invited_to(code)
     if match_id is None:
         raise Refused(RefusalCode.NOT_FOUND, f"no match has the invitation code {quoted(code)}")
-    return match_id
+    return await services.commands.execute(
+        match_id, Join(entropy), caller.id, request_id=request_id
+    )
 
 
-async def check_admission(
+@requires(Role.PLAYER)
+async def leave_lobby(
+    services: Services, caller: Caller, match_id: MatchId, request_id: str | None = None
+) -> CommandResult:
+    """Gives up a seat before the start. If it is the host's, the lobby is cancelled."""
+    return await services.commands.execute(match_id, Leave(), caller.id, request_id=request_id)
+
+
+async def _check_admission(
     services: Services, match_id: MatchId, player: PlayerId, code: str | None
 ) -> None:
-    """Leaves it to the match itself to refuse for any other reason."""
+    """Refuses an outsider at a private match or a rematch. The match itself checks the rest."""
     matches = services.matches
     match = matches[match_id].match or await matches.current(match_id)
     if match is None or not (match.options.private or match.rematch_of):

@@ -11,6 +11,7 @@ from typing import Final
 
 from api.services import Services
 from api.usecases.hosting import room_for_a_lobby
+from api.usecases.permissions import Caller, Role, requires
 from api.usecases.repeats import earlier_result
 from domain.match import commands
 from domain.match.fairness import check_entropy
@@ -31,18 +32,22 @@ TABLES_CONSIDERED: Final = 100
 MAX_MOVES_TO_OLDER_TABLES: Final = 10
 
 
-async def find_table(
-    services: Services, player: PlayerId, options: Options, entropy: str, request_id: str | None
+@requires(Role.PLAYER)
+async def quick_match(
+    services: Services, caller: Caller, options: Options, entropy: str, request_id: str | None
 ) -> CommandResult:
+    """Seats the caller with waiting players of a near rating, or else opens a table."""
     options.check()
     check_entropy(entropy)
     check_request_id(request_id)
-    search = _Search(services, player, options, entropy, request_id)
+    search = _Search(services, caller.id, options, entropy, request_id)
     async with services.locks[options]:  # spares races within this process
         return await search.repeated() or await search.run()
 
 
 class _Search:
+    """One call of `quick_match`."""
+
     def __init__(
         self,
         services: Services,

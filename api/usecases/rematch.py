@@ -6,6 +6,7 @@ from msgspec.structs import replace
 
 from api.services import Services
 from api.usecases.hosting import open_lobby
+from api.usecases.permissions import Caller, Role, requires
 from api.usecases.repeats import earlier_result
 from domain.match import commands
 from domain.match.fairness import check_entropy
@@ -15,11 +16,14 @@ from domain.refusals import RefusalCode, Refused
 from infra.matches.command_path import CommandResult
 
 
-async def sit_down_again(
-    services: Services, match_id: MatchId, player: PlayerId, entropy: str, request_id: str | None
+@requires(Role.PLAYER)
+async def rematch(
+    services: Services, caller: Caller, match_id: MatchId, entropy: str, request_id: str | None
 ) -> CommandResult:
+    """Seats the caller in a finished match's rematch, and opens that if nobody has yet."""
     check_entropy(entropy)
-    earlier = _check(await services.matches.current(match_id), player)
+    player = caller.id
+    earlier = _check_earlier(await services.matches.current(match_id), player)
     later_id = (await services.secrets.rematches([match_id])).get(match_id)
     result = CommandResult(await services.matches.current(later_id) if later_id else None)
     if result.match is None:
@@ -39,7 +43,7 @@ async def sit_down_again(
     return result if result.refusal else await _seat_the_bots(services, earlier, result)
 
 
-def _check(earlier: Match | None, player: PlayerId) -> Match:
+def _check_earlier(earlier: Match | None, player: PlayerId) -> Match:
     if earlier is None:
         raise Refused(RefusalCode.NOT_FOUND, "there is no such match")
     if player not in earlier.players:
@@ -63,7 +67,7 @@ async def _open(
 async def _seat_the_bots(
     services: Services, earlier: Match, result: CommandResult
 ) -> CommandResult:
-    """Whoever asks does this for the host, so a call that was cut short leaves no bot out."""
+    """Adds the bots that are missing. Every call does, in case the host's was cut short."""
     match, entries, _ = result
     while match and match.status is MatchStatus.OPEN and not match.removed:
         missing = Counter(each.bot for each in earlier.participants if each.bot)

@@ -1,19 +1,24 @@
-"""Taking a player away from every table, so that nobody waits for one who will not come back."""
+"""Taking a player away from every table: a step of banning, and of deleting an account."""
 
 from api.services import Services
-from domain.match.commands import Leave, Play
+from api.usecases.joining import leave_lobby
+from api.usecases.permissions import Caller
+from api.usecases.playing import play_move
+from domain.game.moves import Resign
 from domain.match.ids import MatchId, PlayerId
 from projections.active_matches import ActiveMatches
 
 
 async def withdraw(services: Services, player_id: PlayerId) -> list[MatchId]:
-    """Leaves each lobby, which cancels the player's own, and resigns each running match."""
+    """Leaves each lobby and resigns each running match, and returns those matches."""
     active = await services.projector.up_to_date(ActiveMatches)
+    player = Caller.acting_for(player_id)
     left = []
     for match_id in await active.matches_of(player_id):
         # In this order, so that a match that starts in between is resigned.
-        for command in (Leave(), Play("resign")):
-            if (await services.commands.execute(match_id, command, player_id)).refusal is None:
-                left.append(match_id)
-                break
+        result = await leave_lobby(services, player, match_id)
+        if result.refusal:
+            result = await play_move(services, player, match_id, Resign())
+        if result.refusal is None:
+            left.append(match_id)
     return left

@@ -10,9 +10,11 @@ from contextlib import aclosing
 from functools import partial
 from typing import Final
 
+from api.services import Services
+from api.usecases.permissions import Caller
+from api.usecases.playing import play_move
 from domain.bots.choose import choose_move, made_legal
 from domain.match.bot_players import BOT_PLAYERS
-from domain.match.commands import Play
 from domain.match.ids import MatchId
 from domain.match.state import Match
 from domain.match.versions import rulebook_of
@@ -20,10 +22,7 @@ from domain.refusals import RefusalCode
 from infra.concurrency.loops import PAUSE_AFTER_FAILURE, repeat
 from infra.concurrency.worker_pool import WorkerPool
 from infra.errors import StorageUnavailable
-from infra.matches.command_path import CommandPath
-from infra.matches.match_cache import MatchCache
 from infra.matches.match_stream import MatchStream
-from projections.player_matches import PlayerMatches
 
 STAND_BY_SECONDS: Final = 1.5
 
@@ -31,30 +30,24 @@ logger = logging.getLogger(__name__)
 
 
 class BotRunner:
-    def __init__(
-        self,
-        player_matches: PlayerMatches,
-        matches: MatchCache,
-        commands: CommandPath,
-        pool: WorkerPool,
-    ) -> None:
-        self._player_matches = player_matches
-        self._matches = matches
-        self._commands = commands
+    """Keeps one task for each active match that seats a bot."""
+
+    def __init__(self, services: Services, pool: WorkerPool) -> None:
+        self._services = services
         self._pool = pool
         self._attended: set[MatchId] = set()
 
     async def run(self) -> None:
-        async with asyncio.TaskGroup() as tables:
-            await repeat("the bot runner", partial(self._find_tables, tables), every=0)
+        async with asyncio.TaskGroup() as tasks:
+            await repeat("the bot runner", partial(self._follow_matches, tasks), every=0)
 
-    async def _find_tables(self, tables: asyncio.TaskGroup) -> None:
+    async def _follow_matches(self, tasks: asyncio.TaskGroup) -> None:
         bots = [player for players in BOT_PLAYERS.values() for player in players]
-        async with aclosing(self._player_matches.follow(bots)) as match_ids:
+        async with aclosing(self._services.player_matches.follow(bots)) as match_ids:
             async for match_id in match_ids:
                 if match_id not in self._attended:
                     self._attended.add(match_id)
-                    tables.create_task(self._attend(match_id))
+                    tasks.create_task(self._attend(match_id))
 
     async def _attend(self, match_id: MatchId) -> None:
         while match_id in self._attended:
@@ -69,7 +62,7 @@ class BotRunner:
                 await asyncio.sleep(PAUSE_AFTER_FAILURE)
 
     async def _play_to_the_end(self, match_id: MatchId) -> None:
-        stream = await self._matches.open(match_id)
+        stream = await self._services.matches.open(match_id)
         is_leading = True
         async for match in stream.watch():
             if not (match.on_turn and match.on_turn.bot):
@@ -80,25 +73,27 @@ class BotRunner:
                 await stream.catch_up()
                 if stream.version > match.version:
                     continue
-            is_leading = await self._move(match) or not await _was_beaten(stream, match)
+            is_leading = await self._move(match) or not await _was_made_elsewhere(stream, match)
 
     async def _move(self, match: Match) -> bool:
-        """False if the match moved on while the bot was thinking."""
+        """Chooses and plays the bot's move. False if the match moved on meanwhile."""
         bot = match.on_turn
         assert bot and bot.bot and match.position
         choose = partial(choose_move, match.position, bot.bot, random.Random())
-        move = Play(
-            str(made_legal(await self._pool.run(choose), match.position, rulebook_of(match)))
-        )
-        result = await self._commands.execute(
-            match.id, move, bot.player, expected_version=match.version
+        move = made_legal(await self._pool.run(choose), match.position, rulebook_of(match))
+        result = await play_move(
+            self._services,
+            Caller.acting_for(bot.player),
+            match.id,
+            move,
+            expected_version=match.version,
         )
         if result.refusal and result.refusal.code is not RefusalCode.STALE_VERSION:
             raise result.refusal
         return result.refusal is None
 
 
-async def _was_beaten(stream: MatchStream, match: Match) -> bool:
-    """Whether the bot itself made the next move, as opposed to someone's resigning, say."""
+async def _was_made_elsewhere(stream: MatchStream, match: Match) -> bool:
+    """Whether another replica made the bot's next move, as opposed to someone's resigning."""
     [following] = await stream.entries(match.version, 1)
     return match.on_turn is not None and following.actor == match.on_turn.player

@@ -9,22 +9,22 @@ Every replica may run this. Each command names the version that it was meant for
 import asyncio
 import logging
 import time
+from collections.abc import Awaitable
 from datetime import UTC, datetime, timedelta
-from typing import Final
+from typing import Final, TypeAlias
 
-from domain.match.commands import Command, Expire, RestartClock, TimeOut
+from api.services import Services
+from api.usecases import clocks
+from api.usecases.permissions import SERVER, UseCase
 from domain.match.ids import MatchId
 from domain.match.state import Match
 from domain.match.uptime import Interval, Uptime
 from domain.refusals import RefusalCode
 from infra.concurrency.loops import repeat
-from infra.database.database import Database
 from infra.errors import StorageUnavailable
 from infra.live.heartbeats import read_uptime
-from infra.matches.command_path import CommandPath
-from infra.matches.match_cache import MatchCache
+from infra.matches.command_path import CommandResult
 from projections.active_matches import ActiveMatches
-from projections.projector import Projector
 
 TICK_SECONDS: Final = 0.5
 BATCH: Final = 20  # each may have to be replayed, on the event loop
@@ -33,19 +33,15 @@ AFTER_FAILURE: Final = timedelta(minutes=1)
 logger = logging.getLogger(__name__)
 
 
+_Action: TypeAlias = UseCase[[Match], Awaitable[CommandResult]]
+
+
 class ClockKeeper:
-    def __init__(
-        self,
-        database: Database,
-        projector: Projector,
-        matches: MatchCache,
-        commands: CommandPath,
-        lobby_idle_time: timedelta,
-    ) -> None:
-        self._database = database
-        self._active = projector[ActiveMatches]
-        self._matches = matches
-        self._commands = commands
+    """Knows when each active match is next due, and looks at it then."""
+
+    def __init__(self, services: Services, lobby_idle_time: timedelta) -> None:
+        self._services = services
+        self._active = services.projector[ActiveMatches]
         self._lobby_idle_time = lobby_idle_time
         self._position = 0
         self._last_outage: list[Interval] = []
@@ -55,8 +51,8 @@ class ClockKeeper:
         await repeat("the clock keeper", self._tick, every=TICK_SECONDS)
 
     async def _tick(self) -> None:
-        uptime = await read_uptime(self._database)
-        await self._take_in_news(uptime)
+        uptime = await read_uptime(self._services.store.database)
+        await self._schedule_new_matches(uptime)
         # Nobody runs out of time before the service is known to have been up until then.
         now = min(uptime.known_until, datetime.now(UTC))
         due = [match_id for match_id, at in self._due.items() if at <= now]
@@ -72,7 +68,7 @@ class ClockKeeper:
                 del self._due[match_id]
             await asyncio.gather(*(self._look_at(match_id, uptime, now) for match_id in live))
 
-    async def _take_in_news(self, uptime: Uptime) -> None:
+    async def _schedule_new_matches(self, uptime: Uptime) -> None:
         # After an outage, every match that began before its end is due.
         after = self._position if uptime.outages[-1:] == self._last_outage else 0
         for match in await self._active.opened_or_started(after):
@@ -85,11 +81,9 @@ class ClockKeeper:
 
     async def _look_at(self, match_id: MatchId, uptime: Uptime, now: datetime) -> None:
         try:
-            match = await self._matches.current(match_id)
-            while match and (command := self._command_for(match, uptime, now)):
-                match, _, refusal = await self._commands.execute(
-                    match_id, command, None, expected_version=match.version
-                )
+            match = await self._services.matches.current(match_id)
+            while match and (action := self._action_for(match, uptime, now)):
+                match, _, refusal = await action(self._services, SERVER, match)
                 if refusal and refusal.code is not RefusalCode.STALE_VERSION:
                     raise refusal
         except StorageUnavailable as error:
@@ -101,19 +95,19 @@ class ClockKeeper:
             if match is None or match.has_ended:
                 del self._due[match_id]
             else:
-                self._due[match_id] = self._end_of_time(match)
+                self._due[match_id] = self._expiry(match)
 
-    def _command_for(self, match: Match, uptime: Uptime, now: datetime) -> Command | None:
+    def _action_for(self, match: Match, uptime: Uptime, now: datetime) -> _Action | None:
         if match.has_ended:
             return None
         if match.deadline:
             began = match.deadline - timedelta(seconds=match.options.turn_seconds)
             # Only a clock that began in the past, lest skew between replicas restart one for ever.
             if began < now and uptime.owes_fresh_clock(Interval(began, match.deadline)):
-                return RestartClock()
-        if self._end_of_time(match) > now:
+                return clocks.restart_clock
+        if self._expiry(match) > now:
             return None
-        return TimeOut() if match.deadline else Expire()
+        return clocks.time_out if match.deadline else clocks.expire_lobby
 
-    def _end_of_time(self, match: Match) -> datetime:
+    def _expiry(self, match: Match) -> datetime:
         return match.deadline or match.updated_at + self._lobby_idle_time

@@ -130,7 +130,7 @@ class Accounts:
             raise InvalidInput("expiresAt must lie in the future")
 
         def issue(connection: Connection) -> IssuedToken:
-            _require_lasting(_confirm(connection, viewer), "create tokens")
+            _confirm(connection, viewer)
             tokens.remove_expired(connection, viewer.player_id)
             if most is not None and tokens.count(connection, viewer.player_id) >= most:
                 message = f"an account has at most {most} tokens; revoke one first"
@@ -156,7 +156,7 @@ class Accounts:
         new_hash = await self._passwords.hash(new)
 
         def change(connection: Connection) -> list[str]:
-            _require_lasting(_confirm(connection, viewer), "set the password")
+            _confirm(connection, viewer)
             if not _lock(connection, viewer.player_id, _account.password_hash == old_hash):
                 raise Refused(RefusalCode.FORBIDDEN, "the password has just been changed")
             _update(connection, viewer.player_id, password_hash=new_hash)
@@ -179,17 +179,14 @@ class Accounts:
     ) -> None:
         """`first` runs once the owner is proven, while a failure still leaves a way to retry."""
 
-        def confirm(connection: Connection) -> None:
-            _require_lasting(_confirm(connection, viewer), "delete the account")
-
         def change(connection: Connection) -> list[str]:
-            confirm(connection)
+            _confirm(connection, viewer)
             revoked = tokens.remove(connection, viewer.player_id)
             erasure.erase(connection, viewer.player_id)
             return revoked
 
         await self._check_password(viewer, password)
-        await self._database.write(confirm)
+        await self._database.write(lambda db: _confirm(db, viewer))
         await first()
         await self._apply(change)
         self._profiles.forget(viewer.player_id)
@@ -242,17 +239,11 @@ def _lock(connection: Connection, player_id: PlayerId, condition: ColumnElement[
     return connection.scalar(query) is not None
 
 
-def _confirm(connection: Connection, viewer: Viewer) -> Token:
+def _confirm(connection: Connection, viewer: Viewer) -> None:
     """Past every cache: a token that was just revoked must not make itself a successor."""
     is_welcome = _lock(connection, viewer.player_id, _account.banned_at.is_(None))
-    if not is_welcome or (token := tokens.live(connection, viewer.token_id)) is None:
+    if not is_welcome or not tokens.is_live(connection, viewer.token_id):
         raise Refused(RefusalCode.UNAUTHENTICATED, "the token is no longer valid")
-    return token
-
-
-def _require_lasting(token: Token, action: str) -> None:
-    if token.expires_at is not None:
-        raise Refused(RefusalCode.FORBIDDEN, f"a token that expires cannot {action}")
 
 
 def _update(connection: Connection, player_id: PlayerId, **values: object) -> None:

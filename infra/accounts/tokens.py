@@ -63,15 +63,16 @@ def page(
 ) -> list[Token]:
     """Those that have not expired, oldest first."""
     place = (_columns.created_at, _columns.id)
-    query = select(tokens).where(_columns.account_id == owner, _is_live())
+    query = select(tokens).where(_columns.account_id == owner, _has_not_expired())
     if after:
         query = query.where(tuple_(*place) > after)
     return list(map(_token, connection.execute(query.order_by(*place).limit(size))))
 
 
-def live(connection: Connection, token_id: str) -> Token | None:
-    row = connection.execute(select(tokens).where(_columns.id == token_id, _is_live())).first()
-    return _token(row) if row else None
+def is_live(connection: Connection, token_id: str) -> bool:
+    """Whether the token is neither revoked nor expired."""
+    query = select(_columns.id).where(_columns.id == token_id, _has_not_expired())
+    return connection.scalar(query) is not None
 
 
 def count(connection: Connection, owner: PlayerId) -> int:
@@ -87,7 +88,7 @@ def remove(connection: Connection, owner: PlayerId, *conditions: ColumnElement[b
 
 
 def remove_expired(connection: Connection, owner: PlayerId) -> None:
-    remove(connection, owner, ~_is_live())
+    remove(connection, owner, ~_has_not_expired())
 
 
 def remove_old_log_ins(connection: Connection, owner: PlayerId) -> list[str]:
@@ -97,7 +98,7 @@ def remove_old_log_ins(connection: Connection, owner: PlayerId) -> list[str]:
     return remove(connection, owner, _columns.id.in_(surplus))
 
 
-def _is_live() -> ColumnElement[bool]:
+def _has_not_expired() -> ColumnElement[bool]:
     return or_(_columns.expires_at.is_(None), _columns.expires_at > datetime.now(UTC))
 
 

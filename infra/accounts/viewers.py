@@ -22,6 +22,7 @@ class Viewer(NamedTuple):
     player_id: PlayerId
     token_id: str
     is_read_only: bool
+    expires: bool
 
 
 class _Trust(NamedTuple):
@@ -84,7 +85,8 @@ class Viewers:
         for row in rows:
             life = row.expires_at.timestamp() - now if row.expires_at else REVOCATION_SECONDS
             if row.banned_at is None and life > 0:
-                viewer = Viewer(row.account_id, row.id, row.scope != TokenScope.FULL)
+                is_read_only = row.scope != TokenScope.FULL
+                viewer = Viewer(row.account_id, row.id, is_read_only, row.expires_at is not None)
                 found[row.token_hash] = viewer
                 if revocations == self._revocations:  # or else the row may be gone by now
                     until = started + min(life, REVOCATION_SECONDS)

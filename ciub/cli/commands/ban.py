@@ -1,16 +1,15 @@
 """`ciub ban`"""
 
-import asyncio
-
 import click
 
 from api.services import Services
-from api.usecases.withdrawal import withdraw
+from api.usecases import moderation
+from api.usecases.permissions import OPERATOR
 from ciub.cli.options import database_option, redis_option
 from ciub.cli.with_services import with_services
 from domain.printable import printable
 from domain.refusals import RefusalCode, Refused, quoted
-from infra.accounts.accounts import REVOCATION_SECONDS, Profile
+from infra.accounts.accounts import Profile
 from infra.ids import parse_player_id
 
 
@@ -28,20 +27,18 @@ def ban(player: str, undo: bool, database_url: str, redis_url: str | None) -> No
 
     async def run(services: Services) -> str:
         profile = await _find(services, player)
-        await services.accounts.set_banned(profile.id, not undo)
         who = f"{printable(profile.name)} ({profile.id})"
         if undo:
+            await moderation.unban(services, OPERATOR, profile.id)
             return f"{who} is not banned any more"
-        # Until then a server may still trust a token, and the player could take another seat.
-        await asyncio.sleep(REVOCATION_SECONDS)
-        left = len(await withdraw(services, profile.id))
+        left = len(await moderation.ban(services, OPERATOR, profile.id))
         return f"{who} is banned, and has left {left} {'match' if left == 1 else 'matches'}"
 
     click.echo(with_services(database_url, redis_url, run))
 
 
 async def _find(services: Services, text: str) -> Profile:
-    """An id comes first, since anyone can register another player's id as a name."""
+    """The player with this id or name. An id wins, since anyone can register an id as a name."""
     for player_id in (parse_player_id(text), await services.accounts.find(text)):
         if player_id and (found := await services.accounts.profiles([player_id])):
             return found[player_id]

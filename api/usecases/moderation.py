@@ -1,0 +1,32 @@
+"""What an operator can do to accounts and matches."""
+
+import asyncio
+
+from api.services import Services
+from api.usecases.permissions import Caller, Role, requires
+from api.usecases.withdrawal import withdraw
+from domain.match.commands import Cancel
+from domain.match.ids import MatchId, PlayerId
+from infra.accounts.accounts import REVOCATION_SECONDS
+from infra.matches.command_path import CommandResult
+
+
+@requires(Role.OPERATOR)
+async def ban(services: Services, caller: Caller, player_id: PlayerId) -> list[MatchId]:
+    """Stops an account's tokens and password from working. Returns the matches that it left."""
+    await services.accounts.set_banned(player_id, True)
+    # Until then a server may still trust a token, and the player could take another seat.
+    await asyncio.sleep(REVOCATION_SECONDS)
+    return await withdraw(services, player_id)
+
+
+@requires(Role.OPERATOR)
+async def unban(services: Services, caller: Caller, player_id: PlayerId) -> None:
+    """Lets an account's tokens and password work again."""
+    await services.accounts.set_banned(player_id, False)
+
+
+@requires(Role.OPERATOR)
+async def cancel_match(services: Services, caller: Caller, match_id: MatchId) -> CommandResult:
+    """Ends a lobby or a running match without a result."""
+    return await services.commands.execute(match_id, Cancel(), actor=None)
