@@ -43,7 +43,8 @@ async def _note_lag(projector: Projector) -> None:
 
 async def _succeeds(call: Awaitable[object]) -> bool:
     try:
-        await asyncio.wait_for(call, PROBE_SECONDS)
+        async with asyncio.timeout(PROBE_SECONDS):
+            await call
     except (StorageUnavailable, TimeoutError):
         return False
     return True

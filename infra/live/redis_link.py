@@ -54,4 +54,7 @@ def _client(url: str) -> Redis:
         pool.connection_class(**pool.connection_kwargs)  # unconnected, it refuses unknown options
     except (ValueError, TypeError, RedisError):
         raise SetupError("the Redis URL cannot be read; write redis://host:6379/0") from None
+    # With a timeout, redis-py writes through `asyncio.wait_for`, which loses cancellations on
+    # Python 3.11, and the process then never stops. Every call of ours has its own deadline.
+    pool.connection_kwargs["socket_timeout"] = None
     return Redis.from_pool(pool)

@@ -76,36 +76,31 @@ class _Subscriber:
     async def run(self, client: Redis) -> None:
         while True:
             try:
-                async with client.pubsub() as subscription, asyncio.TaskGroup() as tasks:
+                async with client.pubsub() as subscription:
                     async with asyncio.timeout(SILENCE_SECONDS):
                         await subscription.subscribe(CHANNEL)
-                    tasks.create_task(self._listen(subscription))
-                    tasks.create_task(self._ping(subscription))
-            except* (RedisError, OSError) as failures:
+                    await self._listen(subscription)
+            except (RedisError, OSError) as failure:
                 if self._is_connected is not False:
-                    logger.warning(
-                        "polling the log until Redis is back: %r", failures.exceptions[0]
-                    )
+                    logger.warning("polling the log until Redis is back: %r", failure)
                 self._is_connected = False
                 metrics.REDIS_CONNECTED.set(0)
             await asyncio.sleep(RECONNECT_SECONDS)
 
     async def _listen(self, subscription: PubSub) -> None:
-        """A frozen server keeps the connection open. Only its silence gives it away."""
+        """Delivers messages, and pings in a lull: a frozen server keeps the connection open."""
         while True:
             async with asyncio.timeout(SILENCE_SECONDS):
-                reply = await subscription.get_message(timeout=None)
+                reply = await subscription.get_message(timeout=PING_SECONDS)
+                if reply is None:
+                    await subscription.ping()
+                    reply = await subscription.get_message(timeout=None)
             if reply and reply["type"] == "message":
                 self._deliver(reply["data"])
             elif not self._is_connected:
                 logger.info("hearing other replicas through Redis")
                 self._is_connected = True
                 metrics.REDIS_CONNECTED.set(1)
-
-    async def _ping(self, subscription: PubSub) -> None:
-        while True:
-            await asyncio.sleep(PING_SECONDS)
-            await subscription.ping()
 
     def _deliver(self, data: bytes) -> None:
         try:
