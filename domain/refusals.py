@@ -1,9 +1,11 @@
-"""The expected ways to say no. A refusal records nothing."""
+"""Refusals: the expected reasons to turn a request down. A refusal records nothing."""
 
 from enum import StrEnum
 
 
 class RefusalCode(StrEnum):
+    """The kind of a refusal, for programs to act on."""
+
     UNAUTHENTICATED = "UNAUTHENTICATED"
     FORBIDDEN = "FORBIDDEN"
     NOT_FOUND = "NOT_FOUND"
@@ -20,6 +22,8 @@ class RefusalCode(StrEnum):
 
 
 class Refused(Exception):
+    """A request was turned down. `retry_after` is how many seconds to wait, if waiting helps."""
+
     def __init__(self, code: RefusalCode, message: str, retry_after: float | None = None) -> None:
         super().__init__(message)
         self.code = code
@@ -28,6 +32,8 @@ class Refused(Exception):
 
 
 class InvalidInput(Refused):
+    """A value in the request is malformed or out of range."""
+
     def __init__(self, message: str) -> None:
         super().__init__(RefusalCode.INVALID_INPUT, message)
 

@@ -4,4 +4,4 @@ from msgspec import Struct
 
 
 class Value(Struct, frozen=True, rename="camel", forbid_unknown_fields=True):
-    """Compares by its fields, and is spelled in camelCase wherever it is stored."""
+    """An immutable struct that compares by its fields, and is stored with names in camelCase."""

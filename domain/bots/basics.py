@@ -1,4 +1,4 @@
-"""What every bot needs to know about a position."""
+"""Questions about a position, and simple moves, that all bots share."""
 
 from collections.abc import Iterable
 
@@ -21,6 +21,7 @@ def claimable(position: Position) -> list[CardCode]:
 
 
 def fulfilled(position: Position) -> list[CardCode]:
+    """The claimable cards that the active seat's tray fulfils."""
     tray = position.player.tray
     return [card for card in claimable(position) if CARDS[card].is_fulfilled_by(tray)]
 
@@ -34,12 +35,13 @@ def keep(dice: Iterable[Die]) -> moves.Keep:
 
 
 def roll_on(position: Position) -> moves.TurnMove:
-    """The next roll, which has been earned, unless skulls have to be kept first."""
+    """The move towards the next roll, once it is earned: keeping any skulls, or else rolling."""
     skulls = [die for die in position.player.hand if die.face is Face.SKULL]
     return keep(skulls) if skulls else moves.Roll()
 
 
 def stop_rolling(position: Position) -> moves.TurnMove:
+    """The move towards the end of rolling: keeping all dice that show a face, or else rolling."""
     showing = [die for die in position.player.hand if die.face]
     return keep(showing) if showing else moves.Roll()
 
@@ -54,6 +56,7 @@ def colors_with_room(position: Position) -> list[Color]:
 
 
 def any_bonus(position: Position) -> moves.Bonus:
+    """A bonus of the first colour in the supply, or of none if the supply is empty."""
     return moves.Bonus(next((color for color in COLORS if position.supply.count(color)), None))
 
 
@@ -62,12 +65,14 @@ def shows_trade(die: Die) -> bool:
 
 
 def die_to_trade(position: Position) -> Die | None:
+    """A die that the active seat may trade, or None."""
     if position.has_claimed and position.rules is RuleSet.STANDARD:
         return None
     return next(filter(shows_trade, position.player.dice), None)
 
 
 def trade(die: Die, first: Color, second: Color) -> moves.Trade:
+    """The trade of a die for two colours, which it puts in their standard order."""
     in_order = COLORS.index(first) <= COLORS.index(second)
     return moves.Trade(die.code, (first, second) if in_order else (second, first))
 

@@ -1,4 +1,4 @@
-"""A bot's next move. It depends on nothing but the public position, and on `rng` for EASY."""
+"""Choosing a bot's next move, from nothing but the public position, and `rng` for EASY."""
 
 import random
 from typing import assert_never

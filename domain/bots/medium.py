@@ -36,7 +36,10 @@ def choose(position: Position) -> moves.TurnMove:
 
 
 def _effort(goal: Goal, dice: Sequence[Die], rules: RuleSet) -> float:
-    """Roughly how many rolls these dice need. One that can swap into the roll counts as swapped."""
+    """Roughly how many rolls these dice need to meet the goal.
+
+    A die that can swap into the roll counts as already swapped.
+    """
     colors = [die.color for die in dice]
     if rules is RuleSet.DESIGNER:
         for place, color in enumerate(colors):
@@ -55,12 +58,13 @@ def _effort(goal: Goal, dice: Sequence[Die], rules: RuleSet) -> float:
 
 
 def _nearest(card: CardCode, position: Position) -> tuple[float, Goal]:
+    """The card's easiest goal with all of the player's dice, as (effort, goal)."""
     dice, rules = position.player.dice, position.rules
     return min(((_effort(goal, dice, rules), goal) for goal in goals_for(card)), key=lambda e: e[0])
 
 
 def _favourite(position: Position, cards: Iterable[CardCode]) -> CardCode | None:
-    """The most points for the effort, with all of the player's dice."""
+    """The card that gives the most points for the effort, with all of the player's dice."""
     return max(cards, key=lambda c: basics.points(c) / _nearest(c, position)[0], default=None)
 
 
@@ -111,7 +115,10 @@ def _target(position: Position) -> tuple[Goal, list[Die]]:
 
 
 def _hits(goal: Goal, hand: list[Die]) -> tuple[Goal, list[Die]]:
-    """Towards a total, only a die above its average is a hit, unless keeping all is enough."""
+    """What is left of the goal after keeping the dice that help it, and those dice.
+
+    Towards a total, only a die above its average is a hit, unless keeping all is enough.
+    """
     if goal.total > sum(map(_number, hand)):
         hand = [die for die in hand if _number(die) > max(usefulness(goal)[die.color], 2)]
     hits = []
@@ -123,6 +130,7 @@ def _hits(goal: Goal, hand: list[Die]) -> tuple[Goal, list[Die]]:
 
 
 def _action(position: Position, goal: Goal) -> moves.TurnMove | None:
+    """A reroll, adjust or swap that is worth making, or None."""
     hand = position.player.hand
     merit = usefulness(goal)
     for die in hand:
@@ -177,7 +185,7 @@ def _trade(position: Position) -> moves.Trade | None:
 
 
 def _exchange(position: Position) -> moves.Exchange | None:
-    """A die that is of no use for the next card may as well be white, and able to swap."""
+    """Exchanges a die that is of no use for the next card, since a white one can swap."""
     if Color.WHITE not in basics.colors_with_room(position):
         return None
     merit = usefulness(_next_goal(position))

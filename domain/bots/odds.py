@@ -1,4 +1,4 @@
-"""Each displayed card's chance this turn."""
+"""The chance of fulfilling each displayed card in this turn."""
 
 from domain.bots.probability.estimate import card_chance
 from domain.bots.probability.exact import exact_chance
@@ -12,6 +12,8 @@ from domain.value import Value
 
 
 class CardOdds(Value, frozen=True):
+    """The chance of fulfilling one card, and whether it is exact or an estimate."""
+
     card: CardCode
     chance: float
     exact: bool
@@ -28,14 +30,14 @@ def card_odds(position: Position) -> list[CardOdds]:
 
 
 def estimated_chance(position: Position, card: CardCode) -> float:
-    """For a seat that is still to roll or is rolling."""
+    """The estimated chance of the card, for a seat that is still to roll or is rolling."""
     if not position.has_rolled:
         return card_chance(card, pool_of(position.player.dice), position.rules)
     return min(plan_for(position, card).worth, 1.0)
 
 
 def plan_for(position: Position, card: CardCode) -> Plan:
-    """The play that an estimate counts on, for a seat that has rolled."""
+    """The best plan for fulfilling the card, for a seat that has rolled. Estimates assume it."""
     goals = goals_for(card, position.player.tray)
     return RollPlanner(position).best((goal, Stakes()) for goal in goals)
 

@@ -1,4 +1,4 @@
-"""A whole game between programs, through the rules alone."""
+"""Playing a whole game between programs, with the rules alone and no match around it."""
 
 import random
 from collections.abc import Callable, Sequence
@@ -22,7 +22,7 @@ STRATEGY_NAMES: Final = (RANDOM, *(level.value for level in BotLevel))
 
 
 def strategy(name: str, rng: random.Random) -> Strategy:
-    """A bot level, or RANDOM, which takes each legal move with the same chance."""
+    """The strategy of this name: a bot level, or RANDOM, which picks any legal move."""
     rulebook = current_rulebook()
     if name == RANDOM:
         return lambda position: rng.choice(rulebook.legal_moves(position))
@@ -31,7 +31,7 @@ def strategy(name: str, rng: random.Random) -> Strategy:
 
 
 def play_game(strategies: Sequence[Strategy], rules: RuleSet, chance: Chance) -> Position:
-    """The final position, with one strategy to a seat."""
+    """Plays a game with one strategy for each seat, and returns the final position."""
     rulebook = current_rulebook()
     setup = rulebook.set_up(rules, chance)
     position = evolve(lay_out(rules, setup), first_turn(setup))

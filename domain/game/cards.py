@@ -10,7 +10,7 @@ CardCode: TypeAlias = str
 
 
 class Values(Value, frozen=True):
-    """All of these numbers, with repeats."""
+    """Requires all of these numbers, with repeats."""
 
     numbers: tuple[int, ...]
 
@@ -23,7 +23,7 @@ class Values(Value, frozen=True):
 
 
 class OfAKind(Value, frozen=True):
-    """That many equal numbers, or that many skulls."""
+    """Requires `count` equal numbers, or as many skulls."""
 
     count: int
 
@@ -39,7 +39,7 @@ class OfAKind(Value, frozen=True):
 
 
 class MinimumSum(Value, frozen=True):
-    """Numbers that add up to at least this."""
+    """Requires numbers that add up to at least `total`."""
 
     total: int
 
@@ -54,6 +54,8 @@ Requirement: TypeAlias = Values | OfAKind | MinimumSum
 
 
 class Card(Value, frozen=True):
+    """A card: its points, and what a tray must hold to claim it (None for the Opus Magnum)."""
+
     code: CardCode
     points: int
     requirement: Requirement | None

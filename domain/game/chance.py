@@ -20,17 +20,22 @@ LEFT_OUT: Final = {
 
 
 class Chance(Value, frozen=True):
-    """All the luck of one game. Whoever holds it knows the future, so it never leaves `decide`."""
+    """The source of all throws and shuffles in one game.
+
+    Whoever holds it knows the future, so it never leaves `decide`.
+    """
 
     key: bytes
     length: GameLength
     players: int
 
     def draw(self, purpose: str, index: int, outcomes: int) -> int:
+        """A number below `outcomes`, fixed by the key, the purpose and the index."""
         digest = hmac.digest(self.key, f"{purpose}:{index}".encode(), "sha256")
         return int.from_bytes(digest) % outcomes
 
     def throw(self, die: DieCode, thrown_so_far: int) -> Face:
+        """The face that the die lands on, after this many throws in the game."""
         return sides_of(die)[self.draw("die", thrown_so_far, 6)]
 
     def starting_seat(self) -> int:

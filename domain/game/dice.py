@@ -10,6 +10,8 @@ DieCode: TypeAlias = str
 
 
 class Color(StrEnum):
+    """A die's colour, which decides its sides."""
+
     WHITE = "white"
     YELLOW = "yellow"
     ORANGE = "orange"
@@ -20,6 +22,8 @@ class Color(StrEnum):
 
 
 class Face(StrEnum):
+    """What a side of a die shows: a number, an action or a skull."""
+
     ONE = "1"
     TWO = "2"
     THREE = "3"
@@ -35,6 +39,8 @@ class Face(StrEnum):
 
 
 class DieStatus(StrEnum):
+    """A die's state within a turn: not thrown, thrown, its reroll used, or kept in the tray."""
+
     INACTIVE = "INACTIVE"
     ACTIVE = "ACTIVE"
     SPENT = "SPENT"
@@ -77,6 +83,7 @@ def sides_of(die: DieCode) -> tuple[Face, ...]:
 
 
 def in_dice_order(dice: Iterable[DieCode]) -> tuple[DieCode, ...]:
+    """The dice sorted by colour, then by number."""
     return tuple(sorted(dice, key=DICE_ORDER.__getitem__))
 
 

@@ -1,4 +1,4 @@
-"""Applying a recorded outcome to a position. No rule is checked and no die is thrown here."""
+"""Applying an event to a position. No rule is checked and no die is thrown here."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from typing import assert_never

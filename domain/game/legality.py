@@ -26,7 +26,7 @@ Rule: TypeAlias = Callable[[Position, moves.TurnMove], Objection]
 
 
 def objection(position: Position, move: moves.TurnMove) -> Objection:
-    """Why the active seat may not make this move."""
+    """Why the active seat may not make this move, or None if it may."""
     rule, phases = _RULES[type(move)]
     if position.phase not in phases:
         verb = str(move).split()[0]

@@ -1,4 +1,4 @@
-"""What a player can ask to do. `str(move)` is its one spelling."""
+"""The moves that a player can ask for. `str(move)` gives a move's one standard notation."""
 
 from typing import TypeAlias
 
@@ -8,6 +8,8 @@ from domain.value import Value
 
 
 class Mark(Value, frozen=True):
+    """Put your marker on a card, so that nobody else can claim or remove it."""
+
     card: CardCode
 
     def __str__(self) -> str:
@@ -15,6 +17,8 @@ class Mark(Value, frozen=True):
 
 
 class Remove(Value, frozen=True):
+    """Remove a top-row card from the game."""
+
     card: CardCode
 
     def __str__(self) -> str:
@@ -22,11 +26,15 @@ class Remove(Value, frozen=True):
 
 
 class Roll(Value, frozen=True):
+    """Throw the dice in your hand."""
+
     def __str__(self) -> str:
         return "roll"
 
 
 class Keep(Value, frozen=True):
+    """Put rolled dice in the tray."""
+
     dice: tuple[DieCode, ...]
 
     def __str__(self) -> str:
@@ -34,6 +42,8 @@ class Keep(Value, frozen=True):
 
 
 class Swap(Value, frozen=True):
+    """Hand in a die that shows swap, for one of another colour."""
+
     die: DieCode
     color: Color
 
@@ -42,6 +52,8 @@ class Swap(Value, frozen=True):
 
 
 class Reroll(Value, frozen=True):
+    """Use the reroll on `die` to throw `target`."""
+
     die: DieCode
     target: DieCode
 
@@ -50,6 +62,8 @@ class Reroll(Value, frozen=True):
 
 
 class Adjust(Value, frozen=True):
+    """Use the adjust on `die` to turn `target` to `face`."""
+
     die: DieCode
     target: DieCode
     face: Face
@@ -59,6 +73,8 @@ class Adjust(Value, frozen=True):
 
 
 class Claim(Value, frozen=True):
+    """Take a card that the tray fulfils, and move the top-row card `promote` into its place."""
+
     card: CardCode
     promote: CardCode | None = None
 
@@ -67,6 +83,8 @@ class Claim(Value, frozen=True):
 
 
 class Bonus(Value, frozen=True):
+    """Take a die in place of a card. `color` is None only if the supply is empty."""
+
     color: Color | None = None
 
     def __str__(self) -> str:
@@ -74,6 +92,8 @@ class Bonus(Value, frozen=True):
 
 
 class Return(Value, frozen=True):
+    """Give dice back to the supply."""
+
     dice: tuple[DieCode, ...]
 
     def __str__(self) -> str:
@@ -81,6 +101,8 @@ class Return(Value, frozen=True):
 
 
 class Trade(Value, frozen=True):
+    """Hand in a tray die that shows trade, for two dice."""
+
     die: DieCode
     colors: tuple[Color, Color]
 
@@ -89,6 +111,8 @@ class Trade(Value, frozen=True):
 
 
 class Exchange(Value, frozen=True):
+    """Hand in a coloured die for a white one."""
+
     die: DieCode
 
     def __str__(self) -> str:
@@ -96,11 +120,15 @@ class Exchange(Value, frozen=True):
 
 
 class End(Value, frozen=True):
+    """End the turn."""
+
     def __str__(self) -> str:
         return "end"
 
 
 class Resign(Value, frozen=True):
+    """Leave the game, on turn or not."""
+
     def __str__(self) -> str:
         return "resign"
 

@@ -31,6 +31,7 @@ _EXAMPLES: Final = {
 
 @lru_cache(maxsize=4096)
 def parse_move(text: str) -> moves.Move:
+    """The move that the text spells. Raises `UnreadableMove` if it spells none."""
     if len(text) > MAX_MOVE_LENGTH:
         raise UnreadableMove(f"a move has at most {MAX_MOVE_LENGTH} characters")
     match text.lower().split():
@@ -94,6 +95,7 @@ def parse_dice(texts: Iterable[str]) -> tuple[DieCode, ...]:
 
 
 def color_pair(colors: Iterable[Color]) -> tuple[Color, Color]:
+    """A trade's colours in their standard order. Raises `UnreadableMove` unless there are two."""
     match sorted(colors, key=COLORS.index):
         case [first, second]:
             return first, second

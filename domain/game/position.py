@@ -12,6 +12,8 @@ THROWN: Final = frozenset({DieStatus.ACTIVE, DieStatus.SPENT})
 
 
 class Seat(Value, frozen=True):
+    """What one player has: dice, claimed cards, points, and the card that their marker is on."""
+
     dice: tuple[Die, ...]
     cards: tuple[CardCode, ...] = ()
     points: int = 0
@@ -19,10 +21,12 @@ class Seat(Value, frozen=True):
 
     @property
     def hand(self) -> list[Die]:
+        """The dice that are not in the tray."""
         return [die for die in self.dice if die.status is not DieStatus.IN_TRAY]
 
     @property
     def tray(self) -> list[Face]:
+        """The faces of the dice that were kept in this turn."""
         return [die.face for die in self.dice if die.status is DieStatus.IN_TRAY and die.face]
 
     def die(self, code: DieCode) -> Die | None:
@@ -36,6 +40,8 @@ class Seat(Value, frozen=True):
 
 
 class Position(Value, frozen=True):
+    """The state of a game: the seats, the supply, the cards, and how far the turn has got."""
+
     rules: RuleSet
     seats: tuple[Seat, ...]
     supply: Supply
@@ -64,6 +70,7 @@ class Position(Value, frozen=True):
 
     @property
     def player(self) -> Seat:
+        """The `Seat` that is on turn."""
         return self.seats[self.mover]
 
     @property
@@ -72,11 +79,13 @@ class Position(Value, frozen=True):
 
     @property
     def dice_to_throw(self) -> list[Die]:
+        """The dice of the next roll. Under STANDARD, a die that was swapped in sits out."""
         if not self.has_rolled or self.rules is RuleSet.DESIGNER:
             return self.player.hand
         return [die for die in self.player.dice if die.status in THROWN]
 
     def marked_by(self, card: CardCode) -> int | None:
+        """The seat whose marker is on the card, or None."""
         for number, seat in enumerate(self.seats):
             if seat.marker == card:
                 return number

@@ -5,7 +5,10 @@ from domain.game.position import Position
 
 
 def standings(position: Position) -> tuple[Standing, ...]:
-    """Those who stayed longest, then most points, then most dice. Equals share a rank."""
+    """Each seat's result, in seat order.
+
+    Seats rank by who stayed longest, then by most points, then by most dice. Equals share a rank.
+    """
     departed = position.departed
     merits = [
         (departed.index(n) if n in departed else len(departed), seat.points, len(seat.dice))

@@ -23,6 +23,7 @@ class Setup(Value, frozen=True):
 
 
 def set_up(rules: RuleSet, chance: Chance) -> Setup:
+    """Deals the starting dice and the two rows, and draws the starting seat."""
     row = 5 if rules is RuleSet.STANDARD else chance.players + 1
     deck = tuple(chance.deck())
     white = Supply.full().stacks[Color.WHITE]

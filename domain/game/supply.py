@@ -8,7 +8,7 @@ from domain.value import Value
 
 
 class Supply(Value, frozen=True):
-    """One stack per colour, in dice order. A die is always taken from the front."""
+    """The unowned dice: one stack per colour, in dice order. A die is taken from the front."""
 
     stacks: Mapping[Color, tuple[DieCode, ...]]
 

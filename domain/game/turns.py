@@ -8,12 +8,14 @@ from domain.game.scoring import standings
 
 
 def end_turn(position: Position) -> list[events.GameEvent]:
+    """The events that end the turn, and then start the next one or finish the game."""
     return [events.TurnEnded(position.mover, position.turn), _after_the_turn(position)]
 
 
 def depart(
     position: Position, seat: int, how: type[events.PlayerResigned | events.PlayerTimedOut]
 ) -> list[events.GameEvent]:
+    """The events of a seat's leaving the game, with the end of the turn or game if that follows."""
     departure = how(seat, tuple(die.code for die in position.seats[seat].dice))
     position = evolve(position, departure)
     if seat == position.active_seat:
@@ -37,7 +39,10 @@ def _after_the_turn(position: Position) -> events.TurnStarted | events.MatchFini
 
 
 def _next_seat(position: Position) -> int:
-    """Skips those who left, but not the Opus Magnum's seat: reaching it ends the game."""
+    """The next seat in turn order.
+
+    It skips those who left, but not the Opus Magnum's seat: reaching that ends the game.
+    """
     seat = position.mover
     while True:
         seat = (seat + 1) % len(position.seats)

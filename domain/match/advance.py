@@ -1,4 +1,4 @@
-"""One step of a match: decide, chain, evolve."""
+"""One step of a match: deciding a request, chaining its events, and applying them."""
 
 from domain.match.decide import decide
 from domain.match.entry import Entry, chain

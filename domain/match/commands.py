@@ -1,7 +1,7 @@
-"""What can be asked of a match.
+"""The commands that a match accepts.
 
-A command is stored with its first event, so a repeated request can be recognised and a verifier
-can decide it again. These shapes are therefore for ever too.
+A command is stored with its first event, so a repeated request can be recognised and a verifier can
+decide it again. So these shapes, like those of events, must never change.
 """
 
 from typing import TypeAlias
@@ -12,19 +12,25 @@ from domain.value import Value
 
 
 class _Command(Value, frozen=True, tag_field="name"):
-    pass
+    """The base of all commands. Each is stored with its tag under `name`."""
 
 
 class Create(_Command, frozen=True, tag="create"):
+    """Open a lobby, with the sender as its host."""
+
     options: Options
     rematch_of: MatchId | None = None
 
 
 class Join(_Command, frozen=True, tag="join"):
+    """Take a seat in a lobby. `entropy` is the player's share in the match's luck."""
+
     entropy: str = ""
 
 
 class AddBot(_Command, frozen=True, tag="add-bot"):
+    """From the host: seat one of the server's bots."""
+
     level: BotLevel
 
 
@@ -33,21 +39,25 @@ class Leave(_Command, frozen=True, tag="leave"):
 
 
 class RemovePlayer(_Command, frozen=True, tag="remove-player"):
+    """From the host: remove a player from the lobby, who then cannot join it again."""
+
     player: PlayerId
 
 
 class Start(_Command, frozen=True, tag="start"):
+    """From the host: start the game. `entropy` is the host's share in the match's luck."""
+
     entropy: str = ""
 
 
 class Play(_Command, frozen=True, tag="play"):
-    """`move` is in its one spelling, as `str(move)` gives it."""
+    """Make a move. `move` is its standard notation, as `str(move)` gives it."""
 
     move: str
 
 
 class Cancel(_Command, frozen=True, tag="cancel"):
-    """From the host, of a lobby. From the server, on an operator's word, of any live match."""
+    """Cancel a match. The host can cancel a lobby; the server, for an operator, any live match."""
 
 
 class Expire(_Command, frozen=True, tag="expire"):
@@ -55,11 +65,11 @@ class Expire(_Command, frozen=True, tag="expire"):
 
 
 class TimeOut(_Command, frozen=True, tag="time-out"):
-    """From the server: the player on turn is past the deadline."""
+    """From the server: put the player on turn out of the game, since the deadline has passed."""
 
 
 class RestartClock(_Command, frozen=True, tag="restart-clock"):
-    """From the server, after it was down."""
+    """From the server: give the player on turn a fresh clock, after an outage."""
 
 
 Command: TypeAlias = (

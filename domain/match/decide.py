@@ -17,6 +17,10 @@ from domain.refusals import RefusalCode, Refused
 
 
 def decide(match: Match | None, request: Request, seed: bytes) -> list[Event]:
+    """The events that a request causes. Raises `Refused` if it is not allowed.
+
+    `match` is None if it does not exist yet.
+    """
     if match is None:
         if isinstance(request.command, commands.Create) and request.actor is not None:
             versions = request.versions or current_versions()

@@ -1,4 +1,4 @@
-"""An event with its place in a match's history: when, by whom, and chained to the one before."""
+"""Entries: events with their version, time and actor, each chained to the one before by a hash."""
 
 import hashlib
 from collections.abc import Iterable, Mapping
@@ -16,15 +16,18 @@ from domain.value import Value
 
 
 class UnreadableEntry(Exception):
-    pass
+    """Stored bytes cannot be decoded as an entry."""
 
 
 class UnknownEventType(UnreadableEntry):
-    """Probably written by a newer release."""
+    """An entry has an event type that this release lacks. A newer one probably wrote it."""
 
 
 class Entry(Value, frozen=True):
-    """Only the first event that a command caused carries that `command`."""
+    """An event with its place in a match's history.
+
+    Only the first event that a command caused carries that `command`.
+    """
 
     version: int
     at: datetime
@@ -40,6 +43,8 @@ class Entry(Value, frozen=True):
 
 
 class _Stored(Value, frozen=True):
+    """An entry as its JSON has it, with the event still undecoded in `data`."""
+
     version: int
     type: str
     at: Annotated[datetime, msgspec.Meta(tz=True)]
@@ -79,6 +84,7 @@ def encode_entry(entry: Entry) -> bytes:
 
 
 def decode_entry(stored: bytes | msgspec.Raw) -> Entry:
+    """The entry in stored JSON, its event upcast to the current shape. Raises `UnreadableEntry`."""
     try:
         raw = _decode_stored(stored)
         event = _decode_event(raw.type, raw.data)

@@ -1,4 +1,4 @@
-"""The facts of a match that lie outside its game. They name players by id alone.
+"""The events of a match that lie outside its game. They name players by id alone.
 
 These shapes are stored for ever. To change one, see event_types.py.
 """
@@ -15,12 +15,16 @@ from domain.value import Value
 
 
 class CancelReason(StrEnum):
+    """Why a match was cancelled: by its host, for standing idle, or by an operator."""
+
     HOST = "HOST"
     EXPIRED = "EXPIRED"
     OPERATOR = "OPERATOR"
 
 
 class MatchCreated(Value, frozen=True):
+    """A lobby was opened. `commitment` is the hash of the match's secret seed."""
+
     match_id: MatchId
     options: Options
     commitment: str
@@ -30,6 +34,8 @@ class MatchCreated(Value, frozen=True):
 
 
 class PlayerJoined(Value, frozen=True):
+    """A player took a seat. `bot` is the level of one of the server's bots, or else None."""
+
     seat: int
     player: PlayerId
     entropy: str
@@ -45,6 +51,8 @@ class PlayerLeft(Value, frozen=True):
 
 
 class MatchStarted(Value, frozen=True):
+    """The game began. `players` and `entropy` are in seat order."""
+
     players: tuple[PlayerId, ...]
     entropy: tuple[str, ...]
     rated: bool
@@ -59,6 +67,8 @@ class ClockRestarted(Value, frozen=True):
 
 
 class MatchCancelled(Value, frozen=True):
+    """The match ended without a result, and its `seed` is revealed."""
+
     reason: CancelReason
     seed: str
 

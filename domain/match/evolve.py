@@ -17,6 +17,7 @@ class BrokenHistory(Exception):
 
 
 def replay(entries: Iterable[Entry], match: Match | None = None) -> Match:
+    """The match after these entries, starting from `match` or from nothing."""
     for entry in entries:
         match = evolve(match, entry)
     if match is None:
@@ -25,6 +26,7 @@ def replay(entries: Iterable[Entry], match: Match | None = None) -> Match:
 
 
 def evolve(match: Match | None, entry: Entry) -> Match:
+    """The match after one more entry. Raises `BrokenHistory` if that cannot come next."""
     if entry.version != (expected := match.version + 1 if match else 1):
         raise BrokenHistory(f"event {entry.version} stands where event {expected} belongs")
     if match is None:

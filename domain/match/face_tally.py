@@ -15,7 +15,10 @@ MIN_THROWS: Final = 30
 
 
 class ColorFrequencies(Value, frozen=True):
-    """`chi_squared` and `p_value` are None below `MIN_THROWS`."""
+    """How often each face of one colour came up, with Pearson's test of those counts.
+
+    `chi_squared` and `p_value` are None below `MIN_THROWS`.
+    """
 
     color: Color
     throws: int
@@ -27,6 +30,8 @@ class ColorFrequencies(Value, frozen=True):
 
 
 class FaceTally:
+    """Counts the faces that rolls and rerolls landed on, by colour."""
+
     def __init__(self, counts: Mapping[tuple[Color, Face], int] | None = None) -> None:
         self.counts = Counter(counts or {})
 
@@ -51,7 +56,10 @@ class FaceTally:
 
 
 def chi_squared_tail(statistic: float, freedom: int) -> float:
-    """The chance of a value at least this large: the upper incomplete gamma's recurrence."""
+    """The chance that a chi-squared value is at least `statistic`.
+
+    It uses the recurrence of the upper incomplete gamma function.
+    """
     half = statistic / 2
     if freedom == 1:
         return math.erfc(math.sqrt(half))

@@ -16,6 +16,7 @@ MAX_ENTROPY_LENGTH: Final = 64
 
 
 def commitment_to(seed: bytes) -> str:
+    """The seed's hash, which is published when the match is created."""
     return hashlib.sha256(seed).hexdigest()
 
 
@@ -31,6 +32,7 @@ def opened_seed(text: str | None, commitment: str) -> bytes | None:
 def chance_for(
     seed: bytes, match_id: MatchId, entropy: tuple[str, ...], length: GameLength
 ) -> Chance:
+    """Derives a match's `Chance` from its seed, its id and each seat's entropy."""
     key = hmac.digest(seed, "\n".join((match_id, *entropy)).encode(), "sha256")
     return Chance(key, length, players=len(entropy))
 

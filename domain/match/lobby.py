@@ -1,4 +1,7 @@
-"""Deciding who sits at the table, up to the start."""
+"""Deciding the commands of a lobby, from its creation to the start.
+
+Each command's function returns the events that it causes, or raises `Refused`.
+"""
 
 from collections.abc import Sequence
 

@@ -13,12 +13,16 @@ DEFAULT_TURN_SECONDS: Final = 10 * 60
 
 
 class BotLevel(StrEnum):
+    """How well one of the server's bots plays."""
+
     EASY = "EASY"
     MEDIUM = "MEDIUM"
     STRONG = "STRONG"
 
 
 class Options(Value, frozen=True):
+    """The settings of a match, fixed when it is created."""
+
     max_players: int = MAX_PLAYERS
     rules: RuleSet = RuleSet.STANDARD
     length: GameLength = GameLength.NORMAL
@@ -28,6 +32,7 @@ class Options(Value, frozen=True):
     auto_start: bool = False
 
     def check(self) -> None:
+        """Raises `InvalidInput` if a setting is out of range."""
         if not MIN_PLAYERS <= self.max_players <= MAX_PLAYERS:
             raise InvalidInput(f"maxPlayers must be from {MIN_PLAYERS} to {MAX_PLAYERS}")
         if not MIN_TURN_SECONDS <= self.turn_seconds <= MAX_TURN_SECONDS:

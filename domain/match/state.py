@@ -1,4 +1,4 @@
-"""A match as its events have left it. It holds no secret."""
+"""The state of a match, as its events have left it. It holds no secret."""
 
 from datetime import datetime
 from enum import StrEnum
@@ -12,6 +12,8 @@ from domain.value import Value
 
 
 class MatchStatus(StrEnum):
+    """Where a match is in its life. An OPEN match is a lobby."""
+
     OPEN = "OPEN"
     PLAYING = "PLAYING"
     FINISHED = "FINISHED"
@@ -19,12 +21,16 @@ class MatchStatus(StrEnum):
 
 
 class Participant(Value, frozen=True):
+    """Who sits in a seat. `bot` is the level of one of the server's bots, or else None."""
+
     player: PlayerId
     entropy: str
     bot: BotLevel | None
 
 
 class Match(Value, frozen=True):
+    """A match after its first `version` events. `position` is None until the game starts."""
+
     id: MatchId
     options: Options
     commitment: str

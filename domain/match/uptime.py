@@ -12,12 +12,17 @@ BEARABLE_SHARE: Final = 0.1
 
 
 class Interval(NamedTuple):
+    """A span of time."""
+
     start: datetime
     end: datetime
 
 
 class Uptime:
-    """Made of the intervals in which a process was up. All time before the first is an outage."""
+    """The service's outages, worked out from the intervals in which some process was up.
+
+    All time before the first interval is an outage. Nothing is known after `known_until`.
+    """
 
     def __init__(self, intervals: Iterable[Interval]) -> None:
         self.outages: list[Interval] = []
@@ -28,7 +33,7 @@ class Uptime:
             self.known_until = max(self.known_until, end)
 
     def owes_fresh_clock(self, clock: Interval) -> bool:
-        """Whether the player on this clock is owed a fresh one."""
+        """Whether outages took so much of this turn's time that its clock must start again."""
         bearable = min(BEARABLE_LOSS, (clock.end - clock.start) * BEARABLE_SHARE)
         last_moments = Interval(max(clock.start, clock.end - LAST_MOMENTS), clock.end)
         return self._lost(clock) >= bearable or bool(self._lost(last_moments))

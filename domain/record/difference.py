@@ -1,4 +1,4 @@
-"""Pointing at where two unequal values part."""
+"""Finding the first place where two values differ."""
 
 from typing import Any
 

@@ -17,7 +17,7 @@ _PACKED: Final = {b"\x1f\x8b": "gzip", b"PK\x03\x04": "zip"}
 
 
 class UnreadableRecord(Exception):
-    pass
+    """A file cannot be read as a record. The message says why, for the user."""
 
 
 class _Label(msgspec.Struct, rename="camel"):
@@ -28,6 +28,7 @@ class _Label(msgspec.Struct, rename="camel"):
 
 
 def read_record(raw: bytes) -> Record:
+    """Parses a record without verifying it. Raises `UnreadableRecord`."""
     if len(raw) > MAX_RECORD_BYTES:
         raise UnreadableRecord(f"the file is larger than the limit of {MAX_RECORD_BYTES >> 20} MiB")
     text = _as_utf8(raw).strip()

@@ -22,7 +22,10 @@ FORMAT_VERSION: Final = 1
 
 
 class Fairness(Value, frozen=True):
-    """`entropy` is known from the start of the game, and `seed` from the end of the match."""
+    """The inputs of a match's luck, and the commitment to its seed.
+
+    `entropy` is known from the start of the game, and `seed` from the end of the match.
+    """
 
     commitment: str
     entropy: tuple[str, ...] | None
@@ -30,6 +33,8 @@ class Fairness(Value, frozen=True):
 
 
 class Record(Value, frozen=True):
+    """A match's header and its entries, which stay undecoded JSON."""
+
     format: str
     format_version: int
     match_id: MatchId
@@ -39,7 +44,10 @@ class Record(Value, frozen=True):
 
 
 def build_record(stored_entries: Sequence[bytes]) -> bytes:
-    """A damaged entry goes in as it is, for a verifier to name. Only the first must be sound."""
+    """The JSON of the record that holds these entries.
+
+    A damaged entry goes in as it is, for a verifier to name. Only the first must be sound.
+    """
     events = [msgspec.Raw(stored) for stored in stored_entries]
     return msgspec.json.encode(record_of(list(_readable(stored_entries)), events))
 

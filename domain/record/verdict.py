@@ -8,6 +8,8 @@ from domain.value import Value
 
 
 class Outcome(StrEnum):
+    """Whether a history is true, sound so far but unfinished, false, or impossible to read."""
+
     VALID = "VALID"
     UNFINISHED = "UNFINISHED"
     INVALID = "INVALID"
@@ -15,7 +17,11 @@ class Outcome(StrEnum):
 
 
 class Verdict(Value, frozen=True):
-    """`events_checked` counts the events that passed. `pinned_version` has the `head` asked for."""
+    """The result of verifying one match.
+
+    `events_checked` counts the events that passed. `pinned_version` is that of the event whose hash
+    was given as `head`.
+    """
 
     outcome: Outcome
     message: str
@@ -34,6 +40,7 @@ class Flaw(Exception):
         self.outcome = outcome
 
     def verdict(self, events: int) -> Verdict:
-        """On a history of that many events. A forger chooses parts of the message."""
+        """This flaw as the verdict on a history of that many events."""
         passed = events if self.version is None else self.version - 1
+        # A forger chooses parts of the message, so it is made printable.
         return Verdict(self.outcome, printable(str(self)), self.version, passed)

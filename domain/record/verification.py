@@ -22,7 +22,11 @@ __all__ = ["Outcome", "Verdict", "verify_entries", "verify_record"]
 
 
 def verify_record(raw: bytes, *, commitment: str | None = None, head: str | None = None) -> Verdict:
-    """`head` is any event's hash that a player saw. It pins that event and all before it."""
+    """Verifies a record's file: its hash chain, its header and, given a seed, all play.
+
+    `commitment` is the one that a player saw. `head` is any event's hash that a player saw, and
+    pins that event and all before it.
+    """
     try:
         record = read_record(raw)
     except UnreadableRecord as error:
@@ -38,7 +42,10 @@ def verify_record(raw: bytes, *, commitment: str | None = None, head: str | None
 
 
 def verify_entries(stored_entries: Sequence[bytes], seed: str | None = None) -> Verdict:
-    """For the server's own rows. With its `seed`, a live match's dice and moves are checked too."""
+    """Verifies a match's entries as the server stores them.
+
+    With its `seed`, a live match's dice and moves are checked too.
+    """
     try:
         return _acceptance(_sound_entries(stored_entries, seed, None), None)
     except Flaw as flaw:
@@ -48,7 +55,7 @@ def verify_entries(stored_entries: Sequence[bytes], seed: str | None = None) -> 
 def _sound_entries(
     stored: Iterable[bytes | msgspec.Raw], seed: str | None, commitment: str | None
 ) -> list[Entry]:
-    """All the entries, or else the earliest `Flaw` that any of the checks finds."""
+    """All the entries, decoded. Raises the earliest `Flaw` that any of the checks finds."""
     entries: list[Entry] = []
     flaws: list[Flaw] = []
     try:

@@ -16,6 +16,7 @@ _SHARE_OF_OTHER_WAYS: Final = {RuleSet.STANDARD: 0.3, RuleSet.DESIGNER: 0.05}
 
 
 def goal_chance(goal: Goal, pool: Pool, rules: RuleSet) -> float:
+    """The estimated chance of meeting the goal with these dice."""
     if goal is MET:
         return 1.0
     if size(pool) < goal.dice_needed:
@@ -27,7 +28,7 @@ def goal_chance(goal: Goal, pool: Pool, rules: RuleSet) -> float:
 
 @lru_cache(maxsize=50_000)
 def card_chance(card: CardCode, pool: Pool, rules: RuleSet) -> float:
-    """At the start of a turn."""
+    """The estimated chance of fulfilling the card with these dice, at the start of a turn."""
     *others, best = sorted(goal_chance(goal, pool, rules) for goal in goals_for(card))
     for chance in others:
         best += (1 - best) * chance * _SHARE_OF_OTHER_WAYS[rules]

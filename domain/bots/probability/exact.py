@@ -35,12 +35,16 @@ _Scarce: TypeAlias = tuple[tuple[Color, int], ...]
 
 
 class _Stage(IntEnum):
+    """Where a state stands between one roll and the next."""
+
     THROWING = 0
     MUST_EARN_A_ROLL = 1
     MAY_ROLL = 2
 
 
 class _State(NamedTuple):
+    """A node of the graph: the goals still within reach, and the dice in the hand."""
+
     goals: frozenset[Goal]
     hand: _Hand
     stage: _Stage
@@ -53,7 +57,10 @@ _LOST: Final = _State(frozenset(), (), _Stage.MAY_ROLL, ())
 
 
 def exact_chance(position: Position, card: CardCode) -> float | None:
-    """For a seat that is still to roll or is rolling. None if the hand is too large to work out."""
+    """The chance of fulfilling the card with best play, or None if the hand is too large.
+
+    The active seat must be still to roll, or rolling.
+    """
     graph, hand = _Graph(position.rules), position.player.hand
     if not position.has_rolled:
         stage, dice = _Stage.THROWING, [(die.color, _BLANK) for die in hand]
@@ -78,6 +85,7 @@ def _shown(die: Die) -> str:
 
 @lru_cache(maxsize=5_000)
 def _solve(start: _State, rules: RuleSet) -> float | None:
+    """The chance of winning from `start`, or None if the graph exceeds `MOST_BRANCHES`."""
     graph = _Graph(rules)
     numbers = {_WON: 0, _LOST: 1}
     queue = [] if start in numbers else [start]
@@ -110,13 +118,16 @@ def _solve(start: _State, rules: RuleSet) -> float | None:
 
 
 class _Graph:
-    """The rolling phase, as far as it bears on one card."""
+    """The states and moves of the rolling phase, as far as they bear on one card."""
 
     def __init__(self, rules: RuleSet) -> None:
         self._is_standard = rules is RuleSet.STANDARD
 
     def swaps_count(self, hand: Iterable[_Die]) -> bool:
-        """Under STANDARD, a die that sits out comes back only through a reroll or an adjust."""
+        """Whether a swap could change this hand's chance.
+
+        Under STANDARD, a die that sits out comes back only through a reroll or an adjust.
+        """
         if self._is_standard:
             return any(color in _TURNS_OTHERS and face != _UNTHROWN for color, face in hand)
         return any(Face.SWAP in SIDES[color] for color, _ in hand)
@@ -208,6 +219,7 @@ class _Graph:
 
 @lru_cache(maxsize=2_000)
 def _telling_faces(goals: frozenset[Goal], with_swaps: bool) -> frozenset[str]:
+    """The faces that help a goal or have an effect. All others count as blank."""
     actions = [Face.REROLL, Face.ADJUST, Face.SKULL, *[Face.SWAP] * with_swaps]
     return frozenset([_UNTHROWN, *actions, *(face for goal in goals for face in goal.after)])
 

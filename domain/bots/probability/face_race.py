@@ -38,6 +38,8 @@ class _Runner:
 
 @dataclass(frozen=True, slots=True)
 class _Need:
+    """A face that a goal needs: how often, the race that follows a hit, and the best die for it."""
+
     times: int
     then: "_Race"
     best_die: Pool
@@ -45,6 +47,8 @@ class _Need:
 
 @dataclass(frozen=True, eq=False, slots=True)
 class _Race:
+    """A goal, prepared for estimating: the faces that it needs and the colours that can help."""
+
     goal: Goal
     needs: tuple[_Need, ...]
     runners: tuple[_Runner, ...]  # the least useful first
@@ -56,6 +60,7 @@ _Event: TypeAlias = tuple[float, float, int, int]
 
 
 def chance_to_collect(goal: Goal, pool: Pool, rules: RuleSet) -> float:
+    """The estimated chance that these dice collect all of the goal's faces."""
     race = _race_for(goal, rules)
     if size(pool) > _MOST_USEFUL_DICE[rules]:
         pool = _trimmed(race, pool & race.mask, rules)
@@ -63,7 +68,7 @@ def chance_to_collect(goal: Goal, pool: Pool, rules: RuleSet) -> float:
 
 
 def _trimmed(race: _Race, pool: Pool, rules: RuleSet) -> Pool:
-    """Makes spares of the dice whose faces the others have most of."""
+    """The pool cut down to the limits. Dice whose faces the others have most of become spares."""
 
     def merit(runner: _Runner) -> float:
         own = sum([sides * shortages[place] for place, sides in runner.hits.items()])
@@ -114,7 +119,7 @@ def _runner(color: Color, goal: Goal, rules: RuleSet) -> _Runner:
 
 @lru_cache(maxsize=150_000)
 def _run(race: _Race, pool: Pool) -> tuple[float, float]:
-    """The chance before a roll, and the chance just after an event within one."""
+    """The chance of meeting the goal: before a roll, and just after an event within one."""
     if race.goal is MET:
         return 1.0, 1.0
     present = []
@@ -147,7 +152,10 @@ def _run(race: _Race, pool: Pool) -> tuple[float, float]:
 def _events(
     race: _Race, pool: Pool, present: list[tuple[_Runner, int]], scarcest: int
 ) -> tuple[list[_Event], list[_Event]]:
-    """Those that cannot be refused, and those that can. Actions serve the scarcest face."""
+    """The events that a roll can bring: skulls, which cannot be refused, and offers, which can.
+
+    Swaps and adjusts are used for the scarcest face.
+    """
     skulls, offers = [], []
     for runner, dice in present:
         rest, shift = pool - runner.one, runner.shift
@@ -176,9 +184,10 @@ def _events(
 
 
 def _outcome(skulls: list[_Event], offers: list[_Event], on_a_miss: float) -> tuple[float, float]:
-    """The best offers are taken whenever they show, and the rest only in place of a miss.
+    """Combines the events into the two chances that `_run` returns.
 
-    Every place for the line between them is tried.
+    The best offers are taken whenever they show, and the rest only in place of a miss. Every place
+    for the line between them is tried.
     """
     offers.sort(reverse=True)
     quiet_sides: dict[int, float] = {}

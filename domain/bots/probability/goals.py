@@ -13,9 +13,10 @@ _HIGHEST: Final = max(NUMBER_ON.values())
 
 @dataclass(frozen=True, eq=False, slots=True)
 class Goal:
-    """Either `faces` to collect or a `total` to reach. There are a few hundred, each made once.
+    """One way to fulfil a card: either `faces` to collect or a `total` to reach.
 
-    `after` has the faces that help, and what is left once one of them is in the tray.
+    `after` maps each face that helps to the goal that is left once it is in the tray. There are a
+    few hundred goals, each made once.
     """
 
     dice_needed: int

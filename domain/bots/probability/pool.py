@@ -35,5 +35,5 @@ def colors_in(pool: Pool) -> list[Color]:
 
 
 def mask_for(colors: Iterable[Color]) -> int:
-    """`pool & mask` turns the dice of every other colour into spares."""
+    """A mask such that `pool & mask` turns the dice of every other colour into spares."""
     return -SPARE | sum(COUNT_MASK << SHIFT[color] for color in colors)

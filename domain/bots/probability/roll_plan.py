@@ -1,4 +1,4 @@
-"""What to do with the dice on the table before the next roll, in pursuit of one goal."""
+"""Planning what to do with the rolled dice before the next roll, in pursuit of one goal."""
 
 import math
 from collections.abc import Iterable, Iterator, Mapping
@@ -26,7 +26,7 @@ _NOTICEABLE: Final = 1e-9
 
 @dataclass(frozen=True, slots=True)
 class Stakes:
-    """What things are worth. By default, only the goal is worth anything."""
+    """What the goal, a trade and a swap are each worth. By default, only the goal counts."""
 
     goal: float = 1.0
     trade_if_met: float = 0.0
@@ -43,7 +43,7 @@ class Plan(NamedTuple):
     steps: tuple[moves.TurnMove, ...]
 
     def first_move(self, position: Position) -> moves.TurnMove:
-        """Keeps that follow each other become one move."""
+        """The move to make next. Keeps that follow each other become one move."""
         dice: list[DieCode] = []
         for step in self.steps:
             if not isinstance(step, moves.Keep):
@@ -53,6 +53,8 @@ class Plan(NamedTuple):
 
 
 class _Held(NamedTuple):
+    """A die in the hand, as the planner sees it."""
+
     code: DieCode
     color: Color
     face: Face | None  # None if it shows nothing that can be used
@@ -60,6 +62,8 @@ class _Held(NamedTuple):
 
 
 class _Draft(NamedTuple):
+    """A plan in the making: the steps so far, and the goal and the hand that they leave."""
+
     goal: Goal
     hand: tuple[_Held, ...]
     pool: Pool
@@ -70,7 +74,7 @@ class _Draft(NamedTuple):
 
 
 class RollPlanner:
-    """Plans for a position in which the active seat has rolled."""
+    """Finds the best moves before the next roll, in a position where the active seat has rolled."""
 
     def __init__(self, position: Position) -> None:
         self._rules = position.rules
@@ -99,6 +103,7 @@ class RollPlanner:
         return self._with_reroll(plan, stakes) if self._rerolls else plan
 
     def _with_reroll(self, best: Plan, stakes: Stakes) -> Plan:
+        """The plan, or a reroll if that is worth more on average."""
         goal = best.goal
         merit = usefulness(goal)
         targets = [die for die in _unlike(self._hand) if goal.total or die.face not in goal.after]
@@ -117,7 +122,7 @@ class RollPlanner:
         return best
 
     def _climb(self, goal: Goal, hand: tuple[_Held, ...], stakes: Stakes) -> Plan:
-        """Takes the best single step until none is left, and stops where the worth peaked."""
+        """A greedy plan: takes the best step until none is left, and cuts where worth peaked."""
         # A skull is as good as kept, since the next roll has to wait for that.
         may_roll = self._may_roll or any(die.face is Face.SKULL for die in hand)
         draft = _Draft(goal, hand, sum([die.share for die in hand]), may_roll, self._trades)
@@ -148,7 +153,7 @@ class RollPlanner:
         return worth
 
     def _sacrifices(self, draft: _Draft) -> Iterator[_Draft]:
-        """Keeping a die only to earn the next roll."""
+        """The drafts that keep a useless die, only to earn the next roll."""
         for die in _unlike(draft.hand):
             if die.face and die.face not in draft.goal.after:
                 yield _keep(draft, die)
@@ -210,7 +215,7 @@ def _keep_what_helps(draft: _Draft) -> _Draft:
 
 
 def _adjusts(draft: _Draft, actor: _Held, targets: list[_Held], stakes: Stakes) -> Iterator[_Draft]:
-    """Turning a die to a side worth keeping, and keeping it."""
+    """The drafts that turn a target to a side worth keeping, and keep it."""
     for target in targets:
         sides = [side for side in dict.fromkeys(SIDES[target.color]) if side in draft.goal.after]
         if draft.goal.total:

@@ -23,6 +23,7 @@ def usefulness(goal: Goal) -> Mapping[Color, float]:
 
 
 def helpful_sides(goal: Goal, pool: Pool) -> float:
+    """The sum of `usefulness` over all dice in the pool."""
     return sum([usefulness(goal)[color] * count(pool, color) for color in colors_in(pool)])
 
 
@@ -44,7 +45,10 @@ def wanted_colors(goal: Goal, pool: Pool) -> tuple[Color, ...]:
 
 @lru_cache(maxsize=20_000)
 def is_within_reach(goal: Goal, pool: Pool, *, with_swaps: bool) -> bool:
-    """False only if no luck could meet the goal. A die that can swap may come to show anything."""
+    """Whether the dice might meet the goal. False only if no luck could.
+
+    With `with_swaps`, a die that can swap may come to show anything.
+    """
     dice = [
         (tuple(Face) if with_swaps and Face.SWAP in SIDES[c] else SIDES[c], count(pool, c))
         for c in colors_in(pool)

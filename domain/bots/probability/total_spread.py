@@ -22,6 +22,7 @@ _NOTHING: Final[_Spread] = (1.0,)
 
 
 def chance_to_reach(total: int, pool: Pool, rules: RuleSet) -> float:
+    """The estimated chance that the numbers on these dice add up to at least `total`."""
     at_least = _at_least(pool, rules)
     return at_least[total] if total < len(at_least) else 0.0
 
@@ -51,7 +52,10 @@ def _spread(pool: Pool, throws: float, rules: RuleSet) -> _Spread:
 
 @cache
 def _one_die(color: Color, throws: float, rules: RuleSet) -> dict[int, float]:
-    """The chance of each number that the die ends on. A part of a throw is a chance of one."""
+    """The chance of each number that the die ends on.
+
+    A fraction in `throws` is the chance of one more throw.
+    """
     again = min(throws - 1, 1.0)
     later = _one_die(color, max(throws - 1, 1.0), rules) if again else {0: 1.0}
     hoped_for = sum(number * chance for number, chance in later.items())

@@ -22,6 +22,7 @@ _OPUS_ANYWAY: Final = 0.3  # the chance of winning it without emptying the pile 
 
 
 def prepare(position: Position) -> moves.TurnMove:
+    """The best move of the preparing phase: marking a card, removing one, or just rolling."""
     marker, markers = position.player.marker, _marker_worths(position)
     staying = markers.pop(marker, 0.0) if marker else 0.0
     options: dict[moves.TurnMove, float] = {moves.Roll(): staying}
@@ -31,7 +32,10 @@ def prepare(position: Position) -> moves.TurnMove:
 
 
 def claim(position: Position) -> moves.Claim | None:
-    """Of equal cards, the one that an opponent would otherwise be likeliest to get."""
+    """The claim of the fulfilled card with the most points, or None if none is fulfilled.
+
+    Of equal cards, it takes the one that an opponent would otherwise be likeliest to get.
+    """
     card = max(
         basics.fulfilled(position),
         key=lambda c: (basics.points(c), c != position.player.marker, threat(position, c)),
@@ -43,6 +47,7 @@ def claim(position: Position) -> moves.Claim | None:
 
 
 def _promotion(position: Position, claimed: CardCode) -> CardCode:
+    """The top-row card whose promotion favours the active seat most over its opponents."""
     row = [card for card in position.bottom_row if card != claimed]
     five = best_five(Outlook.of_mover(position, row), pool_of(position.player.dice))
 
@@ -58,7 +63,10 @@ def _promotion(position: Position, claimed: CardCode) -> CardCode:
 
 
 def _marker_worths(position: Position) -> dict[CardCode, float]:
-    """A marker keeps a card from the opponents, and saves it for a later turn."""
+    """What the marker would be worth on each card.
+
+    A marker keeps a card from the opponents, and saves it for a later turn.
+    """
     pool = pool_of(position.player.dice)
     cards = basics.open_to(position, position.mover, cards_ahead(position))
     theirs = [
@@ -82,6 +90,7 @@ def _marker_worths(position: Position) -> dict[CardCode, float]:
 
 
 def _removals(position: Position) -> dict[CardCode, float]:
+    """What removing each unmarked top-row card would be worth."""
     if not position.pile_size:
         return {}
     outlook = Outlook(position, (c for c in position.top_row if position.marked_by(c) is None))
@@ -94,7 +103,10 @@ def _removals(position: Position) -> dict[CardCode, float]:
 
 
 def _worth_of_a_smaller_pile(position: Position) -> float:
-    """A shorter game favours the leader, and an empty pile whoever claims next."""
+    """What one card fewer in the pile is worth to the active seat.
+
+    A shorter game favours the leader, and an empty pile whoever claims next.
+    """
     if position.pile_size > 1 or lead(position) <= _HOPELESS:
         return _HURRY * (lead(position) - _SAFE_LEAD)
     pool = pool_of(position.player.dice)

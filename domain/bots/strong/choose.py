@@ -1,4 +1,4 @@
-"""Which of STRONG's judgements each phase calls for."""
+"""Choosing STRONG's next move, by the phase of the turn."""
 
 from domain.bots import basics
 from domain.bots.strong import cards, dice, rolling

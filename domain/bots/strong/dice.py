@@ -22,7 +22,10 @@ def bonus(position: Position) -> moves.Bonus:
 
 
 def reduce(position: Position) -> moves.Return:
-    """Where a trade may follow the claim, each die that shows one stays, since it will be two."""
+    """Returns dice to the supply after a claim, keeping the best five.
+
+    Where a trade may follow the claim, each die that shows trade stays, since it will become two.
+    """
     dice = sorted(position.player.dice, key=basics.shows_trade, reverse=True)
     may_trade = position.rules is RuleSet.DESIGNER
     traders = [die for die in dice[:DICE_AFTER_A_CLAIM] if may_trade and basics.shows_trade(die)]
@@ -34,7 +37,10 @@ def reduce(position: Position) -> moves.Return:
 
 
 def best_five(outlook: Outlook, owned: Pool, including: Pool = 0) -> Pool:
-    """Starts from a mixed hand, and changes one die at a time while that helps."""
+    """The five owned dice to keep, among them those of `including`.
+
+    It starts from a mixed hand, and changes one die at a time while that helps.
+    """
 
     def worth(five: Pool) -> float:
         surplus = sum(max(count(five, c) - DIE_KINDS[c].limit, 0) for c in colors_in(five))
@@ -56,6 +62,7 @@ def best_five(outlook: Outlook, owned: Pool, including: Pool = 0) -> Pool:
 
 
 def trade(position: Position) -> moves.Trade | None:
+    """The trade for the two most valuable colours, or None if there is none to make."""
     die = basics.die_to_trade(position)
     if die is None:
         return None
@@ -77,6 +84,7 @@ def trade(position: Position) -> moves.Trade | None:
 
 
 def exchange(position: Position) -> moves.Exchange | None:
+    """The exchange for a white die that gains most, or None if none gains anything."""
     if position.opus_magnum_seat is not None or Color.WHITE not in basics.colors_with_room(
         position
     ):

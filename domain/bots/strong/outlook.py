@@ -29,7 +29,7 @@ _VERSATILITY: Final = {
 
 
 class Outlook:
-    """A view of some cards, each with what winning it would bring."""
+    """Values sets of dice by their chances at some cards, and by what those cards would bring."""
 
     def __init__(self, position: Position, cards: Iterable[CardCode]) -> None:
         self._rules = position.rules
@@ -37,7 +37,10 @@ class Outlook:
 
     @classmethod
     def of_mover(cls, position: Position, cards: Iterable[CardCode]) -> "Outlook":
-        """After this turn, the opponents have the first try at every card without a marker."""
+        """The active seat's outlook for its next turn.
+
+        Cards without its marker count for less, since the opponents have the first try at them.
+        """
         plays_again = position.opus_magnum_seat is None
         outlook = cls(
             position, basics.open_to(position, position.mover, cards if plays_again else ())
@@ -52,12 +55,16 @@ class Outlook:
         return {card: p * _promise(card, pool, self._rules) for card, p in self._prizes.items()}
 
     def worth(self, pool: Pool) -> float:
+        """What these dice are worth in points, for these cards and for those not yet in sight."""
         versatility = sum([each * count(pool, c) for c, each in _VERSATILITY[self._rules].items()])
         return together(self.gains(pool).values()) + _ANY_DIE * size(pool) + versatility
 
 
 def together(gains: Iterable[float]) -> float:
-    """One card is claimed at a time, so the others count only as fallbacks."""
+    """The combined worth of several cards' gains.
+
+    One card is claimed at a time, so the others count only as fallbacks.
+    """
     worth = 0.0
     for gain in sorted(gains):
         worth = gain + _NEXT_BEST_CARD * worth
@@ -65,7 +72,10 @@ def together(gains: Iterable[float]) -> float:
 
 
 def cards_ahead(position: Position) -> tuple[CardCode, ...]:
-    """Once the pile is empty, the next turn may be a last one, which reaches both rows."""
+    """The cards that a next turn could claim.
+
+    Once the pile is empty, that turn may be a last one, which reaches both rows.
+    """
     return position.bottom_row if position.pile_size else position.displayed
 
 
@@ -90,6 +100,7 @@ def opponents(position: Position) -> dict[int, Pool]:
 
 
 def lead(position: Position) -> int:
+    """The active seat's points minus those of its best opponent."""
     return position.player.points - max(position.seats[n].points for n in opponents(position))
 
 

@@ -53,6 +53,7 @@ def _claim_worth(position: Position, card: CardCode) -> float:
 
 
 def _swap_gains(position: Position, secured: CardCode | None) -> dict[Color, dict[Color, float]]:
+    """What each swap would gain in the turns ahead, by the old colour and then the new one."""
     colors = {die.color for die in position.player.hand if Face.SWAP in SIDES[die.color]}
     room = [color for color in basics.colors_with_room(position) if color in SWAP_TARGETS]
     if not colors or not room:
