@@ -10,4 +10,5 @@ class StorageUnavailable(Exception):
 
 
 def first_line(error: BaseException) -> str:
+    """The first line of the error's message, or its type's name if it has none."""
     return (str(error).strip() or type(error).__name__).splitlines()[0]

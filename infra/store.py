@@ -16,13 +16,18 @@ from infra.event_log import TABLE, EventLog
 
 
 class Store(NamedTuple):
+    """An open database and its event log."""
+
     database: Database
     log: EventLog
 
 
 @contextmanager
 def open_store(url: str, *, must_exist: bool = False) -> Iterator[Store]:
-    """With `must_exist`, a mistyped path is an error and not a new, empty file."""
+    """Opens and migrates a database, and closes it after the block. Raises `SetupError`.
+
+    With `must_exist`, a mistyped path is an error and not a new, empty file.
+    """
     with ExitStack() as resources:
         database = resources.enter_context(closing(Database(url)))
         if must_exist and database.is_sqlite and not Path(str(database)).is_file():
@@ -49,7 +54,10 @@ def open_store(url: str, *, must_exist: bool = False) -> Iterator[Store]:
 
 
 def _check_file(path: Path) -> None:
-    """To all of these, SQLite says "unable to open", or says nothing until the first move."""
+    """Raises a `SetupError` that says why SQLite could not write to this path.
+
+    SQLite itself says only "unable to open", or nothing until the first move.
+    """
     if not path.parent.is_dir():
         raise SetupError(f"there is no folder {path.parent}")
     if path.is_dir():

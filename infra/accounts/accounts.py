@@ -29,11 +29,15 @@ _Change: TypeAlias = Callable[[Connection], list[str]]
 
 
 class Session(NamedTuple):
+    """A signed-in player's id, and the secret of their new token."""
+
     player_id: PlayerId
     token: str
 
 
 class Accounts:
+    """Reads and changes accounts and their tokens. What is not allowed raises `Refused`."""
+
     def __init__(self, database: Database) -> None:
         self._database = database
         self._passwords = Passwords()
@@ -43,10 +47,14 @@ class Accounts:
     # Who is who
 
     async def authenticate(self, token: str) -> Viewer | None:
-        """Suspends only once in `REVOCATION_SECONDS` for a token."""
+        """Whose token this is, or None if it is not valid.
+
+        A valid token is cached, so this suspends only once in `REVOCATION_SECONDS` for it.
+        """
         return await self._viewers.of(token)
 
     async def find(self, name: str) -> PlayerId | None:
+        """The id of the player or bot with this name, or None."""
         if (key := lookup_key(name)) is None:
             return None
         query = select(_account.id).where(_account.name_key == key)
@@ -56,7 +64,7 @@ class Accounts:
         return self._profiles.cached(player_id)
 
     async def profiles(self, player_ids: Collection[PlayerId]) -> dict[PlayerId, Profile]:
-        """Those of the players that exist, read in one statement."""
+        """The profiles of those players that exist, read in one statement."""
         return await self._profiles.read(player_ids)
 
     # Signing in
@@ -112,6 +120,7 @@ class Accounts:
     async def tokens_of(
         self, owner: PlayerId, size: int, after: tuple[datetime, str] | None = None
     ) -> list[Token]:
+        """A page of the owner's unexpired tokens, oldest first."""
         return await self._database.read(lambda db: tokens.page(db, owner, size, after))
 
     async def create_token(
@@ -122,7 +131,7 @@ class Accounts:
         expires_at: datetime | None = None,
         most: int | None = None,
     ) -> IssuedToken:
-        """`most` is how many tokens the account may have."""
+        """Issues a token for the viewer's account, unless that has `most` tokens already."""
         name = clean_name(name, "token's name")
         if name in (tokens.LOG_IN, tokens.SIGN_UP):
             raise InvalidInput(f"the server keeps the name {quoted(name)} for tokens of its own")
@@ -152,6 +161,7 @@ class Accounts:
     async def set_password(
         self, viewer: Viewer, new: str, current: str | None, keep_other_tokens: bool = False
     ) -> None:
+        """Sets the password. Replacing one revokes the other tokens, unless they are to be kept."""
         old_hash = await self._check_password(viewer, current)
         new_hash = await self._passwords.hash(new)
 
@@ -177,7 +187,11 @@ class Accounts:
     async def erase(
         self, viewer: Viewer, password: str | None, first: Callable[[], Awaitable[object]]
     ) -> None:
-        """`first` runs once the owner is proven, while a failure still leaves a way to retry."""
+        """Erases the viewer's name, password, tokens and lobby titles.
+
+        `first` runs once the owner is proven and before anything is erased, so that a failure in it
+        can be retried.
+        """
 
         def change(connection: Connection) -> list[str]:
             _confirm(connection, viewer)
@@ -195,7 +209,10 @@ class Accounts:
     # The operator's
 
     async def set_banned(self, player_id: PlayerId, is_banned: bool) -> None:
-        """The tokens stay, so that lifting a ban also restores an account without a password."""
+        """Bans an account, or lifts its ban.
+
+        The tokens stay, so that lifting a ban also restores an account without a password.
+        """
 
         def change(connection: Connection) -> list[str]:
             if not _lock(connection, player_id, _account.erased_at.is_(None)):
@@ -215,6 +232,7 @@ class Accounts:
         return bool(await self._apply(change))
 
     async def _apply(self, change: _Change) -> list[str]:
+        """Commits a change, and drops the tokens that it revoked from the cache."""
         revoked = await self._database.write(change)
         self._viewers.forget(revoked)
         return revoked
@@ -225,7 +243,10 @@ class Accounts:
         return hashed
 
     async def _check_password(self, viewer: Viewer, password: str | None) -> str | None:
-        """The hash that it matched. For an account without a password, the token is enough."""
+        """Returns the stored hash if the password matches it, and refuses otherwise.
+
+        For an account without a password, the token is enough and the result is None.
+        """
         hashed = await self._password_hash(viewer.player_id)
         if hashed is not None and not await self._passwords.verify(hashed, password or ""):
             problem = "is wrong" if password else "is needed"
@@ -234,13 +255,16 @@ class Accounts:
 
 
 def _lock(connection: Connection, player_id: PlayerId, condition: ColumnElement[bool]) -> bool:
-    """Puts the changes to one account in a row, across replicas. False if the condition fails."""
+    """Locks the account's row, across replicas, until the commit. False if the condition fails."""
     query = select(_account.id).where(_account.id == player_id, condition).with_for_update()
     return connection.scalar(query) is not None
 
 
 def _confirm(connection: Connection, viewer: Viewer) -> None:
-    """Past every cache: a token that was just revoked must not make itself a successor."""
+    """Locks the account, and refuses if it is banned or the viewer's token is no longer live.
+
+    It bypasses every cache, so that a token that was just revoked cannot issue its own successor.
+    """
     is_welcome = _lock(connection, viewer.player_id, _account.banned_at.is_(None))
     if not is_welcome or not tokens.is_live(connection, viewer.token_id):
         raise Refused(RefusalCode.UNAUTHENTICATED, "the token is no longer valid")

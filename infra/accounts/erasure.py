@@ -20,7 +20,7 @@ logger = logging.getLogger(__name__)
 
 
 def erase(connection: Connection, player_id: PlayerId) -> None:
-    """The row stays, with only the id that events refer to."""
+    """Blanks a player's name, password and lobby titles. The row stays, as events hold its id."""
     blank = {"name": None, "name_key": None, "password_hash": None, "erased_at": datetime.now(UTC)}
     connection.execute(update(accounts).where(accounts.c.id == player_id).values(blank))
     had_titles = _erase_titles(connection, player_id)
@@ -31,7 +31,10 @@ def erase(connection: Connection, player_id: PlayerId) -> None:
 
 
 def empty_journal(database: Database) -> None:
-    """SQLite's write-ahead log holds old pages until it is cut, which a long reader can prevent."""
+    """Truncates SQLite's write-ahead log, which holds old pages until then.
+
+    A long reader can prevent that, and then this only logs a warning.
+    """
     if not database.is_sqlite:
         return
     with suppress(StorageUnavailable):
@@ -41,13 +44,16 @@ def empty_journal(database: Database) -> None:
 
 
 def _erase_titles(connection: Connection, player_id: PlayerId) -> bool:
-    """Whether any of the player's lobbies had one."""
+    """Erases the titles of the player's lobbies. True if there were any."""
     titled = match_secrets.c.host_id == player_id, match_secrets.c.title.is_not(None)
     return bool(connection.execute(update(match_secrets).where(*titled), {"title": None}).rowcount)
 
 
 def _rewrite(connection: Connection, table: Table) -> None:
-    """`secure_delete` wipes a row, but not the copy left behind when a page was once split."""
+    """Writes a SQLite table afresh, unless it is too large.
+
+    `secure_delete` wipes a row, but not the copy left behind when a page was once split.
+    """
     if (connection.scalar(select(func.count()).select_from(table)) or 0) > MAX_REWRITTEN_ROWS:
         return
     for statement in (
@@ -60,7 +66,10 @@ def _rewrite(connection: Connection, table: Table) -> None:
 
 
 def _checkpoint(database: Database) -> bool:
-    """Waits only briefly, since moves wait behind it."""
+    """Tries once to truncate the write-ahead log. True if it did.
+
+    It waits only briefly, since moves wait behind it.
+    """
     with database.turn_to_write(), database.reading() as connection:
         run = connection.exec_driver_sql
         connection.rollback()

@@ -1,4 +1,4 @@
-"""Which names are welcome, and which two are the same. The characters follow PRECIS (RFC 8264)."""
+"""Which names are allowed, and which two are the same. The characters follow PRECIS (RFC 8264)."""
 
 import re
 import unicodedata
@@ -31,7 +31,7 @@ _ALIKE: Final = str.maketrans(
 
 
 def clean_name(text: str, what: str = "name") -> str:
-    """The text as it is shown: as typed, but composed, and with its spaces tidied."""
+    """The name as it is shown: composed, with its spaces tidied. Raises `InvalidInput`."""
     name = _tidied(text) if len(text) <= _MAX_TYPED else text
     if not 1 <= len(name) <= MAX_NAME:
         raise InvalidInput(f"a {what} has 1 to {MAX_NAME} characters, not {len(name)}")
@@ -42,6 +42,7 @@ def clean_name(text: str, what: str = "name") -> str:
 
 
 def clean_player_name(text: str) -> str:
+    """Like `clean_name`, with the further rules that keep players' names apart."""
     name = clean_name(text)
     key = name_key(name)
     if not any(char.isalnum() for char in key):
@@ -52,7 +53,10 @@ def clean_player_name(text: str) -> str:
 
 
 def name_key(text: str) -> str:
-    """Equal for two spellings of one name. It is stored, so a change needs a migration."""
+    """The form in which names are compared: equal for two spellings of one name.
+
+    It is stored, so a change needs a migration.
+    """
     key = _STYLED.sub(r"\1", text).translate(_ALIKE)
     key = unicodedata.normalize("NFKC", unicodedata.normalize("NFKC", key).casefold())
     # Turkish pairs I with ı and İ with i, so all four have to be one letter.

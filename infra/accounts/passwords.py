@@ -24,6 +24,8 @@ _THREADS: Final = ThreadPoolExecutor(THREADS, "ciub-password")
 
 
 class Passwords:
+    """Hashes and checks passwords in a few threads, and refuses when too many are waiting."""
+
     def __init__(self) -> None:
         self._waiting = 0
 
@@ -33,7 +35,10 @@ class Passwords:
         return await self._in_turn(lambda: _HASHER.hash(_encoded(password)))
 
     async def verify(self, hashed: str | None, password: str) -> bool:
-        """Without a hash it does the same work, so that its time gives nothing away."""
+        """Whether the password matches the hash.
+
+        Without a hash it does the same work, so that its time gives nothing away.
+        """
         if len(password) > MAX_PASSWORD:
             return False
         return await self._in_turn(lambda: _verify(hashed, _encoded(password)))
@@ -60,5 +65,5 @@ def _verify(hashed: str | None, password: bytes) -> bool:
 
 
 def _encoded(password: str) -> bytes:
-    """The same bytes, whichever keyboard typed it."""
+    """The password as normalised bytes, which are the same whichever keyboard typed it."""
     return unicodedata.normalize("NFKC", password).encode(errors="surrogatepass")

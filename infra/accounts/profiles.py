@@ -19,6 +19,8 @@ UNKNOWN_NAME: Final = "Unknown player"
 
 
 class Profile(NamedTuple):
+    """A player's public details."""
+
     id: PlayerId
     name: str
     is_bot: bool
@@ -35,6 +37,8 @@ RESERVED_KEYS: Final = frozenset({*BOTS_BY_KEY, name_key(ERASED_NAME), name_key(
 
 
 class Profiles:
+    """Reads profiles, and caches them for `REVOCATION_SECONDS`."""
+
     def __init__(self, database: Database) -> None:
         self._database = database
         self._cache: TTLCache[PlayerId, Profile] = TTLCache(CACHED_PROFILES, REVOCATION_SECONDS)

@@ -26,6 +26,7 @@ _ACROSS_WORDS: Final = (*_WITHIN_A_WORD, *({"Latn", other} for other in _UNLIKE_
 
 
 def check_scripts(name: str) -> None:
+    """Raises `InvalidInput` if the name mixes scripts whose letters can look alike."""
     _check(name, _ACROSS_WORDS, "a name")
     for word in name.replace("_", " ").replace("-", " ").split():
         _check(word, _WITHIN_A_WORD, "one word of a name")
@@ -41,5 +42,8 @@ def _check(text: str, mixes: tuple[Set[str], ...], what: str) -> None:
 
 
 def _surest(used: list[set[str]]) -> list[set[str]]:
-    """For the message: leaves out a sign of many scripts if a letter of one of them is there."""
+    """The sets of scripts to name in the message.
+
+    It leaves out a sign of many scripts if a letter of one of them is there.
+    """
     return [scripts for scripts in used if not any(other < scripts for other in used)]

@@ -22,11 +22,15 @@ _columns: Final = tokens.c
 
 
 class TokenScope(StrEnum):
+    """What a token may do."""
+
     FULL = "FULL"
     READ_ONLY = "READ_ONLY"
 
 
 class Token(NamedTuple):
+    """A token's details, without its secret."""
+
     id: str
     name: str
     scope: TokenScope
@@ -35,12 +39,14 @@ class Token(NamedTuple):
 
 
 class IssuedToken(NamedTuple):
+    """A new token with its secret, which cannot be read again later."""
+
     details: Token
     secret: str
 
 
 def hash_of(secret: str) -> str | None:
-    """None for text that no token can be."""
+    """The hash that a secret is stored under, or None if the text is not shaped like a token."""
     return hashlib.sha256(secret.encode()).hexdigest() if _SECRET.fullmatch(secret) else None
 
 
@@ -61,7 +67,7 @@ def issue(
 def page(
     connection: Connection, owner: PlayerId, size: int, after: tuple[datetime, str] | None
 ) -> list[Token]:
-    """Those that have not expired, oldest first."""
+    """A page of the owner's unexpired tokens, oldest first."""
     place = (_columns.created_at, _columns.id)
     query = select(tokens).where(_columns.account_id == owner, _has_not_expired())
     if after:
@@ -80,7 +86,7 @@ def count(connection: Connection, owner: PlayerId) -> int:
 
 
 def remove(connection: Connection, owner: PlayerId, *conditions: ColumnElement[bool]) -> list[str]:
-    """The hashes of the tokens that it removed."""
+    """Deletes the owner's tokens that meet the conditions, and returns their hashes."""
     conditions = (_columns.account_id == owner, *conditions)
     hashes = list(connection.scalars(select(_columns.token_hash).where(*conditions)))
     connection.execute(delete(tokens).where(*conditions))
@@ -92,7 +98,10 @@ def remove_expired(connection: Connection, owner: PlayerId) -> None:
 
 
 def remove_old_log_ins(connection: Connection, owner: PlayerId) -> list[str]:
-    """A program that logs in at every start must not fill the table."""
+    """Deletes all but the newest `MAX_LOG_INS` log-in tokens, and returns the deleted hashes.
+
+    A program that logs in at every start must not fill the table.
+    """
     log_ins = select(_columns.id).where(_columns.account_id == owner, _columns.name == LOG_IN)
     surplus = log_ins.order_by(_columns.created_at.desc()).offset(MAX_LOG_INS)
     return remove(connection, owner, _columns.id.in_(surplus))

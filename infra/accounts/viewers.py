@@ -1,4 +1,4 @@
-"""Knowing whose a token is. This is on the path of every move."""
+"""Finding out whose a token is. This is on the path of every move."""
 
 import asyncio
 import time
@@ -19,19 +19,26 @@ BATCH: Final = 500
 
 
 class Viewer(NamedTuple):
+    """The player behind a valid token, and that token's limits."""
+
     player_id: PlayerId
     token_id: str
     is_read_only: bool
-    expires: bool
+    expires: bool  # whether the token has an expiry date
 
 
 class _Trust(NamedTuple):
+    """A cached viewer, and how long it may be used."""
+
     viewer: Viewer
     until: float  # on the monotonic clock
 
 
 class Viewers:
-    """One statement at a time serves all who wait, so made-up tokens cannot crowd the database."""
+    """Looks tokens up, and caches the answers.
+
+    One statement at a time serves all who wait, so made-up tokens cannot crowd the database.
+    """
 
     def __init__(self, database: Database) -> None:
         self._database = database
@@ -43,6 +50,7 @@ class Viewers:
         self._revocations = 0
 
     async def of(self, secret: str) -> Viewer | None:
+        """The token's viewer, or None if it is unknown or expired, or its account is banned."""
         token_hash = hash_of(secret)
         if token_hash is None or token_hash in self._unknown:
             return None
@@ -56,7 +64,7 @@ class Viewers:
         return await answer
 
     def forget(self, hashes: Iterable[str]) -> None:
-        """Makes a revocation count at once in this process."""
+        """Drops tokens from the cache, so that a revocation counts at once in this process."""
         self._revocations += 1
         for token_hash in hashes:
             self._trusted.pop(token_hash, None)

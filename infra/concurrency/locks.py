@@ -6,6 +6,8 @@ from weakref import WeakValueDictionary
 
 
 class Locks:
+    """Gives an `asyncio.Lock` for each key, and forgets those that nobody refers to."""
+
     def __init__(self) -> None:
         self._in_use: WeakValueDictionary[Hashable, asyncio.Lock] = WeakValueDictionary()
 

@@ -1,4 +1,4 @@
-"""Background work that outlives its failures."""
+"""Running a coroutine in a loop, and restarting it after an error."""
 
 import asyncio
 import logging
@@ -20,7 +20,10 @@ async def repeat(
     every: float,
     woken_by: asyncio.Event | None = None,
 ) -> None:
-    """Does the work now, then whenever it is woken, and `every` so many seconds at the latest."""
+    """Runs `work` for ever: at once, then when woken, or `every` seconds after its last run.
+
+    After an error, it logs that under `name`, pauses, and runs the work again.
+    """
     woken_by = woken_by or asyncio.Event()
     while True:
         woken_by.clear()
@@ -37,6 +40,7 @@ async def repeat(
 
 
 async def woken(flag: asyncio.Event, *, within: float) -> None:
+    """Waits until the flag is set, but for no more than `within` seconds."""
     with suppress(TimeoutError):
         async with asyncio.timeout(within):
             await flag.wait()

@@ -16,13 +16,13 @@ MAX_PROCESSES: Final = min(4, max(1, (os.cpu_count() or 1) - 1))
 
 
 class WorkerPool:
-    """Starts processes only as the work needs them."""
+    """Runs functions in other processes, which it starts only as the work needs them."""
 
     def __init__(self) -> None:
         self._pool: ProcessPoolExecutor | None = None
 
     async def run(self, work: Callable[[], T]) -> T:
-        """`work` has to be picklable, and is done again if its process is killed."""
+        """The result of `work`, which must be picklable. It is retried once if its process dies."""
         try:
             return await self._attempt(work)
         except BrokenExecutor:
@@ -51,7 +51,10 @@ def _bind_to_parent() -> None:
 
 
 def _exit_with_parent() -> None:
-    """Waits on a pipe that the system closes however the parent ends."""
+    """Ends this process when its parent ends.
+
+    It waits on a pipe that the system closes however the parent ends.
+    """
     if parent := multiprocessing.parent_process():
         parent.join()
         os._exit(0)

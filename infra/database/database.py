@@ -24,6 +24,11 @@ _SCHEMA_LOCK: Final = int.from_bytes(b"ciub")
 
 
 class Database:
+    """Connections and transactions, in blocking and in async form.
+
+    An outage raises `StorageUnavailable`.
+    """
+
     def __init__(self, url: str) -> None:
         self.url = parse_database_url(url)
         self.is_sqlite = self.url.get_backend_name() == "sqlite"
@@ -45,6 +50,8 @@ class Database:
         return self.url.set(drivername="postgresql", query={}).render_as_string()
 
     async def read(self, query: Callable[[Connection], T]) -> T:
+        """Runs `query` with a connection, in a reader thread."""
+
         def run() -> T:
             with self.reading() as connection:
                 return query(connection)
@@ -52,6 +59,8 @@ class Database:
         return await self.in_reader(run)
 
     async def write(self, change: Callable[[Connection], T]) -> T:
+        """Runs `change` in one transaction, in a writer thread."""
+
         def run() -> T:
             with self.writing() as connection:
                 return change(connection)
@@ -59,13 +68,16 @@ class Database:
         return await _answered(self.in_writer(run))
 
     async def in_reader(self, work: Callable[[], T]) -> T:
+        """Runs blocking work in a reader thread, and gives up after `ANSWER_SECONDS`."""
         return await _answered(self._run(self._readers, work))
 
     async def in_writer(self, work: Callable[[], T]) -> T:
+        """Runs blocking work in a writer thread, with no time limit."""
         return await self._run(self._writers, work)
 
     @contextmanager
     def reading(self) -> Iterator[Connection]:
+        """A connection for reading."""
         with self._outages(), self.engine.connect() as connection:
             if self.is_sqlite:
                 connection.exec_driver_sql("BEGIN")
@@ -73,7 +85,7 @@ class Database:
 
     @contextmanager
     def snapshot(self) -> Iterator[Connection]:
-        """Reading that sees all tables as of one moment, however long it takes."""
+        """A connection that sees all tables as of one moment, however long it is used."""
         with self.reading() as connection:
             if not self.is_sqlite:
                 connection.exec_driver_sql(
@@ -102,7 +114,10 @@ class Database:
 
     @contextmanager
     def turn_to_write(self) -> Iterator[None]:
-        """SQLite makes a second writer sleep and poll. Within a process, a lock is quicker."""
+        """Holds this process's lock on writing to SQLite. On PostgreSQL it does nothing.
+
+        SQLite makes a second writer sleep and poll. Within a process, a lock is quicker.
+        """
         if not self.is_sqlite:
             yield
             return
@@ -114,7 +129,10 @@ class Database:
             self._sqlite_writer.release()
 
     def use_write_ahead_log(self) -> None:
-        """SQLite does not wait for this lock by itself, and servers may start together."""
+        """Switches SQLite to its write-ahead log, trying again while the file is locked.
+
+        SQLite does not wait for this lock by itself, and servers may start together.
+        """
         deadline = time.monotonic() + WAIT_SECONDS
         while self.is_sqlite:
             try:
@@ -143,6 +161,7 @@ class Database:
 
     @contextmanager
     def _outages(self) -> Iterator[None]:
+        """Turns the errors of an outage into `StorageUnavailable`."""
         try:
             yield
         except exc.InternalError as error:
@@ -163,5 +182,5 @@ async def _answered(call: Awaitable[T]) -> T:
 
 
 def no_answer() -> StorageUnavailable:
-    """For a database that keeps its connections open and says nothing."""
+    """The error for a database that keeps its connections open and says nothing."""
     return StorageUnavailable(f"no answer in {ANSWER_SECONDS} seconds")

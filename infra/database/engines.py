@@ -56,7 +56,10 @@ def postgres_engine(url: URL, size: int, **options: Any) -> Engine:
 
 
 class _Connector:
-    """After a connection has timed out, those queued behind it fail at once."""
+    """Opens connections to PostgreSQL, with time limits set.
+
+    After a connection has timed out, those queued behind it fail at once.
+    """
 
     def __init__(self) -> None:
         self._resting_until = 0.0

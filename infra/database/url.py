@@ -11,6 +11,7 @@ _HINT: Final = "write sqlite:///ciub.db or postgresql://user:password@host/name"
 
 
 def parse_database_url(text: str) -> URL:
+    """The URL with its driver named and a SQLite path made absolute. Raises `SetupError`."""
     try:
         url = make_url(text.strip())
     except (exc.ArgumentError, ValueError):

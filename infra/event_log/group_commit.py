@@ -12,13 +12,18 @@ from infra.telemetry import metrics
 
 
 class _Append(NamedTuple):
+    """One caller's rows, waiting to be written."""
+
     rows: Sequence[EventRow]
     on_commit: Callable[[], None]
     answer: asyncio.Future[None]
 
 
 class GroupCommit:
-    """`after_batch` hears of the rows of each transaction, on the event loop."""
+    """Batches appends, and writes each batch in one transaction from its own thread.
+
+    `after_batch` is called with the rows of each transaction, on the event loop.
+    """
 
     def __init__(self, log: EventLog, after_batch: Callable[[Sequence[EventRow]], None]) -> None:
         self._log = log
@@ -32,7 +37,10 @@ class GroupCommit:
     def append(
         self, rows: Sequence[EventRow], on_commit: Callable[[], None]
     ) -> asyncio.Future[None]:
-        """Done once the rows are durable. `on_commit` runs first, even if the caller is gone."""
+        """Queues the rows, and returns a future that is done once they are durable.
+
+        `on_commit` runs first, even if the caller is gone.
+        """
         if not self._arrivals:
             # Woken sooner, the thread would only contend with the rest of this turn of the loop.
             self._loop.call_soon(self._hand_over)
@@ -47,6 +55,7 @@ class GroupCommit:
         await asyncio.to_thread(self._thread.join)
 
     def _hand_over(self) -> None:
+        """Passes the appends of this turn of the loop to the thread."""
         arrivals, self._arrivals = self._arrivals, []
         self._waiting.put(arrivals)
         # One timer for them all, which is cheaper to let run out than to cancel.

@@ -1,4 +1,4 @@
-"""Appending and reading. Every method blocks: from the loop, use `Database.in_reader`."""
+"""Appending to the log and reading it."""
 
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager
@@ -54,6 +54,11 @@ class Changes(NamedTuple):
 
 
 class EventLog:
+    """The events of all matches, in the order of commit.
+
+    Every method blocks: from the event loop, use `Database.in_reader`.
+    """
+
     def __init__(self, database: Database) -> None:
         self._database = database
         with _translated():
@@ -65,17 +70,19 @@ class EventLog:
             self._recorder.create_table()
 
     def append(self, rows: Sequence[EventRow]) -> None:
-        """Stores all of them durably, or none."""
+        """Stores all of the rows durably, or none. Raises `Conflict` if a version is taken."""
         events = [persistence.StoredEvent(*row) for row in rows]
         with self._database.turn_to_write(), _translated():
             self._recorder.insert_events(events)
 
     def rows(self, match_id: MatchId, after: int = 0, limit: int | None = None) -> list[EventRow]:
+        """One match's undecoded rows above the version `after`."""
         with _translated():
             events = self._recorder.select_events(match_id, gt=after, limit=limit)
         return [_row(event) for event in events]
 
     def read(self, match_id: MatchId, after: int = 0, limit: int | None = None) -> list[Entry]:
+        """One match's entries above the version `after`."""
         return [decode_entry(row.stored) for row in self.rows(match_id, after, limit)]
 
     def read_many(self, after: Mapping[MatchId, int]) -> dict[MatchId, list[Entry]]:
@@ -95,7 +102,7 @@ class EventLog:
     def tail_rows(
         self, after: int, limit: int, types: Collection[type[Event]] = (), up_to: int | None = None
     ) -> list[tuple[int, EventRow]]:
-        """Rows of all matches with their positions, in the order of commit."""
+        """Rows of all matches above the position `after`, with their positions, in order."""
         topics = [name for event_type in types for name in stored_names(event_type)]
         with _translated():
             found = self._recorder.select_notifications(after + 1, limit, up_to, topics)
@@ -104,6 +111,7 @@ class EventLog:
     def tail(
         self, after: int, limit: int, types: Collection[type[Event]] = (), up_to: int | None = None
     ) -> list[LoggedEntry]:
+        """Like `tail_rows`, but decoded. Empty `types` means all, and `up_to` is inclusive."""
         return [
             LoggedEntry(position, row.match_id, decode_entry(row.stored))
             for position, row in self.tail_rows(after, limit, types, up_to)
@@ -115,6 +123,7 @@ class EventLog:
             return self._recorder.max_notification_id() or 0
 
     def changes(self, after: int) -> Changes:
+        """A summary of the events above the position `after`, at most 100,000 at a time."""
         events = events_table.events.c
         # The subquery makes the database start from the position, not scan by the groups' index.
         recent = (
@@ -151,6 +160,7 @@ def _row(event: persistence.StoredEvent) -> EventRow:
 
 @contextmanager
 def _translated() -> Iterator[None]:
+    """Turns the library's errors into `Conflict` and `StorageUnavailable`."""
     try:
         yield
     except persistence.IntegrityError as error:

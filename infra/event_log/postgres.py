@@ -21,6 +21,8 @@ _APPEND: Final = f"""
 
 
 class PostgresRecorder(PostgresApplicationRecorder):
+    """The library's recorder, with our own pool and an append of one statement."""
+
     def __init__(self, database: Database) -> None:
         datastore = PostgresDatastore(
             dbname="", host="", port="", user="", password="", originator_id_type="text"

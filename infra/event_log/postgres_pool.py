@@ -18,6 +18,8 @@ from infra.errors import StorageUnavailable, first_line
 
 
 class LogPool:
+    """A pool of autocommit connections, which stands in for the library's own."""
+
     def __init__(self, url: URL) -> None:
         self._engine = postgres_engine(
             url, READERS + WRITERS, isolation_level="AUTOCOMMIT", pool_reset_on_return=None

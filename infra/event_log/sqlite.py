@@ -14,6 +14,8 @@ _ROWS_PER_INSERT: Final = 200  # older SQLite takes 999 parameters
 
 
 class SQLiteRecorder(SQLiteApplicationRecorder):
+    """The library's recorder, with an insert of many rows at a time."""
+
     def __init__(self, database: Database) -> None:
         datastore = SQLiteDatastore(
             Path(str(database.url.database)).as_uri(),
@@ -26,7 +28,7 @@ class SQLiteRecorder(SQLiteApplicationRecorder):
     def _insert_events(
         self, c: SQLiteCursor, stored_events: Sequence[StoredEvent], **_: Any
     ) -> None:
-        """Many rows a statement: after each one, the thread has to wait for the GIL again."""
+        """Inserts many rows a statement, since the thread waits for the GIL after each one."""
         for start in range(0, len(stored_events), _ROWS_PER_INSERT):
             events = stored_events[start : start + _ROWS_PER_INSERT]
             places = ", ".join(["(?, ?, ?, ?)"] * len(events))

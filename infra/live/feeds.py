@@ -9,6 +9,8 @@ T = TypeVar("T")
 
 
 class _Feed(Generic[T]):
+    """One running source, and the latest value that it gave."""
+
     latest: T
 
     def __init__(self, source: AsyncGenerator[T, None]) -> None:
@@ -31,6 +33,8 @@ class _Feed(Generic[T]):
 
 
 class Feeds:
+    """Runs one source for each key, and shares its values among the key's followers."""
+
     def __init__(self) -> None:
         self._feeds: dict[Hashable, _Feed[Any]] = {}
 

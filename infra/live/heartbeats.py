@@ -1,4 +1,4 @@
-"""When the service was up: that is, when some process that serves the API could write."""
+"""Recording when the service was up: that is, when some process that serves the API could write."""
 
 from datetime import UTC, datetime, timedelta
 from typing import Final
@@ -17,7 +17,7 @@ LONGEST_SILENCE: Final = timedelta(seconds=3)
 
 
 class Heartbeat:
-    """Keeps one row for each unbroken run of this process's beats."""
+    """Writes down every second that this process is up, in one row for each unbroken run."""
 
     def __init__(self, database: Database) -> None:
         self._database = database
@@ -46,5 +46,6 @@ class Heartbeat:
 
 
 async def read_uptime(database: Database) -> Uptime:
+    """The service's uptime, from the heartbeats of all processes."""
     query = select(heartbeats.c.up_since, heartbeats.c.last_seen)
     return Uptime(await database.read(lambda db: [Interval(*row) for row in db.execute(query)]))

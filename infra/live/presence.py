@@ -1,4 +1,4 @@
-"""Who is connected to which match. It is no event, and losing it loses nothing.
+"""Who is connected to which match. This is not in the log, and is safe to lose.
 
 Each process knows its own connections, and tells the others through Redis when that is there.
 """
@@ -26,12 +26,14 @@ BATCH: Final = 100
 
 
 class PlayerAtMatch(NamedTuple):
+    """A player, and the match that they are connected to."""
+
     player: PlayerId
     match_id: MatchId  # or EVERY_MATCH
 
     @property
     def key(self) -> str:
-        """Of a sorted set: the processes that hold such a connection, by their lease's end."""
+        """The Redis key of the processes that hold such a connection, sorted by lease's end."""
         return f"ciub:presence:{self.player}:{self.match_id}"
 
     @property
@@ -40,6 +42,8 @@ class PlayerAtMatch(NamedTuple):
 
 
 class Presence:
+    """Counts this process's connections, and shares them with the others through Redis."""
+
     def __init__(self, redis: RedisLink) -> None:
         self._redis = redis
         self._process = new_id()
@@ -50,6 +54,7 @@ class Presence:
 
     @contextmanager
     def connection(self, who: PlayerAtMatch) -> Iterator[None]:
+        """Counts the player as connected for the length of the block."""
         self._count(who, 1)
         try:
             yield
@@ -57,6 +62,7 @@ class Presence:
             self._count(who, -1)
 
     async def connected(self, asked: Collection[PlayerAtMatch]) -> set[PlayerAtMatch]:
+        """Those of `asked` that are connected, to this process or to another."""
         candidates = {*asked, *(each.everywhere for each in asked)}
         found = {each for each in candidates if each in self._connections}
         if unknown := list(candidates - found):

@@ -1,4 +1,4 @@
-"""Redis, as something that may be frozen or gone at any moment."""
+"""Calling Redis, which may be frozen or gone at any moment."""
 
 import asyncio
 import logging
@@ -21,7 +21,10 @@ logger = logging.getLogger(__name__)
 
 
 class RedisLink:
-    """Without a URL, every attempt answers None, just as if Redis were down."""
+    """A Redis client whose calls have a deadline, and give None when they fail.
+
+    Without a URL, every attempt gives None, just as if Redis were down.
+    """
 
     def __init__(self, url: str | None) -> None:
         self.client = _client(url) if url else None

@@ -26,6 +26,8 @@ logger = logging.getLogger(__name__)
 
 
 class _Message(msgspec.Struct):
+    """A wake-up as it travels through Redis. `sender` lets a process skip its own."""
+
     sender: str
     versions: dict[MatchId, int] = {}
     types: set[str] = set()
@@ -35,7 +37,7 @@ _decoder: Final = msgspec.json.Decoder(_Message)
 
 
 async def relay_wakeups(wakeups: Wakeups, redis: RedisLink) -> None:
-    """Runs for ever, if there is a Redis."""
+    """Publishes this process's wake-ups and delivers the others', for ever, if there is a Redis."""
     if redis.client is None:
         return
     me = secrets.token_hex(8)
@@ -68,6 +70,8 @@ async def _publish(wakeups: Wakeups, redis: RedisLink, me: str) -> None:
 
 
 class _Subscriber:
+    """Delivers other processes' wake-ups, and reconnects whenever Redis is lost."""
+
     def __init__(self, wakeups: Wakeups, me: str) -> None:
         self._wakeups = wakeups
         self._me = me

@@ -24,6 +24,8 @@ REREAD_SECONDS: Final = 5.0  # a rebuild, or a new week, changes values without 
 
 
 class Wakeup(NamedTuple):
+    """A hint of new events: the version that each match has reached, and the events' types."""
+
     versions: dict[MatchId, int]
     types: set[str]
 
@@ -32,18 +34,21 @@ Listener: TypeAlias = Callable[[Wakeup], None]
 
 
 class Wakeups:
+    """Passes wake-ups to the listeners in this process."""
+
     def __init__(self) -> None:
         self.listeners: set[Listener] = set()
         self.relays: set[Listener] = set()  # these hear only of this process's commits
 
     def announce(self, rows: Sequence[EventRow]) -> None:
-        """This process has committed these rows."""
+        """Tells listeners and relays that this process has committed these rows."""
         wakeup = Wakeup({row.match_id: row.version for row in rows}, {row.type for row in rows})
         self.deliver(wakeup)
         for relay in self.relays:
             relay(wakeup)
 
     def deliver(self, wakeup: Wakeup) -> None:
+        """Tells this process's listeners, but not the relays."""
         for listener in self.listeners:
             listener(wakeup)
 

@@ -65,7 +65,7 @@ def _audit(rows: Sequence[EventRow], seed: str | None, tally: FaceTally) -> Verd
 
 
 def _check_columns(rows: Sequence[EventRow], entries: Sequence[Entry], seed: str | None) -> None:
-    """What the database holds beside the events' JSON, and no hash covers."""
+    """Checks what no hash covers: the columns beside each event's JSON, and the stored seed."""
     for row, entry in zip(rows, entries, strict=True):
         if row.version != entry.version or row.type not in stored_names(type(entry.event)):
             raise Flaw(entry.version, "its row is filed under another version or type")

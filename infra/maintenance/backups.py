@@ -14,7 +14,7 @@ from infra.errors import SetupError, first_line
 
 
 def back_up(database: Database, destination: Path) -> None:
-    """One checked file that only its owner can read, or none. It migrates nothing."""
+    """Writes a checked copy that only its owner can read, or no file. It migrates nothing."""
     if not database.is_sqlite:
         raise SetupError("this backs up SQLite; for PostgreSQL, use pg_dump --format=custom")
     if not Path(str(database)).is_file():
@@ -33,7 +33,10 @@ def back_up(database: Database, destination: Path) -> None:
 
 
 def _copy_pages(database: Database, path: Path) -> None:
-    """Unlike VACUUM INTO, this keeps every rowid, and the log's positions are rowids."""
+    """Copies the database page by page, and checks the copy's integrity.
+
+    Unlike VACUUM INTO, this keeps every rowid, and the log's positions are rowids.
+    """
     with database.snapshot() as connection, closing(sqlite3.connect(path)) as backup:
         if stored_format(connection) is None:
             raise SetupError("it is empty")

@@ -33,6 +33,8 @@ _ORDINARY: Final = [t for t in tables.metadata.sorted_tables if t is not tables.
 
 
 class Copied(NamedTuple):
+    """What was copied: the numbers of rows, and the log's last position."""
+
     rows: dict[str, int]  # by table
     head: int
 
@@ -63,7 +65,10 @@ def copy_database(source: Database, target: Database, on_rows: Callable[[int], o
 
 
 def _claim(connection: Connection, target: Database) -> None:
-    """A server that was merely started on the target has left nothing but heartbeats."""
+    """Locks the target's log, and refuses a target that holds data.
+
+    Heartbeats are deleted, since a server that was merely started on the target leaves those.
+    """
     if not target.is_sqlite:
         connection.exec_driver_sql(f"LOCK TABLE {EVENTS} IN EXCLUSIVE MODE")
     connection.execute(delete(tables.heartbeats))
@@ -73,7 +78,7 @@ def _claim(connection: Connection, target: Database) -> None:
 
 
 def _log(database: Database) -> TableClause:
-    """With its positions, which come first: the order of all matches' events is kept exactly."""
+    """The table of events, with the position as first column, so that a copy keeps the order."""
     return table(
         EVENTS,
         column("rowid" if database.is_sqlite else "notification_id", BigInteger),
@@ -99,7 +104,7 @@ def _insert(connection: Connection, into: TableClause, batch: Sequence[Row[Any]]
 
 
 class _Checksum:
-    """Independent of the rows' order, since the databases sort text differently."""
+    """A count and a hash of rows in any order, since the databases sort text differently."""
 
     def __init__(self) -> None:
         self.count = self.total = 0

@@ -1,4 +1,4 @@
-"""Odds and suggestions for boards, computed away from the server and remembered."""
+"""Odds and suggestions for boards."""
 
 import asyncio
 from collections.abc import Callable
@@ -16,12 +16,17 @@ ANSWERS_KEPT: Final = 2000
 
 
 class Adviser:
+    """Computes answers about positions in worker processes, and caches them."""
+
     def __init__(self) -> None:
         self._pool = WorkerPool()  # not the bots', so that no reader can delay a bot's move
         self._answers: LRUCache[object, asyncio.Task[Any]] = LRUCache(ANSWERS_KEPT)
 
     async def ask(self, question: Callable[[Position], T], position: Position, head: str) -> T:
-        """`head` is the hash of the event that led to the position."""
+        """The result of `question(position)`, computed once for all who ask.
+
+        `head` is the hash of the event that led to the position, and stands for it in the cache.
+        """
         key = (question, head)
         answer: asyncio.Task[T] | None = self._answers.get(key)
         if answer is None or (answer.done() and answer.exception()):

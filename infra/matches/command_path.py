@@ -33,6 +33,8 @@ class CommandResult(NamedTuple):
 
 
 class CommandPath:
+    """Decides commands, stores their events, and recognises repeated requests."""
+
     def __init__(self, matches: MatchCache, secrets: MatchSecrets, writer: GroupCommit) -> None:
         self._matches = matches
         self._secrets = secrets
@@ -46,6 +48,7 @@ class CommandPath:
         title: str | None = None,
         request_id: str | None = None,
     ) -> CommandResult:
+        """Reserves an id and a seed for a new match, and executes its `Create`."""
         try:
             check_request_id(request_id)
             command.options.check()
@@ -65,7 +68,10 @@ class CommandPath:
         expected_version: int | None = None,
         request_id: str | None = None,
     ) -> CommandResult:
-        """Returns only once the events are durable. `actor` is None for the server itself."""
+        """Runs a command, and returns once its events are durable or it is refused.
+
+        A refusal is in the result, and is not raised. `actor` is None for the server itself.
+        """
         started = time.perf_counter()
         stream = self._matches[match_id]
         try:
@@ -83,7 +89,11 @@ class CommandPath:
     async def _commit(
         self, stream: MatchStream, request: Request, expected: int | None
     ) -> CommandResult:
-        """Trusts the cached state, and reads the log only before saying no or after a conflict."""
+        """Decides and stores a request, and tries again after a conflict.
+
+        It trusts the cached state, unless that is missing or known to be behind, and reads the log
+        only before a refusal or after a conflict.
+        """
         is_current = stream.match is None or stream.is_behind
         if is_current:
             await stream.catch_up()
@@ -102,7 +112,7 @@ class CommandPath:
         raise StorageUnavailable("the match keeps changing")
 
     async def _repeat(self, stream: MatchStream, request: Request) -> CommandResult | None:
-        """The first call's events, if this request has been here before."""
+        """The result with the first call's events if this request is a repeat, or else None."""
         if request.request_id is None:
             return None
         entries = await stream.caused_by(request.actor, request.request_id)
@@ -137,7 +147,7 @@ class CommandPath:
 
 
 def _now(stream: MatchStream) -> datetime:
-    """Never before the last event, whatever another replica's clock said."""
+    """The time, but never before the last cached event, whatever another replica's clock said."""
     now = datetime.now(UTC)
     return max(now, stream.match.updated_at) if stream.match else now
 

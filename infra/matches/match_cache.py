@@ -17,6 +17,8 @@ LIVE_MATCHES_KEPT: Final = 2000
 
 
 class MatchCache:
+    """Holds one `MatchStream` for each match in use, and passes wake-ups on to it."""
+
     def __init__(self, store: Store, wakeups: Wakeups) -> None:
         self._store = store
         # A stream lives for as long as a subscriber holds it, or it is live and recently used.
@@ -35,13 +37,14 @@ class MatchCache:
         return match_id in self._held
 
     def keep(self, stream: MatchStream) -> None:
+        """Keeps a live match's stream in memory, and lets go of any other."""
         if stream.match and not stream.match.has_ended:
             self._kept[stream.id] = stream
         else:
             self._kept.pop(stream.id, None)
 
     async def open(self, match_id: MatchId) -> MatchStream:
-        """The stream with everything that any replica has acknowledged."""
+        """The match's stream, caught up with everything that any replica has acknowledged."""
         stream = self[match_id]
         if not (stream.match and stream.match.has_ended):
             await stream.catch_up()
@@ -49,10 +52,11 @@ class MatchCache:
         return stream
 
     async def current(self, match_id: MatchId) -> Match | None:
+        """The match's up-to-date state, or None if there is no such match."""
         return (await self.open(match_id)).match
 
     async def current_many(self, match_ids: Collection[MatchId]) -> dict[MatchId, Match]:
-        """Those of the matches that exist, read in one statement."""
+        """The up-to-date states of those matches that exist, read in one statement."""
         streams = [self[match_id] for match_id in match_ids]
         if len(streams) > 1:
             read = partial(self._store.log.read_many, {each.id: each.version for each in streams})

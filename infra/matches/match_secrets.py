@@ -18,7 +18,7 @@ _columns = match_secrets.c
 
 
 class MatchDetails(NamedTuple):
-    """The part that can be shown, though not all of it to everyone."""
+    """A match's secrets without its seed. They can be shown, though not all to everyone."""
 
     match_id: MatchId
     title: str | None
@@ -27,6 +27,8 @@ class MatchDetails(NamedTuple):
 
 
 class MatchSecrets:
+    """Reads and writes the table `match_secrets`."""
+
     def __init__(self, database: Database) -> None:
         self._database = database
 
@@ -59,16 +61,18 @@ class MatchSecrets:
         return {details.match_id: details for details in found}
 
     async def rematches(self, match_ids: Collection[MatchId]) -> dict[MatchId, MatchId]:
+        """The id reserved for the rematch of each of these matches that has one."""
         found = await self._select(_columns.rematch_of.in_(match_ids))
         return {each.rematch_of: each.match_id for each in found if each.rematch_of}
 
     async def invited_to(self, code: str) -> MatchId | None:
-        """The code's match. Letter case and padding are free."""
+        """The match with this invitation code, or None. Letter case and padding do not matter."""
         code = code.strip().lower()
         found = await self._select(_columns.invitation_code == code) if code.isalnum() else []
         return found[0].match_id if found else None
 
     async def has_reserved(self, host: PlayerId, request_id: str) -> bool:
+        """Whether this request of the host's has already reserved a match."""
         return bool(await self._select(_same_request(host, request_id)))
 
     async def _select(self, condition: ColumnElement[bool]) -> list[MatchDetails]:

@@ -20,6 +20,8 @@ PAGE: Final = 200
 
 
 class MatchStream:
+    """One match's cached state and latest entries, which subscribers can follow."""
+
     def __init__(self, match_id: MatchId, store: Store) -> None:
         self.id = match_id
         self.match: Match | None = None
@@ -38,10 +40,14 @@ class MatchStream:
 
     @property
     def is_behind(self) -> bool:
+        """Whether a wake-up has named a version that this stream lacks."""
         return self._announced > self.version
 
     def accept(self, entries: Sequence[Entry], after_them: Match | None = None) -> None:
-        """Takes in committed entries. Those that it has already do no harm."""
+        """Applies committed entries, and skips those that it has already.
+
+        `after_them` is the resulting state, if the caller has it, and saves replaying them.
+        """
         version = self.version
         entries = [entry for entry in entries if entry.version > version]
         if not entries:
@@ -53,7 +59,7 @@ class MatchStream:
         self._wake()
 
     def note_log_version(self, version: int) -> None:
-        """The log is said to have reached this version."""
+        """Takes a hint that the log has reached this version, and wakes the followers."""
         if version > self.version:
             self._announced = max(self._announced, version)
             self._wake()
@@ -67,7 +73,7 @@ class MatchStream:
         await asyncio.shield(self._reading)
 
     async def caused_by(self, actor: PlayerId | None, request_id: str) -> list[Entry]:
-        """The entries of that request, if the match has had it."""
+        """The entries that this request caused, or none if the match has not had it."""
         for version in self._requests.candidates(actor, request_id):
             first, *later = await self.entries(version - 1, MOST_ENTRIES_OF_A_COMMAND)
             if (first.actor, first.request_id) == (actor, request_id):
@@ -75,6 +81,7 @@ class MatchStream:
         return []
 
     async def entries(self, after: int, limit: int) -> Sequence[Entry]:
+        """Up to `limit` entries above the version `after`, from memory or else from the log."""
         skipped = after - (self.version - len(self._recent))
         if 0 <= skipped < len(self._recent):
             return list(islice(self._recent, skipped, skipped + limit))

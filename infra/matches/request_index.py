@@ -10,20 +10,23 @@ _WIDTH: Final = 4
 
 
 class RequestIndex:
-    """A dictionary of the ids themselves would weigh fifty times as much, in every live match."""
+    """A short hash of the actor and request id of each of a match's entries, by version.
+
+    A dictionary of the ids themselves would weigh fifty times as much, in every live match.
+    """
 
     def __init__(self) -> None:
         self._marks = bytearray()
 
     def add(self, entry: Entry) -> None:
-        """Every entry of the match, in order."""
+        """Indexes the next entry. It must be given every entry of the match, in order."""
         if entry.command is None or entry.request_id is None:
             self._marks += bytes(_WIDTH)
         else:
             self._marks += _mark(entry.actor, entry.request_id)
 
     def candidates(self, actor: PlayerId | None, request_id: str) -> Iterator[int]:
-        """Never misses the version, and very rarely adds a wrong one."""
+        """The versions at which the request may begin: the true one, and very rarely others."""
         mark = _mark(actor, request_id)
         offset = -1
         while (offset := self._marks.find(mark, offset + 1)) >= 0:

@@ -23,7 +23,10 @@ _NOT_EXTRA: Final = {*vars(logging.makeLogRecord({})), "message", "asctime", "co
 
 
 def begin_request(offered: str | None = None) -> str:
-    """Marks all that this task logs from now on: with a proxy's id, if it is a plain one."""
+    """Sets and returns the request id that marks all that this task logs from here on.
+
+    It is the `offered` id, such as a proxy's, if that is a plain one, and otherwise a random one.
+    """
     chosen = offered if offered and _PLAIN_ID.fullmatch(offered) else secrets.token_hex(8)
     request_id.set(chosen)
     return chosen
@@ -42,6 +45,8 @@ def configure_logging(level: str, form: str) -> None:
 
 
 class JsonFormatter(logging.Formatter):
+    """Formats a record as one line of JSON, with the passwords in URLs hidden."""
+
     def format(self, record: logging.LogRecord) -> str:
         line = {
             "time": datetime.fromtimestamp(record.created, UTC).isoformat(timespec="milliseconds"),
@@ -56,6 +61,8 @@ class JsonFormatter(logging.Formatter):
 
 
 class TextFormatter(logging.Formatter):
+    """Formats a record for a terminal, with the passwords in URLs hidden."""
+
     def format(self, record: logging.LogRecord) -> str:
         words = [self.formatTime(record, "%H:%M:%S")]
         if record.levelno != logging.INFO:

@@ -20,7 +20,10 @@ def migrate(connection: Connection) -> None:
 
 
 def stored_format(connection: Connection) -> str | None:
-    """None for an empty database. Refuses one that this release must not touch."""
+    """The database's last migration, or None if it is empty.
+
+    Raises `SetupError` for a database that this release must not touch.
+    """
     if connection.dialect.name == "postgresql":
         encoding = connection.exec_driver_sql("SHOW server_encoding").scalar()
         if encoding != "UTF8":
@@ -42,6 +45,7 @@ def stored_format(connection: Connection) -> str | None:
 
 @cache
 def known_formats() -> list[str]:
+    """The numbers of this release's migrations, oldest first."""
     scripts = ScriptDirectory.from_config(_config()).walk_revisions()
     return sorted(script.revision for script in scripts)
 
