@@ -19,7 +19,10 @@ from projections.projection import EventProjection, Tables
 
 
 class ActiveMatch(NamedTuple):
-    """`position` and `since` are those of its start, or of its creation while it is open."""
+    """An open or running match.
+
+    `position` and `since` are those of its start, or of its creation while it is open.
+    """
 
     match_id: MatchId
     position: int
@@ -28,13 +31,15 @@ class ActiveMatch(NamedTuple):
 
 
 class ListedMatch(NamedTuple):
-    """`position` is where in the log the player sat down."""
+    """A match in a list, with the position in the log that the list is ordered by."""
 
     position: int
     match_id: MatchId
 
 
 class ActiveMatches(EventProjection):
+    """The projection of open and running matches, and of the players still in them."""
+
     name = "agenda"  # stored, and an argument of `ciub rebuild`
     version = 1
     event_types = (
@@ -101,6 +106,7 @@ class ActiveMatches(EventProjection):
     async def page_of(
         self, player_id: PlayerId, limit: int | None = None, before: int | None = None
     ) -> list[ListedMatch]:
+        """A page of `matches_of`. Each position is where in the log the player sat down."""
         seats = self._seats.c
         query = select(seats.position, seats.match_id).where(seats.player_id == player_id)
         if before is not None:
@@ -111,6 +117,7 @@ class ActiveMatches(EventProjection):
         )
 
     async def joined_by_request(self, player_id: PlayerId, request_id: str) -> MatchId | None:
+        """The active match in which this request seated the player, or None."""
         seats = self._seats.c
         query = select(seats.match_id).where(
             seats.player_id == player_id, seats.request_id == request_id
@@ -119,7 +126,7 @@ class ActiveMatches(EventProjection):
         return found
 
     async def opened_or_started(self, after: int) -> list[ActiveMatch]:
-        """Above a position of the log, in its order."""
+        """The active matches that were opened or started above a position, in the log's order."""
         position = self._matches.c.position
         query = select(self._matches).where(position > after).order_by(position)
         return [

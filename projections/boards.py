@@ -1,7 +1,7 @@
 """The boards of matches: now, or after any event.
 
-A live match's board is its stream's. An ended one's is saved here, so that a page of history
-replays nothing.
+A live match's board comes from the `MatchCache`. An ended one's is saved here, so that a page of
+history replays nothing.
 """
 
 from collections.abc import Collection
@@ -33,6 +33,8 @@ class PastMatch(NamedTuple):
 
 
 class Boards(Projection[Match]):
+    """The projection of each ended match's final state."""
+
     name = "boards"
     version = 1  # the saved form is `Match` itself, so a change to that raises this
     event_types = (MatchFinished, MatchCancelled)
@@ -56,7 +58,10 @@ class Boards(Projection[Match]):
     async def current(
         self, match_ids: Collection[MatchId], cache: MatchCache
     ) -> dict[MatchId, Match]:
-        """Those that exist, never older than an acknowledged move. Two statements at most."""
+        """The states of those matches that exist, read in two statements at most.
+
+        None of them is older than an acknowledged move.
+        """
         found: dict[MatchId, Match] = {}
         if unknown := [match_id for match_id in match_ids if match_id not in cache]:
             query = select(self._ended.c.state).where(self._ended.c.match_id.in_(unknown))
@@ -69,6 +74,7 @@ class Boards(Projection[Match]):
         return found | await cache.current_many(set(match_ids) - set(found))
 
     async def at(self, match_id: MatchId, version: int) -> PastMatch:
+        """The match as it was at this version, replayed from the log."""
         return await self.store.database.in_reader(partial(self._replay_to, match_id, version))
 
     def _replay_to(self, match_id: MatchId, version: int) -> PastMatch:

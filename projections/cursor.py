@@ -17,7 +17,11 @@ class CursorState(NamedTuple):
 
 
 class Cursor:
-    """A row that every writer of the tables must win first. It is their only lock."""
+    """A projection's position in the log, kept in one row of `projection_cursors`.
+
+    Every writer of the projection's tables must lock or update that row first. It is their only
+    lock.
+    """
 
     def __init__(self, name: str, projection: Projection[Any]) -> None:
         self.name = name
@@ -36,7 +40,7 @@ class Cursor:
         return CursorState(*row) if row else None
 
     def create(self, connection: Connection) -> None:
-        """Makes the tables, empty, in place of any that have lost their cursor."""
+        """Makes the cursor and its empty tables, in place of any that have lost their cursor."""
         self.projection.tables.metadata.drop_all(connection)
         self.projection.tables.metadata.create_all(connection)
         row = {"name": self.name, "version": self.projection.version, "position": 0}
@@ -50,7 +54,7 @@ class Cursor:
         connection.execute(delete(cursors).where(self._is_mine))
 
     def advance(self, position: int, slack: int = 0) -> bool:
-        """Takes the batch after `position`. True if there may be more.
+        """Applies the batch of events after `position`. True if there may be more.
 
         Up to `slack` events that change nothing are not worth a write.
         """

@@ -12,5 +12,8 @@ from infra.event_log import EventLog
 
 @cached(LRUCache(maxsize=8), condition=Condition())
 def entries_of_ended(log: EventLog, match_id: MatchId) -> Sequence[Entry]:
-    """Several projections want them at the same moment, and reading is most of their work."""
+    """All entries of an ended match, from a small cache.
+
+    Several projections want them at the same moment, and reading is most of their work.
+    """
     return log.read(match_id)

@@ -29,7 +29,7 @@ from projections.projection import EventProjection, Tables
 
 
 class MatchFilter(NamedTuple):
-    """None lets all through."""
+    """Which matches to list. None allows anything."""
 
     player: PlayerId | None = None
     status: MatchStatus | None = None
@@ -48,6 +48,8 @@ class HistoryKey(NamedTuple):
 
 
 class History(EventProjection):
+    """The projection that lists every match, with its status, options and players."""
+
     name = "history"
     version = 1
     event_types = (
@@ -117,7 +119,7 @@ class History(EventProjection):
     async def page(
         self, wanted: MatchFilter, limit: int, before: HistoryKey | None
     ) -> list[HistoryKey]:
-        """Newest first. A private match is listed only once it is finished."""
+        """A page of matches, newest first. A private match is listed only once it is finished."""
         matches = self._matches.c
         source = self._seats.c if wanted.player else matches
         query = select(source.created, source.match_id).where(matches.listed)
@@ -150,6 +152,7 @@ class History(EventProjection):
         return await self.read(query)
 
     async def last_result(self) -> MatchId | None:
+        """The match that finished last, or None."""
         matches = self._matches.c
         finished = select(matches.match_id).where(matches.result_position > 0)
         query = finished.order_by(matches.result_position.desc()).limit(1)

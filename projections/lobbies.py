@@ -46,6 +46,7 @@ class LobbyCriteria(NamedTuple):
 
     @classmethod
     def exactly(cls, options: Options) -> "LobbyCriteria":
+        """The criteria for a lobby with just these options, a free seat and no bots."""
         return cls(
             options.rules,
             options.length,
@@ -60,6 +61,8 @@ class LobbyCriteria(NamedTuple):
 
 
 class Lobbies(EventProjection):
+    """The projection of open matches. Private ones and rematches are kept, but not listed."""
+
     name = "lobbies"
     version = 1
     event_types = (
@@ -129,6 +132,7 @@ class Lobbies(EventProjection):
         )
 
     async def oldest(self, wanted: LobbyCriteria, limit: int) -> list[MatchId]:
+        """Listed lobbies, oldest first."""
         lobbies = self._lobbies.c
         query = select(lobbies.match_id).where(self._fitting(wanted))
         query = query.order_by(lobbies.position).limit(limit)

@@ -1,4 +1,4 @@
-"""Telling those who follow a player of each match that concerns that player."""
+"""Following the matches that a player is in, joins, or is offered as a rematch."""
 
 import asyncio
 from collections import defaultdict

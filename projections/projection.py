@@ -33,6 +33,8 @@ class Tables:
 
 
 class Projection(ABC, Generic[Prepared]):
+    """A read model: some tables, and how the events of `event_types` change them."""
+
     name: ClassVar[str]
     version: ClassVar[int]  # raise it when the tables or their meaning change
     event_types: ClassVar[tuple[type[Event], ...]]
@@ -44,14 +46,18 @@ class Projection(ABC, Generic[Prepared]):
 
     @abstractmethod
     def prepare(self, logged: LoggedEntry) -> Prepared:
-        """The slow part, such as replaying a match. It runs before any lock is taken."""
+        """Works out what `apply` needs for an event.
+
+        This is the slow part, such as replaying a match, so it normally runs before any lock is
+        taken.
+        """
 
     @abstractmethod
     def apply(self, connection: Connection, prepared: Prepared) -> None:
         """Changes the tables, in the transaction that also moves the cursor."""
 
     async def read(self, query: Callable[[Connection], T]) -> T:
-        """All of the query's statements see the tables at one moment."""
+        """Runs a query whose statements all see the tables as of one moment."""
         database = self.store.database
 
         def run(connection: Connection) -> T:

@@ -32,7 +32,7 @@ logger = logging.getLogger(__name__)
 
 
 class Progress(NamedTuple):
-    """`position`, `head` and `rebuild_position` are positions in the log."""
+    """How far a projection has got. `position`, `head` and `rebuild_position` are in the log."""
 
     name: str
     version: int
@@ -42,6 +42,8 @@ class Progress(NamedTuple):
 
 
 class Projector:
+    """Holds this process's projections, by their class, and brings them up to date."""
+
     def __init__(self, store: Store, kinds: Iterable[type[Projection[Any]]]) -> None:
         self._store = store
         self._followers = {kind: _Follower(store, kind) for kind in kinds}
@@ -51,6 +53,7 @@ class Projector:
         return cast(P, self._followers[kind].cursor.projection)
 
     def create_tables(self) -> None:
+        """Creates the tables and the cursor of each projection that has no cursor yet."""
         with self._store.database.changing_schema() as connection:
             known = set(connection.scalars(select(cursors.c.name)))
             for follower in self._followers.values():
@@ -85,6 +88,7 @@ class Projector:
         ]
 
     async def run(self, wakeups: Wakeups) -> None:
+        """Keeps every projection up with the log, for ever."""
         async with asyncio.TaskGroup() as tasks:
             for kind in self._followers:
                 tasks.create_task(self._follow(kind, wakeups))
@@ -98,7 +102,10 @@ class Projector:
             await repeat(f"projection {kind.name}", advance, every=IDLE_SECONDS, woken_by=news)
 
     async def _catch_up(self, kind: type[Projection[Any]], slack: int) -> bool:
-        """False if it is left to a newer release, which has not got there yet."""
+        """Applies all that was committed before this call.
+
+        False if the projection is left to a newer release, which has not got there yet.
+        """
         follower = self._followers[kind]
         asked = time.monotonic()
         while follower.whole_at <= asked:
@@ -116,7 +123,7 @@ class Projector:
 
 
 class _Follower:
-    """One projection in this process."""
+    """Advances one projection in this process, and rebuilds it if its stored version differs."""
 
     def __init__(self, store: Store, kind: type[Projection[Any]]) -> None:
         self.cursor = Cursor(kind.name, kind(store, Tables()))
@@ -132,7 +139,7 @@ class _Follower:
         return self._stuck is not None
 
     def step(self, slack: int) -> bool:
-        """True if there may be more to do."""
+        """Applies one batch, or does one step of a rebuild. True if there may be more to do."""
         state = self.cursor.read()
         if state is None:
             raise StorageUnavailable(f"the cursor of {self._kind.name} is gone; restart ciub")
@@ -149,7 +156,10 @@ class _Follower:
         return True
 
     def _is_abandoned(self, state: CursorState) -> bool:
-        """A newer release keeps its own tables up, for as long as it runs."""
+        """Whether a newer release's tables have stood behind the log for `ABANDONED_SECONDS`.
+
+        A newer release keeps its own tables up for as long as it runs.
+        """
         if not self._store.log.tail_rows(state.position, 1, self._kind.event_types):
             self._stuck = None
             return False

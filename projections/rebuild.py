@@ -26,6 +26,8 @@ def rebuild_name(kind: type[Projection[Any]]) -> str:
 
 
 class Rebuild:
+    """One projection's rebuild. Call `begin`, then `step` until it returns False."""
+
     def __init__(self, store: Store, kind: type[Projection[Any]]) -> None:
         self._store = store
         self._kind = kind
@@ -35,11 +37,16 @@ class Rebuild:
 
     @property
     def position(self) -> int | None:
-        """None unless a rebuild has begun and is not done."""
+        """How far in the log the new tables have got, or None if no rebuild is under way."""
         state = self._next.read()
         return state.position if state else None
 
     def begin(self, *, unless_current: bool = False) -> None:
+        """Creates the second set of tables, unless a rebuild is already under way.
+
+        With `unless_current`, it also does nothing if the tables in use have this release's
+        version.
+        """
         with self._store.database.changing_schema() as connection:
             if self._next.lock(connection):
                 return
@@ -48,7 +55,7 @@ class Rebuild:
                 self._next.create(connection)
 
     def step(self) -> bool:
-        """Does a little. False once the new tables are in use."""
+        """Applies one batch, and swaps the tables after the last. False once that is done."""
         position = self.position
         if position is not None and (self._next.advance(position) or not self._swap()):
             self._let_moves_through(self._next.seconds_locked)
@@ -57,7 +64,7 @@ class Rebuild:
         return False
 
     def _swap(self) -> bool:
-        """False if readers were in the way."""
+        """Puts the new tables in place of the old. False if readers were in the way."""
         database = self._store.database
         with database.changing_schema() as connection:
             built, live = self._next.lock(connection), self._live.lock(connection)
@@ -98,7 +105,10 @@ class Rebuild:
             run(f"ALTER TABLE {name}{self._suffix} RENAME TO {name}")
 
     def _discard_retired(self) -> None:
-        """In small steps, since SQLite would hold up all moves while it drops a large table."""
+        """Drops the old tables on SQLite, a few rows at a time.
+
+        Dropping a large table at once would hold up all moves.
+        """
         while self._store.database.is_sqlite:
             with self._store.database.writing() as connection:
                 started = time.monotonic()
@@ -114,6 +124,9 @@ class Rebuild:
             self._let_moves_through(time.monotonic() - started)
 
     def _let_moves_through(self, seconds_locked: float) -> None:
-        """Another process only polls for SQLite's lock, so it must often find it free."""
+        """On SQLite, sleeps for as long as the lock was just held.
+
+        Another process only polls for SQLite's lock, so it must often find it free.
+        """
         if self._store.database.is_sqlite:
             time.sleep(seconds_locked)

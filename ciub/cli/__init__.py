@@ -32,6 +32,7 @@ def ciub() -> None:
 
 
 def main() -> NoReturn:
+    """Runs the command line, and turns each expected error into one line and an exit status."""
     try:
         sys.exit(ciub.main(prog_name="ciub", standalone_mode=False))
     except click.exceptions.NoArgsIsHelpError as error:

@@ -36,6 +36,8 @@ _WHIM_ODDS: Final = 1 / 25  # of any legal move, so that those which bots shun a
 
 
 class DemoMatch:
+    """A match that is played in memory, with its seed and its entries so far."""
+
     match: Match
 
     def __init__(self, host: PlayerId, options: Options, at: datetime, rng: random.Random) -> None:
@@ -51,7 +53,7 @@ class DemoMatch:
 
 
 async def register_players(store: Store, number: int) -> list[PlayerId]:
-    """Always new accounts: a name that is taken may be a real player's."""
+    """Registers this many new accounts. A taken name is skipped: it may be a real player's."""
     accounts = Accounts(store.database)
     names = (f"Demo {name} {n}".removesuffix(" 1") for n in count(1) for name in _NAMES)
     players: list[PlayerId] = []
@@ -67,7 +69,7 @@ async def register_players(store: Store, number: int) -> list[PlayerId]:
 def play_matches(
     players: Sequence[PlayerId], number: int, span: timedelta, rng: random.Random
 ) -> Iterator[DemoMatch]:
-    """Oldest first, spread evenly over the `span` before now."""
+    """Plays `number` matches, oldest first, spread evenly over the `span` before now."""
     now = datetime.now(UTC)
     talents = {player: rng.random() for player in players}
     for left in reversed(range(number)):
@@ -91,7 +93,10 @@ def play_matches(
 def _move(
     demo: DemoMatch, talents: Mapping[PlayerId, float], now: datetime, rng: random.Random
 ) -> None:
-    """A player's talent is how often they play as MEDIUM would, and not as EASY."""
+    """Makes one move for the player on turn, or rarely has them resign or time out.
+
+    A player's talent is how often they play as MEDIUM would, and not as EASY.
+    """
     match = demo.match
     assert match.position and match.on_turn and match.deadline
     player, rulebook, luck = match.on_turn.player, rulebook_of(match), rng.random()

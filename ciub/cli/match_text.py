@@ -15,7 +15,7 @@ from domain.match.versions import rulebook_of
 
 
 def story(entries: Iterable[Entry]) -> Iterator[str]:
-    """Turn by turn. Each line starts with its event's version."""
+    """The lines that tell a match turn by turn. An event's line starts with its version."""
     for entry in entries:
         if isinstance(entry.event, TurnStarted | MatchFinished):
             yield ""
@@ -27,7 +27,7 @@ def story(entries: Iterable[Entry]) -> Iterator[str]:
 
 
 def snapshot(match: Match, last: Entry, following: Entry | None) -> Iterator[str]:
-    """The position between the `last` event and the `following` one."""
+    """The lines that show the position between the `last` event and the `following` one."""
     yield f"Version {match.version}, {match.status}. {describe(last.event)}"
     position = match.position
     if position is None:

@@ -9,7 +9,11 @@ F = TypeVar("F", bound=Callable[..., Any])
 
 
 class _Setting(click.Option):
-    """Spaces or quotes around a value do not count, and an empty value is the same as none."""
+    """An option that an environment variable can also set.
+
+    Spaces around a value do not count, nor do quotes around a variable's. An empty value is the
+    same as none.
+    """
 
     def resolve_envvar_value(self, ctx: click.Context) -> str | None:
         value = (super().resolve_envvar_value(ctx) or "").strip()
@@ -25,10 +29,13 @@ class _Setting(click.Option):
 
 
 class WholeNumber(click.IntRange):
+    """An `IntRange` with a plainer name in error messages."""
+
     name = "number"  # click's own would have it say "not a valid integer range"
 
 
 def setting(variable: str, *names: str, **details: Any) -> Callable[[F], F]:
+    """A click option that falls back on the environment `variable`."""
     return click.option(
         *names, cls=_Setting, envvar=variable, show_envvar=True, show_default=True, **details
     )

@@ -28,7 +28,10 @@ record_server_option = click.option(
 
 
 def read_file(name: str) -> bytes:
-    """`-` is standard input. It reads just enough of a huge file for the reader to refuse it."""
+    """The bytes of a file, or of standard input for `-`.
+
+    Of a huge file, it reads just enough for `read_record` to refuse it.
+    """
     try:
         if name == "-":
             return sys.stdin.buffer.read(MAX_RECORD_BYTES + 1)
@@ -39,6 +42,7 @@ def read_file(name: str) -> bytes:
 
 
 def fetch_record(typed_id: str, database_url: str, server_url: str | None) -> bytes:
+    """A match's record: from the server if one is given, or else from the database."""
     match_id = parse_match_id(typed_id)
     if match_id is None:
         raise click.UsageError(f"{quoted(typed_id)} is not a match's id, which is a UUID")

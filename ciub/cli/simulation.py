@@ -25,6 +25,8 @@ PERCENTILES: Final = {"p50": 50, "p90": 90, "p99": 99, "max": 100}
 
 @dataclass(frozen=True)
 class Series:
+    """What a simulation plays. The same series always gives the same matches."""
+
     bots: tuple[str, ...]
     rules: RuleSet
     length: GameLength
@@ -48,6 +50,7 @@ class BotResults:
 def play_series(
     series: Series, matches: int, workers: int
 ) -> Iterator[tuple[int, list[BotResults]]]:
+    """Plays the matches, and yields each one's number of turns and its bots' results."""
     arguments = [series] * matches, range(matches)
     if workers == 1:
         yield from map(_play, *arguments)
@@ -63,7 +66,7 @@ def play_series(
 
 
 def _play(series: Series, number: int) -> tuple[int, list[BotResults]]:
-    """The number of turns, and each bot's tally in the order in which the bots were named."""
+    """Plays one match. Returns its turns, and the results in the order that the bots were named."""
     key = hashlib.sha256(f"{series.seed}:{number}".encode()).digest()
     rng, players = random.Random(key), len(series.bots)
     tallies = [BotResults() for _ in series.bots]
@@ -91,6 +94,7 @@ def _timed(choose: Strategy, tally: BotResults) -> Strategy:
 def report_on(
     series: Series, matches: int, played: Iterable[tuple[int, list[BotResults]]]
 ) -> dict[str, Any]:
+    """Sums up the played matches, as the JSON that `ciub simulate --json` prints."""
     totals, all_turns = [BotResults() for _ in series.bots], 0
     for turns, tallies in played:
         all_turns += turns
@@ -122,7 +126,10 @@ def report_on(
 
 
 def wilson_interval(wins: float, matches: int) -> tuple[float, float]:
-    """Unlike the normal approximation, it is sound for rates near 0 and 1."""
+    """Wilson's confidence interval for a win rate.
+
+    Unlike the normal approximation, it is sound for rates near 0 and 1.
+    """
     z = NormalDist().inv_cdf((1 + CONFIDENCE) / 2)
     centre = wins + z * z / 2
     reach = z * math.sqrt(wins * (matches - wins) / matches + z * z / 4)

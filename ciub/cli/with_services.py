@@ -15,6 +15,8 @@ T = TypeVar("T")
 def with_services(
     database_url: str, redis_url: str | None, task: Callable[[Services], Awaitable[T]]
 ) -> T:
+    """Starts the services without API or workers, runs the task, and returns its result."""
+
     async def run() -> T:
         with open_store(database_url, must_exist=True) as store:
             settings = Settings(database_url, redis_url, work=False)

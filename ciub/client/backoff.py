@@ -15,7 +15,10 @@ logger = logging.getLogger("ciub.client")
 
 
 class Backoff:
-    """For one run of failures, which starts at the first call of `wait_after`."""
+    """Pauses ever longer between attempts, and gives up after `seconds`.
+
+    That time starts at the first call of `wait_after`, and again at the first after a `reset`.
+    """
 
     def __init__(self, seconds: float, closed: threading.Event) -> None:
         self._seconds = seconds

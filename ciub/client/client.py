@@ -1,4 +1,4 @@
-"""One player's, or one spectator's, way to a ciub server."""
+"""The client that a player or a spectator uses to talk to a ciub server."""
 
 import os
 import re
@@ -17,10 +17,12 @@ _MUTATION: Final = re.compile(r"\bmutation\b")
 
 
 class Client:
-    """Matches and events are dicts, shaped as in the GraphQL schema. Threads may share a client.
+    """A connection to a ciub server, for one player or spectator.
 
-    `url` defaults to $CIUB_URL, then to a server on this machine. A call that meets an outage or
-    a rate limit keeps trying for `retry_seconds`. `match_fields` is the GraphQL selection of every
+    Matches and events are dicts, shaped as in the GraphQL schema. Threads may share a client.
+
+    `url` defaults to $CIUB_URL, then to a server on this machine. A call that meets an outage or a
+    rate limit keeps trying for `retry_seconds`. `match_fields` is the GraphQL selection of every
     match that a method returns.
     """
 
@@ -45,19 +47,19 @@ class Client:
         self.close()
 
     def close(self) -> None:
-        """Also ends the subscriptions, in whichever threads they are read."""
+        """Closes the connections, and ends the subscriptions in whichever threads read them."""
         self._server.close()
 
     # Accounts
 
     @property
     def token(self) -> str | None:
-        """Keep it, and pass it to a later `Client` to be the same player."""
+        """The player's token. Pass it to a later `Client` to be the same player."""
         return self._server.token
 
     @property
     def player_id(self) -> str | None:
-        """None without a valid token."""
+        """The player's id, or None without a valid token."""
         if self._player_id is None and self.token and (me := self.execute(documents.ME)["me"]):
             self._player_id = me["id"]
         return self._player_id
@@ -83,7 +85,10 @@ class Client:
         return self._server.subscribe(document, variables)
 
     def command(self, mutation: str, /, **input: Any) -> Json:
-        """Any mutation that answers with a match, applied once however often it must be sent."""
+        """Sends any mutation that answers with a match, and returns that match.
+
+        It is applied once, however often it must be sent.
+        """
         input = {_camel_case(name): value for name, value in input.items() if value is not None}
         variables = {"input": {"requestId": uuid.uuid4().hex, **input}}
         document = documents.command(mutation, self._fields)
@@ -99,7 +104,10 @@ class Client:
         return list(self.execute(documents.lobbies(self._fields), first=first)["lobbies"]["nodes"])
 
     def create_match(self, **options: Any) -> Json:
-        """Takes the fields of `CreateMatchInput`, such as `max_players=2, length="SHORT"`."""
+        """Opens a lobby, and returns the match.
+
+        It takes the fields of `CreateMatchInput`, such as `max_players=2, length="SHORT"`.
+        """
         return self.command("createMatch", **options)
 
     def join_match(self, match: Json | str, **options: Any) -> Json:
@@ -177,7 +185,10 @@ class Client:
         return self.subscribe(documents.events(fields), id=_id_of(match), after=after)
 
     def _my_matches(self) -> Generator[Json, None, None]:
-        """A new socket names the matches still in play, so the others may have ended meanwhile."""
+        """Each of the player's matches, whenever it is their turn in it and when it ends.
+
+        A new socket names only the matches still in play, so it asks whether the others have ended.
+        """
         named_on: dict[str, int] = {}
         with closing(self._server.follow(documents.notifications(self._fields), {})) as received:
             for socket, news in received:

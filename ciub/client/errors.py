@@ -33,16 +33,18 @@ class RetryableFailure(Exception):
 
 
 def outage(url: str, cause: object, *, may_have_run: bool = True) -> RetryableFailure:
+    """The failure for a server that did not answer."""
     error = ClientError("UNAVAILABLE", f"no answer from {url}: {cause}")
     return RetryableFailure(error, may_have_run=may_have_run)
 
 
 def wrong_address(url: str, cause: object) -> ClientError:
+    """The error for an address at which something other than ciub answers."""
     return ClientError("BAD_RESPONSE", f"{url} does not answer as a ciub server: {cause}")
 
 
 def failure_in(answer: Json) -> ClientError | RetryableFailure:
-    """The first of an answer's GraphQL errors."""
+    """The exception for the first of an answer's GraphQL errors."""
     first = answer["errors"][0]
     extensions = first.get("extensions") or {}
     code = extensions.get("code", "BAD_RESPONSE")
@@ -55,6 +57,7 @@ def failure_in(answer: Json) -> ClientError | RetryableFailure:
 
 
 def check_refusals(data: Json) -> None:
+    """Raises the first refusal in the data, as a `RetryableFailure` if it names a time to wait."""
     for payload in data.values():
         if isinstance(payload, dict) and (refusal := payload.get("refusal")):
             wait = refusal.get("retryAfterSeconds")

@@ -15,18 +15,25 @@ _VERSIONED: Final = re.compile(r"\b(matchEvents|matchUpdates)\s*\(")
 
 
 class Received(NamedTuple):
+    """A subscription's value, and the number of the socket that it came on."""
+
     socket: int  # goes up with each reconnection
     value: Json | None  # None in a lull
 
 
 class RetryingTransport:
+    """A `Transport` that keeps trying for `retry_seconds` through outages and rate limits."""
+
     def __init__(self, address: str, token: str | None, retry_seconds: float) -> None:
         self.token = token
         self._retry_seconds = retry_seconds
         self._transport = Transport(address)
 
     def request(self, document: str, variables: Json, *, is_repeatable: bool) -> Json:
-        """What is not repeatable is sent again only if it cannot have run."""
+        """Sends a query or mutation until it is answered, and returns its data.
+
+        One that is not repeatable is sent again only if it cannot have run.
+        """
         backoff = Backoff(self._retry_seconds, self._transport.closed)
         in_doubt = False
         while not self._transport.closed.is_set():
@@ -44,10 +51,15 @@ class RetryingTransport:
         raise RuntimeError("the client is closed")
 
     def subscribe(self, document: str, variables: Json) -> Generator[Json, None, None]:
+        """The values of `follow`, without its lulls and socket numbers."""
         with closing(self.follow(document, variables)) as received:
             yield from (value for _, value in received if value is not None)
 
     def follow(self, document: str, variables: Json) -> Generator[Received, None, None]:
+        """A subscription's values and lulls, across reconnections.
+
+        A match's events and updates resume after the last version seen, if they select `version`.
+        """
         backoff = Backoff(self._retry_seconds, self._transport.closed)
         is_versioned = _VERSIONED.search(document) is not None
         last_version = -1

@@ -32,6 +32,8 @@ _tls_context: Final = cache(httpx.create_ssl_context)  # slow to make, so client
 
 
 class Transport:
+    """The HTTP and WebSocket connections to one server. It tries nothing twice."""
+
     def __init__(self, address: str) -> None:
         self.url = _endpoint(address)
         self.closed = threading.Event()
@@ -39,7 +41,7 @@ class Transport:
         self._sockets: set[ClientConnection] = set()
 
     def post(self, request: Json, token: str | None) -> Json:
-        """The answer's data."""
+        """Sends one request over HTTP, and returns the answer's data."""
         headers = {"content-type": "application/json", **_credentials(token)}
         try:
             response = self._http.post(self.url, content=json.dumps(request), headers=headers)
@@ -90,7 +92,7 @@ class Transport:
         self._http.close()
 
     def _failure_of(self, status: int, retry_after: str | None) -> ClientError | RetryableFailure:
-        """For an answer that is not GraphQL, such as a proxy's."""
+        """The exception for an answer that is not GraphQL, such as a proxy's."""
         if status == httpx.codes.TOO_MANY_REQUESTS:
             failure = RetryableFailure(
                 ClientError("RATE_LIMITED", "too many requests"), may_have_run=False
@@ -107,6 +109,7 @@ class Transport:
 def _converse(
     socket: ClientConnection, request: Json, token: str | None
 ) -> Generator[Json | None, None, None]:
+    """Runs one subscription over graphql-transport-ws, and yields None for each lull."""
     socket.send(json.dumps({"type": "connection_init", "payload": _credentials(token)}))
     is_subscribed = False
     while True:
@@ -141,7 +144,7 @@ def _credentials(token: str | None) -> dict[str, str]:
 
 
 def _endpoint(address: str) -> str:
-    """Takes the address with or without `http://` and `/graphql`."""
+    """The GraphQL URL for an address, given with or without `http://` and `/graphql`."""
     text = address.strip()
     with suppress(httpx.InvalidURL):
         url = httpx.URL(text if "://" in text else f"http://{text}")

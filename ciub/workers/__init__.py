@@ -1,1 +1,1 @@
-"""What acts by itself, in a server or in `ciub work`: turn clocks and bots."""
+"""Background workers, which run in a server or in `ciub work`: turn clocks and bots."""

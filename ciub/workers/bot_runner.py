@@ -30,7 +30,7 @@ logger = logging.getLogger(__name__)
 
 
 class BotRunner:
-    """Keeps one task for each active match that seats a bot."""
+    """Plays the server's bots, with one task for each active match that seats one."""
 
     def __init__(self, services: Services, pool: WorkerPool) -> None:
         self._services = services
@@ -50,6 +50,7 @@ class BotRunner:
                     tasks.create_task(self._attend(match_id))
 
     async def _attend(self, match_id: MatchId) -> None:
+        """Plays a match's bots until it ends, and tries again after any error."""
         while match_id in self._attended:
             try:
                 await self._play_to_the_end(match_id)

@@ -37,7 +37,7 @@ _Action: TypeAlias = UseCase[[Match], Awaitable[CommandResult]]
 
 
 class ClockKeeper:
-    """Knows when each active match is next due, and looks at it then."""
+    """Tracks when each active match is next due, and then acts on its clock or idle lobby."""
 
     def __init__(self, services: Services, lobby_idle_time: timedelta) -> None:
         self._services = services
@@ -80,6 +80,7 @@ class ClockKeeper:
         self._last_outage = uptime.outages[-1:]
 
     async def _look_at(self, match_id: MatchId, uptime: Uptime, now: datetime) -> None:
+        """Does whatever is due in the match, and notes when to look at it again."""
         try:
             match = await self._services.matches.current(match_id)
             while match and (action := self._action_for(match, uptime, now)):

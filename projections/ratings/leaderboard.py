@@ -9,6 +9,8 @@ from projections.ratings.skill import Skill
 
 
 class Measure(StrEnum):
+    """What a leaderboard ranks by."""
+
     RATING = "rating"
     WINS = "wins"
     WIN_RATE = "win_rate"
@@ -17,6 +19,8 @@ class Measure(StrEnum):
 
 
 class Period(StrEnum):
+    """The span of time that a leaderboard counts."""
+
     ALL_TIME = "all"
     MONTH = "month"
     WEEK = "week"
@@ -44,6 +48,8 @@ EVERY_MATCH: Final = "all"
 
 
 class Leaderboard(NamedTuple):
+    """Which matches count, what is ranked, and how many matches a player needs to be listed."""
+
     scope: str = EVERY_MATCH
     measure: Measure = Measure.RATING
     min_matches: int = 1
@@ -64,6 +70,7 @@ class Score(NamedTuple):
         return Skill(self.mean, self.deviation)
 
     def after(self, standing: Standing, skill: Skill) -> "Score":
+        """This score with one more match in it, and the `skill` that the match left."""
         return Score(
             self.matches + 1,
             self.wins + (standing.rank == 1),
@@ -73,6 +80,7 @@ class Score(NamedTuple):
         )
 
     def units(self, measure: Measure) -> int:
+        """The measure's value as a whole number of its `UNITS`."""
         unit = UNITS[measure]
         match measure:
             case Measure.RATING:
@@ -91,5 +99,5 @@ class Score(NamedTuple):
 
 
 def _rounded_quotient(dividend: int, divisor: int) -> int:
-    """Exact, with halves rounded up."""
+    """The quotient to the nearest whole number, without floats. Halves are rounded up."""
     return (2 * dividend + divisor) // (2 * divisor)

@@ -29,13 +29,15 @@ from projections.ratings.score_tables import (
 
 
 class SortKey(NamedTuple):
-    """A board is in the order of these. The id keeps tied players in one order."""
+    """A player's place in a board's order, best first. The id keeps tied players in one order."""
 
     key: int
     player: PlayerId
 
 
 class Ranked(NamedTuple):
+    """One row of a leaderboard. Tied players share a `rank`."""
+
     rank: int
     sort_key: SortKey
     score: Score
@@ -45,6 +47,8 @@ TOP: Final = SortKey(0, PlayerId(""))
 
 
 class Ranking:
+    """The queries of one leaderboard."""
+
     def __init__(self, tables: ScoreTables, board: Leaderboard) -> None:
         self._tables = tables
         self._board = board
@@ -52,6 +56,7 @@ class Ranking:
         self._key = tables.keys[board.measure]
 
     def page(self, connection: Connection, after: SortKey, limit: int) -> list[Ranked]:
+        """Up to `limit` rows that follow the key `after`."""
         rows = sorted(self._rows(connection, self._below, after, limit))[:limit]
         # Only the first value can have ties on the page before. From the second on, counting does.
         leaders = [
@@ -70,7 +75,7 @@ class Ranking:
         return page
 
     def key_before(self, connection: Connection, player: PlayerId, gap: int) -> SortKey | None:
-        """The key that `gap` others and then the player follow. None if they are not listed."""
+        """The `after` of a page with `gap` others above the player. None if they are unlisted."""
         query = select(self._key).where(*self._listed(), self._scores.player == player)
         key = connection.scalar(query)
         if key is None:
@@ -79,10 +84,12 @@ class Ranking:
         return above[-gap - 1][0] if len(above) > gap else TOP
 
     def ranks(self, connection: Connection, players: Collection[PlayerId]) -> dict[PlayerId, int]:
+        """The rank of each of these players who is listed."""
         rows = connection.execute(self._ranks, {"players": list(players)})
         return {player: 1 + int(better) for player, better in rows}
 
     def size(self, connection: Connection) -> int:
+        """How many players are listed."""
         return int(connection.scalar(select(self._players_before(literal(WORST_KEY)))) or 0)
 
     def _rows(
@@ -125,6 +132,7 @@ class Ranking:
         return [self._scores.scope == scope, self._scores.matches >= min_matches]
 
     def _players_before(self, key: ColumnElement[Any]) -> ColumnElement[Any]:
+        """An SQL expression for the number of listed players with a better key."""
         scope, measure, min_matches = self._board
         census, tiers = self._tables.census.c, CENSUS_TIERS[measure]
         total = select(func.coalesce(func.sum(census.players), 0)).where(

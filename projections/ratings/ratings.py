@@ -1,4 +1,4 @@
-"""The projection: each rated result, once, in the order of the log."""
+"""The ratings projection, which counts each rated result once, in the order of the log."""
 
 from collections.abc import Collection
 from datetime import datetime
@@ -33,6 +33,8 @@ _USUAL_LOBBY_EVENTS: Final = 8
 
 
 class RatedResult(NamedTuple):
+    """The result of a rated match. `players` and `standings` are in seat order."""
+
     match_id: MatchId
     at: datetime
     players: tuple[PlayerId, ...]
@@ -51,6 +53,8 @@ class RatingChange(NamedTuple):
 
 
 class Ratings(Projection[RatedResult | None]):
+    """The projection of players' scores on every leaderboard, and of their rating changes."""
+
     name = "ratings"
     version = 1
     event_types = (MatchFinished,)
@@ -122,6 +126,7 @@ class Ratings(Projection[RatedResult | None]):
         return await self.read(self._ranking(board).size)
 
     async def skills(self, players: Collection[PlayerId]) -> dict[PlayerId, Skill]:
+        """The all-time skill of each of these players who has finished a rated match."""
         scores = await self.read(lambda db: self._scores.load(db, [EVERY_MATCH], players))
         return {player: score.skill for (_, player), score in scores.items()}
 

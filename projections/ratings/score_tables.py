@@ -30,14 +30,18 @@ Scores: TypeAlias = Mapping[tuple[str, PlayerId], Score]
 
 
 def key_of(score: Score, measure: Measure) -> int:
+    """The score's sort key for a measure. The best score has the lowest."""
     return _KEY_OF_ZERO - score.units(measure)
 
 
 def tier_of(matches: int, tiers: Sequence[int] = TIERS) -> int:
+    """The highest tier that this number of matches reaches."""
     return tiers[bisect_right(tiers, matches) - 1]
 
 
 class ScoreTables:
+    """The table of scores and its census, which are always changed together."""
+
     def __init__(self, database: Database, tables: Tables) -> None:
         self.scores = tables.table(
             "scores",
@@ -81,7 +85,10 @@ class ScoreTables:
         return {(scope, player): Score(*score) for scope, player, *score in rows}
 
     def replace(self, connection: Connection, old: Scores, new: Scores) -> None:
-        """`old` holds what the tables have for the keys of `new`."""
+        """Saves the `new` scores, and updates the census.
+
+        `old` holds what the tables have for the keys of `new`.
+        """
         rows = [
             {"scope": scope, "player": player, "tier": tier_of(score.matches), **score._asdict()}
             | {key.name: key_of(score, measure) for measure, key in self.keys.items()}

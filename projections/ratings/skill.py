@@ -12,6 +12,8 @@ SETTLED_DEVIATION: Final = 6.0
 
 
 class Skill(NamedTuple):
+    """An estimate of a player's strength: its mean, and how uncertain that is."""
+
     mean: float = _MODEL.mu
     deviation: float = _MODEL.sigma
 
@@ -26,5 +28,6 @@ class Skill(NamedTuple):
 
 
 def rate(skills: Sequence[Skill], ranks: Sequence[int]) -> list[Skill]:
+    """The players' skills after a match in which they took these ranks."""
     teams = [[_MODEL.rating(*skill)] for skill in skills]
     return [Skill(each.mu, each.sigma) for (each,) in _MODEL.rate(teams, ranks=list(ranks))]

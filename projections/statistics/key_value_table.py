@@ -16,6 +16,8 @@ T = TypeVar("T")
 
 
 class KeyValueTable(Generic[T]):
+    """A table from text keys to values of one `shape`, stored as MessagePack."""
+
     def __init__(self, database: Database, tables: Tables, name: str, shape: type[T]) -> None:
         table = tables.table(
             name,

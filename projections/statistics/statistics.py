@@ -1,4 +1,4 @@
-"""The projection: each finished match is summarized once, and added to the totals."""
+"""The statistics projection: each finished match is summarised once, and added to the totals."""
 
 from collections.abc import Collection, Mapping
 from itertools import combinations, product
@@ -20,6 +20,8 @@ from projections.statistics.tallies import Career, MatchTally, Rivalry
 
 
 class FinishedMatch(NamedTuple):
+    """What one match adds to the statistics. `variant` names its rules, length and size."""
+
     match_id: MatchId
     variant: str
     summary: Summary
@@ -27,6 +29,8 @@ class FinishedMatch(NamedTuple):
 
 
 class Statistics(Projection[FinishedMatch]):
+    """The projection of careers, rivalries, each match's seats, and totals by variant."""
+
     name = "statistics"
     version = 1
     event_types = (MatchFinished,)
@@ -74,7 +78,7 @@ class Statistics(Projection[FinishedMatch]):
     async def rivalries(
         self, pairs: Collection[tuple[PlayerId, PlayerId]]
     ) -> dict[tuple[PlayerId, PlayerId], Rivalry]:
-        """Each as the first of the pair sees it."""
+        """The rivalry of each pair, as the first of the pair sees it."""
         keys = {_pair(*pair) for pair in pairs}
         stored = await self.read(lambda db: self._rivalries.load(db, keys))
         found = {}
@@ -86,13 +90,13 @@ class Statistics(Projection[FinishedMatch]):
         return found
 
     async def final_seats(self, match_ids: Collection[MatchId]) -> dict[MatchId, list[SeatSummary]]:
-        """Of those that are finished and counted."""
+        """The seats' summaries of those matches that are finished and counted."""
         return await self.read(lambda db: self._seats.load(db, match_ids))
 
     async def seats_at(
         self, moments: Collection[tuple[MatchId, int]]
     ) -> dict[tuple[MatchId, int], list[SeatSummary]]:
-        """Of matches at these versions, counted from the log."""
+        """The seats' summaries of matches at these versions, counted from the log."""
 
         def count() -> dict[tuple[MatchId, int], list[SeatSummary]]:
             entries = self.store.log.read_many({match_id: 0 for match_id, _ in moments})
@@ -107,7 +111,7 @@ class Statistics(Projection[FinishedMatch]):
     async def totals(
         self, rules: RuleSet | None, length: GameLength | None, player_count: int | None
     ) -> MatchTally:
-        """Of the matches that fit all that is given."""
+        """The sum over all finished matches that fit. None allows anything."""
         variants = product(
             [rules] if rules else RuleSet,
             [length] if length else GameLength,

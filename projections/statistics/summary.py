@@ -28,6 +28,8 @@ class Gain(Struct, array_like=True):
 
 
 class SeatSummary(Struct, array_like=True):
+    """What one seat did in a match. `turn_order` is 1 for the seat that began."""
+
     player: PlayerId
     turn_order: int
     play: SeatTally
@@ -35,12 +37,14 @@ class SeatSummary(Struct, array_like=True):
 
 
 class Summary(NamedTuple):
+    """The counts of one match: for each seat, and as a whole."""
+
     seats: list[SeatSummary]
     tally: MatchTally
 
 
 def summarize(entries: Sequence[Entry]) -> Summary | None:
-    """None if the match has not started."""
+    """Counts what happened in a match's entries. None if the match has not started."""
     for index, entry in enumerate(entries):
         if isinstance(entry.event, MatchStarted):
             return _Count(entry.event).of(entries[index:])
@@ -48,6 +52,8 @@ def summarize(entries: Sequence[Entry]) -> Summary | None:
 
 
 class _Count:
+    """Builds a `Summary`, one entry at a time."""
+
     def __init__(self, start: MatchStarted) -> None:
         first, seats = start.setup.starting_seat, len(start.players)
         self._seats = [

@@ -11,9 +11,10 @@ K = TypeVar("K")
 
 
 class Tally(Struct, omit_defaults=True):
-    """Each field is a number, a tally, or a dict of those."""
+    """Counts that add up field by field. Each field is a number, a tally, or a dict of those."""
 
     def add(self, other: Self) -> Self:
+        """Adds `other` to this tally in place, and returns this one."""
         for name in self.__struct_fields__:
             setattr(self, name, _sum(getattr(self, name), getattr(other, name)))
         return self
@@ -28,10 +29,13 @@ def _sum(mine: Any, other: Any) -> Any:
 
 
 def count(counts: dict[K, int], key: K) -> None:
+    """Adds one to the key's count."""
     counts[key] = counts.get(key, 0) + 1
 
 
 class SeatTally(Tally):
+    """What a player did, in one match or in many."""
+
     points: int = 0
     turns: int = 0
     rolls: int = 0
@@ -54,6 +58,8 @@ class SeatTally(Tally):
 
 
 class CardTally(Tally):
+    """What happened to one card, in one match or in many."""
+
     displayed: int = 0
     marked: int = 0
     removed: int = 0
@@ -62,6 +68,8 @@ class CardTally(Tally):
 
 
 class MatchTally(Tally):
+    """The totals of one match or of many."""
+
     matches: int = 0
     turns: int = 0
     seconds: float = 0
@@ -72,7 +80,10 @@ class MatchTally(Tally):
 
 
 class Rivalry(Tally):
-    """Between two players, as the one with the lower id sees it."""
+    """How often one player finished ahead of, behind and level with another.
+
+    It is stored as the player with the lower id sees it.
+    """
 
     ahead: int = 0
     behind: int = 0
@@ -80,7 +91,7 @@ class Rivalry(Tally):
 
 
 class Career(Struct, omit_defaults=True):
-    """A player's matches. Streaks depend on their order, so this is no tally."""
+    """A player's totals over all finished matches. Streaks depend on order, so it is no `Tally`."""
 
     play: SeatTally = field(default_factory=SeatTally)
     placings: dict[int, int] = field(default_factory=dict)

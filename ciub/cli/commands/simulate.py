@@ -15,7 +15,7 @@ _MOST_WORKERS: Final = 61  # what a process pool allows on every system
 
 
 class _Name(click.Choice[str]):
-    """Takes any letter case, and shows the names as the API spells them."""
+    """A choice that takes any letter case, and shows the names as the API spells them."""
 
     def normalize_choice(self, choice: object, ctx: click.Context | None) -> str:
         return str(choice).strip().upper()
