@@ -108,7 +108,7 @@ class Projector:
         """
         follower = self._followers[kind]
         asked = time.monotonic()
-        while follower.whole_at <= asked:
+        while follower.caught_up_at <= asked:
             # All who wait share one step at a time, which goes on if they give up.
             if follower.running is None or follower.running.done():
                 follower.running = asyncio.create_task(self._step(follower, slack))
@@ -119,7 +119,7 @@ class Projector:
         async with self._threads:
             started = time.monotonic()
             if not await self._store.database.in_writer(partial(follower.step, slack)):
-                follower.whole_at = started
+                follower.caught_up_at = started
 
 
 class _Follower:
@@ -128,7 +128,7 @@ class _Follower:
     def __init__(self, store: Store, kind: type[Projection[Any]]) -> None:
         self.cursor = Cursor(kind.name, kind(store, Tables()))
         self.running: asyncio.Task[None] | None = None
-        self.whole_at = float("-inf")  # it holds all that was committed before this time
+        self.caught_up_at = float("-inf")  # it holds all that was committed before this time
         self._store = store
         self._kind = kind
         self._rebuild: Rebuild | None = None

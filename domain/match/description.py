@@ -42,10 +42,10 @@ def describe(event: Event) -> str:
         case game.MatchFinished(why, standings):
             return f"The match ended {_FINISHED[why]}. {_winners(standings)}."
         case _:
-            return f"Seat {event.seat} {_deed(event)}."
+            return f"Seat {event.seat} {_what_the_seat_did(event)}."
 
 
-def _deed(event: game.SeatEvent) -> str:
+def _what_the_seat_did(event: game.SeatEvent) -> str:
     match event:
         case game.TurnStarted(_, turn, _, last_turn):
             return f"began turn {turn}{', their last' if last_turn else ''}"

@@ -139,7 +139,7 @@ class Accounts:
             raise InvalidInput("expiresAt must lie in the future")
 
         def issue(connection: Connection) -> IssuedToken:
-            _confirm(connection, viewer)
+            _require_valid_token(connection, viewer)
             tokens.remove_expired(connection, viewer.player_id)
             if most is not None and tokens.count(connection, viewer.player_id) >= most:
                 message = f"an account has at most {most} tokens; revoke one first"
@@ -166,7 +166,7 @@ class Accounts:
         new_hash = await self._passwords.hash(new)
 
         def change(connection: Connection) -> list[str]:
-            _confirm(connection, viewer)
+            _require_valid_token(connection, viewer)
             if not _lock(connection, viewer.player_id, _account.password_hash == old_hash):
                 raise Refused(RefusalCode.FORBIDDEN, "the password has just been changed")
             _update(connection, viewer.player_id, password_hash=new_hash)
@@ -178,7 +178,7 @@ class Accounts:
 
     async def set_bot(self, viewer: Viewer, is_bot: bool) -> None:
         def change(connection: Connection) -> None:
-            _confirm(connection, viewer)
+            _require_valid_token(connection, viewer)
             _update(connection, viewer.player_id, is_bot=is_bot)
 
         await self._database.write(change)
@@ -194,13 +194,13 @@ class Accounts:
         """
 
         def change(connection: Connection) -> list[str]:
-            _confirm(connection, viewer)
+            _require_valid_token(connection, viewer)
             revoked = tokens.remove(connection, viewer.player_id)
             erasure.erase(connection, viewer.player_id)
             return revoked
 
         await self._check_password(viewer, password)
-        await self._database.write(lambda db: _confirm(db, viewer))
+        await self._database.write(lambda db: _require_valid_token(db, viewer))
         await first()
         await self._apply(change)
         self._profiles.forget(viewer.player_id)
@@ -226,7 +226,7 @@ class Accounts:
 
     async def _revoke(self, viewer: Viewer, *conditions: ColumnElement[bool]) -> bool:
         def change(connection: Connection) -> list[str]:
-            _confirm(connection, viewer)
+            _require_valid_token(connection, viewer)
             return tokens.remove(connection, viewer.player_id, *conditions)
 
         return bool(await self._apply(change))
@@ -260,7 +260,7 @@ def _lock(connection: Connection, player_id: PlayerId, condition: ColumnElement[
     return connection.scalar(query) is not None
 
 
-def _confirm(connection: Connection, viewer: Viewer) -> None:
+def _require_valid_token(connection: Connection, viewer: Viewer) -> None:
     """Locks the account, and refuses if it is banned or the viewer's token is no longer live.
 
     It bypasses every cache, so that a token that was just revoked cannot issue its own successor.

@@ -32,7 +32,7 @@ class Passwords:
     async def hash(self, password: str) -> str:
         if not MIN_PASSWORD <= len(password) <= MAX_PASSWORD:
             raise InvalidInput(f"a password has {MIN_PASSWORD} to {MAX_PASSWORD} characters")
-        return await self._in_turn(lambda: _HASHER.hash(_encoded(password)))
+        return await self._in_thread(lambda: _HASHER.hash(_encoded(password)))
 
     async def verify(self, hashed: str | None, password: str) -> bool:
         """Whether the password matches the hash.
@@ -41,9 +41,9 @@ class Passwords:
         """
         if len(password) > MAX_PASSWORD:
             return False
-        return await self._in_turn(lambda: _verify(hashed, _encoded(password)))
+        return await self._in_thread(lambda: _verify(hashed, _encoded(password)))
 
-    async def _in_turn(self, work: Callable[[], T]) -> T:
+    async def _in_thread(self, work: Callable[[], T]) -> T:
         if self._waiting >= MAX_WAITING:
             message = "the server has too many passwords to check"
             raise Refused(RefusalCode.RATE_LIMITED, message, retry_after=2)

@@ -78,7 +78,7 @@ class Database:
     @contextmanager
     def reading(self) -> Iterator[Connection]:
         """A connection for reading."""
-        with self._outages(), self.engine.connect() as connection:
+        with self._translating_outages(), self.engine.connect() as connection:
             if self.is_sqlite:
                 connection.exec_driver_sql("BEGIN")
             yield connection
@@ -97,7 +97,7 @@ class Database:
     @contextmanager
     def writing(self) -> Iterator[Connection]:
         """A transaction that commits at the end of the block."""
-        with self.turn_to_write(), self._outages(), self.engine.begin() as connection:
+        with self.turn_to_write(), self._translating_outages(), self.engine.begin() as connection:
             if self.is_sqlite:
                 connection.exec_driver_sql("BEGIN IMMEDIATE")
             yield connection
@@ -136,7 +136,7 @@ class Database:
         deadline = time.monotonic() + WAIT_SECONDS
         while self.is_sqlite:
             try:
-                with self._outages(), self.engine.connect() as connection:
+                with self._translating_outages(), self.engine.connect() as connection:
                     connection.exec_driver_sql("PRAGMA journal_mode = WAL")
                 return
             except StorageUnavailable as error:
@@ -160,7 +160,7 @@ class Database:
         return asyncio.get_running_loop().run_in_executor(threads, work)
 
     @contextmanager
-    def _outages(self) -> Iterator[None]:
+    def _translating_outages(self) -> Iterator[None]:
         """Turns the errors of an outage into `StorageUnavailable`."""
         try:
             yield

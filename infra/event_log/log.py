@@ -61,23 +61,23 @@ class EventLog:
 
     def __init__(self, database: Database) -> None:
         self._database = database
-        with _translated():
+        with _translating_errors():
             self._recorder = _recorder_for(database)
         self._position = column("rowid" if database.is_sqlite else "notification_id", BigInteger)
 
     def create_table(self) -> None:
-        with _translated():
+        with _translating_errors():
             self._recorder.create_table()
 
     def append(self, rows: Sequence[EventRow]) -> None:
         """Stores all of the rows durably, or none. Raises `Conflict` if a version is taken."""
         events = [persistence.StoredEvent(*row) for row in rows]
-        with self._database.turn_to_write(), _translated():
+        with self._database.turn_to_write(), _translating_errors():
             self._recorder.insert_events(events)
 
     def rows(self, match_id: MatchId, after: int = 0, limit: int | None = None) -> list[EventRow]:
         """One match's undecoded rows above the version `after`."""
-        with _translated():
+        with _translating_errors():
             events = self._recorder.select_events(match_id, gt=after, limit=limit)
         return [_row(event) for event in events]
 
@@ -104,7 +104,7 @@ class EventLog:
     ) -> list[tuple[int, EventRow]]:
         """Rows of all matches above the position `after`, with their positions, in order."""
         topics = [name for event_type in types for name in stored_names(event_type)]
-        with _translated():
+        with _translating_errors():
             found = self._recorder.select_notifications(after + 1, limit, up_to, topics)
         return [(event.id, _row(event)) for event in found]
 
@@ -119,7 +119,7 @@ class EventLog:
 
     def head(self) -> int:
         """The last position. Everything below it is committed, since appends take turns."""
-        with _translated():
+        with _translating_errors():
             return self._recorder.max_notification_id() or 0
 
     def changes(self, after: int) -> Changes:
@@ -159,7 +159,7 @@ def _row(event: persistence.StoredEvent) -> EventRow:
 
 
 @contextmanager
-def _translated() -> Iterator[None]:
+def _translating_errors() -> Iterator[None]:
     """Turns the library's errors into `Conflict` and `StorageUnavailable`."""
     try:
         yield

@@ -42,9 +42,9 @@ class Copied(NamedTuple):
 def copy_database(source: Database, target: Database, on_rows: Callable[[int], object]) -> Copied:
     """Copies the source as of one moment. Nothing is committed until all has been read back."""
     with source.snapshot() as reading, target.changing_schema() as writing:
-        _claim(writing, target)
+        _require_empty(writing, target)
         pairs: list[tuple[TableClause, TableClause]] = [(each, each) for each in _ORDINARY]
-        pairs.append((_log(source), _log(target)))
+        pairs.append((_events_table(source), _events_table(target)))
         rows = {}
         for original, duplicate in pairs:
             sent, stored = _Checksum(), _Checksum()
@@ -57,14 +57,14 @@ def copy_database(source: Database, target: Database, on_rows: Callable[[int], o
             if vars(stored) != vars(sent):
                 raise SetupError(f"the copy of {original.name} differs, so nothing was kept")
             rows[original.name] = sent.count
-        head: int = writing.scalar(select(func.max(_log(target).c[0]))) or 0
+        head: int = writing.scalar(select(func.max(_events_table(target).c[0]))) or 0
         if head and not target.is_sqlite:
-            sequence = func.pg_get_serial_sequence(EVENTS, _log(target).c[0].name)
+            sequence = func.pg_get_serial_sequence(EVENTS, _events_table(target).c[0].name)
             writing.execute(select(func.setval(sequence, head)))
     return Copied(rows, head)
 
 
-def _claim(connection: Connection, target: Database) -> None:
+def _require_empty(connection: Connection, target: Database) -> None:
     """Locks the target's log, and refuses a target that holds data.
 
     Heartbeats are deleted, since a server that was merely started on the target leaves those.
@@ -72,12 +72,12 @@ def _claim(connection: Connection, target: Database) -> None:
     if not target.is_sqlite:
         connection.exec_driver_sql(f"LOCK TABLE {EVENTS} IN EXCLUSIVE MODE")
     connection.execute(delete(tables.heartbeats))
-    for each in [*_ORDINARY, _log(target)]:
+    for each in [*_ORDINARY, _events_table(target)]:
         if connection.scalar(select(literal(1)).select_from(each).limit(1)):
             raise SetupError(f"{target} already holds {each.name}; copy to an empty database")
 
 
-def _log(database: Database) -> TableClause:
+def _events_table(database: Database) -> TableClause:
     """The table of events, with the position as first column, so that a copy keeps the order."""
     return table(
         EVENTS,

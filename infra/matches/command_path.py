@@ -99,7 +99,7 @@ class CommandPath:
             await stream.catch_up()
         for _ in range(MAX_ATTEMPTS):
             try:
-                return await self._repeat(stream, request) or await self._append(
+                return await self._earlier_result(stream, request) or await self._append(
                     stream, request, expected
                 )
             except Refused:
@@ -111,7 +111,7 @@ class CommandPath:
             is_current = True
         raise StorageUnavailable("the match keeps changing")
 
-    async def _repeat(self, stream: MatchStream, request: Request) -> CommandResult | None:
+    async def _earlier_result(self, stream: MatchStream, request: Request) -> CommandResult | None:
         """The result with the first call's events if this request is a repeat, or else None."""
         if request.request_id is None:
             return None

@@ -22,26 +22,26 @@ class MatchCache:
     def __init__(self, store: Store, wakeups: Wakeups) -> None:
         self._store = store
         # A stream lives for as long as a subscriber holds it, or it is live and recently used.
-        self._held: WeakValueDictionary[MatchId, MatchStream] = WeakValueDictionary()
-        self._kept: LRUCache[MatchId, MatchStream] = LRUCache(LIVE_MATCHES_KEPT)
+        self._in_memory: WeakValueDictionary[MatchId, MatchStream] = WeakValueDictionary()
+        self._recently_used: LRUCache[MatchId, MatchStream] = LRUCache(LIVE_MATCHES_KEPT)
         wakeups.listeners.add(self._on_wakeup)
 
     def __getitem__(self, match_id: MatchId) -> MatchStream:
         """The match's stream as it is, which may be behind the log, or empty."""
-        stream = self._held.get(match_id)
+        stream = self._in_memory.get(match_id)
         if stream is None:
-            stream = self._held[match_id] = MatchStream(match_id, self._store)
+            stream = self._in_memory[match_id] = MatchStream(match_id, self._store)
         return stream
 
     def __contains__(self, match_id: MatchId) -> bool:
-        return match_id in self._held
+        return match_id in self._in_memory
 
     def keep(self, stream: MatchStream) -> None:
         """Keeps a live match's stream in memory, and lets go of any other."""
         if stream.match and not stream.match.has_ended:
-            self._kept[stream.id] = stream
+            self._recently_used[stream.id] = stream
         else:
-            self._kept.pop(stream.id, None)
+            self._recently_used.pop(stream.id, None)
 
     async def open(self, match_id: MatchId) -> MatchStream:
         """The match's stream, caught up with everything that any replica has acknowledged."""
@@ -70,5 +70,5 @@ class MatchCache:
 
     def _on_wakeup(self, wakeup: Wakeup) -> None:
         for match_id, version in wakeup.versions.items():
-            if stream := self._held.get(match_id):
+            if stream := self._in_memory.get(match_id):
                 stream.note_log_version(version)

@@ -30,7 +30,7 @@ class MatchStream:
         self._store = store
         self._recent: deque[Entry] = deque(maxlen=RECENT_ENTRIES)
         self._requests = RequestIndex()
-        self._announced = 0
+        self._hinted_version = 0
         self._reading: asyncio.Task[None] | None = None
         self._waiters: set[asyncio.Future[None]] = set()
 
@@ -41,7 +41,7 @@ class MatchStream:
     @property
     def is_behind(self) -> bool:
         """Whether a wake-up has named a version that this stream lacks."""
-        return self._announced > self.version
+        return self._hinted_version > self.version
 
     def accept(self, entries: Sequence[Entry], after_them: Match | None = None) -> None:
         """Applies committed entries, and skips those that it has already.
@@ -61,7 +61,7 @@ class MatchStream:
     def note_log_version(self, version: int) -> None:
         """Takes a hint that the log has reached this version, and wakes the followers."""
         if version > self.version:
-            self._announced = max(self._announced, version)
+            self._hinted_version = max(self._hinted_version, version)
             self._wake()
 
     async def catch_up(self) -> None:
@@ -91,7 +91,7 @@ class MatchStream:
 
     async def follow(self, after: int) -> AsyncIterator[Entry]:
         """Every entry above a version, to the match's end. A slow reader queues nothing up."""
-        while await self._passes(after):
+        while await self._wait_until_past(after):
             for entry in await self.entries(after, PAGE):
                 after = entry.version
                 yield entry
@@ -99,11 +99,11 @@ class MatchStream:
     async def watch(self) -> AsyncIterator[Match]:
         """The newest state after each change, to the match's end."""
         seen = 0
-        while await self._passes(seen) and self.match:
+        while await self._wait_until_past(seen) and self.match:
             seen = self.match.version
             yield self.match
 
-    async def _passes(self, version: int) -> bool:
+    async def _wait_until_past(self, version: int) -> bool:
         """Waits until the match is past this version. False if it never will be."""
         while self.version <= version:
             if self.match and self.match.has_ended:
@@ -120,14 +120,14 @@ class MatchStream:
         return True
 
     async def _read_the_rest(self) -> None:
-        announced = self._announced
+        hinted = self._hinted_version
         try:
             read = partial(self._store.log.read, self.id, self.version)
             self.accept(await self._store.database.in_reader(read))
         finally:
             self._reading = None
-        if self._announced == announced:
-            self._announced = 0  # the log has the last word, so a false hint is forgotten
+        if self._hinted_version == hinted:
+            self._hinted_version = 0  # the log has the last word, so a false hint is forgotten
 
     def _wake(self) -> None:
         for waiter in self._waiters:

@@ -150,8 +150,8 @@ class _Graph:
         left = frozenset([goal for goal in goals if is_within_reach(goal, pool, with_swaps=swaps)])
         if not left:
             return _LOST
-        telling = _telling_faces(left, swaps)
-        hand = [die if die[1] in telling else (die[0], _BLANK) for die in hand]
+        relevant = _relevant_faces(left, swaps)
+        hand = [die if die[1] in relevant else (die[0], _BLANK) for die in hand]
         return _State(left, tuple(sorted(hand)), stage, scarce)
 
     def choices(self, state: _State) -> Iterator[_Outcomes]:
@@ -177,10 +177,10 @@ class _Graph:
                 yield from self._adjusts(state, color, others)
 
     def _throw(self, state: _State) -> _Outcomes:
-        telling = _telling_faces(state.goals, self.swaps_count(state.hand))
+        relevant = _relevant_faces(state.goals, self.swaps_count(state.hand))
         hands: dict[_Hand, float] = {(): 1.0}
         for color, face in state.hand:
-            sides = Counter(side if side in telling else _BLANK for side in SIDES[color])
+            sides = Counter(side if side in relevant else _BLANK for side in SIDES[color])
             before, hands = hands, {}
             for hand, chance in before.items():
                 for side, times in ({face: 6} if face == _UNTHROWN else sides).items():
@@ -218,7 +218,7 @@ class _Graph:
 
 
 @lru_cache(maxsize=2_000)
-def _telling_faces(goals: frozenset[Goal], with_swaps: bool) -> frozenset[str]:
+def _relevant_faces(goals: frozenset[Goal], with_swaps: bool) -> frozenset[str]:
     """The faces that help a goal or have an effect. All others count as blank."""
     actions = [Face.REROLL, Face.ADJUST, Face.SKULL, *[Face.SWAP] * with_swaps]
     return frozenset([_UNTHROWN, *actions, *(face for goal in goals for face in goal.after)])

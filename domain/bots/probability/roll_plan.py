@@ -106,7 +106,7 @@ class RollPlanner:
         """The plan, or a reroll if that is worth more on average."""
         goal = best.goal
         merit = usefulness(goal)
-        targets = [die for die in _unlike(self._hand) if goal.total or die.face not in goal.after]
+        targets = [die for die in _distinct(self._hand) if goal.total or die.face not in goal.after]
         targets.sort(key=lambda die: (die.face is not Face.REROLL, -merit[die.color]))
         for target in targets[: 2 if len(self._hand) > _MOST_DICE_TO_WEIGH else None]:
             others = tuple([die for die in self._hand if die is not target])
@@ -154,17 +154,17 @@ class RollPlanner:
 
     def _sacrifices(self, draft: _Draft) -> Iterator[_Draft]:
         """The drafts that keep a useless die, only to earn the next roll."""
-        for die in _unlike(draft.hand):
+        for die in _distinct(draft.hand):
             if die.face and die.face not in draft.goal.after:
                 yield _keep(draft, die)
 
     def _steps(self, draft: _Draft, stakes: Stakes) -> Iterator[_Draft]:
-        unlike = _unlike(draft.hand)
-        for die in unlike:
+        distinct = _distinct(draft.hand)
+        for die in distinct:
             if die.face in draft.goal.after or (die.face is Face.TRADE and stakes.trade_if_missed):
                 yield _keep(draft, die)
             elif die.face is Face.ADJUST:
-                yield from _adjusts(draft, die, unlike, stakes)
+                yield from _adjusts(draft, die, distinct, stakes)
             elif die.face is Face.SWAP:
                 yield from self._swaps(draft, die, stakes)
 
@@ -240,6 +240,6 @@ def _without(hand: tuple[_Held, ...], die: _Held) -> tuple[_Held, ...]:
     return tuple([other for other in hand if other is not die])
 
 
-def _unlike(hand: tuple[_Held, ...]) -> list[_Held]:
+def _distinct(hand: tuple[_Held, ...]) -> list[_Held]:
     """One die of each colour and face."""
     return list({(die.color, die.face): die for die in hand}.values())
