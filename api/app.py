@@ -9,6 +9,7 @@ from starlette.requests import Request
 from starlette.responses import PlainTextResponse, Response
 from starlette.routing import Route, WebSocketRoute
 
+from api.execution.engine import Engine
 from api.routes import health, page, records
 from api.schema import schema
 from api.services import Services
@@ -18,8 +19,8 @@ from api.transport.request_ids import RequestIds
 from api.transport.websocket import WebSocketEndpoint
 
 
-def create_app(services: Services) -> Starlette:
-    gateway = Gateway(services)
+def create_app(services: Services, engine: Engine) -> Starlette:
+    gateway = Gateway(services, engine)
     app = Starlette(
         routes=[
             Route("/graphql", HttpEndpoint(gateway)),

@@ -1,48 +1,70 @@
 """The schema, put together from the features."""
 
+from collections.abc import Callable, Iterable
 from datetime import datetime
-from typing import Final
+from typing import Final, TypeAlias
 
 import strawberry
+from strawberry.extensions import SchemaExtension
 from strawberry.schema.config import StrawberryConfig
 
 from api.accounts import roots as accounts
 from api.common.date_time import DATE_TIME
-from api.execution.inputs import build_flat_inputs_directly
 from api.game.components import ComponentQueries
+from api.library_internals import StrawberryExecutor
 from api.matches import roots as matches
 from api.matches.events import MatchEvent
 from api.players.player import PlayerQueries
 from api.rankings import roots as rankings
+
+Extension: TypeAlias = Callable[[], SchemaExtension]
+
+# strawberry's schema extensions for every server. With any, strawberry executes all operations.
+EXTENSIONS: Final[list[Extension]] = []
 
 
 def _root(name: str, description: str, *parts: type) -> type:
     return strawberry.type(type(name, parts, {}), description=description)
 
 
-schema: Final = strawberry.Schema(
-    query=_root(
-        "Query",
-        "Everything can be read without a token, except what is the caller's own.",
-        PlayerQueries,
-        *matches.QUERIES,
-        ComponentQueries,
-        *rankings.QUERIES,
-        *accounts.QUERIES,
-    ),
-    mutation=_root(
-        "Mutation",
-        "A mutation answers once its change is durable. An expected no comes back as `refusal`.",
-        *accounts.MUTATIONS,
-        *matches.MUTATIONS,
-    ),
-    subscription=_root(
-        "Subscription",
-        "Over WebSocket (graphql-transport-ws) or server-sent events.",
-        *matches.SUBSCRIPTIONS,
-        *rankings.SUBSCRIPTIONS,
-    ),
-    types=MatchEvent.__subclasses__(),
-    config=StrawberryConfig(scalar_map={datetime: DATE_TIME}),
+_QUERY: Final = _root(
+    "Query",
+    "Everything can be read without a token, except what is the caller's own.",
+    PlayerQueries,
+    *matches.QUERIES,
+    ComponentQueries,
+    *rankings.QUERIES,
+    *accounts.QUERIES,
 )
-build_flat_inputs_directly(schema._schema)
+_MUTATION: Final = _root(
+    "Mutation",
+    "A mutation answers once its change is durable. An expected no comes back as `refusal`.",
+    *accounts.MUTATIONS,
+    *matches.MUTATIONS,
+)
+_SUBSCRIPTION: Final = _root(
+    "Subscription",
+    "Over WebSocket (graphql-transport-ws) or server-sent events.",
+    *matches.SUBSCRIPTIONS,
+    *rankings.SUBSCRIPTIONS,
+)
+
+
+class _Schema(strawberry.Schema):
+    def process_errors(self, *_: object, **__: object) -> None:
+        """Logs nothing: api/execution/errors.py logs those errors that are the server's fault."""
+
+
+def build_schema(extensions: Iterable[Extension] = ()) -> strawberry.Schema:
+    return _Schema(
+        _QUERY,
+        _MUTATION,
+        _SUBSCRIPTION,
+        types=MatchEvent.__subclasses__(),
+        extensions=extensions,
+        execution_context_class=StrawberryExecutor,
+        config=StrawberryConfig(scalar_map={datetime: DATE_TIME}),
+    )
+
+
+schema: Final = build_schema()

@@ -7,7 +7,7 @@ from contextlib import ExitStack
 
 import click
 
-from benchmarks import crowds, growth, peer, rules
+from benchmarks import crowds, growth, peer, release, rules, shortcuts
 from benchmarks.harness import Bench
 
 QUICK = {
@@ -18,7 +18,12 @@ QUICK = {
     "match-length": growth.within_a_match,
     "rules": rules.rules_only,
 }
-SLOW = {"store-size": growth.with_the_store, "memory": crowds.memory}
+SLOW = {
+    "shortcuts": shortcuts.each_turned_off,
+    "release": release.beside_the_release,
+    "store-size": growth.with_the_store,
+    "memory": crowds.memory,
+}
 SECTIONS = QUICK | SLOW
 
 
@@ -27,7 +32,7 @@ SECTIONS = QUICK | SLOW
 @click.option("--rounds", default=5, show_default=True, help="How often each side is run.")
 @click.option("--seconds", default=8.0, show_default=True, help="Measured time of one run.")
 def main(sections: tuple[str, ...], rounds: int, seconds: float) -> None:
-    """Runs the named SECTIONS; by default all but the slow two, store-size and memory."""
+    """Runs the named SECTIONS; by default all but shortcuts, release, store-size and memory."""
     _, most_files = resource.getrlimit(resource.RLIMIT_NOFILE)
     resource.setrlimit(resource.RLIMIT_NOFILE, (min(most_files, 65_536), most_files))
     print(f"{os.cpu_count()} cores, {platform.machine()}, Python {platform.python_version()}")

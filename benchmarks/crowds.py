@@ -11,7 +11,7 @@ import graphql
 
 from api.common.context import Context
 from api.execution.documents import Documents
-from api.execution.engine import Engine
+from api.execution.fast_engine import FastEngine
 from api.matches.match import Match
 from api.schema import schema
 from benchmarks.harness import LOAD, Bench, ratios, report, report_ratio, spread
@@ -48,14 +48,15 @@ def _cost_of_one_board() -> tuple[float, float]:
     ):
         game = Game([server.register("Ada"), server.register("Bo")], length="NORMAL")
         operation = Documents(schema._schema, server.services.limits).prepare(query)
-        engine, context = Engine(schema._schema), Context(server.services)
+        engine, context = FastEngine(schema._schema), Context(server.services)
 
         async def time_both() -> tuple[float, float]:
             match = Match(state=await server.services.matches.current(game.id))
-            ours = engine._executor(operation, {}, context)
+            engine._executor(operation, {}, context)
+            plans = engine._analyses[operation].plans
             ways = (
                 lambda: graphql.execute(schema._schema, operation.document, match, context),
-                lambda: ours.execute_payload(match),
+                lambda: graphql.ExecutionResult(plans.complete_payload(match, context)),
             )
             if asyncio.iscoroutine(first := ways[0]()):
                 await first  # loads the names

@@ -16,7 +16,7 @@ from typing import Any
 
 import psutil
 
-from tests.support.servers import ProcessServer
+from tests.support.servers import CIUB, ProcessServer
 from tests.support.services import Postgres, Redis, free_port, postgres_programs
 from tests.support.waiting import eventually
 
@@ -66,27 +66,32 @@ class Bench:
         return self._postgres
 
     @contextmanager
-    def ciub_at(self, url: str, *flags: str, replicas: int = 1) -> Iterator[Target]:
+    def ciub_at(
+        self, url: str, *flags: str, replicas: int = 1, program: Sequence[str] = CIUB
+    ) -> Iterator[Target]:
         with ExitStack() as stack:
             servers = [
-                stack.enter_context(closing(ProcessServer(url, *flags))) for _ in range(replicas)
+                stack.enter_context(closing(ProcessServer(url, *flags, program=program)))
+                for _ in range(replicas)
             ]
             processes = [psutil.Process(server.process.pid) for server in servers]
             yield Target("ciub.js", [server.url for server in servers], processes)
 
     @contextmanager
-    def ciub_on_sqlite(self) -> Iterator[Target]:
+    def ciub_on_sqlite(self, *flags: str, program: Sequence[str] = CIUB) -> Iterator[Target]:
         with (
             tempfile.TemporaryDirectory() as folder,
-            self.ciub_at(f"sqlite:///{folder}/db") as target,
+            self.ciub_at(f"sqlite:///{folder}/db", *flags, program=program) as target,
         ):
             yield target
 
     @contextmanager
-    def ciub_on_postgres(self, replicas: int = 1) -> Iterator[Target]:
+    def ciub_on_postgres(
+        self, replicas: int = 1, program: Sequence[str] = CIUB
+    ) -> Iterator[Target]:
         postgres, redis = self.services()
         with self.ciub_at(
-            postgres.new_database(), "--redis", redis.url, replicas=replicas
+            postgres.new_database(), "--redis", redis.url, replicas=replicas, program=program
         ) as target:
             yield target
 

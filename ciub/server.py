@@ -5,7 +5,7 @@ import logging
 import signal
 import socket
 from collections.abc import Callable
-from contextlib import ExitStack, suppress
+from contextlib import AbstractContextManager, ExitStack, suppress
 from types import FrameType
 from typing import ClassVar, Final
 
@@ -13,7 +13,9 @@ import uvicorn
 from starlette.applications import Starlette
 
 from api.app import create_app, drain
+from api.execution.engine import create_engine
 from api.routes import health
+from api.schema import Extension
 from api.services import Services
 from api.transport.batched_sockets import BatchedWebSocketProtocol
 from api.transport.connections import uvicorn_options
@@ -29,13 +31,16 @@ logger = logging.getLogger(__name__)
 
 
 class Server(uvicorn.Server):
-    """Stops in steps: unready, a delay for load balancers, accepted work, connections."""
+    """A uvicorn server that stops in steps.
+
+    It turns unready, waits for load balancers, finishes accepted work, and closes connections.
+    """
 
     activity: ClassVar[str]
 
-    def __init__(self, settings: Settings, services: Services) -> None:
+    def __init__(self, settings: Settings, services: Services, app: Starlette) -> None:
         self.services = services
-        self.app = self.create_app()
+        self.app = app
         self._delay = settings.shutdown_delay_seconds
         config = uvicorn.Config(
             self.app,
@@ -52,14 +57,16 @@ class Server(uvicorn.Server):
         )
         super().__init__(config)
 
-    def create_app(self) -> Starlette:
+    @classmethod
+    def create_app(cls, settings: Settings, services: Services, resources: ExitStack) -> Starlette:
+        """What it serves. Whatever that needs to be closed goes into `resources`."""
         raise NotImplementedError
 
     async def drain(self) -> None:
         """Finishes the work that clients are waiting for."""
 
     def handle_exit(self, sig: int, frame: FrameType | None) -> None:
-        """Unlike uvicorn's, this does not raise the signal again: a clean stop has status 0."""
+        """Begins to stop. uvicorn would raise the signal again, and the status would not be 0."""
         if sig == signal.SIGINT:
             self._delay = 0
             self.force_exit = self.should_exit
@@ -78,21 +85,28 @@ class Server(uvicorn.Server):
 
 
 class ApiServer(Server):
+    """`ciub serve`"""
+
     activity = "serving"
 
-    def create_app(self) -> Starlette:
-        return create_app(self.services)
+    @classmethod
+    def create_app(cls, settings: Settings, services: Services, resources: ExitStack) -> Starlette:
+        extensions = [resources.enter_context(_tracing())] if settings.tracing else []
+        return create_app(services, create_engine(settings.executor, extensions))
 
     async def drain(self) -> None:
         await drain(self.app)
 
 
 class WorkerServer(Server):
+    """`ciub work`, which serves only probes and metrics."""
+
     activity = "working"
 
-    def create_app(self) -> Starlette:
+    @classmethod
+    def create_app(cls, settings: Settings, services: Services, resources: ExitStack) -> Starlette:
         app = Starlette(routes=health.ROUTES)
-        app.state.services = self.services
+        app.state.services = services
         return app
 
 
@@ -101,7 +115,7 @@ async def run_server(
     on_ready: Callable[[Server, str | None], None],
     kind: type[Server] = ApiServer,
 ) -> None:
-    """`on_ready` is told the server's address, if it has one."""
+    """Runs a server until it is told to stop. `on_ready` gets it, and its address if any."""
     with ExitStack() as resources:
         listeners, url = [], None
         if settings.port is not None:
@@ -110,9 +124,18 @@ async def run_server(
             url = f"http://{f'[{host}]' if ':' in host else host}:{listeners[0].getsockname()[1]}"
         store = resources.enter_context(open_store(settings.database_url))
         async with running(settings, store, serves=kind is not WorkerServer) as services:
-            server = kind(settings, services)
+            server = kind(settings, services, kind.create_app(settings, services, resources))
             on_ready(server, url)
             await server.serve(listeners)
+
+
+def _tracing() -> AbstractContextManager[Extension]:
+    try:
+        from api.execution.tracing import tracing
+    except ImportError:
+        message = "tracing needs OpenTelemetry: install ciub with the extra [opentelemetry]"
+        raise SetupError(message) from None
+    return tracing()
 
 
 def _listen(host: str, port: int) -> socket.socket:

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 
+from api.execution.engine import ExecutorName
 from api.limits.limits import Limits
 
 
@@ -11,7 +12,9 @@ class Settings:
     redis_url: str | None = field(default=None, repr=False)
     host: str = "127.0.0.1"
     port: int | None = 8000  # a worker needs none
-    work: bool = True  # whether this process also runs the projections, clocks and bots
+    work: bool = True  # whether this process also runs the background work
     lobby_idle_seconds: int = 60 * 60
     shutdown_delay_seconds: int = 0
+    executor: ExecutorName = ExecutorName.FAST
+    tracing: bool = False
     limits: Limits = field(default_factory=Limits)

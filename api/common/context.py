@@ -1,7 +1,8 @@
 """What a resolver knows about the operation that it runs in."""
 
 from collections.abc import Awaitable, Callable, Collection, Hashable, Mapping
-from typing import Any, ParamSpec, TypeAlias, TypeVar
+from functools import partial
+from typing import Any, NamedTuple, ParamSpec, TypeAlias, TypeVar, cast
 
 import strawberry
 from strawberry.dataloader import DataLoader
@@ -17,11 +18,21 @@ V = TypeVar("V")
 Batch: TypeAlias = Callable[[Services, Collection[K]], Awaitable[Mapping[K, V]]]
 
 
+class Shared(NamedTuple):
+    """A subscription's value that is made only if nobody has an answer for its `key` yet."""
+
+    key: Hashable
+    make: Callable[[], Any]
+
+
 class Context:
+    """One operation's services, caller and batched loads."""
+
     def __init__(self, services: Services, token: str | None = None, address: str = "") -> None:
         self.services = services
         self._address = address
         self.looked_at_viewer = False  # if so, the answer is never shared with another viewer
+        self.shares_answers = False  # set by an engine that understands `Shared`
         self._token = token
         self._loaders: dict[object, DataLoader[Any, Any]] = {}
 
@@ -38,6 +49,12 @@ class Context:
     async def run(self, use_case: UseCase[P, Awaitable[V]], *args: P.args, **kwargs: P.kwargs) -> V:
         """Runs a use case for whoever is asking."""
         return await use_case(self.services, await self.caller(), *args, **kwargs)
+
+    def shared(self, key: Hashable, make: Callable[P, V], *args: P.args, **kwargs: P.kwargs) -> V:
+        """What a subscription yields, if all who yield this `key` at once yield the same value."""
+        if self.shares_answers:
+            return cast(V, Shared(key, partial(make, *args, **kwargs)))
+        return make(*args, **kwargs)
 
     def load(self, batch: Batch[K, V], key: K) -> Awaitable[V | None]:
         """One key's value. The keys that an operation asks for together reach `batch` together."""

@@ -1,14 +1,13 @@
-"""Offering the domain's enums in the schema."""
+"""Offering the enums of lower layers in the schema."""
 
 from enum import Enum
 
 import strawberry
-from strawberry.types.enum import StrawberryEnumDefinition
+
+from api.library_internals import describe_values
 
 
 def publish_enum(enum: type[Enum], description: str, name: str = "", **values: str) -> None:
-    """`values` describes each member by its name. The domain itself cannot import strawberry."""
+    """Makes a plain enum a GraphQL one. `values` describes each member by its name."""
     strawberry.enum(enum, name=name or enum.__name__, description=description)
-    definition: StrawberryEnumDefinition = vars(enum)["__strawberry_definition__"]
-    for value in definition.values:
-        value.description = values[value.name]
+    describe_values(enum, values)

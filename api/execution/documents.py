@@ -12,7 +12,6 @@ from graphql import (
     OperationDefinitionNode,
     OperationType,
     OverlappingFieldsCanBeMergedRule,
-    ValidationContext,
     get_operation_ast,
     parse,
     specified_rules,
@@ -21,6 +20,7 @@ from graphql import (
 
 from api.execution.errors import MAX_ERRORS, ErrorCode, RequestError
 from api.execution.source import IndexedSource
+from api.library_internals import merge_rule
 from api.limits.cost import SizeEstimator
 from api.limits.limits import Limits
 from domain.refusals import quoted
@@ -35,6 +35,7 @@ MERGE_BUDGET: Final = 40_000  # enough for one field selected 140 times in one p
 class Operation:
     """One valid operation. The same text gives the same object, so others can cache by it."""
 
+    text: str
     document: DocumentNode
     definition: OperationDefinitionNode
     name: str | None
@@ -46,6 +47,8 @@ class Operation:
 
 
 class Documents:
+    """Turns texts into valid operations within the limits, and keeps those last used."""
+
     def __init__(self, schema: GraphQLSchema, limits: Limits) -> None:
         self._schema = schema
         self._limits = limits
@@ -55,10 +58,10 @@ class Documents:
         return self._valid.get((query, name))
 
     def prepare(self, query: str, name: str | None = None) -> Operation:
-        """Raises `RequestError`."""
+        """The operation of that name in the text. Raises `RequestError` if it is not valid."""
         operation = self.known(query, name)
         if operation is None:
-            operation = self._check(self._parse(query), name)
+            operation = self._check(query, self._parse(query), name)
             if _bytes(operation) <= CACHE_BYTES:
                 self._valid[query, name] = operation
         return operation
@@ -75,7 +78,7 @@ class Documents:
                 code = ErrorCode.TOO_DEEP
             raise RequestError(code, [error]) from None
 
-    def _check(self, document: DocumentNode, name: str | None) -> Operation:
+    def _check(self, text: str, document: DocumentNode, name: str | None) -> Operation:
         if errors := validate(self._schema, document, _RULES, max_errors=MAX_ERRORS):
             if errors[0].message == "Validation aborted.":
                 message = "the document repeats fields or fragments too often to be checked"
@@ -89,7 +92,7 @@ class Documents:
             raise RequestError(ErrorCode.GRAPHQL_VALIDATION_FAILED, message)
         estimator = SizeEstimator(self._schema, document, definition)
         self._check_shape(estimator)
-        return Operation(document, definition, name, estimator)
+        return Operation(text, document, definition, name, estimator)
 
     def _check_shape(self, estimator: SizeEstimator) -> None:
         limits, size = self._limits, estimator.size({})
@@ -103,22 +106,14 @@ class Documents:
             raise RequestError(ErrorCode.TOO_MANY_ALIASES, message)
 
 
-class _FieldsMergeQuickly(OverlappingFieldsCanBeMergedRule):
-    """The rule is quadratic, and its own budget lets one document block the server for a second."""
-
-    def __init__(self, context: ValidationContext) -> None:
-        super().__init__(context)
-        self.rule_context.remaining_complexity_budget = MERGE_BUDGET
-
-
+# That rule is quadratic, and its own budget lets one document block the server for a second.
 _RULES: Final = [
-    _FieldsMergeQuickly if rule is OverlappingFieldsCanBeMergedRule else rule
+    merge_rule(MERGE_BUDGET) if rule is OverlappingFieldsCanBeMergedRule else rule
     for rule in specified_rules
 ]
 
 
 def _bytes(operation: Operation) -> int:
-    document = operation.document
-    text = sys.getsizeof(document.loc.source.body) if document.loc else 0
+    text, document = sys.getsizeof(operation.text), operation.document
     # The text is held as it is, again in its tokens, and perhaps as an index of its lines.
     return BYTES_PER_ENTRY + 6 * text + BYTES_PER_TOKEN * document.token_count

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from enum import StrEnum
 from typing import Any, Final
 
+import msgspec
 from graphql import GraphQLError
 
 from domain.refusals import RefusalCode, Refused
@@ -55,12 +56,28 @@ class RequestError(Exception):
 
     @classmethod
     def of(cls, problem: Exception) -> "RequestError":
-        """For whatever went wrong around an operation."""
+        """The error to answer with, for any exception outside a resolver."""
         return problem if isinstance(problem, RequestError) else cls(*_explain(problem))
 
 
-def format_error(error: GraphQLError) -> dict[str, Any]:
-    """For an error that came up while an operation ran."""
+class SubscriptionFailed(Exception):
+    """A subscription could not start or go on. `errors` is what the client is told."""
+
+    def __init__(self, errors: Sequence[GraphQLError]) -> None:
+        self.errors = [_format_error(error) for error in errors]
+        super().__init__(self.errors[0]["message"])
+
+
+def encode_answer(data: Any, errors: Sequence[GraphQLError] | None) -> str:
+    """The JSON of an operation's result."""
+    answer = {"data": data}
+    if errors:
+        answer["errors"] = [_format_error(error) for error in errors]
+    return msgspec.json.encode(answer).decode()
+
+
+def _format_error(error: GraphQLError) -> dict[str, Any]:
+    """An error that came up while an operation ran, as the client sees it."""
     cause = error.original_error
     # An error that points into the document by itself is about an argument, not about a result.
     if cause is None or (isinstance(cause, GraphQLError) and cause.nodes):

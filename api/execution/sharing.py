@@ -2,26 +2,12 @@
 
 import asyncio
 from collections.abc import Awaitable, Callable, Hashable
-from functools import partial
-from typing import Any, Final, NamedTuple, ParamSpec, TypeVar, cast
+from typing import Any, Final, NamedTuple
 
 from graphql import DocumentNode, FieldNode, VariableNode, Visitor, visit
 
-P = ParamSpec("P")
-T = TypeVar("T")
-
 # Long enough for one fan-out, and too short for a name or the server's time to grow stale.
 SHARE_SECONDS: Final = 0.1
-
-
-class Shared(NamedTuple):
-    key: Hashable
-    make: Callable[[], Any]
-
-
-def shared(key: Hashable, make: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
-    """What a subscription yields, if all who yield the same `key` at once yield the same thing."""
-    return cast(T, Shared(key, partial(make, *args, **kwargs)))
 
 
 class Answer(NamedTuple):
@@ -30,6 +16,8 @@ class Answer(NamedTuple):
 
 
 class SharedAnswers:
+    """The answers of the last moment, by what was asked."""
+
     def __init__(self) -> None:
         self._recent: dict[Hashable, asyncio.Future[str | None]] = {}
 
@@ -52,7 +40,7 @@ class SharedAnswers:
 
 
 def variables_that_shape_answers(document: DocumentNode, root_fields: list[FieldNode]) -> list[str]:
-    """All but those that only a root field's arguments use: these choose what is yielded."""
+    """The variables used below the root. Those of a root field only choose what is yielded."""
     names: set[str] = set()
     root_arguments = {id(argument) for field in root_fields for argument in field.arguments or ()}
 

@@ -8,7 +8,6 @@ from strawberry import argument
 
 from api.common.context import Info
 from api.common.fields import subscription
-from api.execution.sharing import shared
 from api.matches.event_mapping import event_of
 from api.matches.event_pages import check_version
 from api.matches.events import MatchEvent
@@ -32,7 +31,7 @@ class MatchSubscriptions:
         async with attending(info, match_id) as stream:
             async for entry in stream.follow(after):
                 assert stream.match is not None
-                yield shared(entry.hash, event_of, entry, stream.match)
+                yield info.context.shared(entry.hash, event_of, entry, stream.match)
 
     @subscription(
         "The match as it is now, then again after each change. A slow reader may skip "
@@ -43,4 +42,4 @@ class MatchSubscriptions:
     ) -> AsyncGenerator[Match, None]:
         async with attending(info, match_id) as stream:
             async for match in stream.watch():
-                yield shared(match.head, Match, state=match)
+                yield info.context.shared(match.head, Match, state=match)

@@ -19,7 +19,6 @@ from api.common.paging import (
     decode_cursor,
     encode_cursor,
 )
-from api.execution.sharing import shared
 from api.game.enums import GameLength, MatchStatus, RuleSet
 from api.matches.match import Match, MatchConnection
 from api.services import Services
@@ -102,7 +101,9 @@ class ListingSubscriptions:
         async with aclosing(services.feeds.follow((Lobbies, wanted, first), source)) as pages:
             async for page in pages:
                 heads = tuple(match.head for match in page.matches)
-                yield shared((heads, page.has_next_page, page.end_cursor), page.connection)
+                yield info.context.shared(
+                    (heads, page.has_next_page, page.end_cursor), page.connection
+                )
 
 
 def _wanted(filter: LobbyFilter | None) -> LobbyCriteria:

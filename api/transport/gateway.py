@@ -11,8 +11,9 @@ from graphql import OperationType
 
 from api.common.context import Context
 from api.execution.documents import Documents, Operation
-from api.execution.engine import Engine, SubscriptionFailed
-from api.execution.errors import ErrorCode, RequestError
+from api.execution.engine import Engine
+from api.execution.errors import ErrorCode, RequestError, SubscriptionFailed
+from api.library_internals import core_schema
 from api.limits import prices
 from api.schema import schema
 from api.services import Services
@@ -22,7 +23,7 @@ from api.transport.request import GraphQLRequest
 from api.transport.sockets import Sockets
 from api.transport.token_watch import TokenWatch
 from domain.refusals import Refused
-from infra.telemetry.metrics import OPERATION_SECONDS
+from infra.telemetry.metrics import OPERATION_SECONDS, SUBSCRIBERS
 
 _QUERY_SECONDS: Final = OPERATION_SECONDS.labels("query")
 _MUTATION_SECONDS: Final = OPERATION_SECONDS.labels("mutation")
@@ -43,14 +44,14 @@ class AdmittedOperation(NamedTuple):
 
 
 class Gateway:
-    """`errors_of` turns whatever its methods raise into an answer."""
+    """Admits and runs requests. `errors_of` turns whatever its methods raise into an answer."""
 
-    def __init__(self, services: Services) -> None:
+    def __init__(self, services: Services, engine: Engine) -> None:
         self.services = services
         self.limits = services.limits
         self.sockets = Sockets(services.limits)
-        self.engine = Engine(schema._schema)
-        self._documents = Documents(schema._schema, services.limits)
+        self._engine = engine
+        self._documents = Documents(core_schema(schema), services.limits)
         self._persisted = PersistedQueries()
         self._tokens = TokenWatch(services.accounts)
 
@@ -81,10 +82,10 @@ class Gateway:
         self.sockets.check_running()
         operation, variables, requester, refusal = admitted
         if refusal:
-            return refuse_mutations(schema._schema, operation, variables, refusal)
+            return refuse_mutations(core_schema(schema), operation, variables, refusal)
         context = Context(self.services, requester.token, requester.address)
         began = time.perf_counter()
-        answer = await self.engine.execute(operation, variables, context)
+        answer = await self._engine.execute(operation, variables, context)
         _observe(operation, time.perf_counter() - began)
         return answer
 
@@ -93,17 +94,18 @@ class Gateway:
     ) -> None:
         """Runs a subscription. It reads on only when `send` returns, so nothing queues up."""
         operation, variables, (address, token), _ = admitted
-        answers = self.engine.subscribe(
+        answers = self._engine.subscribe(
             operation, variables, Context(self.services, token, address)
         )
         unpaid = 0
         async with self._tokens.while_valid(token), aclosing(answers):
-            async for answer in answers:
-                await send(answer)
-                unpaid += len(answer)
-                if unpaid >= prices.BYTES_PER_OPERATION:
-                    weight, unpaid = divmod(unpaid, prices.BYTES_PER_OPERATION)
-                    await self._pace(admitted.requester, weight)
+            with SUBSCRIBERS.track_inprogress():
+                async for answer in answers:
+                    await send(answer)
+                    unpaid += len(answer)
+                    if unpaid >= prices.BYTES_PER_OPERATION:
+                        weight, unpaid = divmod(unpaid, prices.BYTES_PER_OPERATION)
+                        await self._pace(admitted.requester, weight)
 
     async def _pace(self, requester: Requester, weight: int) -> None:
         """Lets others in during a long replay, and slows a subscription that is over its rate."""

@@ -12,6 +12,7 @@ from pathlib import Path
 import httpx
 from prometheus_client.parser import text_string_to_metric_families
 
+from api.execution.engine import ExecutorName
 from api.limits.limits import Limits
 from ciub.server import run_server
 from ciub.settings import Settings
@@ -21,11 +22,13 @@ from tests.support.waiting import eventually
 
 ROOT = Path(__file__).parents[2]
 CIUB = [sys.executable, "-m", "ciub"]
+# CIUB_TEST_EXECUTOR=strawberry runs the tests under that setting.
+EXECUTOR = ExecutorName(os.environ.get("CIUB_TEST_EXECUTOR", "fast"))
 
 
 def environment(**settings):
     inherited = {name: value for name, value in os.environ.items() if not name.startswith("CIUB_")}
-    return {**inherited, "PYTHONPATH": str(ROOT), **settings}
+    return {**inherited, "PYTHONPATH": str(ROOT), "CIUB_EXECUTOR": EXECUTOR.value, **settings}
 
 
 def run_ciub(*arguments, cwd=None, **settings):
@@ -59,7 +62,7 @@ class ThreadServer(Reachable):
     """Starts in a fraction of a second, and lets a test reach its `services`."""
 
     def __init__(self, database_url, **settings):
-        settings = {"port": 0, "limits": Limits(rate_limit=False), **settings}
+        settings = {"port": 0, "limits": Limits(rate_limit=False), "executor": EXECUTOR, **settings}
         self.settings = Settings(database_url, **settings)
         self.database_url = database_url
         ready = Future()
@@ -93,12 +96,12 @@ class ThreadServer(Reachable):
 class ProcessServer(Reachable):
     """`ciub serve`, for tests that kill it. It starts again on the same port."""
 
-    def __init__(self, database_url, *flags, command="serve", wait=True, **settings):
+    def __init__(self, database_url, *flags, command="serve", program=CIUB, wait=True, **settings):
         self.database_url = database_url
         self.port = free_port()
         self.url = f"http://127.0.0.1:{self.port}"
         place = ["--port", str(self.port), "--database", database_url]
-        self.command = [*CIUB, command, *place, *flags]
+        self.command = [*program, command, *place, *flags]
         self.environment = environment(**{"CIUB_RATE_LIMIT": "off", **settings})
         self.log = tempfile.NamedTemporaryFile("ab")  # noqa: SIM115
         self.start(wait)

@@ -4,6 +4,7 @@ from typing import Any
 
 import click
 
+from api.execution.engine import ExecutorName
 from ciub.cli.options import setting
 from ciub.cli.server_process import PORT, process_options, run_process
 from ciub.server import ApiServer
@@ -17,7 +18,21 @@ from ciub.settings import Settings
     "CIUB_WORK",
     "--work/--no-work",
     default=Settings.work,
-    help="Also run the projections, clocks and bots. Otherwise, run `ciub work` beside it.",
+    help="Also run clocks, bots and projections in the background. "
+    "Otherwise, run `ciub work` beside it.",
+)
+@setting(
+    "CIUB_EXECUTOR",
+    "--executor",
+    type=click.Choice(ExecutorName, case_sensitive=False),
+    default=Settings.executor.value,
+    help="With strawberry, that library executes every operation by itself, more slowly.",
+)
+@setting(
+    "CIUB_TRACING",
+    "--tracing/--no-tracing",
+    default=Settings.tracing,
+    help="Send OpenTelemetry spans to OTEL_EXPORTER_OTLP_ENDPOINT. Implies --executor strawberry.",
 )
 def serve(**chosen: Any) -> None:
     """Serve the GraphQL API and the web page."""

@@ -9,9 +9,10 @@ import pytest
 from graphql import get_named_type, is_abstract_type, is_leaf_type, is_required_argument, parse
 
 from api.common.context import Context
-from api.execution import engine
+from api.execution import fast_engine
 from api.execution.documents import Operation
-from api.execution.executor import Plans
+from api.execution.engine import ExecutorName
+from api.execution.operation_plans import OperationPlans
 from api.schema import schema
 from tests.support.api import Game
 
@@ -45,8 +46,8 @@ def both_answers(server, query, **variables):
     async def run():
         services = server.services
         document = parse(query)  # larger than the limits allow
-        operation = Operation(document, document.definitions[0], name=None, estimator=None)
-        ours = engine.Engine(GRAPHQL)
+        operation = Operation(query, document, document.definitions[0], name=None, estimator=None)
+        ours = fast_engine.FastEngine(GRAPHQL)
         ordinary = await schema.execute(query, variables, Context(services))
         cold, warm = [await ours.execute(operation, variables, Context(services)) for _ in "12"]
         assert cold == warm
@@ -56,19 +57,24 @@ def both_answers(server, query, **variables):
 
 
 @pytest.fixture
+def sqlite_server(sqlite_url, serve):
+    return serve(sqlite_url, executor=ExecutorName.FAST)
+
+
+@pytest.fixture
 def game(sqlite_server):
     return Game([sqlite_server.register(name) for name in ("Ada", "Bö")]).play_randomly(60)
 
 
 def test_planned_answers_equal_the_ordinary_ones(sqlite_server, game, monkeypatch):
     planned = []
-    complete = Plans.complete
+    complete = OperationPlans.complete
 
     def counted(*arguments):
         planned.append(complete(*arguments))
         return planned[-1]
 
-    monkeypatch.setattr(Plans, "complete", counted)
+    monkeypatch.setattr(OperationPlans, "complete", counted)
     for seed in range(12):
         if seed == 8:
             game.play("resign")
@@ -161,9 +167,11 @@ def test_spectators_share_one_execution(sqlite_server, game, monkeypatch):
         ]
         assert {next(feed)["version"] for feed in feeds} == {game.version}
         executions = []
-        answer_to = engine._answer_to
+        answer_to = fast_engine._answer_to
         monkeypatch.setattr("api.execution.sharing.SHARE_SECONDS", 60)
-        monkeypatch.setattr(engine, "_answer_to", lambda *a: executions.append(a) or answer_to(*a))
+        monkeypatch.setattr(
+            fast_engine, "_answer_to", lambda *a: executions.append(a) or answer_to(*a)
+        )
 
         game.play_randomly(1)
 

@@ -63,7 +63,7 @@ def test_a_page_costs_by_its_size_however_that_is_given():
 
 def test_a_cached_operation_is_measured_again_for_another_page_size():
     query = "query($n: Int!) { lobbies(first: $n) { ...Page } } fragment Page on MatchConnection {"
-    measure = Documents(GRAPHQL, Limits()).prepare(query + "nodes { id } }").measure
+    measure = Documents(GRAPHQL, Limits()).prepare(query + "nodes { id } }").estimator
     costs = [measure.size({"n": n}).cost - prices.PAGE for n in (1, 100, 100, 1)]
     assert [each / (prices.ROW + 2) for each in costs] == [1, 100, 100, 1]
 

@@ -2,9 +2,9 @@ import gc
 from itertools import islice
 
 import pytest
+from api.execution.executor import PlannedExecutor
 from graphql import OperationType
 
-from api.execution.executor import PlannedExecutor
 from tests.support.api import Game
 from tests.support.waiting import eventually
 

@@ -16,7 +16,8 @@ from websockets.frames import Opcode
 from websockets.sync.client import ClientConnection
 
 from api.app import drain
-from api.execution.engine import Engine
+from api.execution.fast_engine import FastEngine
+from api.execution.strawberry_engine import StrawberryEngine
 from api.transport.websocket import PROTOCOL
 from infra.errors import StorageUnavailable
 from tests.support.api import Game
@@ -106,7 +107,8 @@ def test_subscribers_that_vanish_leave_nothing_behind(sqlite_server):
             "sockets": open_sockets(server),
             "websockets": sum(type(each).__name__ == "_Socket" for each in gc.get_objects()),
             "subscriptions": sum(
-                getattr(each, "ag_code", None) is Engine.subscribe.__code__
+                getattr(each, "ag_code", None)
+                in (FastEngine.subscribe.__code__, StrawberryEngine.subscribe.__code__)
                 for each in gc.get_objects()
                 if inspect.isasyncgen(each)
             ),

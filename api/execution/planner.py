@@ -1,4 +1,4 @@
-"""A shortcut through a selection: work out its fields once, then only fetch values.
+"""Plans: functions that work out a selection's fields once, and then only fetch values.
 
 graphql-core spends some microseconds on each field, in finding out again what never changes for a
 document. A plan handles the plain case alone. At anything else (an error, a null where none may be,
@@ -8,7 +8,6 @@ a value to await) it gives up, and graphql-core completes that value as it alway
 from collections.abc import Callable
 from contextlib import suppress
 from inspect import iscoroutine
-from operator import attrgetter
 from typing import Any, Final, NamedTuple, NoReturn, TypeAlias, cast
 
 from graphql import (
@@ -20,20 +19,16 @@ from graphql import (
     GraphQLNonNull,
     GraphQLObjectType,
     GraphQLScalarType,
-    GraphQLSchema,
     GraphQLString,
     get_nullable_type,
     is_introspection_type,
 )
-from graphql.execution.collect_fields import FieldDetailsList
-from strawberry.schema.schema_converter import GraphQLCoreConverter
-from strawberry.types.field import StrawberryField
 
 from api.common.context import Context, Info
+from api.library_internals import FieldCollector, Selected, bare_resolver, python_class, python_enum
 
 Plan: TypeAlias = Callable[[Any, Info], Any]
 Otherwise: TypeAlias = Callable[[Any], Any]
-Subfields: TypeAlias = Callable[[GraphQLObjectType, FieldDetailsList], dict[str, FieldDetailsList]]
 
 _INT_RANGE: Final = range(-(2**31), 2**31)
 
@@ -43,7 +38,10 @@ class NotPlain(Exception):
 
 
 class NeverPlain(NotPlain):
-    """This selection does: it has a field with arguments, or an asynchronous one."""
+    """This selection needs the ordinary executor, whatever the value.
+
+    It has a field with arguments, with extensions, or with an asynchronous resolver.
+    """
 
 
 class _ContextOnly(NamedTuple):
@@ -55,18 +53,15 @@ def context_only(context: Context) -> Info:
     return cast(Info, _ContextOnly(context))
 
 
-def definition_of(part: Any) -> Any:
-    """strawberry's own record of a type or a field of the schema."""
-    return part.extensions[GraphQLCoreConverter.DEFINITION_BACKREF]
-
-
 class Planner:
-    def __init__(self, schema: GraphQLSchema, subfields: Subfields) -> None:
-        self._schema = schema
-        self._subfields = subfields
+    """Makes the plans of one operation."""
 
-    def plan(self, type_: Any, fields: FieldDetailsList) -> Plan:
-        """From a resolver's value to the JSON value of `fields`."""
+    def __init__(self, collector: FieldCollector) -> None:
+        self._schema = collector.schema
+        self._subfields = collector.subfields
+
+    def plan(self, type_: Any, fields: Selected) -> Plan:
+        """A function from a resolver's value to the JSON value of `fields`."""
         nullable: Any = get_nullable_type(type_)
         otherwise = _give_up if isinstance(type_, GraphQLNonNull) else _null_or_give_up
         if isinstance(nullable, GraphQLList):
@@ -77,10 +72,10 @@ class Planner:
             return _scalar(nullable, otherwise)
         return self._object(nullable, fields, otherwise)
 
-    def _object(self, type_: Any, fields: FieldDetailsList, otherwise: Otherwise) -> Plan:
+    def _object(self, type_: Any, fields: Selected, otherwise: Otherwise) -> Plan:
         is_concrete = isinstance(type_, GraphQLObjectType)
         possible = [type_] if is_concrete else self._schema.get_possible_types(type_)
-        types = {_python_class(each): each for each in possible}
+        types = {_class_of(each): each for each in possible}
         # Filled for the classes that turn up, so a plan is never larger than its answers.
         steps_by_class: dict[type, list[tuple[str, Plan]]] = {}
 
@@ -97,34 +92,29 @@ class Planner:
 
         return complete
 
-    def _steps(self, parent: GraphQLObjectType, fields: FieldDetailsList) -> list[tuple[str, Plan]]:
+    def _steps(self, parent: GraphQLObjectType, fields: Selected) -> list[tuple[str, Plan]]:
         subfields = self._subfields(parent, fields)
         return [(key, self._step(parent, details)) for key, details in subfields.items()]
 
-    def _step(self, parent: GraphQLObjectType, fields: FieldDetailsList) -> Plan:
-        """From an object to the JSON value of one of its fields."""
+    def _step(self, parent: GraphQLObjectType, fields: Selected) -> Plan:
+        """A function from an object to the JSON value of one of its fields."""
         node = fields[0].node
         if node.name.value == "__typename":
             return lambda source, info: parent.name
         field = parent.fields[node.name.value]
-        definition: StrawberryField = definition_of(field)
-        if node.arguments or definition.is_async or definition.extensions:
+        resolver = bare_resolver(field)
+        if node.arguments or resolver is None or resolver.is_async:
             raise NeverPlain
-        complete = self.plan(field.type, fields)
-        resolver = definition.base_resolver
-        if resolver and not resolver.self_parameter:
-            raise NeverPlain
-        fetch: Any = resolver.wrapped_func if resolver else attrgetter(definition.python_name)
-        if resolver and resolver.info_parameter:
+        complete, fetch = self.plan(field.type, fields), resolver.function
+        if resolver.takes_info:
             return lambda source, info: complete(fetch(source, info=info), info)
         return lambda source, info: complete(fetch(source), info)
 
 
-def _python_class(type_: GraphQLObjectType) -> type:
+def _class_of(type_: GraphQLObjectType) -> type:
     if is_introspection_type(type_):
         raise NeverPlain
-    origin: type = definition_of(type_).origin
-    return origin
+    return python_class(type_)
 
 
 def _list(item: Plan, otherwise: Otherwise) -> Plan:
@@ -135,9 +125,9 @@ def _list(item: Plan, otherwise: Otherwise) -> Plan:
 
 
 def _enum(type_: Any, otherwise: Otherwise) -> Plan:
-    if not hasattr(type_, "wrapped_cls"):
+    enum = python_enum(type_)
+    if enum is None:
         raise NeverPlain
-    enum = type_.wrapped_cls
     names = {id(member): type_.coerce_output_value(member) for member in enum}
     return lambda value, info: names.get(id(value)) or otherwise(value)
 

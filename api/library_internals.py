@@ -1,0 +1,196 @@
+"""Everything that ciub uses of strawberry and graphql-core beyond their documented APIs.
+
+When an upgrade of either breaks ciub, look here first. ruff keeps such use out of other modules.
+"""
+
+from collections.abc import Awaitable, Callable, Mapping
+from contextlib import suppress
+from enum import Enum
+from inspect import CORO_CREATED, getcoroutinestate, isawaitable
+from operator import attrgetter
+from types import CoroutineType
+from typing import Any, NamedTuple, TypeAlias, cast
+
+import strawberry
+from graphql import (
+    Executor,
+    GraphQLEnumType,
+    GraphQLField,
+    GraphQLInputObjectType,
+    GraphQLObjectType,
+    GraphQLSchema,
+    OverlappingFieldsCanBeMergedRule,
+    ValidationContext,
+    VariableValues,
+)
+from graphql.execution.collect_fields import FieldDetailsList, collect_fields, collect_subfields
+from strawberry.schema.schema import StrawberryGraphQLCoreExecutionContext
+from strawberry.schema.schema_converter import GraphQLCoreConverter
+from strawberry.types.execution import PreExecutionError
+from strawberry.types.field import StrawberryField
+
+# The places in a document that select one field. Each has the syntax as its `node`.
+Selected: TypeAlias = FieldDetailsList
+
+
+# strawberry's records behind a schema
+
+
+class Resolver(NamedTuple):
+    """The function behind a field. It takes the parent object, and `info=` if `takes_info`."""
+
+    function: Callable[..., Any]
+    takes_info: bool
+    is_async: bool
+
+
+def core_schema(schema: strawberry.Schema) -> GraphQLSchema:
+    """The same schema as graphql-core knows it."""
+    return schema._schema
+
+
+def bare_resolver(field: GraphQLField) -> Resolver | None:
+    """None if strawberry must call it, to run its permission classes and field extensions."""
+    definition: StrawberryField = _definition(field)
+    resolver = definition.base_resolver
+    if definition.extensions or (resolver and not resolver.self_parameter):
+        return None
+    if resolver is None:
+        return Resolver(attrgetter(definition.python_name), takes_info=False, is_async=False)
+    function = cast(Callable[..., Any], resolver.wrapped_func)
+    return Resolver(function, resolver.info_parameter is not None, definition.is_async)
+
+
+def python_class(type_: GraphQLObjectType | GraphQLInputObjectType) -> type:
+    return cast(type, _definition(type_).origin)
+
+
+def python_names(type_: GraphQLInputObjectType) -> dict[str, str]:
+    """The attribute of each of an input's fields."""
+    return {name: _definition(field).python_name for name, field in type_.fields.items()}
+
+
+def python_enum(type_: GraphQLEnumType) -> type[Enum] | None:
+    """None for the enums of introspection."""
+    return getattr(type_, "wrapped_cls", None)
+
+
+def describe_values(enum: type[Enum], descriptions: Mapping[str, str]) -> None:
+    """Gives descriptions to the members of an enum that strawberry has already taken in."""
+    for value in vars(enum)["__strawberry_definition__"].values:
+        value.description = descriptions[value.name]
+
+
+def failed_before_running(result: strawberry.types.ExecutionResult) -> bool:
+    return isinstance(result, PreExecutionError)
+
+
+def _definition(part: Any) -> Any:
+    return part.extensions[GraphQLCoreConverter.DEFINITION_BACKREF]
+
+
+# graphql-core's validation and execution
+
+
+def merge_rule(budget: int) -> type[OverlappingFieldsCanBeMergedRule]:
+    """The rule that overlapping fields can be merged, giving up after `budget` steps."""
+
+    class Budgeted(OverlappingFieldsCanBeMergedRule):
+        def __init__(self, context: ValidationContext) -> None:
+            super().__init__(context)
+            self.rule_context.remaining_complexity_budget = budget
+
+    return Budgeted
+
+
+class FieldCollector:
+    """Groups an operation's fields by their keys in the answer. It must have no directives."""
+
+    def __init__(self, executor: Executor[Any]) -> None:
+        self.schema = executor.schema
+        self.operation = executor.operation
+        self._fragments = executor.fragments
+        self._variables = VariableValues({}, {})
+
+    def root_fields(self, root: GraphQLObjectType) -> dict[str, Selected]:
+        found = collect_fields(self.schema, self._fragments, self._variables, root, self.operation)
+        return found.grouped_field_set
+
+    def subfields(self, parent: GraphQLObjectType, selected: Selected) -> dict[str, Selected]:
+        return collect_subfields(
+            self.schema, self._fragments, self._variables, self.operation, parent, selected
+        ).grouped_field_set
+
+
+class TidyExecutor(Executor[Any]):
+    """An executor that closes the coroutines that it made and never started.
+
+    graphql-core makes them ahead of time, and drops them when a sibling field fails or the client
+    goes. Python would warn of each: "coroutine was never awaited".
+    """
+
+    def execute_operation(self, serially: bool | None = None) -> Any:
+        coroutines: list[CoroutineType[Any, Any, Any]] = []
+        is_awaitable = self.is_awaitable
+
+        def note(value: Any) -> bool:
+            if type(value) is not CoroutineType:
+                return is_awaitable(value)
+            coroutines.append(value)
+            return True
+
+        def close_unstarted() -> None:
+            while coroutines:
+                if getcoroutinestate(coroutine := coroutines.pop()) == CORO_CREATED:
+                    coroutine.close()
+
+        async def finish(pending: Awaitable[Any]) -> Any:
+            try:
+                return await pending
+            finally:
+                close_unstarted()
+
+        self.is_awaitable = note  # type: ignore[assignment]
+        result = super().execute_operation(serially)
+        if isawaitable(result):
+            return finish(result)
+        close_unstarted()
+        return result
+
+    def complete_list_item_value(self, item: Any, completed: list[Any], *rest: Any) -> bool:
+        """Notes an item's coroutine, the one kind that graphql-core itself does not test."""
+        is_pending = super().complete_list_item_value(item, completed, *rest)
+        return is_pending and self.is_awaitable(completed[-1])
+
+    def settle_in_background(self, awaitables: list[Awaitable[Any]]) -> None:
+        """Nobody wants these results, so coroutines are left to be closed."""
+        if futures := [each for each in awaitables if type(each) is not CoroutineType]:
+            super().settle_in_background(futures)
+
+
+class StrawberryExecutor(TidyExecutor, StrawberryGraphQLCoreExecutionContext):
+    """What strawberry executes with."""
+
+
+class ShortcutExecutor(TidyExecutor):
+    """An executor that first offers each object to a `shortcut`, which raises to decline it."""
+
+    shortcut: Callable[[Any, Selected, Any, Any], Any] | None = None
+
+    def complete_value(
+        self, type_: Any, selected: Selected, info: Any, path: Any, value: Any, position: Any
+    ) -> Any:
+        if self.shortcut and selected[0].node.selection_set:
+            # Resolvers below the root only read, so it is safe to run them a second time.
+            with suppress(Exception):
+                return self.shortcut(type_, selected, value, info.context)
+        return super().complete_value(type_, selected, info, path, value, position)
+
+    def execute_event(self, value: Any) -> Any:
+        """The result, or an awaitable of it, for one value that a subscription yielded."""
+        executor = cast(TidyExecutor, self.build_per_event_executor(value))
+        return executor.execute_operation(serially=False)
+
+    def close(self) -> None:
+        """Breaks its reference cycle: once it is old, only a rare full collection would."""
+        del self.async_helpers

@@ -1,0 +1,18 @@
+"""The last release, from git, run with today's libraries."""
+
+import subprocess
+import sys
+
+from tests.support.servers import ROOT
+from tests.support.services import require
+
+RELEASED = "48b72c3baece0254a65b74e4b701f86b306d2ea7"
+
+
+def check_out_release(folder):
+    """Unpacks it into the folder, and returns the command that runs its `ciub`."""
+    archive = subprocess.run(["git", "archive", RELEASED], cwd=ROOT, capture_output=True)
+    require(archive.returncode == 0, f"git with the commit {RELEASED[:7]}")
+    subprocess.run(["tar", "-x", "-C", folder], input=archive.stdout, check=True)
+    # -P keeps the current folder, which may be this checkout, off the module path.
+    return ["env", f"PYTHONPATH={folder}", sys.executable, "-P", "-m", "ciub"]
