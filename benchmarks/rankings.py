@@ -27,7 +27,7 @@ from infra.store import Store, open_store
 from projections.catalog import PROJECTIONS
 from projections.projection import Tables
 from projections.projector import Projector
-from projections.ratings.leaderboard import EVERY_MATCH, Measure, Score
+from projections.ratings.leaderboard import ALL_TIME_SCOPE, Measure, Score
 from projections.ratings.score_tables import ScoreTables, key_of
 from projections.statistics.key_value_table import KeyValueTable
 from projections.statistics.tallies import Career, SeatTally
@@ -64,7 +64,7 @@ def invent_players(store: Store, count: int) -> dict[str, str]:
         wins, points = round(matches * rng.betavariate(2, 4)), int(matches * rng.gauss(25, 5))
         skill = rng.gauss(25, 5), 8.3 / (1 + matches / 8) ** 0.5
         player = str(uuid.UUID(int=rng.getrandbits(128), version=4))
-        scores[EVERY_MATCH, player] = Score(matches, wins, points, rng.randint(20, 60), *skill)
+        scores[ALL_TIME_SCOPE, player] = Score(matches, wins, points, rng.randint(20, 60), *skill)
     careers = {
         player: Career(
             SeatTally(points=score.points), {1: score.wins, 2: score.matches - score.wins}
@@ -84,7 +84,7 @@ def invent_players(store: Store, count: int) -> dict[str, str]:
             (key_of(s, measure), p) for (_, p), s in scores.items() if s.matches >= least
         )
         spot = spots[len(spots) * 9 // 10]
-        return spot[1], encode_cursor(f"{EVERY_MATCH} {measure} {least}", spot)
+        return spot[1], encode_cursor(f"{ALL_TIME_SCOPE} {measure} {least}", spot)
 
     player, by_rating = deep(Measure.RATING, 1)
     by_wins, by_rate = deep(Measure.WINS, 1)[1], deep(Measure.WIN_RATE, 5)[1]

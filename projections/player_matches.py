@@ -20,7 +20,7 @@ from projections.projector import Projector
 
 BATCH: Final = 500
 REMEMBERED: Final = 1000
-GATHER_SECONDS: Final = 0.05
+DEBOUNCE_SECONDS: Final = 0.05
 IDLE_SECONDS: Final = 5.0
 
 _TYPES: Final = (MatchCreated, PlayerJoined)
@@ -83,7 +83,7 @@ class PlayerMatches:
                     for follower in self._followers.get(player, ()):
                         follower.put_nowait(logged)
             self._position = batch[-1].position if len(batch) == BATCH else head
-        await asyncio.sleep(GATHER_SECONDS)
+        await asyncio.sleep(DEBOUNCE_SECONDS)
 
     async def _concerned(self, logged: LoggedEntry) -> Collection[PlayerId]:
         match logged.entry.event:

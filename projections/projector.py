@@ -23,7 +23,7 @@ P = TypeVar("P", bound=Projection[Any])
 
 IDLE_SECONDS: Final = 2.0
 WAIT_SECONDS: Final = 1.0  # of a reader who would rather have older figures than none
-GATHER_SECONDS: Final = 0.1  # under load, one transaction then takes many events
+DEBOUNCE_SECONDS: Final = 0.1  # under load, one transaction then takes many events
 ABANDONED_SECONDS: Final = 60.0  # then a newer release is taken to have been rolled back
 READERS_SLACK: Final = 2000  # events that a reader passes over without saving the cursor
 THREADS: Final = 2  # of the database's writers; the others stay free for players
@@ -73,7 +73,7 @@ class Projector:
                     with suppress(StorageUnavailable):
                         if await self._catch_up(kind, READERS_SLACK):
                             return True
-                    await asyncio.sleep(GATHER_SECONDS)
+                    await asyncio.sleep(DEBOUNCE_SECONDS)
         return False
 
     async def progress(self) -> list[Progress]:
@@ -96,7 +96,7 @@ class Projector:
     async def _follow(self, kind: type[Projection[Any]], wakeups: Wakeups) -> None:
         async def advance() -> None:
             await self._catch_up(kind, slack=0)
-            await asyncio.sleep(GATHER_SECONDS)
+            await asyncio.sleep(DEBOUNCE_SECONDS)
 
         with wakeups.signal(kind.event_types) as news:
             await repeat(f"projection {kind.name}", advance, every=IDLE_SECONDS, woken_by=news)

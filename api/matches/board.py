@@ -13,7 +13,7 @@ from api.game.components import Card, Die, card_of, die_of
 from api.game.enums import Phase
 from api.game.move import Move, move_of
 from api.players.player import Player
-from domain.bots.choose import made_legal, suggest_move
+from domain.bots.choose import legal_or_fallback, suggest_move
 from domain.bots.odds import card_odds
 from domain.game.cards import CardCode
 from domain.game.dice import Color
@@ -160,7 +160,7 @@ class Board:
         move = await self._advice(info, suggest_move)
         if move is None:
             return None
-        return move_of(made_legal(move, self.position, rulebook_of(self.match)))
+        return move_of(legal_or_fallback(move, self.position, rulebook_of(self.match)))
 
     async def _advice(self, info: Info, question: Callable[[Position], T]) -> T | None:
         if not self.gives_advice or self.position.active_seat is None:

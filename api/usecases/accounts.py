@@ -76,5 +76,5 @@ async def delete_account(services: Services, caller: Caller, password: str | Non
     """Takes the caller away from every table, and erases what is personal."""
     await services.rates.admit_password_check(caller.address, caller.id)
     leave_tables = partial(withdraw, services, caller.id)
-    await services.accounts.erase(caller.token, password, first=leave_tables)
+    await services.accounts.erase(caller.token, password, before_erasing=leave_tables)
     await leave_tables()  # another of the player's clients may have sat down meanwhile

@@ -29,7 +29,7 @@ async def accept_invitation(
     services: Services, caller: Caller, code: str, entropy: str, request_id: str | None = None
 ) -> CommandResult:
     """Takes the next free seat in the private match that has this code."""
-    match_id = await services.secrets.invited_to(code)
+    match_id = await services.secrets.match_for_invitation(code)
     if match_id is None:
         raise Refused(RefusalCode.NOT_FOUND, f"no match has the invitation code {quoted(code)}")
     return await services.commands.execute(
@@ -53,7 +53,7 @@ async def _check_admission(
     match = matches[match_id].match or await matches.current(match_id)
     if match is None or not (match.options.private or match.rematch_of):
         return
-    if code and await services.secrets.invited_to(code) == match_id:
+    if code and await services.secrets.match_for_invitation(code) == match_id:
         return
     for table in (match_id, match.rematch_of):
         known = await matches.current(table) if table else None

@@ -10,7 +10,7 @@ from api.services import Services
 from api.usecases.permissions import Caller, Role, requires
 from domain.match.ids import MatchId, PlayerId
 from domain.match.state import Match, MatchStatus
-from infra.live.presence import EVERY_MATCH, PlayerAtMatch
+from infra.live.presence import ANY_MATCH, PlayerAtMatch
 
 
 class NewsKind(Enum):
@@ -30,7 +30,7 @@ class News(NamedTuple):
 @requires(Role.READER)
 async def follow_news(services: Services, caller: Caller) -> AsyncGenerator[News, None]:
     """News of the caller's matches, from how they stand now. Meanwhile the caller is connected."""
-    with services.presence.connection(PlayerAtMatch(caller.id, EVERY_MATCH)):
+    with services.presence.connection(PlayerAtMatch(caller.id, ANY_MATCH)):
         async with aclosing(_Inbox(services, caller.id).read()) as inbox:
             async for news in inbox:
                 yield news

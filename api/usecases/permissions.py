@@ -47,7 +47,7 @@ class Caller(NamedTuple):
         """A client of the API. `viewer` is None if it sent no token, or an invalid one."""
         if viewer is None:
             return cls(_STRANGER, None, None, address, sent_token)
-        roles = _READER if viewer.is_read_only else _MANAGER if viewer.expires else _OWNER
+        roles = _READER if viewer.is_read_only else _MANAGER if viewer.has_expiry else _OWNER
         return cls(roles, viewer.player_id, viewer, address, sent_token)
 
     @classmethod

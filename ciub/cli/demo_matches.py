@@ -9,7 +9,7 @@ from typing import Final
 
 from sqlalchemy import insert
 
-from domain.bots.choose import choose_move, made_legal
+from domain.bots.choose import choose_move, legal_or_fallback
 from domain.game.rules import MAX_PLAYERS, GameLength, RuleSet
 from domain.match import commands
 from domain.match.advance import advance
@@ -109,7 +109,7 @@ def _move(
         demo.send(player, commands.Play(str(rng.choice(rulebook.legal_moves(match.position)))), at)
     else:
         level = BotLevel.MEDIUM if rng.random() < talents[player] else BotLevel.EASY
-        move = made_legal(choose_move(match.position, level, rng), match.position, rulebook)
+        move = legal_or_fallback(choose_move(match.position, level, rng), match.position, rulebook)
         demo.send(player, commands.Play(str(move)), at)
 
 

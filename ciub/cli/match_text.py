@@ -1,4 +1,4 @@
-"""A match as lines of plain text: its story, or one position."""
+"""A match as lines of plain text: its transcript, or one position."""
 
 from collections.abc import Iterable, Iterator
 from itertools import groupby
@@ -14,7 +14,7 @@ from domain.match.state import Match
 from domain.match.versions import rulebook_of
 
 
-def story(entries: Iterable[Entry]) -> Iterator[str]:
+def transcript(entries: Iterable[Entry]) -> Iterator[str]:
     """The lines that tell a match turn by turn. An event's line starts with its version."""
     for entry in entries:
         if isinstance(entry.event, TurnStarted | MatchFinished):

@@ -13,7 +13,7 @@ from typing import Final
 from api.services import Services
 from api.usecases.permissions import Caller
 from api.usecases.playing import play_move
-from domain.bots.choose import choose_move, made_legal
+from domain.bots.choose import choose_move, legal_or_fallback
 from domain.match.bot_players import BOT_PLAYERS
 from domain.match.ids import MatchId
 from domain.match.state import Match
@@ -81,7 +81,7 @@ class BotRunner:
         bot = match.on_turn
         assert bot and bot.bot and match.position
         choose = partial(choose_move, match.position, bot.bot, random.Random())
-        move = made_legal(await self._pool.run(choose), match.position, rulebook_of(match))
+        move = legal_or_fallback(await self._pool.run(choose), match.position, rulebook_of(match))
         result = await play_move(
             self._services,
             Caller.acting_for(bot.player),

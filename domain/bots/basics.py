@@ -9,7 +9,7 @@ from domain.game.position import Position
 from domain.game.rules import RuleSet
 
 
-def open_to(position: Position, seat: int, cards: Iterable[CardCode]) -> list[CardCode]:
+def unprotected_for(position: Position, seat: int, cards: Iterable[CardCode]) -> list[CardCode]:
     """Those of the cards that no other seat's marker protects."""
     return [card for card in cards if position.marked_by(card) in (None, seat)]
 
@@ -17,7 +17,7 @@ def open_to(position: Position, seat: int, cards: Iterable[CardCode]) -> list[Ca
 def claimable(position: Position) -> list[CardCode]:
     """The cards that the active seat may claim this turn, if it fulfils them."""
     cards = position.displayed if position.is_last_turn else position.bottom_row
-    return open_to(position, position.mover, cards)
+    return unprotected_for(position, position.mover, cards)
 
 
 def fulfilled(position: Position) -> list[CardCode]:

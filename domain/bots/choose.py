@@ -31,6 +31,6 @@ def suggest_move(position: Position) -> TurnMove | None:
     return None if position.active_seat is None else strong.choose(position)
 
 
-def made_legal(move: TurnMove, position: Position, rulebook: Rulebook) -> TurnMove:
+def legal_or_fallback(move: TurnMove, position: Position, rulebook: Rulebook) -> TurnMove:
     """A bot's move, or the first legal one if the match's version of the rules forbids that."""
     return rulebook.legal_moves(position)[0] if rulebook.objection(position, move) else move

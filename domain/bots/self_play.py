@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from functools import reduce
 from typing import Final, TypeAlias
 
-from domain.bots.choose import choose_move, made_legal
+from domain.bots.choose import choose_move, legal_or_fallback
 from domain.game.chance import Chance
 from domain.game.evolve import evolve
 from domain.game.moves import TurnMove
@@ -27,7 +27,7 @@ def strategy(name: str, rng: random.Random) -> Strategy:
     if name == RANDOM:
         return lambda position: rng.choice(rulebook.legal_moves(position))
     level = BotLevel(name)
-    return lambda position: made_legal(choose_move(position, level, rng), position, rulebook)
+    return lambda position: legal_or_fallback(choose_move(position, level, rng), position, rulebook)
 
 
 def play_game(strategies: Sequence[Strategy], rules: RuleSet, chance: Chance) -> Position:

@@ -20,7 +20,7 @@ def commitment_to(seed: bytes) -> str:
     return hashlib.sha256(seed).hexdigest()
 
 
-def opened_seed(text: str | None, commitment: str) -> bytes | None:
+def seed_if_committed(text: str | None, commitment: str) -> bytes | None:
     """The seed that this hex spells, if it is the one that was committed to."""
     if text is None or not re.fullmatch("[0-9a-f]{2}" * SEED_BYTES, text):
         return None

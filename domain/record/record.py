@@ -59,12 +59,12 @@ def record_of(entries: Sequence[Entry], events: Sequence[msgspec.Raw]) -> Record
         raise BrokenHistory("a match begins with its creation")
     starts = (entry.event for entry in entries if isinstance(entry.event, MatchStarted))
     entropy = next((started.entropy for started in starts), None)
-    _, seed = revelation(entries) or (None, None)
+    _, seed = revealed_seed(entries) or (None, None)
     fairness = Fairness(created.commitment, entropy, seed)
     return Record(FORMAT, FORMAT_VERSION, created.match_id, created.options, fairness, events)
 
 
-def revelation(entries: Sequence[Entry]) -> tuple[int, str] | None:
+def revealed_seed(entries: Sequence[Entry]) -> tuple[int, str] | None:
     """The version of the event that ends the match, and the seed that it reveals."""
     for entry in reversed(entries):
         if isinstance(entry.event, MatchFinished | MatchCancelled):

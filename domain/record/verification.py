@@ -8,14 +8,14 @@ from msgspec.structs import replace
 from domain.game.events import MatchFinished
 from domain.match.entry import Entry
 from domain.match.events import MatchCreated
-from domain.match.fairness import opened_seed
+from domain.match.fairness import seed_if_committed
 from domain.match.versions import Versions
 from domain.printable import printable
 from domain.record.chain_check import linked_entries
 from domain.record.decision_check import check_decisions
 from domain.record.difference import first_difference
 from domain.record.reader import UnreadableRecord, read_record
-from domain.record.record import Record, record_of, revelation
+from domain.record.record import Record, record_of, revealed_seed
 from domain.record.verdict import Flaw, Outcome, Verdict
 
 __all__ = ["Outcome", "Verdict", "verify_entries", "verify_record"]
@@ -83,8 +83,10 @@ def _check_play(entries: Sequence[Entry], seed: str | None, commitment: str | No
         raise Flaw(1, "the match's rules need a newer release of ciub", Outcome.UNREADABLE)
     if commitment is not None and created.commitment != commitment.strip().lower():
         raise Flaw(1, f"the commitment is {created.commitment}, not the one that was pinned")
-    ending, revealed = revelation(entries) or (None, None)
-    if true := opened_seed(revealed, created.commitment) or opened_seed(seed, created.commitment):
+    ending, revealed = revealed_seed(entries) or (None, None)
+    if true := seed_if_committed(revealed, created.commitment) or seed_if_committed(
+        seed, created.commitment
+    ):
         check_decisions(created.match_id, versions, entries, true)
     elif ending is not None:
         raise Flaw(ending, "the seed that it reveals does not match the commitment of event 1")
@@ -110,7 +112,7 @@ def _version_with_hash(entries: Sequence[Entry], head: str) -> int:
 
 def _acceptance(entries: Sequence[Entry], pinned_version: int | None) -> Verdict:
     count = len(entries)
-    if revelation(entries) is None:
+    if revealed_seed(entries) is None:
         outcome = Outcome.UNFINISHED
         message = (
             f"the match is unfinished: the chain of its {count} events holds, "

@@ -51,7 +51,7 @@ class Accounts:
 
         A valid token is cached, so this suspends only once in `REVOCATION_SECONDS` for it.
         """
-        return await self._viewers.of(token)
+        return await self._viewers.look_up(token)
 
     async def find(self, name: str) -> PlayerId | None:
         """The id of the player or bot with this name, or None."""
@@ -185,12 +185,11 @@ class Accounts:
         self._profiles.forget(viewer.player_id)
 
     async def erase(
-        self, viewer: Viewer, password: str | None, first: Callable[[], Awaitable[object]]
+        self, viewer: Viewer, password: str | None, before_erasing: Callable[[], Awaitable[object]]
     ) -> None:
         """Erases the viewer's name, password, tokens and lobby titles.
 
-        `first` runs once the owner is proven and before anything is erased, so that a failure in it
-        can be retried.
+        `before_erasing` runs once the owner is proven, so that a failure in it can be retried.
         """
 
         def change(connection: Connection) -> list[str]:
@@ -201,10 +200,10 @@ class Accounts:
 
         await self._check_password(viewer, password)
         await self._database.write(lambda db: _require_valid_token(db, viewer))
-        await first()
+        await before_erasing()
         await self._apply(change)
         self._profiles.forget(viewer.player_id)
-        await self._database.in_writer(lambda: erasure.empty_journal(self._database))
+        await self._database.in_writer(lambda: erasure.truncate_wal(self._database))
 
     # The operator's
 

@@ -30,7 +30,7 @@ def erase(connection: Connection, player_id: PlayerId) -> None:
             _rewrite(connection, match_secrets)
 
 
-def empty_journal(database: Database) -> None:
+def truncate_wal(database: Database) -> None:
     """Truncates SQLite's write-ahead log, which holds old pages until then.
 
     A long reader can prevent that, and then this only logs a warning.
@@ -70,7 +70,7 @@ def _checkpoint(database: Database) -> bool:
 
     It waits only briefly, since moves wait behind it.
     """
-    with database.turn_to_write(), database.reading() as connection:
+    with database.write_lock(), database.reading() as connection:
         run = connection.exec_driver_sql
         connection.rollback()
         run(f"PRAGMA busy_timeout = {CHECKPOINT_MILLISECONDS}")

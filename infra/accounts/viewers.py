@@ -24,7 +24,7 @@ class Viewer(NamedTuple):
     player_id: PlayerId
     token_id: str
     is_read_only: bool
-    expires: bool  # whether the token has an expiry date
+    has_expiry: bool  # whether the token has an expiry date
 
 
 class _Trust(NamedTuple):
@@ -49,7 +49,7 @@ class Viewers:
         self._reader: asyncio.Task[None] | None = None
         self._revocations = 0
 
-    async def of(self, secret: str) -> Viewer | None:
+    async def look_up(self, secret: str) -> Viewer | None:
         """The token's viewer, or None if it is unknown or expired, or its account is banned."""
         token_hash = hash_of(secret)
         if token_hash is None or token_hash in self._unknown:

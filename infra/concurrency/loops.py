@@ -36,10 +36,10 @@ async def repeat(
             logger.exception("%s failed, and will try again", name)
             await asyncio.sleep(PAUSE_AFTER_FAILURE)
         else:
-            await woken(woken_by, within=every)
+            await wait_for_flag(woken_by, within=every)
 
 
-async def woken(flag: asyncio.Event, *, within: float) -> None:
+async def wait_for_flag(flag: asyncio.Event, *, within: float) -> None:
     """Waits until the flag is set, but for no more than `within` seconds."""
     with suppress(TimeoutError):
         async with asyncio.timeout(within):

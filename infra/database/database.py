@@ -97,7 +97,7 @@ class Database:
     @contextmanager
     def writing(self) -> Iterator[Connection]:
         """A transaction that commits at the end of the block."""
-        with self.turn_to_write(), self._translating_outages(), self.engine.begin() as connection:
+        with self.write_lock(), self._translating_outages(), self.engine.begin() as connection:
             if self.is_sqlite:
                 connection.exec_driver_sql("BEGIN IMMEDIATE")
             yield connection
@@ -113,7 +113,7 @@ class Database:
             yield connection
 
     @contextmanager
-    def turn_to_write(self) -> Iterator[None]:
+    def write_lock(self) -> Iterator[None]:
         """Holds this process's lock on writing to SQLite. On PostgreSQL it does nothing.
 
         SQLite makes a second writer sleep and poll. Within a process, a lock is quicker.

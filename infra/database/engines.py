@@ -9,7 +9,7 @@ from sqlalchemy import URL, Dialect, Engine, create_engine, event, exc
 from infra.errors import SetupError, StorageUnavailable, first_line
 
 WAIT_SECONDS: Final = 5  # for a lock or a connection
-REST_SECONDS: Final = 1.0
+COOLDOWN_SECONDS: Final = 1.0
 IDLE_SECONDS: Final = 60  # then PostgreSQL ends a transaction, so a frozen process keeps no lock
 
 # These of libpq's options notice a host that has vanished. The URL can override each.
@@ -62,11 +62,11 @@ class _Connector:
     """
 
     def __init__(self) -> None:
-        self._resting_until = 0.0
+        self._cooling_until = 0.0
 
     def connect(self, dialect: Dialect, _: object, args: Any, parameters: dict[str, Any]) -> Any:
         started = time.monotonic()
-        if started < self._resting_until:
+        if started < self._cooling_until:
             raise StorageUnavailable("the database does not answer")
         try:
             connection = dialect.connect(*args, **{**_LIBPQ_DEFAULTS, **parameters})
@@ -76,7 +76,7 @@ class _Connector:
             )
             connection.commit()
         except dialect.loaded_dbapi.Error as error:
-            if time.monotonic() - started > REST_SECONDS:
-                self._resting_until = time.monotonic() + REST_SECONDS
+            if time.monotonic() - started > COOLDOWN_SECONDS:
+                self._cooling_until = time.monotonic() + COOLDOWN_SECONDS
             raise StorageUnavailable(first_line(error)) from error
         return connection

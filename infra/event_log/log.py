@@ -72,7 +72,7 @@ class EventLog:
     def append(self, rows: Sequence[EventRow]) -> None:
         """Stores all of the rows durably, or none. Raises `Conflict` if a version is taken."""
         events = [persistence.StoredEvent(*row) for row in rows]
-        with self._database.turn_to_write(), _translating_errors():
+        with self._database.write_lock(), _translating_errors():
             self._recorder.insert_events(events)
 
     def rows(self, match_id: MatchId, after: int = 0, limit: int | None = None) -> list[EventRow]:

@@ -18,10 +18,10 @@ from infra.concurrency.loops import repeat
 from infra.ids import new_id
 from infra.live.redis_link import RedisLink
 
-EVERY_MATCH: Final = MatchId("*")
+ANY_MATCH: Final = MatchId("*")
 RENEW_SECONDS: Final = 5.0
 LEASE_SECONDS: Final = 15  # how long the players of a killed process still look connected
-GATHER_SECONDS: Final = 0.1
+DEBOUNCE_SECONDS: Final = 0.1
 BATCH: Final = 100
 
 
@@ -29,7 +29,7 @@ class PlayerAtMatch(NamedTuple):
     """A player, and the match that they are connected to."""
 
     player: PlayerId
-    match_id: MatchId  # or EVERY_MATCH
+    match_id: MatchId  # or ANY_MATCH
 
     @property
     def key(self) -> str:
@@ -38,7 +38,7 @@ class PlayerAtMatch(NamedTuple):
 
     @property
     def everywhere(self) -> "PlayerAtMatch":
-        return PlayerAtMatch(self.player, EVERY_MATCH)
+        return PlayerAtMatch(self.player, ANY_MATCH)
 
 
 class Presence:
@@ -90,7 +90,7 @@ class Presence:
         while self._unshared:
             batch = [self._unshared.pop() for _ in range(min(BATCH, len(self._unshared)))]
             await self._redis.attempt(partial(self._write, batch))
-        await asyncio.sleep(GATHER_SECONDS)
+        await asyncio.sleep(DEBOUNCE_SECONDS)
 
     async def _write(self, batch: list[PlayerAtMatch], redis: Redis) -> None:
         async with redis.pipeline(transaction=False) as pipeline:

@@ -14,7 +14,7 @@ from infra.errors import SetupError
 T = TypeVar("T")
 
 DEADLINE_SECONDS: Final = 0.25
-REST_SECONDS: Final = 2.0
+COOLDOWN_SECONDS: Final = 2.0
 MAX_CONNECTIONS: Final = 8
 
 logger = logging.getLogger(__name__)
@@ -28,11 +28,11 @@ class RedisLink:
 
     def __init__(self, url: str | None) -> None:
         self.client = _client(url) if url else None
-        self._resting_until = 0.0
+        self._cooling_until = 0.0
 
     @property
     def is_usable(self) -> bool:
-        return self.client is not None and time.monotonic() >= self._resting_until
+        return self.client is not None and time.monotonic() >= self._cooling_until
 
     async def attempt(self, call: Callable[[Redis], Awaitable[T]]) -> T | None:
         """The call's result, or None. After a failure, calls are skipped for a while."""
@@ -43,7 +43,7 @@ class RedisLink:
                 return await call(self.client)
         except (RedisError, OSError) as error:
             logger.warning("going on without Redis: %r", error)
-            self._resting_until = time.monotonic() + REST_SECONDS
+            self._cooling_until = time.monotonic() + COOLDOWN_SECONDS
             return None
 
     async def close(self) -> None:

@@ -17,7 +17,7 @@ from infra.live.wakeups import Wakeup, Wakeups
 from infra.telemetry import metrics
 
 CHANNEL: Final = "ciub:wakeups"
-GATHER_SECONDS: Final = 0.002  # after a message, so that under load one carries many commits
+DEBOUNCE_SECONDS: Final = 0.002  # after a message, so that under load one carries many commits
 PING_SECONDS: Final = 2.0
 SILENCE_SECONDS: Final = 5.0
 RECONNECT_SECONDS: Final = 1.0
@@ -64,7 +64,7 @@ async def _publish(wakeups: Wakeups, redis: RedisLink, me: str) -> None:
             news.clear()
             message, waiting = msgspec.json.encode(waiting), _Message(me)
             await redis.attempt(partial(send, message=message))
-            await asyncio.sleep(GATHER_SECONDS)
+            await asyncio.sleep(DEBOUNCE_SECONDS)
     finally:
         wakeups.relays.remove(collect)
 

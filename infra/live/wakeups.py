@@ -12,14 +12,14 @@ from typing import Final, NamedTuple, TypeAlias, TypeVar
 from domain.match.event_types import TYPE_NAMES
 from domain.match.events import Event
 from domain.match.ids import MatchId
-from infra.concurrency.loops import repeat, woken
+from infra.concurrency.loops import repeat, wait_for_flag
 from infra.event_log import EventRow
 from infra.store import Store
 
 T = TypeVar("T")
 
 POLL_SECONDS: Final = 0.5
-GATHER_SECONDS: Final = 0.25  # changes in quick succession are read as one
+DEBOUNCE_SECONDS: Final = 0.25  # changes in quick succession are read as one
 REREAD_SECONDS: Final = 5.0  # a rebuild, or a new week, changes values without an event
 
 
@@ -76,8 +76,8 @@ class Wakeups:
             while True:
                 news.clear()
                 yield await read()
-                await asyncio.sleep(GATHER_SECONDS)
-                await woken(news, within=REREAD_SECONDS)
+                await asyncio.sleep(DEBOUNCE_SECONDS)
+                await wait_for_flag(news, within=REREAD_SECONDS)
 
     async def poll(self, store: Store, position: int) -> None:
         """Delivers what any process writes above `position`, for ever."""

@@ -10,7 +10,7 @@ from domain.match.entry import Entry, decode_entry
 from domain.match.event_types import stored_names
 from domain.match.events import MatchCreated
 from domain.match.face_tally import FaceTally
-from domain.match.fairness import opened_seed
+from domain.match.fairness import seed_if_committed
 from domain.match.ids import MatchId
 from domain.printable import printable
 from domain.record.verdict import Flaw, Outcome, Verdict
@@ -72,5 +72,5 @@ def _check_columns(rows: Sequence[EventRow], entries: Sequence[Entry], seed: str
         if isinstance(created := entry.event, MatchCreated):
             if row.match_id != created.match_id:
                 raise Flaw(1, f"it belongs to match {created.match_id}")
-            if opened_seed(seed, created.commitment) is None:
+            if seed_if_committed(seed, created.commitment) is None:
                 raise Flaw(1, "the database has no seed that matches its commitment")

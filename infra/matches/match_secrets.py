@@ -65,7 +65,7 @@ class MatchSecrets:
         found = await self._select(_columns.rematch_of.in_(match_ids))
         return {each.rematch_of: each.match_id for each in found if each.rematch_of}
 
-    async def invited_to(self, code: str) -> MatchId | None:
+    async def match_for_invitation(self, code: str) -> MatchId | None:
         """The match with this invitation code, or None. Letter case and padding do not matter."""
         code = code.strip().lower()
         found = await self._select(_columns.invitation_code == code) if code.isalnum() else []

@@ -44,13 +44,13 @@ def scope_of(period: Period, at: datetime, player_count: int | None) -> str:
     return spans.get(period, "all") + (f"/{player_count}" if player_count else "")
 
 
-EVERY_MATCH: Final = "all"
+ALL_TIME_SCOPE: Final = "all"
 
 
 class Leaderboard(NamedTuple):
     """Which matches count, what is ranked, and how many matches a player needs to be listed."""
 
-    scope: str = EVERY_MATCH
+    scope: str = ALL_TIME_SCOPE
     measure: Measure = Measure.RATING
     min_matches: int = 1
 

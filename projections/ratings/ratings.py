@@ -24,7 +24,7 @@ from infra.database.tables import UtcDateTime
 from infra.event_log import LoggedEntry
 from infra.store import Store
 from projections.projection import Projection, Tables
-from projections.ratings.leaderboard import EVERY_MATCH, Leaderboard, Period, Score, scope_of
+from projections.ratings.leaderboard import ALL_TIME_SCOPE, Leaderboard, Period, Score, scope_of
 from projections.ratings.ranking import TOP, Ranked, Ranking, SortKey
 from projections.ratings.score_tables import ScoreTables
 from projections.ratings.skill import Skill, rate
@@ -99,7 +99,7 @@ class Ratings(Projection[RatedResult | None]):
         self._scores.replace(connection, old, new)
         rows = []
         for player in players:
-            before, after = old.get((EVERY_MATCH, player), Score()), new[EVERY_MATCH, player]
+            before, after = old.get((ALL_TIME_SCOPE, player), Score()), new[ALL_TIME_SCOPE, player]
             values = (player, after.matches, match_id, at, *before.skill, *after.skill)
             rows.append(dict(zip(self._changes.c.keys(), values, strict=True)))
         connection.execute(insert(self._changes), rows)
@@ -127,7 +127,7 @@ class Ratings(Projection[RatedResult | None]):
 
     async def skills(self, players: Collection[PlayerId]) -> dict[PlayerId, Skill]:
         """The all-time skill of each of these players who has finished a rated match."""
-        scores = await self.read(lambda db: self._scores.load(db, [EVERY_MATCH], players))
+        scores = await self.read(lambda db: self._scores.load(db, [ALL_TIME_SCOPE], players))
         return {player: score.skill for (_, player), score in scores.items()}
 
     async def changes_in(self, match_ids: Collection[MatchId]) -> list[RatingChange]:
@@ -145,7 +145,7 @@ class Ratings(Projection[RatedResult | None]):
         query = (
             select(self._changes)
             .join_from(self._scores.scores, self._changes, changes.player == scores.player)
-            .where(scores.scope == EVERY_MATCH, scores.player.in_(players))
+            .where(scores.scope == ALL_TIME_SCOPE, scores.player.in_(players))
             .where(changes.number < end, changes.number >= end - limit)
         )
         found = await self.read(lambda db: list(map(_change, db.execute(query))))

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import click
 
-from ciub.cli.match_text import snapshot, story
+from ciub.cli.match_text import snapshot, transcript
 from ciub.cli.options import database_option
 from ciub.cli.record_sources import fetch_record, read_file, record_server_option
 from domain.match import evolve
@@ -42,7 +42,7 @@ def replay(source: str, version: int | None, database_url: str, server_url: str 
     verdict = verify_record(raw)
     entries = [decode_entry(event) for event in events[: verdict.events_checked]]
     if version is None:
-        _print(story(entries))
+        _print(transcript(entries))
     elif version <= len(entries):
         _print(_position_after(version, entries))
     if verdict.outcome in (Outcome.INVALID, Outcome.UNREADABLE):

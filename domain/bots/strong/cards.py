@@ -7,7 +7,7 @@ from domain.bots import basics
 from domain.bots.probability.estimate import card_chance
 from domain.bots.probability.pool import pool_of
 from domain.bots.strong.dice import best_five
-from domain.bots.strong.outlook import Outlook, cards_ahead, lead, opponents, threat, together
+from domain.bots.strong.outlook import Outlook, cards_ahead, combined_worth, lead, opponents, threat
 from domain.game import moves
 from domain.game.cards import CardCode
 from domain.game.position import Position
@@ -54,7 +54,7 @@ def _promotion(position: Position, claimed: CardCode) -> CardCode:
     def advantage(promoted: CardCode) -> float:
         cards = [*row, promoted]
         theirs = fmean(
-            Outlook(position, basics.open_to(position, seat, cards)).worth(pool)
+            Outlook(position, basics.unprotected_for(position, seat, cards)).worth(pool)
             for seat, pool in opponents(position).items()
         )
         return Outlook.of_mover(position, cards).worth(five) - theirs
@@ -68,7 +68,7 @@ def _marker_worths(position: Position) -> dict[CardCode, float]:
     A marker keeps a card from the opponents, and saves it for a later turn.
     """
     pool = pool_of(position.player.dice)
-    cards = basics.open_to(position, position.mover, cards_ahead(position))
+    cards = basics.unprotected_for(position, position.mover, cards_ahead(position))
     theirs = [
         Outlook(position, [c for c in cards_ahead(position) if c in cards or c == marker]).gains(
             dice
@@ -79,7 +79,8 @@ def _marker_worths(position: Position) -> dict[CardCode, float]:
     worths = {}
     for card, gain in Outlook(position, cards).gains(pool).items():
         denied = fmean(
-            together(gains.values()) - together(g for other, g in gains.items() if other != card)
+            combined_worth(gains.values())
+            - combined_worth(g for other, g in gains.items() if other != card)
             for gains in theirs
         )
         saved = _PROTECTION * gain * threat(position, card)

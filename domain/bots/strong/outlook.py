@@ -43,7 +43,7 @@ class Outlook:
         """
         plays_again = position.opus_magnum_seat is None
         outlook = cls(
-            position, basics.open_to(position, position.mover, cards if plays_again else ())
+            position, basics.unprotected_for(position, position.mover, cards if plays_again else ())
         )
         for card in outlook._prizes:
             if card != position.player.marker:
@@ -57,10 +57,10 @@ class Outlook:
     def worth(self, pool: Pool) -> float:
         """What these dice are worth in points, for these cards and for those not yet in sight."""
         versatility = sum([each * count(pool, c) for c, each in _VERSATILITY[self._rules].items()])
-        return together(self.gains(pool).values()) + _ANY_DIE * size(pool) + versatility
+        return combined_worth(self.gains(pool).values()) + _ANY_DIE * size(pool) + versatility
 
 
-def together(gains: Iterable[float]) -> float:
+def combined_worth(gains: Iterable[float]) -> float:
     """The combined worth of several cards' gains.
 
     One card is claimed at a time, so the others count only as fallbacks.

@@ -155,7 +155,7 @@ def test_erasure_leaves_no_copy_in_a_file_whose_pages_have_been_split(database):
             db.execute(update(table).where(earlier), {"password_hash": "h" * chance.randrange(97)})
 
     def copies():
-        erasure.empty_journal(database)
+        erasure.truncate_wal(database)
         files = Path(str(database)).parent.iterdir()
         data = b"".join(file.read_bytes() for file in files if not file.name.endswith("-shm"))
         return [data.count(name[:8].encode()) for name in names]

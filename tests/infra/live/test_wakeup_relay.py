@@ -14,7 +14,7 @@ from tests.support.waiting import eventually
 @pytest.fixture(autouse=True)
 def quick_reconnection(monkeypatch):
     monkeypatch.setattr(wakeup_relay, "RECONNECT_SECONDS", 0.05)
-    monkeypatch.setattr("infra.live.redis_link.REST_SECONDS", 0.05)
+    monkeypatch.setattr("infra.live.redis_link.COOLDOWN_SECONDS", 0.05)
     monkeypatch.setattr("infra.live.redis_link.DEADLINE_SECONDS", 5)
 
 
