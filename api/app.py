@@ -20,6 +20,7 @@ from api.transport.websocket import WebSocketEndpoint
 
 
 def create_app(services: Services, engine: Engine) -> Starlette:
+    """The application that serves GraphQL, the probes, records and the web page."""
     gateway = Gateway(services, engine)
     app = Starlette(
         routes=[
@@ -44,7 +45,10 @@ async def drain(app: Starlette) -> None:
 
 
 def _cors(origins: tuple[str, ...]) -> list[Middleware]:
-    """Without credentials: a token travels in a header, and never in a cookie."""
+    """The CORS middleware, if any origin is allowed.
+
+    It allows no credentials: a token travels in a header, and never in a cookie.
+    """
     cors = Middleware(
         CORSMiddleware,
         allow_origins=origins,

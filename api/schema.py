@@ -24,6 +24,7 @@ EXTENSIONS: Final[list[Extension]] = []
 
 
 def _root(name: str, description: str, *parts: type) -> type:
+    """A root type with the fields of all its `parts`."""
     return strawberry.type(type(name, parts, {}), description=description)
 
 
@@ -51,11 +52,14 @@ _SUBSCRIPTION: Final = _root(
 
 
 class _Schema(strawberry.Schema):
+    """strawberry's schema, without its own logging of errors."""
+
     def process_errors(self, *_: object, **__: object) -> None:
         """Logs nothing: api/execution/errors.py logs those errors that are the server's fault."""
 
 
 def build_schema(extensions: Iterable[Extension] = ()) -> strawberry.Schema:
+    """A new instance of the whole schema, with these extensions."""
     return _Schema(
         _QUERY,
         _MUTATION,

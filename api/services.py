@@ -1,4 +1,4 @@
-"""What resolvers and routes can call on. `ciub.wiring` puts it together."""
+"""What use cases, resolvers, routes and workers can call on."""
 
 from dataclasses import dataclass
 
@@ -21,6 +21,8 @@ from projections.projector import Projector
 
 @dataclass(frozen=True)
 class Services:
+    """The long-lived parts of one process. `ciub.wiring` puts them together."""
+
     store: Store
     redis: RedisLink
     wakeups: Wakeups

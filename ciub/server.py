@@ -51,7 +51,7 @@ class Server(uvicorn.Server):
             proxy_headers=False,
             ws=BatchedWebSocketProtocol,
             ws_per_message_deflate=False,
-            timeout_keep_alive=75,  # longer than a proxy's, which then never uses a closed one
+            timeout_keep_alive=75,  # outlasts a proxy's, so it never reuses a closed connection
             timeout_graceful_shutdown=CLOSE_SECONDS,
             **uvicorn_options(settings.limits),
         )
@@ -59,14 +59,17 @@ class Server(uvicorn.Server):
 
     @classmethod
     def create_app(cls, settings: Settings, services: Services, resources: ExitStack) -> Starlette:
-        """What it serves. Whatever that needs to be closed goes into `resources`."""
+        """Builds the application to serve. Anything that must be closed goes into `resources`."""
         raise NotImplementedError
 
     async def drain(self) -> None:
         """Finishes the work that clients are waiting for."""
 
     def handle_exit(self, sig: int, frame: FrameType | None) -> None:
-        """Begins to stop. uvicorn would raise the signal again, and the status would not be 0."""
+        """Begins to stop on a signal. SIGINT skips the delay; as a second signal, it forces exit.
+
+        uvicorn's own handler would raise the signal again, and the exit status would not be 0.
+        """
         if sig == signal.SIGINT:
             self._delay = 0
             self.force_exit = self.should_exit
@@ -85,7 +88,7 @@ class Server(uvicorn.Server):
 
 
 class ApiServer(Server):
-    """`ciub serve`"""
+    """The server of `ciub serve`, which serves the whole API and the web page."""
 
     activity = "serving"
 
@@ -99,7 +102,7 @@ class ApiServer(Server):
 
 
 class WorkerServer(Server):
-    """`ciub work`, which serves only probes and metrics."""
+    """The server of `ciub work`, which serves only probes and metrics."""
 
     activity = "working"
 
@@ -139,6 +142,7 @@ def _tracing() -> AbstractContextManager[Extension]:
 
 
 def _listen(host: str, port: int) -> socket.socket:
+    """A listening socket. Raises `SetupError` if the address cannot be used."""
     family = socket.AF_INET6 if ":" in host else socket.AF_INET
     try:
         listener = socket.create_server(

@@ -8,6 +8,8 @@ from api.limits.limits import Limits
 
 @dataclass(frozen=True)
 class Settings:
+    """The settings of one process, from its flags and its environment."""
+
     database_url: str = field(repr=False)
     redis_url: str | None = field(default=None, repr=False)
     host: str = "127.0.0.1"

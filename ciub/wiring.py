@@ -35,7 +35,7 @@ from projections.projector import Projector
 async def running(
     settings: Settings, store: Store, *, serves: bool = True
 ) -> AsyncIterator[Services]:
-    """The services, with their background work going on for as long as the block lasts.
+    """Builds the services, and runs their background work for as long as the block lasts.
 
     Only a process that `serves` the API counts as the service being up, for the turn clocks.
     """
@@ -85,6 +85,7 @@ async def running(
 
 @asynccontextmanager
 async def _in_the_background(jobs: list[Coroutine[Any, Any, None]]) -> AsyncIterator[None]:
+    """Runs the jobs as tasks during the block, and cancels them at its end."""
     tasks = [asyncio.create_task(job) for job in jobs]
     try:
         yield

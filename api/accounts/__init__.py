@@ -1,1 +1,1 @@
-"""Signing up, signing in, and tokens."""
+"""The schema's part for accounts: signing up and in, tokens, and the caller's own account."""

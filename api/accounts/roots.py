@@ -1,4 +1,4 @@
-"""This feature's share of Query and Mutation."""
+"""The parts of Query and Mutation that concern accounts."""
 
 from api.accounts.account import AccountMutations, AccountQueries
 from api.accounts.signing_in import SignInMutations

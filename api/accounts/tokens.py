@@ -59,6 +59,7 @@ class TokenConnection:
 async def page_of_tokens(
     info: Info, viewer: Viewer, first: int, after: str | None
 ) -> TokenConnection:
+    """One page of the viewer's valid tokens, oldest first."""
     check_page_size(first)
     cursor = decode_cursor("tokens", after, _TokenCursor)
     start = (from_microseconds(cursor.microseconds), cursor.id) if cursor else None

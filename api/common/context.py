@@ -42,7 +42,7 @@ class Context:
         return await self.services.accounts.authenticate(self._token) if self._token else None
 
     async def caller(self) -> Caller:
-        """Who is asking, as a use case wants to know."""
+        """Who is asking and with which roles, in the form that a use case takes."""
         viewer = await self.viewer()
         return Caller.of_request(viewer, self._address, sent_token=self._token is not None)
 
@@ -51,7 +51,11 @@ class Context:
         return await use_case(self.services, await self.caller(), *args, **kwargs)
 
     def shared(self, key: Hashable, make: Callable[P, V], *args: P.args, **kwargs: P.kwargs) -> V:
-        """What a subscription yields, if all who yield this `key` at once yield the same value."""
+        """The value for a subscription to yield: `make(...)`, or a `Shared` that defers the call.
+
+        Subscribers who yield one `key` at the same time may get one answer, so equal keys must
+        mean equal values.
+        """
         if self.shares_answers:
             return cast(V, Shared(key, partial(make, *args, **kwargs)))
         return make(*args, **kwargs)

@@ -1,4 +1,4 @@
-"""Offering the enums of lower layers in the schema."""
+"""Publishing the enums of lower layers in the schema."""
 
 from enum import Enum
 

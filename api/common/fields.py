@@ -1,4 +1,7 @@
-"""Declaring described fields. strawberry's own decorators would hide a method's type from mypy."""
+"""Decorators and helpers that declare fields with a description.
+
+strawberry's own decorators would hide a method's type from mypy.
+"""
 
 from collections.abc import Callable
 from typing import Any, TypeVar, cast
@@ -10,7 +13,10 @@ T = TypeVar("T")
 
 
 def resolver(description: str, *, graphql_type: object = None) -> Callable[[F], F]:
-    """`graphql_type` is for a resolver that answers at once when it can, and awaits otherwise."""
+    """Declares a method as a field.
+
+    `graphql_type` is for a resolver that answers at once when it can, and awaits otherwise.
+    """
     field = strawberry.field(description=description, graphql_type=graphql_type)
     return cast(Callable[[F], F], field)
 
@@ -29,4 +35,5 @@ def optional(description: str) -> Any:
 
 
 def given(value: T) -> T | None:
+    """The value of an optional argument or input field, or None if it was left out."""
     return None if value is strawberry.UNSET else value

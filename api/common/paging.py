@@ -32,11 +32,15 @@ def check_page_size(first: int, most: int = MAX_PAGE) -> None:
 
 
 def encode_cursor(kind: str, place: object) -> str:
+    """An opaque cursor for a place in a list. `kind` names the list."""
     return base64.urlsafe_b64encode(msgspec.json.encode([kind, place])).decode().rstrip("=")
 
 
 def decode_cursor(kind: str, cursor: str | None, shape: type[T]) -> T | None:
-    """The place that `encode_cursor` was given, for a list of the same kind."""
+    """The place that `encode_cursor` was given, or None without a cursor.
+
+    Raises `InvalidInput` if the cursor is malformed, or is of another kind of list.
+    """
     if cursor is None:
         return None
     try:

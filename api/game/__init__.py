@@ -1,1 +1,1 @@
-"""The pieces, the board and the moves, as GraphQL types."""
+"""The game's dice, cards, moves and enums, as GraphQL types."""

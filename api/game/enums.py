@@ -1,4 +1,4 @@
-"""The domain's enums that describe a game and its match, as the schema offers them."""
+"""The domain's enums that describe a game and its match, published in the schema."""
 
 from api.common.enums import publish_enum
 from domain.game.events import FinishReason, KeepCause

@@ -1,4 +1,4 @@
-"""Whom a request is counted against."""
+"""Finding the client's address, which its requests are counted against."""
 
 from functools import lru_cache
 from ipaddress import IPv4Address, IPv6Address, IPv6Network, ip_address
@@ -9,7 +9,10 @@ from api.limits.limits import Networks
 
 
 def client_address(connection: HTTPConnection, trusted_proxies: Networks) -> str:
-    """The nearest hop that is not a trusted proxy. What lies beyond it may be made up."""
+    """The address of the nearest hop that is not a trusted proxy; for IPv6, its /64 network.
+
+    Hops beyond that one are ignored, since the client may have made them up.
+    """
     address = _parse(connection.client.host) if connection.client else None
     if trusted_proxies:
         hops = ",".join(connection.headers.getlist("x-forwarded-for")).split(",")

@@ -32,7 +32,7 @@ return '0'
 
 
 class Charge(NamedTuple):
-    """Takes `amount` from a bucket that holds `capacity`, and refills in `period` seconds."""
+    """An `amount` to take from a bucket that holds `capacity` and refills in `period` seconds."""
 
     key: str
     amount: int
@@ -41,17 +41,22 @@ class Charge(NamedTuple):
 
     @property
     def seconds(self) -> float:
-        """The time to refill it. No charge is more than the whole bucket, so waiting helps."""
+        """How long the bucket takes to regain the amount.
+
+        A charge counts as at most the whole bucket, so that waiting always helps.
+        """
         return self.period * min(self.amount / self.capacity, 1)
 
 
 class Buckets:
+    """Token buckets by key. A charge must fit this process's bucket, and Redis's if it answers."""
+
     def __init__(self, redis: RedisLink) -> None:
         self._redis = redis
         self._full_at: LRUCache[str, float] = LRUCache(BUCKETS_KEPT)
 
     async def take(self, *charges: Charge) -> float:
-        """Takes all and answers 0, or takes none and answers how many seconds to wait."""
+        """Takes all the charges and returns 0, or takes none and returns the seconds to wait."""
         now = time.monotonic()
         wait = max(self._owed(each, now) + each.seconds - each.period for each in charges)
         if wait > _ROUNDING:
@@ -63,6 +68,7 @@ class Buckets:
         return shared_wait or 0
 
     def _owed(self, charge: Charge, now: float) -> float:
+        """The seconds until the charge's bucket is full again."""
         return max(self._full_at.get(charge.key, now) - now, 0)
 
     def _add(self, charges: Sequence[Charge], now: float, sign: int) -> None:

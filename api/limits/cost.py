@@ -28,13 +28,15 @@ from api.limits import prices
 
 
 class Size(NamedTuple):
+    """The cost, the depth and the number of aliases of an operation, or of a part of one."""
+
     cost: float
     depth: int
     aliases: float  # a float, since fragments can double it at every level
 
 
 class SizeEstimator:
-    """Of one operation. It is measured again only when a page size changes."""
+    """Estimates the size of one operation. It measures again only when a page size changes."""
 
     def __init__(
         self, schema: GraphQLSchema, document: DocumentNode, operation: OperationDefinitionNode
@@ -57,6 +59,7 @@ class SizeEstimator:
         self._size = self._of_operation({})
 
     def size(self, variables: Mapping[str, Any]) -> Size:
+        """The operation's size with these variables."""
         for name, page_size in self._page_sizes.items():
             if _page_size(variables.get(name, self._defaults.get(name))) != page_size:
                 self._size = self._of_operation(variables)
@@ -122,6 +125,7 @@ class SizeEstimator:
         return max(prices.SURCHARGES.get(each, usual) for each in names)
 
     def _length(self, node: FieldNode, field: GraphQLField, parent: GraphQLCompositeType) -> float:
+        """How many items the field is taken to return."""
         if "first" in field.args:
             return self._first(node) or _default_first(field)
         if known := prices.LENGTHS.get(f"{parent.name}.{node.name.value}"):
@@ -153,5 +157,6 @@ def _default_first(field: GraphQLField) -> int:
 
 
 def _page_size(value: object) -> int | None:
-    """JSON's 100.0 is an Int to GraphQL. What is no number at all is refused later."""
+    """A value of `first`, clamped from 1 to the largest page. None if it is no number."""
+    # JSON's 100.0 is an Int to GraphQL. What is no number at all is refused later.
     return int(min(max(value, 1), prices.LARGEST_PAGE)) if isinstance(value, int | float) else None

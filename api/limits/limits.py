@@ -1,4 +1,4 @@
-"""The limits. Each is set by CIUB_ and its name in capitals."""
+"""The limits on clients, and reading them from the environment."""
 
 import math
 import re
@@ -15,6 +15,8 @@ Networks: TypeAlias = tuple[IPv4Network | IPv6Network, ...]
 
 @dataclass(frozen=True)
 class Limits:
+    """The limits of one process. Each is set by CIUB_ and its name in capitals."""
+
     max_body_bytes: int = 100_000
     max_document_tokens: int = 5_000
     max_depth: int = 20
@@ -42,7 +44,10 @@ class Limits:
 
     @classmethod
     def from_environment(cls, environment: Mapping[str, str]) -> Self:
-        """Raises `SetupError`. A blank setting counts as none."""
+        """The limits that the environment sets, with the default for any that is missing or blank.
+
+        Raises `SetupError` for a value that cannot be read.
+        """
         values = {}
         for field in fields(cls):
             setting = f"CIUB_{field.name.upper()}"
@@ -79,7 +84,7 @@ def _origins(text: str) -> tuple[str, ...]:
 
 
 def _origin(text: str) -> str:
-    """As a browser sends it: in lower case, without a slash or a default port."""
+    """An origin as a browser sends it: in lower case, without a slash or a default port."""
     origin = text.lower().removesuffix("/")
     if not re.fullmatch(r"\*|[a-z][a-z0-9+.-]*://([a-z0-9_.-]+|\[[0-9a-f:]+\])(:\d+)?", origin):
         raise ValueError(text)

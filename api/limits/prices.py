@@ -19,7 +19,7 @@ LARGEST_PAGE: Final = 1000
 PAGE: Final = 100
 ROW: Final = 4
 
-# By a field's name, with its type's name or with an argument that makes it dear.
+# Dearer fields, named as `field`, `Type.field` or `field(argument)`.
 SURCHARGES: Final = {
     "board(version)": 2_500,
     "events(types)": 2_500,

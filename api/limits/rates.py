@@ -1,4 +1,4 @@
-"""Rates per token and per address. Each `admit_` raises `Refused`, with a time to retry."""
+"""Rate limits per token, per address and per account name."""
 
 import hashlib
 import math
@@ -13,16 +13,19 @@ from infra.live.redis_link import RedisLink
 MINUTE: Final = 60
 HOUR: Final = 3600
 
-# A name takes more guesses than one address may make, so that no one address can lock it out.
+# A name allows this many addresses' worth of guesses, so that no one address can lock it out.
 ADDRESSES_PER_NAME: Final = 3
 
 
 class RateLimiter:
+    """Counts requests. Each `admit_` method raises `Refused` over a rate, with a time to retry."""
+
     def __init__(self, limits: Limits, redis: RedisLink) -> None:
         self._limits = limits
         self._buckets = Buckets(redis)
 
     async def admit_operation(self, address: str, token: str | None, weight: int) -> None:
+        """Counts `weight` operations against the address, and against the token if there is one."""
         limits = self._limits
         charges = [
             Charge(f"address:{address}", weight, limits.address_operations_per_minute, MINUTE)
@@ -33,6 +36,7 @@ class RateLimiter:
         await self._admit("operations", *charges)
 
     async def admit_new_document(self, address: str, size: int) -> None:
+        """Counts the size of a document that has to be parsed and validated."""
         most = self._limits.new_document_bytes_per_minute
         what = "new documents (send values as variables, so that the text stays the same)"
         await self._admit(what, Charge(f"documents:{address}", size, most, MINUTE))
@@ -42,6 +46,7 @@ class RateLimiter:
         await self._admit("registrations", Charge(f"register:{address}", 1, most, HOUR))
 
     async def admit_password_check(self, address: str, name: str) -> None:
+        """Counts one password attempt against both the address and the account's name or id."""
         most = self._limits.password_checks_per_minute
         letters = "".join(unicodedata.normalize("NFKC", name[:200]).casefold().split())
         await self._admit(

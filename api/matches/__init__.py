@@ -1,1 +1,1 @@
-"""Finding, playing and following matches."""
+"""The schema's part for matches: finding, playing and following them."""

@@ -16,7 +16,7 @@ from domain.match.state import Match
 
 
 def event_of(entry: Entry, match: Match) -> api.MatchEvent:
-    """`match` is the state at this event or any later one."""
+    """The GraphQL object for an entry. `match` is the state at this event or any later one."""
     match entry.event:
         case game.DiceKept(seat, shown, cause):
             dice = _showing(shown, DieStatus.IN_TRAY)
@@ -49,9 +49,9 @@ def event_of(entry: Entry, match: Match) -> api.MatchEvent:
             die, turned = _active(code, Face.ADJUST), _active(target, face)
             return api.DieAdjusted(entry=entry, seat=seat, die=die, target=turned)
         case game.DiceReturned(seat, codes):
-            return api.DiceReturned(entry=entry, seat=seat, dice=_at_rest(codes))
+            return api.DiceReturned(entry=entry, seat=seat, dice=_inactive(codes))
         case game.DieTraded(seat, given, codes):
-            dice = _at_rest(codes)
+            dice = _inactive(codes)
             return api.DieTraded(entry=entry, seat=seat, given=die_of(given), taken_dice=dice)
         case game.CardRemoved(seat, card):
             return api.CardRemoved(entry=entry, seat=seat, card=card_of(card))
@@ -65,9 +65,9 @@ def event_of(entry: Entry, match: Match) -> api.MatchEvent:
             opus_magnum = card_of(OPUS_MAGNUM.code)
             return api.OpusMagnumWon(entry=entry, seat=seat, card=opus_magnum, points=points)
         case game.PlayerResigned(seat, codes):
-            return api.PlayerResigned(entry=entry, seat=seat, dice=_at_rest(codes))
+            return api.PlayerResigned(entry=entry, seat=seat, dice=_inactive(codes))
         case game.PlayerTimedOut(seat, codes):
-            return api.PlayerTimedOut(entry=entry, seat=seat, dice=_at_rest(codes))
+            return api.PlayerTimedOut(entry=entry, seat=seat, dice=_inactive(codes))
         case game.MatchFinished(reason, _, seed):
             standings = standings_of(match) or []
             return api.MatchFinished(
@@ -124,5 +124,5 @@ def _active(code: DieCode, face: Face) -> Die:
     return die_of(code, DieStatus.ACTIVE, face)
 
 
-def _at_rest(codes: Iterable[DieCode]) -> list[Die]:
+def _inactive(codes: Iterable[DieCode]) -> list[Die]:
     return list(map(die_of, codes))

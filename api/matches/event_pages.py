@@ -41,7 +41,10 @@ async def events_of(
     types: Collection[EventType] | None,
     seat: int | None,
 ) -> list[MatchEvent]:
-    """Never an event that is newer than `match`."""
+    """Up to `first` events above the version `after` that pass the filters.
+
+    None of them is newer than `match`.
+    """
     check_page_size(first, MAX_EVENTS)
     check_version(after)
     classes = None if types is None else {each.value for each in types}
@@ -62,5 +65,6 @@ async def events_of(
 
 
 def check_version(after: int) -> None:
+    """Raises `InvalidInput` if the argument `after` is negative."""
     if after < 0:
         raise InvalidInput(f"after is a version, from 0, and cannot be {after}")

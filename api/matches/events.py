@@ -1,4 +1,4 @@
-"""One GraphQL type per fact.
+"""The GraphQL types of a match's events, one for each kind.
 
 A field name has the same type in all of them, so that a client can select any mix without aliases.
 """

@@ -45,6 +45,8 @@ Filter = Annotated[LobbyFilter | None, argument(description="Only lobbies like t
 
 
 class _Page(NamedTuple):
+    """One page of matches, as their domain states."""
+
     matches: list[state.Match]
     has_next_page: bool
     end_cursor: str | None
@@ -68,7 +70,8 @@ class ListingQueries:
     ) -> MatchConnection:
         check_page_size(first)
         before = decode_cursor("lobbies", given(after), Count)
-        return (await _lobbies(info.context.services, _wanted(filter), first, before)).connection()
+        page = await _lobbies(info.context.services, _criteria(filter), first, before)
+        return page.connection()
 
     @resolver(
         "The open and running matches that the caller sits at and has not left, "
@@ -95,10 +98,10 @@ class ListingSubscriptions:
         self, info: Info, first: First = 20, filter: Filter = strawberry.UNSET
     ) -> AsyncGenerator[MatchConnection, None]:
         check_page_size(first)
-        services, wanted = info.context.services, _wanted(filter)
-        read = partial(_lobbies, services, wanted, first)
+        services, criteria = info.context.services, _criteria(filter)
+        read = partial(_lobbies, services, criteria, first)
         source = partial(services.wakeups.reread, read, Lobbies.event_types)
-        async with aclosing(services.feeds.follow((Lobbies, wanted, first), source)) as pages:
+        async with aclosing(services.feeds.follow((Lobbies, criteria, first), source)) as pages:
             async for page in pages:
                 heads = tuple(match.head for match in page.matches)
                 yield info.context.shared(
@@ -106,7 +109,7 @@ class ListingSubscriptions:
                 )
 
 
-def _wanted(filter: LobbyFilter | None) -> LobbyCriteria:
+def _criteria(filter: LobbyFilter | None) -> LobbyCriteria:
     return (
         LobbyCriteria(*(given(getattr(filter, name)) for name in LobbyCriteria._fields))
         if filter
@@ -115,10 +118,10 @@ def _wanted(filter: LobbyFilter | None) -> LobbyCriteria:
 
 
 async def _lobbies(
-    services: Services, wanted: LobbyCriteria, first: int, before: int | None = None
+    services: Services, criteria: LobbyCriteria, first: int, before: int | None = None
 ) -> _Page:
     lobbies = await services.projector.up_to_date(Lobbies)
-    rows = await lobbies.page(wanted, first + 1, before)
+    rows = await lobbies.page(criteria, first + 1, before)
     return await _page(
         services, "lobbies", rows, first, lambda match: match.status is MatchStatus.OPEN
     )
@@ -131,7 +134,10 @@ async def _page(
     first: int,
     still_belongs: Callable[[state.Match], bool],
 ) -> _Page:
-    """`rows` has one more than `first` if there is a next page."""
+    """A page of the rows' matches as they are now, without those that no longer belong.
+
+    `rows` has one more than `first` if there is a next page.
+    """
     shown = rows[:first]
     found = await services.matches.current_many([row.match_id for row in shown])
     return _Page(

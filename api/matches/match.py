@@ -204,6 +204,7 @@ class MatchConnection:
 
 
 async def current_matches(services: Services, ids: Collection[MatchId]) -> dict[MatchId, Match]:
+    """The matches with these ids as they are now. It is a batch for `Context.load`."""
     states = await services.projector[Boards].current(ids, services.matches)
     return {match_id: Match(state=match) for match_id, match in states.items()}
 

@@ -23,6 +23,7 @@ P = ParamSpec("P")
 
 
 def request_id_field() -> Any:
+    """The optional `requestId` field of an input."""
     return optional(
         "Chosen by the client: up to 128 characters, and public. A repeat changes nothing and "
         "returns the first call's events, on any replica, after any restart."

@@ -107,7 +107,7 @@ class ResignInput(MoveInput):
 
 
 def play(info: Info, input: MoveInput, move: Callable[[], moves.Move]) -> Awaitable[MatchPayload]:
-    """Plays the move that `move` reads from the input. If it cannot, that is the refusal."""
+    """Plays the move that `move` reads from the input. An unreadable move becomes a refusal."""
 
     def act(services: Services, caller: Caller, match_id: MatchId) -> Awaitable[CommandResult]:
         version, request_id = given(input.expected_version), given(input.request_id)

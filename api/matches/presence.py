@@ -28,7 +28,10 @@ class Presence:
 
 @asynccontextmanager
 async def attending(info: Info, id: str) -> AsyncIterator[MatchStream]:
-    """The stream of the match, to which the caller counts as connected during the block."""
+    """Yields the match's stream, and counts the caller as connected to it during the block.
+
+    Raises `Refused` if there is no such match.
+    """
     services, match_id = info.context.services, parse_match_id(id)
     stream = await services.matches.open(match_id) if match_id else None
     if stream is None or stream.match is None:
@@ -43,6 +46,7 @@ async def attending(info: Info, id: str) -> AsyncIterator[MatchStream]:
 
 
 async def connected_seats(services: Services, match: Match) -> list[int]:
+    """The seats of the connected players, and those of the server's bots."""
     people = [PlayerAtMatch(each.player, match.id) for each in match.participants if not each.bot]
     present = {each.player for each in await services.presence.connected(people)}
     seats = enumerate(match.participants)
@@ -57,13 +61,13 @@ class PresenceSubscriptions:
     ) -> AsyncGenerator[Presence, None]:
         services = info.context.services
         async with attending(info, match_id) as stream:
-            source = partial(_look_again_and_again, services, stream)
+            source = partial(_poll_connected_seats, services, stream)
             async with aclosing(services.feeds.follow((Presence, stream.id), source)) as changes:
                 async for seats in changes:
                     yield Presence(connected_seats=seats)
 
 
-async def _look_again_and_again(
+async def _poll_connected_seats(
     services: Services, stream: MatchStream
 ) -> AsyncGenerator[list[int], None]:
     while True:

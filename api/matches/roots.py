@@ -1,4 +1,4 @@
-"""This feature's share of Query, Mutation and Subscription."""
+"""The parts of Query, Mutation and Subscription that concern matches."""
 
 from api.matches.following import MatchSubscriptions
 from api.matches.listings import ListingQueries, ListingSubscriptions

@@ -30,6 +30,7 @@ class Standing:
 
 
 def standings_of(match: state.Match) -> list[Standing] | None:
+    """Each seat's result, or None unless the match is finished."""
     if match.result is None:
         return None
     return [

@@ -42,7 +42,7 @@ class MatchStatistics:
 
 
 async def match_statistics(info: Info, match: state.Match) -> MatchStatistics | None:
-    """Null before the start."""
+    """The match's figures up to its version, or None before the start."""
     if match.started_at is None:
         return None
     seats = await info.context.load(_final_seats, match.id) if match.result else None

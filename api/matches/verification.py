@@ -32,6 +32,7 @@ class Verification:
 
 
 async def verification_of(services: Services, match: state.Match) -> Verification | None:
+    """Verifies the match's stored events and returns the verdict. None until it has ended."""
     if not match.has_ended:
         return None
     verdict = await services.store.database.in_reader(partial(_verify, services.store.log, match))

@@ -66,6 +66,7 @@ def choose_leaderboard(
     player_count: int | None,
     min_matches: int | None,
 ) -> Leaderboard:
+    """The leaderboard that these arguments name. Raises `InvalidInput` if they name none."""
     at, player_count, min_matches = given(at), given(player_count), given(min_matches)
     check_player_count(player_count)
     if at and period is Period.ALL_TIME:

@@ -77,4 +77,5 @@ class PlayCounts:
 
 
 def ratio(dividend: float, divisor: int) -> float | None:
+    """The quotient, or None if the divisor is 0."""
     return dividend / divisor if divisor else None

@@ -90,7 +90,10 @@ class Player:
 def _from_profile(
     info: Info, player_id: PlayerId, pick: Callable[[Profile], T]
 ) -> T | Awaitable[T]:
-    """Awaits only on a cache miss, since one awaited leaf makes a whole board slow."""
+    """What `pick` takes from the player's profile: at once if that is cached, or an awaitable.
+
+    It avoids awaiting because one awaited leaf makes a whole board slow.
+    """
     if profile := info.context.services.accounts.cached_profile(player_id):
         return pick(profile)
 

@@ -68,16 +68,18 @@ class RatingChangeConnection:
 
 
 async def rating_of(info: Info, player: PlayerId) -> Rating | None:
+    """The player's rating, or None before their first rated result."""
     skill = await info.context.load(_skills, player)
     return Rating.of(skill) if skill else None
 
 
 async def rank_of(info: Info, player: PlayerId, board: Leaderboard) -> int | None:
+    """The player's rank on the leaderboard, or None if they are not on it."""
     return await info.context.load(_ranks, (board, player))
 
 
 async def change_in(info: Info, match_id: MatchId, player: PlayerId) -> RatingChange | None:
-    """Of a rated match that is finished."""
+    """What a finished rated match did to the player's rating. None if it is not counted yet."""
     change = await info.context.load(_changes, (match_id, player))
     return RatingChange.of(change) if change else None
 
@@ -85,6 +87,7 @@ async def change_in(info: Info, match_id: MatchId, player: PlayerId) -> RatingCh
 async def history_of(
     info: Info, player: PlayerId, first: int, after: str | None
 ) -> RatingChangeConnection:
+    """One page of the player's rating changes, newest first."""
     check_page_size(first)
     before = decode_cursor(_CURSOR, after, _Number)
     rows = await info.context.load(_histories, ((first + 1, before), player)) or []

@@ -1,1 +1,1 @@
-"""Leaderboards, statistics and history."""
+"""The schema's part for all matches together: leaderboards, statistics, history and results."""

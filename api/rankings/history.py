@@ -1,4 +1,4 @@
-"""Finding matches."""
+"""The query `matches`, which searches the history of all matches."""
 
 from datetime import datetime
 from typing import Annotated, Final

@@ -1,4 +1,4 @@
-"""The feed of all results, which a reader can leave and take up again."""
+"""The feed of all results, which a reader can resume from a cursor."""
 
 from collections.abc import AsyncGenerator
 from contextlib import aclosing

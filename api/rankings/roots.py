@@ -1,4 +1,4 @@
-"""This feature's share of Query and Subscription."""
+"""The parts of Query and Subscription that this package defines."""
 
 from api.rankings.history import HistoryQueries
 from api.rankings.leaderboard import LeaderboardQueries, LeaderboardSubscriptions

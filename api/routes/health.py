@@ -1,4 +1,4 @@
-"""What a load balancer, Kubernetes and Prometheus ask of a process."""
+"""The probes and metrics that a load balancer, Kubernetes and Prometheus ask for."""
 
 import asyncio
 from collections.abc import Awaitable
@@ -19,10 +19,12 @@ PROBE_SECONDS: Final = 2.0
 
 
 async def alive(request: Request) -> Response:
+    """The liveness probe: 200 for as long as the process answers."""
     return PlainTextResponse("ok\n")
 
 
 async def ready(request: Request) -> Response:
+    """The readiness probe: 503 while the process is stopping or the database is unavailable."""
     if getattr(request.app.state, "is_stopping", False):
         return PlainTextResponse("stopping\n", 503)
     store: Store = request.app.state.services.store
@@ -32,6 +34,7 @@ async def ready(request: Request) -> Response:
 
 
 async def measurements(request: Request) -> Response:
+    """The metrics, in Prometheus's text format."""
     metrics.DATABASE_UP.set(await _succeeds(_note_lag(request.app.state.services.projector)))
     return Response(generate_latest(), media_type=CONTENT_TYPE_PLAIN_0_0_4)
 
@@ -42,6 +45,7 @@ async def _note_lag(projector: Projector) -> None:
 
 
 async def _succeeds(call: Awaitable[object]) -> bool:
+    """Whether a call to the database gets through within `PROBE_SECONDS`."""
     try:
         async with asyncio.timeout(PROBE_SECONDS):
             await call

@@ -39,6 +39,8 @@ mimetypes.add_type("font/woff2", ".woff2")
 
 
 class _PageFiles(StaticFiles):
+    """The page's static files, served with its security and caching headers."""
+
     async def get_response(self, path: str, scope: Scope) -> Response:
         response = await super().get_response(path, scope)
         response.headers.update(_HEADERS)

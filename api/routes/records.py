@@ -21,6 +21,7 @@ OPERATIONS_PER_DOWNLOAD: Final = 10
 
 
 async def download_record(request: Request) -> Response:
+    """Answers with a match's record as a JSON file. It counts against the address's rate."""
     services: Services = request.app.state.services
     database, log = services.store
     match_id = parse_match_id(request.path_params["match_id"])

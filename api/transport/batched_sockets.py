@@ -15,12 +15,14 @@ FLUSH_BYTES: Final = 32_768  # beyond this, write at once, so that back-pressure
 
 
 class BatchedWebSocketProtocol(WebSocketsSansIOProtocol):
+    """uvicorn's WebSocket protocol, with batched writes and a shorter path for text."""
+
     def connection_made(self, transport: asyncio.BaseTransport) -> None:
         super().connection_made(transport)
         self.transport = cast(asyncio.Transport, _BatchingTransport(self.transport))
 
     async def send(self, message: Any) -> None:
-        """Text on an open socket needs none of the library's checks."""
+        """Sends an ASGI message. Text on an open socket skips the library's checks."""
         text, connection = message.get("text"), self.conn
         is_plain = connection.state is State.OPEN and not connection.extensions
         if text is not None and is_plain and self.writable.is_set() and not self.disconnected:
@@ -40,6 +42,8 @@ def text_frame(text: bytes) -> bytes:
 
 
 class _BatchingTransport:
+    """Wraps a transport, and joins the writes of one turn of the event loop into one."""
+
     def __init__(self, transport: asyncio.Transport) -> None:
         self._transport = transport
         self._loop = asyncio.get_running_loop()

@@ -15,6 +15,7 @@ HEADER_BYTES: Final = 16_384  # beside a URL, which may be as long as a body
 
 
 def uvicorn_options(limits: Limits) -> dict[str, Any]:
+    """The arguments of `uvicorn.Config` that enforce these limits."""
     return {
         "http": partial(_LimitedHttp, limits),
         "ws_max_size": limits.max_body_bytes,
@@ -24,7 +25,10 @@ def uvicorn_options(limits: Limits) -> dict[str, Any]:
 
 
 class _LimitedHttp(HttpToolsProtocol):
-    """uvicorn by itself keeps headers of any size, and waits for them for ever."""
+    """uvicorn's HTTP protocol, with limits on a request's head size and its time to arrive.
+
+    uvicorn by itself keeps headers of any size, and waits for them for ever.
+    """
 
     def __init__(self, limits: Limits, **arguments: Any) -> None:
         super().__init__(**arguments)
@@ -72,13 +76,13 @@ class _LimitedHttp(HttpToolsProtocol):
 
     def _expect_request(self, seconds: float) -> None:
         self._stop_expecting()
-        self._request_timer = self.loop.call_later(seconds, self._give_up)
+        self._request_timer = self.loop.call_later(seconds, self._close_unless_answering)
 
     def _stop_expecting(self) -> None:
         if self._request_timer:
             self._request_timer.cancel()
 
-    def _give_up(self) -> None:
+    def _close_unless_answering(self) -> None:
         if self.cycle is None or self.cycle.more_body or self.cycle.response_complete:
             self.transport.close()
 

@@ -18,10 +18,13 @@ _COMPLETE: Final = "event: complete\ndata:\n\n"
 
 
 def single_answer(answer: str) -> str:
+    """The body of an event stream that has one answer and then completes."""
     return _next(answer) + _COMPLETE
 
 
 class EventStream:
+    """One subscription, served as the response to an HTTP request."""
+
     def __init__(
         self, gateway: Gateway, admitted: AdmittedOperation, receive: Receive, send: Send
     ) -> None:
@@ -32,10 +35,15 @@ class EventStream:
         self._tasks: list[asyncio.Task[None]] = []
 
     async def serve(self) -> None:
-        """Raises `RequestError` only before anything is sent."""
+        """Streams answers until the subscription ends, the client goes or the server stops.
+
+        Raises `RequestError` only before anything is sent.
+        """
         with self._gateway.sockets.holding(self._admitted.requester.address, self._dismiss):
             await self._send({"type": "http.response.start", "status": 200, "headers": _HEADERS})
-            self._tasks = [asyncio.create_task(job) for job in (self._follow(), self._until_gone())]
+            self._tasks = [
+                asyncio.create_task(job) for job in (self._follow(), self._until_disconnected())
+            ]
             try:
                 while not any(task.done() for task in self._tasks):
                     await self._write(_KEEP_ALIVE)
@@ -55,12 +63,12 @@ class EventStream:
             await self._write(_next(msgspec.json.encode({"errors": errors_of(problem)}).decode()))
         await self._write(_COMPLETE)
 
-    async def _until_gone(self) -> None:
+    async def _until_disconnected(self) -> None:
         while (await self._receive())["type"] != "http.disconnect":
             pass
 
     async def _dismiss(self) -> None:
-        """A stream that ends without `complete` tells its client to connect again."""
+        """Stops the stream. If `complete` has not been sent, the client will connect again."""
         for task in self._tasks:
             task.cancel()
         await asyncio.gather(*self._tasks, return_exceptions=True)

@@ -32,11 +32,15 @@ logger = logging.getLogger(__name__)
 
 
 class Requester(NamedTuple):
+    """Who sent a request: its address, and its token, which is not checked yet."""
+
     address: str
     token: str | None
 
 
 class AdmittedOperation(NamedTuple):
+    """A valid operation within the limits, ready for `Gateway.answer` or `Gateway.follow`."""
+
     operation: Operation
     variables: dict[str, Any]
     requester: Requester
@@ -56,6 +60,11 @@ class Gateway:
         self._tokens = TokenWatch(services.accounts)
 
     async def admit(self, request: GraphQLRequest, requester: Requester) -> AdmittedOperation:
+        """Validates a request, checks its cost, and charges that to the requester's rates.
+
+        Raises `RequestError` or `Refused`. A mutation over its rate is admitted with a `refusal`,
+        since mutations answer with refusals as data.
+        """
         query, name = self._persisted.text_of(request), request.operation_name or None
         operation = self._documents.known(query, name)
         if operation is None:
@@ -78,7 +87,7 @@ class Gateway:
         return AdmittedOperation(operation, variables, requester, refusal)
 
     async def answer(self, admitted: AdmittedOperation) -> str:
-        """Runs a query or a mutation."""
+        """Runs a query or a mutation, and returns its JSON answer."""
         self.sockets.check_running()
         operation, variables, requester, refusal = admitted
         if refusal:
@@ -92,7 +101,10 @@ class Gateway:
     async def follow(
         self, admitted: AdmittedOperation, send: Callable[[str], Awaitable[None]]
     ) -> None:
-        """Runs a subscription. It reads on only when `send` returns, so nothing queues up."""
+        """Runs a subscription, and passes each JSON answer to `send`.
+
+        It reads on only when `send` returns, so nothing queues up.
+        """
         operation, variables, (address, token), _ = admitted
         answers = self._engine.subscribe(
             operation, variables, Context(self.services, token, address)
@@ -108,7 +120,10 @@ class Gateway:
                         await self._pace(admitted.requester, weight)
 
     async def _pace(self, requester: Requester, weight: int) -> None:
-        """Lets others in during a long replay, and slows a subscription that is over its rate."""
+        """Charges a subscription for what it has sent, and waits while it is over its rate.
+
+        It always yields to the event loop, which lets others in during a long replay.
+        """
         while True:
             refused = await self._charge(requester, weight)
             await asyncio.sleep((refused.retry_after or 1) if refused else 0)
@@ -116,6 +131,7 @@ class Gateway:
                 return
 
     async def _charge(self, requester: Requester, weight: int) -> Refused | None:
+        """Counts `weight` operations against the rates. Returns the refusal, if there is one."""
         if not self.limits.rate_limit:
             return None
         try:
@@ -126,6 +142,7 @@ class Gateway:
 
 
 def errors_of(problem: Exception) -> list[dict[str, Any]]:
+    """The `errors` that the client is told for an exception."""
     if isinstance(problem, SubscriptionFailed):
         return problem.errors
     return RequestError.of(problem).errors

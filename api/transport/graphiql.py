@@ -17,6 +17,7 @@ def graphiql_page() -> HTMLResponse:
 
 @cache
 def _page() -> tuple[str, str]:
+    """The page's HTML and its Content-Security-Policy."""
     folder = files(__package__)
     example = html.escape((folder / "first_match.graphql").read_text("utf-8"))
     page = (folder / "graphiql.html").read_text("utf-8").replace("{{first match}}", example)

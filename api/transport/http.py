@@ -34,6 +34,8 @@ _HEADERS: Final = {"Cache-Control": "no-store", "X-Content-Type-Options": "nosni
 
 
 class HttpEndpoint:
+    """The ASGI application for /graphql over HTTP: JSON answers, event streams and GraphiQL."""
+
     def __init__(self, gateway: Gateway) -> None:
         self._gateway = gateway
 

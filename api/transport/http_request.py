@@ -1,4 +1,4 @@
-"""Reading a GraphQL request from a URL or from a body. Both raise `RequestError`."""
+"""Reading a GraphQL request from an HTTP request."""
 
 from codecs import BOM_UTF8
 from urllib.parse import parse_qsl
@@ -13,6 +13,7 @@ from domain.refusals import quoted
 
 
 def from_url(request: Request, most_bytes: int) -> GraphQLRequest:
+    """The request in a GET's query string. Raises `RequestError` if it is malformed or too big."""
     _check_size(len(request.scope["query_string"]), most_bytes)
     try:
         parameters = dict(parse_qsl(request.scope["query_string"].decode(), errors="strict"))
@@ -29,6 +30,7 @@ def from_url(request: Request, most_bytes: int) -> GraphQLRequest:
 
 
 async def from_body(request: Request, most_bytes: int) -> GraphQLRequest:
+    """The request in a POST's JSON body. Raises `RequestError` if it is malformed or too big."""
     content_type = request.headers.get("content-type", "")
     name, parameters = parse_media_type(content_type)
     if name != JSON or parameters.get("charset", "utf8").replace("-", "") != "utf8":

@@ -10,6 +10,8 @@ HTML: Final = "text/html"
 
 
 class Accepted(NamedTuple):
+    """The media types to answer a client in."""
+
     best: str  # for a query or a mutation
     json: str  # for an answer that is no stream
     takes_event_stream: bool
@@ -18,7 +20,10 @@ class Accepted(NamedTuple):
 
 @lru_cache(64)
 def accepted(header: str) -> Accepted:
-    """A client that accepts nothing that we have gets plain JSON, as the standard allows."""
+    """Reads an Accept header.
+
+    A client that accepts nothing that we have gets plain JSON, as the standard allows.
+    """
     quality: dict[str, float] = {}
     for part in header.lower().split(","):
         name, parameters = parse_media_type(part)
@@ -35,6 +40,7 @@ def accepted(header: str) -> Accepted:
 
 
 def parse_media_type(text: str) -> tuple[str, dict[str, str]]:
+    """The name and the parameters of a media type, in lower case."""
     name, *parameters = text.lower().split(";")
     pairs = (parameter.partition("=") for parameter in parameters)
     return name.strip(), {key.strip(): value.strip(' "') for key, _, value in pairs}

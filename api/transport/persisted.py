@@ -14,13 +14,19 @@ BYTES_PER_ENTRY: Final = 300
 
 
 class PersistedQueries:
-    """Each replica has its own: a client that misses sends the text, as it did the first time."""
+    """A cache of documents' texts by their hash.
+
+    Each replica has its own: a client that misses sends the text, as it did the first time.
+    """
 
     def __init__(self) -> None:
         self._texts: LRUCache[str, str] = LRUCache(CACHE_BYTES, _bytes)
 
     def text_of(self, request: GraphQLRequest) -> str:
-        """Raises `RequestError`."""
+        """The request's document: the text that it holds, or the one kept under its hash.
+
+        Raises `RequestError` if there is neither, or if the hash or its version is wrong.
+        """
         persisted = request.extensions.persisted_query if request.extensions else None
         if persisted is None:
             if request.query is None:
@@ -39,7 +45,7 @@ class PersistedQueries:
         raise RequestError(ErrorCode.PERSISTED_QUERY_NOT_FOUND, "PersistedQueryNotFound")
 
     def keep(self, request: GraphQLRequest) -> None:
-        """For a request whose text has proved to be valid."""
+        """Keeps the request's text, if it came with a hash. Call it once the text proves valid."""
         persisted = request.extensions.persisted_query if request.extensions else None
         if persisted and request.query and _bytes(request.query) <= CACHE_BYTES:
             self._texts[persisted.sha256_hash.lower()] = request.query

@@ -15,7 +15,10 @@ from domain.refusals import Refused
 def refuse_mutations(
     schema: GraphQLSchema, operation: Operation, variables: dict[str, Any], refused: Refused
 ) -> str:
-    """Each payload is empty but for its `refusal`: to load its match would be work as well."""
+    """The JSON answer in which each of the operation's mutations has this refusal.
+
+    A payload is otherwise empty, since loading its match would be work as well.
+    """
     payload = object()
 
     def resolve(

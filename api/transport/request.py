@@ -14,15 +14,21 @@ _TOO_DEEP: Final = f"the JSON is more than {MAX_JSON_DEPTH} levels deep"
 
 
 class PersistedQuery(Struct, rename="camel"):
+    """The hash that stands for a document's text."""
+
     sha256_hash: str
     version: int = 1
 
 
 class Extensions(Struct, rename="camel"):
+    """The members of a request's `extensions` that the server understands."""
+
     persisted_query: PersistedQuery | None = None
 
 
 class GraphQLRequest(Struct, rename="camel"):
+    """A request as the client sent it, before its document is parsed."""
+
     query: str | None = None
     operation_name: str | None = None
     variables: dict[str, Any] | None = None
@@ -33,7 +39,7 @@ _decode: Final = msgspec.json.Decoder(GraphQLRequest).decode
 
 
 def read_request(text: bytes) -> GraphQLRequest:
-    """Raises `RequestError`."""
+    """Decodes a request from JSON. Raises `RequestError` if it is malformed or over a limit."""
     try:
         request = _decode(text)
     except msgspec.ValidationError as error:
@@ -50,7 +56,10 @@ def read_request(text: bytes) -> GraphQLRequest:
 
 
 def bearer_token(authorization: object) -> str | None:
-    """Whatever else came is passed on too, so that its sender hears that it is no valid token."""
+    """The token in an Authorization value, with or without `Bearer`. None if there is none.
+
+    Any other text counts as a token too, so that its sender hears that it is not a valid one.
+    """
     words = authorization.split() if isinstance(authorization, str) else []
     if words and words[0].lower() == "bearer":
         del words[0]
@@ -58,7 +67,10 @@ def bearer_token(authorization: object) -> str | None:
 
 
 def _check_size(variables: dict[str, Any]) -> None:
-    """A variable is converted again for each field that uses it."""
+    """Raises `RequestError` if the variables hold too many values, or nest too deeply.
+
+    Their number matters because a variable is converted again for each field that uses it.
+    """
     level, count = list(variables.values()), 0
     for _ in range(MAX_JSON_DEPTH):
         count += len(level)

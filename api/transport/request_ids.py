@@ -7,6 +7,8 @@ from infra.telemetry.logging_setup import begin_request
 
 
 class RequestIds:
+    """ASGI middleware that sets the id for logging, and adds it to an HTTP response."""
+
     def __init__(self, app: ASGIApp) -> None:
         self._app = app
 

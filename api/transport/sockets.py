@@ -15,6 +15,8 @@ Dismiss: TypeAlias = Callable[[], Awaitable[None]]
 
 
 class Sockets:
+    """Tracks the open connections, to limit them per address and to close them at shutdown."""
+
     def __init__(self, limits: Limits) -> None:
         self.is_draining = False
         self._limits = limits
@@ -25,13 +27,18 @@ class Sockets:
         return len(self._open)
 
     def check_running(self) -> None:
+        """Raises `RequestError` once the server has begun to drain."""
         if self.is_draining:
             message = "the server is shutting down; try again, with the same requestId"
             raise RequestError(ErrorCode.UNAVAILABLE, message, retry_after=1)
 
     @contextmanager
     def holding(self, address: str, dismiss: Dismiss) -> Iterator[None]:
-        """Raises `RequestError`. `dismiss` finishes what was accepted, and then closes."""
+        """Counts a connection as open during the block.
+
+        Raises `RequestError` if the address is at its limit, or the server is draining.
+        `drain` calls `dismiss`, which must finish what was accepted and then close.
+        """
         self.check_running()
         most = self._limits.max_sockets_per_address
         if self._limits.rate_limit and self._per_address[address] >= most:
@@ -48,6 +55,7 @@ class Sockets:
                 del self._per_address[address]
 
     async def drain(self) -> None:
+        """Refuses new work, dismisses every connection, and waits up to `DRAIN_SECONDS`."""
         self.is_draining = True
         if closing := [asyncio.ensure_future(dismiss()) for dismiss in self._open]:
             _, late = await asyncio.wait(closing, timeout=DRAIN_SECONDS)

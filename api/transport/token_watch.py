@@ -16,7 +16,10 @@ BATCH: Final = 500
 
 
 class TokenWatch:
-    """One task checks all tokens, for as long as there are any. A message pays nothing for it."""
+    """Checks the tokens of running subscriptions every few seconds.
+
+    One task checks them all, for as long as there are any, so sending a message needs no check.
+    """
 
     def __init__(self, accounts: Accounts) -> None:
         self._accounts = accounts
@@ -25,9 +28,9 @@ class TokenWatch:
 
     @asynccontextmanager
     async def while_valid(self, token: str | None) -> AsyncIterator[None]:
-        """Interrupts the block with a `RequestError`."""
+        """Interrupts the block with a `RequestError` if a valid token stops being valid."""
         if token is None or await self._accounts.authenticate(token) is None:
-            yield  # a stranger has no rights to lose
+            yield  # without a valid token, there are no rights to lose
             return
         lifetime = asyncio.timeout(None)
         try:

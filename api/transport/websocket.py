@@ -27,6 +27,8 @@ _GONE: Final = (OSError, RuntimeError)
 
 
 class Close(IntEnum):
+    """The codes that the server closes a socket with."""
+
     RESTARTING = 1012
     TRY_LATER = 1013
     BAD_MESSAGE = 4400
@@ -38,12 +40,16 @@ class Close(IntEnum):
 
 
 class Message(Struct):
+    """A message from the client, with its payload still as JSON."""
+
     type: str
     id: str | None = None
     payload: Raw = Raw(b"null")
 
 
 class _Closing(Exception):
+    """Raised to close the socket with this code and reason."""
+
     def __init__(self, code: Close, reason: str) -> None:
         self.code, self.reason = code, reason
 
@@ -52,7 +58,10 @@ _decode: Final = msgspec.json.Decoder(Message).decode
 
 
 class WebSocketEndpoint:
-    """Plain ASGI, since every move and every event passes through here."""
+    """The ASGI application for /graphql over WebSocket.
+
+    It is plain ASGI for speed, since every move and every event passes through here.
+    """
 
     def __init__(self, gateway: Gateway) -> None:
         self._gateway = gateway
@@ -62,6 +71,8 @@ class WebSocketEndpoint:
 
 
 class _Socket:
+    """One client's connection. Each of its operations runs in a task of its own."""
+
     def __init__(self, gateway: Gateway, scope: Scope, receive: Receive, send: Send) -> None:
         connection = HTTPConnection(scope)
         self._gateway = gateway
@@ -80,14 +91,14 @@ class _Socket:
 
     async def serve(self) -> None:
         await self._receive()
-        await self._signal({"type": "websocket.accept", "subprotocol": self._protocol})
+        await self._send_event({"type": "websocket.accept", "subprotocol": self._protocol})
         if self._protocol is None:
             await self._close(Close.WRONG_PROTOCOL, f"ask for the subprotocol {PROTOCOL}")
             return
         try:
             with self._gateway.sockets.holding(self._requester.address, self._dismiss):
                 try:
-                    await self._converse()
+                    await self._read_until_closed()
                 except _Closing as closing:
                     await self._close(closing.code, closing.reason)
                 finally:
@@ -96,7 +107,8 @@ class _Socket:
             code = Close.RESTARTING if error.code == ErrorCode.UNAVAILABLE else Close.TRY_LATER
             await self._close(code, f"{error.code}: {error}")
 
-    async def _converse(self) -> None:
+    async def _read_until_closed(self) -> None:
+        """Handles messages until the client goes. `connection_init` must come in time."""
         try:
             async with asyncio.timeout(self._gateway.limits.connection_init_seconds):
                 while not self._is_initialised:
@@ -109,7 +121,7 @@ class _Socket:
                 await self._until_unanswered_below(MAX_UNANSWERED)
 
     async def _take_message(self) -> bool:
-        """False once the client has gone."""
+        """Receives and handles one message. Returns False once the client has gone."""
         event = await self._receive()
         if event["type"] != "websocket.receive":
             return False
@@ -152,13 +164,17 @@ class _Socket:
         self._unanswered.add(task)
 
     def _stop(self, id: str) -> None:
-        """A mutation that has begun runs to its end. Only its answer is dropped."""
+        """Handles the client's `complete`, which cancels a subscription.
+
+        A query or a mutation runs to its end, and only its answer is dropped.
+        """
         task = self._wanted.pop(id, None)
         if task is not None and task in self._subscriptions:
             self._subscriptions.remove(task)
             task.cancel()
 
     async def _run(self, id: str, payload: bytes) -> None:
+        """Runs one operation, and ends it with `complete` or `error` if it is still wanted."""
         task: Any = asyncio.current_task()
         head = f'{{"id":{msgspec.json.encode(id).decode()},"type":'
         try:
@@ -204,10 +220,12 @@ class _Socket:
             await self._answered.wait()
 
     async def _dismiss(self) -> None:
+        """Answers the pending queries and mutations, then closes the socket for a shutdown."""
         await self._until_unanswered_below(1)
         await self._close(Close.RESTARTING, "the server is shutting down; connect again")
 
     async def _finish(self) -> None:
+        """Cancels the subscriptions, and waits for every operation to end."""
         self._wanted.clear()
         for task in self._subscriptions:
             task.cancel()
@@ -216,7 +234,7 @@ class _Socket:
 
     async def _close(self, code: Close, reason: str) -> None:
         reason = reason.encode(errors="replace")[:123].decode(errors="ignore")  # all that fits
-        await self._signal({"type": "websocket.close", "code": int(code), "reason": reason})
+        await self._send_event({"type": "websocket.close", "code": int(code), "reason": reason})
 
     async def _send_text(self, text: str) -> None:
         try:  # noqa: SIM105 (`suppress` costs more than the rest of this path)
@@ -224,7 +242,7 @@ class _Socket:
         except _GONE:
             pass
 
-    async def _signal(self, event: dict[str, Any]) -> None:
+    async def _send_event(self, event: dict[str, Any]) -> None:
         with suppress(*_GONE):
             await self._send(event)
 

@@ -101,7 +101,10 @@ async def open_lobby(
 async def room_for_a_lobby(
     services: Services, host: PlayerId, request_id: str | None = None
 ) -> AsyncIterator[None]:
-    """Refuses a host who is at the limit, unless the request is a repeat."""
+    """Guards a block that opens a lobby, so that the host stays within the limit.
+
+    Raises `Refused` for a host who is at the limit, unless the request is a repeat.
+    """
     if not services.limits.rate_limit:
         yield
         return
@@ -117,8 +120,9 @@ async def room_for_a_lobby(
 
 
 def _tidy(title: str) -> str:
+    """The title in NFC, with single spaces. Raises `InvalidInput` if it is not allowed."""
     title = " ".join(title.replace("\ufeff", "").split())
-    if len(title) <= MAX_TITLE_LENGTH * 4:  # composing shortens it at most so much
+    if len(title) <= MAX_TITLE_LENGTH * 4:  # NFC shortens a text to a quarter at most
         title = unicodedata.normalize("NFC", title)
     if len(title) > MAX_TITLE_LENGTH:
         raise InvalidInput(f"title can have at most {MAX_TITLE_LENGTH} characters")

@@ -17,7 +17,10 @@ async def join_match(
     invitation_code: str | None = None,
     request_id: str | None = None,
 ) -> CommandResult:
-    """Takes the next free seat. A private match needs its code, and a rematch an earlier seat."""
+    """Takes the next free seat.
+
+    A private match needs its code. A rematch is open to the players of the earlier match.
+    """
     await _check_admission(services, match_id, caller.id, invitation_code)
     return await services.commands.execute(
         match_id, Join(entropy), caller.id, request_id=request_id

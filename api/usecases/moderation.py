@@ -13,7 +13,10 @@ from infra.matches.command_path import CommandResult
 
 @requires(Role.OPERATOR)
 async def ban(services: Services, caller: Caller, player_id: PlayerId) -> list[MatchId]:
-    """Stops an account's tokens and password from working. Returns the matches that it left."""
+    """Stops an account's tokens and password from working, and takes it out of its matches.
+
+    Returns the matches that it left.
+    """
     await services.accounts.set_banned(player_id, True)
     # Until then a server may still trust a token, and the player could take another seat.
     await asyncio.sleep(REVOCATION_SECONDS)

@@ -14,6 +14,8 @@ from infra.live.presence import ANY_MATCH, PlayerAtMatch
 
 
 class NewsKind(Enum):
+    """What a piece of news is about."""
+
     MATCH_STARTED = auto()
     YOUR_TURN = auto()
     MATCH_ENDED = auto()
@@ -22,6 +24,8 @@ class NewsKind(Enum):
 
 
 class News(NamedTuple):
+    """One piece of news, with the match as it now stands and the player's seat there, if any."""
+
     kind: NewsKind
     match: Match
     seat: int | None
@@ -29,7 +33,10 @@ class News(NamedTuple):
 
 @requires(Role.READER)
 async def follow_news(services: Services, caller: Caller) -> AsyncGenerator[News, None]:
-    """News of the caller's matches, from how they stand now. Meanwhile the caller is connected."""
+    """Yields news of the caller's matches, beginning with how they stand now.
+
+    The caller counts as connected to all of them meanwhile.
+    """
     with services.presence.connection(PlayerAtMatch(caller.id, ANY_MATCH)):
         async with aclosing(_Inbox(services, caller.id).read()) as inbox:
             async for news in inbox:
@@ -105,6 +112,7 @@ class _Inbox:
 
 
 def _news_for(player: PlayerId, before: Match | None, match: Match) -> Iterator[NewsKind]:
+    """What is new to the player in `match`, given the state that they were last told of."""
     if player in match.removed:
         if before is None or player not in before.removed:
             yield NewsKind.REMOVED

@@ -57,7 +57,7 @@ class Caller(NamedTuple):
 
     @property
     def id(self) -> PlayerId:
-        """The caller's player id, in a use case that requires READER or more."""
+        """The caller's player id. Only for a use case that requires a player or a token."""
         assert self.player is not None
         return self.player
 
@@ -107,5 +107,5 @@ class UseCase(Generic[P, T]):
 def requires(
     role: Role,
 ) -> Callable[[Callable[Concatenate[Services, Caller, P], T]], UseCase[P, T]]:
-    """Makes a function a use case that only callers with this role can run."""
+    """A decorator that makes a function a use case, which only callers with this role can run."""
     return lambda function: UseCase(role, function)

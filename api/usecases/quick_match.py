@@ -41,12 +41,12 @@ async def quick_match(
     check_entropy(entropy)
     check_request_id(request_id)
     search = _Search(services, caller.id, options, entropy, request_id)
-    async with services.locks[options]:  # spares races within this process
+    async with services.locks[options]:  # avoids races within this process
         return await search.repeated() or await search.run()
 
 
 class _Search:
-    """One call of `quick_match`."""
+    """The search for a table in one call of `quick_match`."""
 
     def __init__(
         self,
@@ -63,6 +63,7 @@ class _Search:
         self._request_id = request_id
 
     async def repeated(self) -> CommandResult | None:
+        """The earlier result if this request has already seated the player, or else None."""
         if self._request_id is None:
             return None
         active = await self._services.projector.up_to_date(ActiveMatches)
@@ -76,6 +77,7 @@ class _Search:
         return result
 
     async def run(self) -> CommandResult:
+        """Seats the player, who gives up a table of their own while an older one suits."""
         for _ in range(MAX_MOVES_TO_OLDER_TABLES):
             result = await self._sit_down()
             own = result.match
@@ -90,6 +92,7 @@ class _Search:
         return await self._sit_down()
 
     async def _sit_down(self) -> CommandResult:
+        """Joins the first suitable table that takes the player, or else opens one."""
         for table in await self._suitable_tables():
             result = await self._services.commands.execute(
                 table.id, self._join, self._player, request_id=self._request_id
@@ -108,7 +111,7 @@ class _Search:
             )
 
     async def _suitable_tables(self, older_than: MatchId | None = None) -> list[Match]:
-        """One that the player already sits at, then those that have waited longest."""
+        """The tables that the player sits at, or else those near in rating, oldest first."""
         lobbies = await self._services.projector.up_to_date(Lobbies)
         ids = await lobbies.oldest(LobbyCriteria.exactly(self._options), TABLES_CONSIDERED)
         if older_than is not None:
@@ -124,6 +127,7 @@ class _Search:
         return await self._near_in_rating(tables) if tables else []
 
     async def _near_in_rating(self, tables: Sequence[Match]) -> list[Match]:
+        """The tables whose mean rating is near the player's. A longer wait allows a wider gap."""
         players = {self._player, *(player for table in tables for player in table.players)}
         skills = await self._services.projector[Ratings].skills(players)
         ratings = {player: skills.get(player, Skill()).rating for player in players}

@@ -44,6 +44,7 @@ async def rematch(
 
 
 def _check_earlier(earlier: Match | None, player: PlayerId) -> Match:
+    """Returns the earlier match. Raises `Refused` unless the player can ask for its rematch."""
     if earlier is None:
         raise Refused(RefusalCode.NOT_FOUND, "there is no such match")
     if player not in earlier.players:
@@ -67,7 +68,10 @@ async def _open(
 async def _seat_the_bots(
     services: Services, earlier: Match, result: CommandResult
 ) -> CommandResult:
-    """Adds the bots that are missing. Every call does, in case the host's was cut short."""
+    """Adds the earlier match's bots that the rematch still lacks, in the host's name.
+
+    Every player's call does this, in case the host's was cut short.
+    """
     match, entries, _ = result
     while match and match.status is MatchStatus.OPEN and not match.removed:
         missing = Counter(each.bot for each in earlier.participants if each.bot)

@@ -64,18 +64,20 @@ _OPTIONS: Final[list[Callable[[Any], Any]]] = [
 
 
 def process_options(command: F) -> F:
+    """A decorator that adds the shared flags to a command."""
     for option in reversed(_OPTIONS):
         command = option(command)
     return command
 
 
 def run_process(kind: type[Server], log_level: str, log_format: str, **chosen: Any) -> None:
+    """Runs a server of this kind until it is stopped. `chosen` holds fields of `Settings`."""
     settings = Settings(**chosen, limits=Limits.from_environment(os.environ))
     logging_setup.configure_logging(log_level, log_format)
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))  # until the server takes it over
 
     def on_ready(server: Server, url: str | None) -> None:
-        _collect_less()
+        _tune_garbage_collector()
         logger.info("ciub is %s%s", server.activity, f" at {url}" if url else "")
 
     loop_factory = uvicorn.Config("", log_config=None).get_loop_factory()
@@ -84,8 +86,11 @@ def run_process(kind: type[Server], log_level: str, log_format: str, **chosen: A
     logger.info("ciub has stopped")
 
 
-def _collect_less() -> None:
-    """The schema and the libraries live for ever, and looking through them again delays moves."""
+def _tune_garbage_collector() -> None:
+    """Makes garbage collection rarer, and exempts from it everything that exists by now.
+
+    The schema and the libraries live for ever, and looking through them again delays moves.
+    """
     gc.collect()
     gc.freeze()
     # Closed sockets leave cycles. With the 1, they go once the old objects have grown by a quarter.
