@@ -19,4 +19,4 @@ configMapGenerator:
       - CIUB_TRUSTED_PROXIES=10.0.0.0/8,172.16.0.0/12,192.168.0.0/16
 images:
   - name: ciub
-    newTag: 1.0.0
+    newTag: 1.1.0

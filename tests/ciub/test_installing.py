@@ -3,6 +3,7 @@
 import os
 import subprocess
 import sys
+import zipfile
 
 import httpx
 import pytest
@@ -25,6 +26,7 @@ def test_ciub_serves_when_installed_from_a_wheel_and_from_git(tmp_path):
     run(sys.executable, "-m", "venv", programs.parent)
     run(programs / "pip", "wheel", "--no-deps", "--wheel-dir", tmp_path, ROOT)
     (wheel,) = tmp_path.glob("*.whl")
+    assert "ciub/py.typed" in zipfile.ZipFile(wheel).namelist()
     elsewhere = {name: value for name, value in os.environ.items() if name != "PYTHONPATH"}
 
     for number, source in enumerate([wheel, f"git+{ROOT.as_uri()}"]):
