@@ -19,7 +19,7 @@ from api.schema import Extension
 from api.services import Services
 from api.transport.batched_sockets import BatchedWebSocketProtocol
 from api.transport.connections import uvicorn_options
-from ciub.settings import Settings
+from ciub.settings import ExecutorName, Settings
 from ciub.wiring import running
 from infra.errors import SetupError
 from infra.store import open_store
@@ -95,7 +95,8 @@ class ApiServer(Server):
     @classmethod
     def create_app(cls, settings: Settings, services: Services, resources: ExitStack) -> Starlette:
         extensions = [resources.enter_context(_tracing())] if settings.tracing else []
-        return create_app(services, create_engine(settings.executor, extensions))
+        by_strawberry = settings.executor is ExecutorName.STRAWBERRY
+        return create_app(services, create_engine(extensions, by_strawberry=by_strawberry))
 
     async def drain(self) -> None:
         await drain(self.app)

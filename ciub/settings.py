@@ -1,9 +1,16 @@
 """What an operator can choose for a running program."""
 
 from dataclasses import dataclass, field
+from enum import StrEnum
 
-from api.execution.engine import ExecutorName
 from api.limits.limits import Limits
+
+
+class ExecutorName(StrEnum):
+    """Which engine executes GraphQL."""
+
+    FAST = "fast"
+    STRAWBERRY = "strawberry"
 
 
 @dataclass(frozen=True)

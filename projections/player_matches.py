@@ -10,6 +10,7 @@ from cachetools import FIFOCache
 
 from domain.match.events import MatchCreated, PlayerJoined
 from domain.match.ids import MatchId, PlayerId
+from domain.match.state import MatchStatus
 from infra.concurrency.loops import repeat
 from infra.event_log import LoggedEntry
 from infra.live.wakeups import Wakeups
@@ -55,8 +56,8 @@ class PlayerMatches:
                         yielded[match_id] = None
                         yield match_id
             while True:
-                position, match_id, _ = await news.get()
-                if position > start and match_id not in yielded:
+                position, match_id, _ = logged = await news.get()
+                if match_id not in yielded and (position > start or await self._is_offered(logged)):
                     yielded[match_id] = None
                     yield match_id
         finally:
@@ -70,6 +71,13 @@ class PlayerMatches:
             await repeat(
                 "following players' matches", self._catch_up, every=IDLE_SECONDS, woken_by=news
             )
+
+    async def _is_offered(self, logged: LoggedEntry) -> bool:
+        """Whether the entry opened a rematch that still waits for its players."""
+        if not isinstance(logged.entry.event, MatchCreated):
+            return False
+        rematch = await self._matches.current(logged.match_id)
+        return rematch is not None and rematch.status is MatchStatus.OPEN
 
     async def _catch_up(self) -> None:
         database, log = self._store

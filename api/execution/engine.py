@@ -1,7 +1,6 @@
 """What the gateway needs of an engine, and the choice between the two that there are."""
 
 from collections.abc import AsyncGenerator, Sequence
-from enum import StrEnum
 from typing import Any, Protocol
 
 from api.common.context import Context
@@ -10,13 +9,6 @@ from api.execution.fast_engine import FastEngine
 from api.execution.strawberry_engine import StrawberryEngine
 from api.library_internals import core_schema
 from api.schema import EXTENSIONS, Extension, schema
-
-
-class ExecutorName(StrEnum):
-    """The values of CIUB_EXECUTOR."""
-
-    FAST = "fast"
-    STRAWBERRY = "strawberry"
 
 
 class Engine(Protocol):
@@ -33,9 +25,9 @@ class Engine(Protocol):
         """A subscription's JSON answers, to be closed after use. Raises `SubscriptionFailed`."""
 
 
-def create_engine(name: ExecutorName, extensions: Sequence[Extension] = ()) -> Engine:
-    """The engine of that name. Only strawberry runs schema extensions, so any of them picks it."""
+def create_engine(extensions: Sequence[Extension], *, by_strawberry: bool) -> Engine:
+    """The fast engine, unless strawberry's is asked for or there is a schema extension to run."""
     extensions = [*EXTENSIONS, *extensions]
-    if name is ExecutorName.STRAWBERRY or extensions:
+    if by_strawberry or extensions:
         return StrawberryEngine(extensions)
     return FastEngine(core_schema(schema))

@@ -138,7 +138,7 @@ class Board:
         "in the midst of one move's events, where nobody could move."
     )
     def legal_moves(self) -> list[Move]:
-        if not self.is_between_commands:
+        if self.position.active_seat is None or not self.is_between_commands:
             return []
         return list(map(move_of, rulebook_of(self.match).legal_moves(self.position)))
 

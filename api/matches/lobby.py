@@ -10,8 +10,8 @@ from api.matches.payload import (
     CommandInput,
     MatchPayload,
     act_on_match,
-    find_seat,
     request_id_field,
+    seat_caller,
 )
 from api.usecases import hosting, joining
 from api.usecases.quick_match import quick_match
@@ -110,7 +110,7 @@ class LobbyMutations:
         options = input.options(
             input.max_players, private=input.private, auto_start=input.auto_start
         )
-        return await find_seat(
+        return await seat_caller(
             info, hosting.create_match, options, given(input.title), given(input.request_id)
         )
 
@@ -121,7 +121,7 @@ class LobbyMutations:
     )
     async def quick_match(self, info: Info, input: QuickMatchInput) -> MatchPayload:
         options = input.options(input.max_players, private=False, auto_start=True)
-        return await find_seat(info, quick_match, options, input.entropy, given(input.request_id))
+        return await seat_caller(info, quick_match, options, input.entropy, given(input.request_id))
 
     @mutation(
         "Play again with the same table and options. The first to ask opens the new match, "
@@ -142,7 +142,7 @@ class LobbyMutations:
     @mutation("Take the next free seat in the private match that has this code.")
     async def accept_invitation(self, info: Info, input: AcceptInvitationInput) -> MatchPayload:
         code, request_id = input.invitation_code, given(input.request_id)
-        return await find_seat(info, joining.accept_invitation, code, input.entropy, request_id)
+        return await seat_caller(info, joining.accept_invitation, code, input.entropy, request_id)
 
     @mutation("The host seats a bot of the server's. That makes the match unrated.")
     async def add_bot(self, info: Info, input: AddBotInput) -> MatchPayload:

@@ -57,7 +57,7 @@ class MatchPayload:
         return Refusal.of(self.result.refusal) if self.result.refusal else None
 
 
-async def find_seat(
+async def seat_caller(
     info: Info, use_case: UseCase[P, Awaitable[CommandResult]], *args: P.args, **kwargs: P.kwargs
 ) -> MatchPayload:
     """Runs a use case that opens or finds a match for the caller."""

@@ -31,13 +31,13 @@ async def log_in(services: Services, caller: Caller, name: str, password: str) -
 @requires(Role.READER)
 async def log_out(services: Services, caller: Caller) -> None:
     """Revokes the token that the caller came with."""
-    await services.accounts.revoke_token(caller.token, caller.token.token_id)
+    await services.accounts.revoke_token(caller.token_holder, caller.token_holder.token_id)
 
 
 @requires(Role.MANAGER)
 async def log_out_everywhere(services: Services, caller: Caller) -> None:
     """Revokes all of the account's tokens."""
-    await services.accounts.revoke_all_tokens(caller.token)
+    await services.accounts.revoke_all_tokens(caller.token_holder)
 
 
 @requires(Role.OWNER)
@@ -46,13 +46,13 @@ async def create_token(
 ) -> IssuedToken:
     """Makes a named token, within the account's limit."""
     most = services.limits.max_account_tokens if services.limits.rate_limit else None
-    return await services.accounts.create_token(caller.token, name, scope, expires_at, most)
+    return await services.accounts.create_token(caller.token_holder, name, scope, expires_at, most)
 
 
 @requires(Role.MANAGER)
 async def revoke_token(services: Services, caller: Caller, token_id: str) -> None:
     """Revokes one of the account's tokens."""
-    await services.accounts.revoke_token(caller.token, token_id)
+    await services.accounts.revoke_token(caller.token_holder, token_id)
 
 
 @requires(Role.OWNER)
@@ -61,14 +61,14 @@ async def set_password(
 ) -> None:
     """Sets a first password, or replaces one."""
     await services.rates.admit_password_check(caller.address, caller.id)
-    await services.accounts.set_password(caller.token, new, current, keep_other_tokens)
+    await services.accounts.set_password(caller.token_holder, new, current, keep_other_tokens)
 
 
 @requires(Role.MANAGER)
 async def update_account(services: Services, caller: Caller, *, is_bot: bool | None) -> None:
     """Changes what everyone sees of the caller. None leaves a value as it is."""
     if is_bot is not None:
-        await services.accounts.set_bot(caller.token, is_bot)
+        await services.accounts.set_bot(caller.token_holder, is_bot)
 
 
 @requires(Role.OWNER)
@@ -76,5 +76,5 @@ async def delete_account(services: Services, caller: Caller, password: str | Non
     """Takes the caller away from every table, and erases what is personal."""
     await services.rates.admit_password_check(caller.address, caller.id)
     leave_tables = partial(withdraw, services, caller.id)
-    await services.accounts.erase(caller.token, password, before_erasing=leave_tables)
+    await services.accounts.erase(caller.token_holder, password, before_erasing=leave_tables)
     await leave_tables()  # another of the player's clients may have sat down meanwhile

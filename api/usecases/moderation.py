@@ -30,6 +30,6 @@ async def unban(services: Services, caller: Caller, player_id: PlayerId) -> None
 
 
 @requires(Role.OPERATOR)
-async def cancel_match(services: Services, caller: Caller, match_id: MatchId) -> CommandResult:
+async def cancel_any_match(services: Services, caller: Caller, match_id: MatchId) -> CommandResult:
     """Ends a lobby or a running match without a result."""
     return await services.commands.execute(match_id, Cancel(), actor=None)

@@ -28,8 +28,7 @@ class Role(Enum):
 
 _STRANGER: Final = frozenset({Role.ANYONE})
 _READER: Final = _STRANGER | {Role.READER}
-_PLAYER: Final = _READER | {Role.PLAYER}
-_MANAGER: Final = _PLAYER | {Role.MANAGER}
+_MANAGER: Final = _READER | {Role.PLAYER, Role.MANAGER}
 _OWNER: Final = _MANAGER | {Role.OWNER}
 
 
@@ -53,7 +52,7 @@ class Caller(NamedTuple):
     @classmethod
     def acting_for(cls, player: PlayerId) -> "Caller":
         """The server in a player's seat: as one of its bots, or to withdraw the player."""
-        return cls(_PLAYER, player)
+        return cls(_STRANGER | {Role.PLAYER}, player)
 
     @property
     def id(self) -> PlayerId:
@@ -62,8 +61,8 @@ class Caller(NamedTuple):
         return self.player
 
     @property
-    def token(self) -> Viewer:
-        """The caller's token, in a use case that acts on the account."""
+    def token_holder(self) -> Viewer:
+        """The caller and their token, in a use case that requires READER, MANAGER or OWNER."""
         assert self.viewer is not None
         return self.viewer
 

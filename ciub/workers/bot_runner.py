@@ -17,7 +17,7 @@ from domain.bots.choose import choose_move, legal_or_fallback
 from domain.match.bot_players import BOT_PLAYERS
 from domain.match.ids import MatchId
 from domain.match.state import Match
-from domain.match.versions import rulebook_of
+from domain.match.versions import rulebook_of, versions_of
 from domain.refusals import RefusalCode
 from infra.concurrency.loops import PAUSE_AFTER_FAILURE, repeat
 from infra.concurrency.worker_pool import WorkerPool
@@ -64,6 +64,8 @@ class BotRunner:
 
     async def _play_to_the_end(self, match_id: MatchId) -> None:
         stream = await self._services.matches.open(match_id)
+        if stream.match and not versions_of(stream.match).are_known:
+            return  # the newer release that created it moves its bots
         is_leading = True
         async for match in stream.watch():
             if not (match.on_turn and match.on_turn.bot):

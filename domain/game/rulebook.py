@@ -14,7 +14,8 @@ from domain.refusals import IllegalMove, RefusalCode, Refused
 class Rulebook:
     """Version 1 of the rules. A later version is a subclass that overrides what it changes.
 
-    Stored matches are verified by this code, so what it decides must never change.
+    Stored matches are verified by this code, so what it decides must never change. All versions
+    share the notation, the position, and `evolve`, which applies events and checks no rule.
     """
 
     def decide(

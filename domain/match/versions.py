@@ -45,9 +45,13 @@ def current_rulebook() -> Rulebook:
     return RULEBOOKS[RULES_VERSION]
 
 
+def versions_of(match: Match) -> Versions:
+    return Versions(match.rules_version, match.chance_version)
+
+
 def require_known_versions(match: Match) -> None:
     """Refuses a match that a newer release created under versions that this one lacks."""
-    if match.rules_version not in RULEBOOKS or match.chance_version not in DERIVATIONS:
+    if not versions_of(match).are_known:
         raise Refused(RefusalCode.WRONG_STATUS, "this match's rules need a newer release of ciub")
 
 
@@ -57,5 +61,5 @@ def rulebook_of(match: Match) -> Rulebook:
 
 
 def chance_of(match: Match, seed: bytes) -> Chance:
-    require_known_versions(match)
+    """The luck of a match whose versions are known."""
     return DERIVATIONS[match.chance_version](seed, match.id, match.entropy, match.options.length)

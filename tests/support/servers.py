@@ -12,10 +12,9 @@ from pathlib import Path
 import httpx
 from prometheus_client.parser import text_string_to_metric_families
 
-from api.execution.engine import ExecutorName
 from api.limits.limits import Limits
 from ciub.server import run_server
-from ciub.settings import Settings
+from ciub.settings import ExecutorName, Settings
 from tests.support.api import Caller
 from tests.support.services import free_port
 from tests.support.waiting import eventually

@@ -3,7 +3,7 @@
 import click
 
 from api.services import Services
-from api.usecases.moderation import cancel_match
+from api.usecases.moderation import cancel_any_match
 from api.usecases.permissions import OPERATOR
 from ciub.cli.options import database_option, redis_option
 from ciub.cli.with_services import with_services
@@ -25,7 +25,7 @@ def cancel(match_id: str, database_url: str, redis_url: str | None) -> None:
         raise Refused(RefusalCode.NOT_FOUND, f"{quoted(match_id)} is not a match's id")
 
     async def run(services: Services) -> None:
-        if refusal := (await cancel_match(services, OPERATOR, parsed)).refusal:
+        if refusal := (await cancel_any_match(services, OPERATOR, parsed)).refusal:
             raise refusal
 
     with_services(database_url, redis_url, run)

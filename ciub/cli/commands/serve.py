@@ -4,11 +4,10 @@ from typing import Any
 
 import click
 
-from api.execution.engine import ExecutorName
 from ciub.cli.options import setting
 from ciub.cli.server_process import PORT, process_options, run_process
 from ciub.server import ApiServer
-from ciub.settings import Settings
+from ciub.settings import ExecutorName, Settings
 
 
 @click.command()

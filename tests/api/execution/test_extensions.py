@@ -13,10 +13,10 @@ from strawberry.extensions import FieldExtension, QueryDepthLimiter, SchemaExten
 from api.common.context import Context
 from api.execution import strawberry_engine
 from api.execution.documents import Documents
-from api.execution.engine import ExecutorName
 from api.execution.fast_engine import FastEngine
 from api.library_internals import StrawberryExecutor, core_schema
 from api.limits.limits import Limits
+from ciub.settings import ExecutorName
 from tests.support.api import Game
 from tests.support.wire import EVENTS, problem
 

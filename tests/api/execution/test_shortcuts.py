@@ -11,9 +11,9 @@ from graphql import get_named_type, is_abstract_type, is_leaf_type, is_required_
 from api.common.context import Context
 from api.execution import fast_engine
 from api.execution.documents import Operation
-from api.execution.engine import ExecutorName
 from api.execution.operation_plans import OperationPlans
 from api.schema import schema
+from ciub.settings import ExecutorName
 from tests.support.api import Game
 
 GRAPHQL = schema._schema

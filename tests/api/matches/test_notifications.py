@@ -95,6 +95,10 @@ def test_a_lagging_server_tells_of_nothing_that_was_over_before(sqlite_url, serv
     lobby = ada.must("createMatch")["id"]
     bob.must("joinMatch", matchId=lobby)
     ada.must("removePlayer", matchId=lobby, playerId=bob.id)
+    played_again = ada.must("rematch", matchId=finished([ada, bob]))
+    bob.must("joinMatch", matchId=played_again["id"])
+    bob.must("resign", matchId=played_again["id"])
+    again = ada.must("rematch", matchId=earlier)["id"]
     running = Game([ada, bob])
     if running.mover is bob:
         pass_the_turn(running)
@@ -103,7 +107,6 @@ def test_a_lagging_server_tells_of_nothing_that_was_over_before(sqlite_url, serv
         running.play("resign")
         assert take(news) == [("MATCH_ENDED", running.id)]
         lag.set()
-        again = ada.must("rematch", matchId=earlier)["id"]
         assert take(news) == [("REMATCH_OFFERED", again)]
 
 

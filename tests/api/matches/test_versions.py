@@ -8,7 +8,7 @@ from ciub.cli.commands.audit import audit
 from ciub.cli.commands.replay import replay
 from tests.support import second_versions
 from tests.support.api import Game
-from tests.support.play import against_bots
+from tests.support.play import against_bots, finished
 from tests.support.waiting import eventually
 
 
@@ -59,3 +59,16 @@ def test_bots_and_suggestions_keep_to_a_matchs_rules(sqlite_server, monkeypatch)
     while (board := eventually(my_board))["turn"] < 3:
         host.must("playMove", matchId=match_id, move=board["suggestedMove"]["notation"])
     assert board["turn"] >= 3
+
+
+def test_a_release_without_a_version_shows_what_it_can(sqlite_url, serve, monkeypatch):
+    second_versions.register(monkeypatch)
+    second_versions.pin(monkeypatch, rules=2, chance=1)
+    ada, bo = map(serve(sqlite_url).register, ["Ada", "Bo"])
+    running, over = Game([ada, bo]), finished([ada, bo])
+    monkeypatch.undo()
+
+    assert ada.match(over, "board { legalMoves { notation } }") == {"board": {"legalMoves": []}}
+    assert ada.match(running.id, "board { turn }") == {"board": {"turn": 1}}
+    asked = ada.post(f'{{ match(id: "{running.id}") {{ board {{ legalMoves {{ notation }} }} }} }}')
+    assert "need a newer release" in asked["errors"][0]["message"]

@@ -121,7 +121,7 @@ OWNER = Caller.of_request(Viewer(PLAYERS[0], "token", False, False), "", sent_to
     ("use_case", "caller"),
     [
         (moderation.ban, OWNER),
-        (moderation.cancel_match, SERVER),
+        (moderation.cancel_any_match, SERVER),
         (clocks.time_out, OWNER),
         (clocks.time_out, OPERATOR),
         (playing.play_move, OPERATOR),
