@@ -1,6 +1,8 @@
 FROM python:3.11-slim AS build
+COPY requirements.lock /
+RUN python -m venv /opt/ciub && /opt/ciub/bin/pip install --no-cache-dir --require-hashes -r /requirements.lock
 COPY . /source
-RUN python -m venv /opt/ciub && /opt/ciub/bin/pip install --no-cache-dir "/source[postgres]"
+RUN /opt/ciub/bin/pip install --no-cache-dir --no-deps /source
 
 FROM python:3.11-slim
 COPY --from=build /opt/ciub /opt/ciub

@@ -2,13 +2,18 @@ PYTHON ?= python3
 VENV := .venv
 BIN := $(VENV)/bin
 
-.PHONY: run test check schema bench
+.PHONY: run test test-lowest check schema lock bench
 
 run: $(VENV)/.run
 	$(BIN)/ciub serve
 
 test: $(VENV)/.test
 	$(BIN)/pytest -n auto $(ARGS)
+
+test-lowest: $(VENV)/.dev
+	$(BIN)/uv venv --quiet --clear --python $(BIN)/python build/lowest
+	$(BIN)/uv pip install --quiet --python build/lowest --resolution lowest-direct --editable '.[test]'
+	build/lowest/bin/pytest -n auto $(ARGS)
 
 check: $(VENV)/.dev
 	$(BIN)/ruff check .
@@ -18,6 +23,11 @@ check: $(VENV)/.dev
 
 schema: $(VENV)/.run
 	$(BIN)/ciub schema > schema.graphql
+
+lock: $(VENV)/.dev
+	$(BIN)/uv pip compile pyproject.toml --quiet --extra postgres --extra opentelemetry --universal \
+		--python-version 3.11 --generate-hashes --no-annotate --custom-compile-command "make lock" \
+		--output-file requirements.lock $(ARGS)
 
 bench: $(VENV)/.dev
 	$(BIN)/python -m benchmarks $(ARGS)

@@ -19,7 +19,7 @@ def run(*command):
 
 
 @pytest.mark.timeout(600)
-def test_ciub_serves_when_installed_from_a_wheel_and_from_git(tmp_path):
+def test_ciub_serves_when_installed_as_in_the_image_and_from_git(tmp_path):
     if not os.environ.get("CIUB_TEST_INSTALL"):
         pytest.skip("it lets pip download, so it runs only with CIUB_TEST_INSTALL=1")
     programs = tmp_path / "environment" / "bin"
@@ -29,9 +29,14 @@ def test_ciub_serves_when_installed_from_a_wheel_and_from_git(tmp_path):
     assert "ciub/py.typed" in zipfile.ZipFile(wheel).namelist()
     elsewhere = {name: value for name, value in os.environ.items() if name != "PYTHONPATH"}
 
-    for number, source in enumerate([wheel, f"git+{ROOT.as_uri()}"]):
-        run(programs / "pip", "uninstall", "--yes", "ciub")
-        run(programs / "pip", "install", "--no-compile", source)
+    as_in_the_image = [["--require-hashes", "-r", ROOT / "requirements.lock"], ["--no-deps", wheel]]
+    from_git = [[f"git+{ROOT.as_uri()}"]]
+
+    for number, installs in enumerate([as_in_the_image, from_git]):
+        run(sys.executable, "-m", "venv", "--clear", programs.parent)
+        for arguments in installs:
+            run(programs / "pip", "install", "--no-compile", *arguments)
+        run(programs / "pip", "check")
         port = free_port()
         url = f"http://127.0.0.1:{port}"
         command = [programs / "ciub", "serve", "--port", str(port)]

@@ -2,9 +2,10 @@ import gc
 from itertools import islice
 
 import pytest
-from api.execution.executor import PlannedExecutor
 from graphql import OperationType
 
+from api.library_internals import ShortcutExecutor
+from ciub.settings import ExecutorName
 from tests.support.api import Game
 from tests.support.waiting import eventually
 
@@ -61,15 +62,16 @@ def test_a_subscription_that_cannot_start_gets_a_coded_error(sqlite_server, id, 
     assert message["payload"][0]["extensions"]["code"] == code
 
 
-def test_an_ended_subscription_is_freed_without_the_garbage_collector(sqlite_server):
-    game = Game(map(sqlite_server.register, ("Ada", "Bo")))
+def test_an_ended_subscription_is_freed_without_the_garbage_collector(sqlite_url, serve):
+    server = serve(sqlite_url, executor=ExecutorName.FAST)
+    game = Game(map(server.register, ("Ada", "Bo")))
     document = "subscription($id: ID!) { matchEvents(matchId: $id) { version actor { name } } }"
 
     def executors():
         return [
             each
             for each in gc.get_objects()
-            if type(each) is PlannedExecutor
+            if type(each) is ShortcutExecutor
             and each.operation.operation is OperationType.SUBSCRIPTION
         ]
 
