@@ -38,14 +38,14 @@ def test_pages_and_ranks_equal_plain_counting(store, min_matches):
             ranks = {p: 1 + sum(v > values[p] for v in values.values()) for p in values}
             listed, after = [], TOP
             while page := ranking.page(db, after, rng.randint(1, 20)):
-                listed += [(each.rank, each.spot.player) for each in page]
-                after = page[-1].spot
+                listed += [(each.rank, each.sort_key.player) for each in page]
+                after = page[-1].sort_key
             assert listed == sorted((rank, player) for player, rank in ranks.items())
             assert ranking.ranks(db, PLAYERS) == ranks
             assert ranking.size(db) == len(ranks)
             for index in (0, 2, 3, len(listed) - 1):
                 start = ranking.key_before(db, listed[index][1], 2)
-                assert ranking.page(db, start, 1)[0].spot.player == listed[max(index - 2, 0)][1]
+                assert ranking.page(db, start, 1)[0].sort_key.player == listed[max(index - 2, 0)][1]
 
 
 @pytest.mark.parametrize("database_url", ["sqlite"], indirect=True)

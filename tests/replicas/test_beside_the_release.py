@@ -27,7 +27,6 @@ def test_both_serve_one_match_and_the_release_verifies_it(released, database_url
     old = spawn(database_url, program=released)
     ada = old.register("Ada")
     new = spawn(database_url)
-    assert '"ciub.process"' in old.output(), "that is not the release's code"
     game = Game([new.register("Bo"), ada])
     ada.must("createMatch")
 

@@ -15,4 +15,7 @@ def check_out_release(folder):
     require(archive.returncode == 0, f"git with the commit {RELEASED[:7]}")
     subprocess.run(["tar", "-x", "-C", folder], input=archive.stdout, check=True)
     # -P keeps the current folder, which may be this checkout, off the module path.
-    return ["env", f"PYTHONPATH={folder}", sys.executable, "-P", "-m", "ciub"]
+    python = ["env", f"PYTHONPATH={folder}", sys.executable, "-P"]
+    found = subprocess.check_output([*python, "-c", "import ciub; print(ciub.__file__)"], text=True)
+    assert found.startswith(str(folder)), "that is not the release's code"
+    return [*python, "-m", "ciub"]

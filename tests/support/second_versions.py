@@ -1,4 +1,4 @@
-"""A version 2 of the rules and of chance, added as docs/extending.md says. No release has them."""
+"""A second version of the rules and of chance, for tests only, added as docs/extending.md says."""
 
 import hmac
 
@@ -10,6 +10,8 @@ from domain.game.events import CardClaimed
 from domain.game.rulebook import Rulebook
 from domain.game.rules import Phase
 from domain.match import versions
+
+SECOND = 1000  # a number that no release will take
 
 
 class SecondRulebook(Rulebook):
@@ -35,8 +37,8 @@ def second_derivation(seed, match_id, entropy, length):
 
 
 def register(monkeypatch):
-    monkeypatch.setitem(versions.RULEBOOKS, 2, SecondRulebook())
-    monkeypatch.setitem(versions.DERIVATIONS, 2, second_derivation)
+    monkeypatch.setitem(versions.RULEBOOKS, SECOND, SecondRulebook())
+    monkeypatch.setitem(versions.DERIVATIONS, SECOND, second_derivation)
 
 
 def pin(monkeypatch, rules, chance):

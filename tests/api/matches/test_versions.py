@@ -9,6 +9,7 @@ from ciub.cli.commands.replay import replay
 from tests.support import second_versions
 from tests.support.api import Game
 from tests.support.play import against_bots, finished
+from tests.support.second_versions import SECOND
 from tests.support.waiting import eventually
 
 
@@ -22,7 +23,7 @@ def test_a_running_match_keeps_its_versions_through_an_upgrade(sqlite_url, serve
     old = Game(players)
     before.close()
     second_versions.register(monkeypatch)
-    second_versions.pin(monkeypatch, rules=2, chance=2)
+    second_versions.pin(monkeypatch, rules=SECOND, chance=SECOND)
     server = serve(sqlite_url)
     old.players = [player.at(server) for player in players]
     new = Game(old.players)
@@ -47,7 +48,7 @@ def test_a_running_match_keeps_its_versions_through_an_upgrade(sqlite_url, serve
 
 def test_bots_and_suggestions_keep_to_a_matchs_rules(sqlite_server, monkeypatch):
     second_versions.register(monkeypatch)
-    second_versions.pin(monkeypatch, rules=2, chance=1)
+    second_versions.pin(monkeypatch, rules=SECOND, chance=1)
     host = sqlite_server.register("Ada")
     match_id = against_bots(host, "EASY")  # by itself, it would always begin with a roll
     selection = "board { turn activeSeat suggestedMove { notation } }"
@@ -63,7 +64,7 @@ def test_bots_and_suggestions_keep_to_a_matchs_rules(sqlite_server, monkeypatch)
 
 def test_a_release_without_a_version_shows_what_it_can(sqlite_url, serve, monkeypatch):
     second_versions.register(monkeypatch)
-    second_versions.pin(monkeypatch, rules=2, chance=1)
+    second_versions.pin(monkeypatch, rules=SECOND, chance=1)
     ada, bo = map(serve(sqlite_url).register, ["Ada", "Bo"])
     running, over = Game([ada, bo]), finished([ada, bo])
     monkeypatch.undo()

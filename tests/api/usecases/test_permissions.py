@@ -27,7 +27,9 @@ def least_input(mutation):
     def value(name, type_):
         named = get_named_type(type_)
         one = next(iter(named.values)) if hasattr(named, "values") else READABLE.get(name)
-        one = one or {"ID": PLAYERS[0], "String": "some text", "Int": 2}[named.name]
+        one = (
+            one or {"ID": PLAYERS[0], "String": "some text", "Int": 2, "Boolean": True}[named.name]
+        )
         return [one, one] if is_list_type(get_nullable_type(type_)) else one
 
     fields = get_named_type(mutation.args["input"].type).fields

@@ -1,17 +1,22 @@
+import json
+
 import pytest
 
 from domain.game import events
 from domain.game.dice import Face
 from domain.game.events import FinishReason, KeepCause, ShownFace, Standing
 from domain.match.description import describe
+from domain.match.entry import decode_entry
 from domain.match.event_types import EVENT_TYPES
-from tests.support.records import cancelled_table, finished_table
+from tests.golden.make import GOLDEN
+from tests.support.records import as_bytes
 
 SKULL, SIX = ShownFace("green1", Face.SKULL), ShownFace("pink2", Face.SIX)
 
 
 def test_every_type_of_event_is_one_sentence_on_one_line():
-    entries = finished_table().entries + cancelled_table().entries
+    records = [json.loads(path.read_bytes()) for path in GOLDEN.glob("*/*.json")]
+    entries = [decode_entry(as_bytes(event)) for record in records for event in record["events"]]
     assert {entry.type for entry in entries} == set(EVENT_TYPES)
     for text in (describe(entry.event) for entry in entries):
         assert text.isprintable() and text[0].isupper() and text.endswith("."), text

@@ -7,6 +7,7 @@ import pytest
 
 from domain.game.rules import GameLength, RuleSet
 from tests.support.rules import legal_moves
+from tests.support.second_versions import pin
 from tests.support.table import Table
 
 EXAMPLES = sorted((Path(__file__).parents[2] / "data" / "examples").glob("*.jsonl"))
@@ -34,7 +35,8 @@ def test_all_six_examples_are_there():
 
 
 @pytest.mark.parametrize("path", EXAMPLES, ids=lambda path: path.stem)
-def test_an_example_replays_exactly(path):
+def test_an_example_replays_exactly(path, monkeypatch):
+    pin(monkeypatch, rules=1, chance=1)
     start, *steps, end = map(json.loads, path.read_text().splitlines())
     table = Table.started(
         match_id=start["matchId"],

@@ -13,9 +13,10 @@ from domain.refusals import Refused
 from tests.golden.make import GOLDEN
 from tests.support import second_versions
 from tests.support.records import as_bytes, rechain, record_of
+from tests.support.second_versions import SECOND
 from tests.support.table import Table
 
-NEWER = [(2, 1), (1, 2), (2, 2)]
+NEWER = [(SECOND, 1), (1, SECOND), (SECOND, SECOND)]
 
 
 @pytest.fixture
@@ -53,26 +54,26 @@ def test_an_old_and_a_new_match_play_and_verify_side_by_side(start, rules, chanc
         new.play_randomly(1)
 
     assert (new.match.rules_version, new.match.chance_version) == (rules, chance)
-    assert (extra_points(old), extra_points(new)) == ({0}, {rules - 1})
+    assert (extra_points(old), extra_points(new)) == ({0}, {int(rules == SECOND)})
     assert outcome(record_of(old)) is outcome(record_of(new)) is Outcome.VALID
 
 
 def test_each_match_is_refused_by_its_own_rules(start):
-    old, new = start(1, 1), start(2, 1)
+    old, new = start(1, 1), start(SECOND, 1)
     assert old.play("roll")
     with pytest.raises(Refused, match="mark or remove a card first"):
         new.play("roll")
 
 
 def test_released_records_still_verify(start):
-    start(2, 2)
+    start(SECOND, SECOND)
     assert {outcome(path.read_bytes()) for path in GOLDEN.glob("*/*.json")} == {Outcome.VALID}
 
 
 @pytest.mark.parametrize("member", ["rulesVersion", "chanceVersion"])
 @pytest.mark.parametrize("claimed", [1, 0, -1])
 def test_a_record_cannot_claim_another_version(start, member, claimed):
-    record = json.loads(record_of(start(2, 2).play_randomly()))
+    record = json.loads(record_of(start(SECOND, SECOND).play_randomly()))
     record["events"][0]["data"][member] = claimed
     assert outcome(as_bytes(rechain(record))) is Outcome.INVALID
 

@@ -9,7 +9,7 @@ from jsonschema import Draft202012Validator
 from domain.match import commands
 from domain.match.entry import encode_entry
 from domain.match.event_types import EVENT_TYPES, UPCASTERS
-from domain.match.fairness import chance_for
+from domain.match.versions import chance_of
 from domain.record.record import build_record
 from domain.record.verification import verify_record
 from tests.support.records import cancelled_table, finished_table, first, record_of, true_record
@@ -50,7 +50,7 @@ def test_a_damaged_entry_goes_in_for_the_verifier_to_name():
 
 def test_a_live_match_s_record_holds_no_seed_and_no_card_of_the_pile():
     table = Table.started(players=4).play_randomly(60)
-    chance = chance_for(table.seed, table.id, table.match.entropy, table.match.options.length)
+    chance = chance_of(table.match, table.seed)
     text = record_of(table).decode()
     assert json.loads(text)["fairness"]["seed"] is None
     assert table.seed.hex() not in text and chance.key.hex() not in text
