@@ -109,7 +109,7 @@ class _Subscriber:
     def _deliver(self, data: bytes) -> None:
         try:
             message = _decoder.decode(data)
-        except ValueError:
+        except (msgspec.DecodeError, UnicodeError):
             logger.warning("ignoring a message on %s that is no wake-up", CHANNEL)
             return
         if message.sender != self._me:
