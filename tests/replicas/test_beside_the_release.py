@@ -6,10 +6,10 @@ import pytest
 from graphql import build_schema, find_breaking_changes
 
 from tests.support.api import Game
+from tests.support.play import await_counted
 from tests.support.release import check_out_release
 from tests.support.wire import EVENTS
 
-COUNTED = "query($id: ID!) { resultCounted(matchId: $id, waitSeconds: 10) }"
 FIGURES = """{
     leaderboard { nodes { rank rating player { name statistics { matchesPlayed turns } } } }
     results { nodes { cursor match { version standings { rank points } board { turn } } } }
@@ -34,7 +34,7 @@ def test_both_serve_one_match_and_the_release_verifies_it(released, database_url
         game.play_randomly(60).play("resign")
         assert [event["version"] for event in events] == [*range(1, game.version + 1)]
 
-    assert ada.query(COUNTED, id=game.id)["resultCounted"]
+    await_counted(ada, game.id)
     figures = ada.query(FIGURES)
     assert len(figures["leaderboard"]["nodes"]) == 2
     assert ada.at(new).query(FIGURES) == figures

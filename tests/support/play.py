@@ -21,6 +21,11 @@ def await_status(caller, match_id, status):
     eventually(lambda: caller.match(match_id, "status")["status"] == status)
 
 
+def await_counted(caller, match_id):
+    document = "query($id: ID!) { resultCounted(matchId: $id, waitSeconds: 10) }"
+    eventually(lambda: caller.query(document, id=match_id)["resultCounted"])
+
+
 def against_bots(host, *levels, **options):
     """The id of a started match."""
     match_id = host.must("createMatch", length="SHORT", **options)["id"]

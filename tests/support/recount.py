@@ -15,6 +15,7 @@ from itertools import permutations, product
 import pytest
 
 from infra.store import open_store
+from tests.support.play import await_counted
 
 COLORS = ["WHITE", "YELLOW", "ORANGE", "PINK", "GREEN", "PURPLE", "BLUE"]
 NUMBERS = dict(zip("1234567", ["ONE", "TWO", "THREE", "FOUR", "FIVE", "SIX", "SEVEN"], strict=True))
@@ -45,8 +46,7 @@ def check_recount(server, *, thorough=False):
     api = server.anonymous()
     matches = finished_matches(server.database_url)
     if matches:
-        counted = "query($id: ID!) { resultCounted(matchId: $id, waitSeconds: 10) }"
-        assert any(api.query(counted, id=matches[-1].id)["resultCounted"] for _ in range(6))
+        await_counted(api, matches[-1].id)
     _check_results(api, matches)
     _check_players(api, matches)
     variants = [{}]

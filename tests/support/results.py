@@ -11,6 +11,7 @@ from ciub.cli.demo_matches import DemoMatch, play_matches, store_match
 from domain.match import commands
 from domain.match.options import Options
 from infra.database.tables import accounts
+from tests.support.play import await_counted
 
 
 def player_ids(count):
@@ -57,5 +58,4 @@ def fill(store, matches):
 
 
 def counted(server, match):
-    document = "query($id: ID!) { resultCounted(matchId: $id, waitSeconds: 10) }"
-    assert server.anonymous().query(document, id=match.id)["resultCounted"]
+    await_counted(server.anonymous(), match.id)

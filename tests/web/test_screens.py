@@ -8,6 +8,7 @@ from playwright.sync_api import expect
 from tests.support.api import Game
 from tests.support.browser import LAPTOP, PHONE
 from tests.support.forgeries import change_a_face
+from tests.support.play import await_counted
 
 MARKUP = '<img src=x onerror="alert(1)">$&</b>'
 
@@ -17,7 +18,7 @@ def finished(players):
     """A rated match that Brendan wins."""
     game = Game(players).play_randomly(25)
     game.play("resign", players[0])
-    assert players[0].query("query($id: ID!) { resultCounted(matchId: $id) }", id=game.id)
+    await_counted(players[0], game.id)
     return game
 
 
@@ -160,7 +161,7 @@ def test_names_and_titles_full_of_markup_stay_text(sqlite_server, players, visit
     mallory.must("createMatch", title=f"<h1>{MARKUP}")
     game = Game([mallory, players[0]], title=MARKUP).play_randomly(3)
     game.play("resign", players[0])
-    assert mallory.query("query($id: ID!) { resultCounted(matchId: $id) }", id=game.id)
+    await_counted(mallory, game.id)
 
     visitor = visit(sqlite_server, mallory)
     match = f"matches/{game.id}"

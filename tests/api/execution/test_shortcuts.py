@@ -15,9 +15,9 @@ from api.execution.operation_plans import OperationPlans
 from api.schema import schema
 from ciub.settings import ExecutorName
 from tests.support.api import Game
+from tests.support.play import await_counted
 
 GRAPHQL = schema._schema
-COUNTED = "query($id: ID!) { resultCounted(matchId: $id, waitSeconds: 10) }"
 CHANGES_BY_ITSELF = {"serverTime"}
 SLOW = {"odds", "suggestedMove", "verification"}
 
@@ -78,7 +78,7 @@ def test_planned_answers_equal_the_ordinary_ones(sqlite_server, game, monkeypatc
     for seed in range(12):
         if seed == 8:
             game.play("resign")
-            assert game.players[0].query(COUNTED, id=game.id)["resultCounted"]
+            await_counted(game.players[0], game.id)
         selection = random_selection(GRAPHQL.type_map["Match"], random.Random(seed), depth=3)
         ours, ordinary = both_answers(sqlite_server, f'{{ match(id: "{game.id}") {selection} }}')
         assert ordinary.errors is None

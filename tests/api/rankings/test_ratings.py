@@ -2,6 +2,7 @@ from concurrent.futures import ThreadPoolExecutor
 from itertools import pairwise
 
 from tests.support.api import Game
+from tests.support.play import await_counted
 from tests.support.results import resigned
 
 CHANGE = "matchId before { value mean deviation } after { value mean deviation }"
@@ -26,7 +27,7 @@ def test_one_player_finishes_matches_at_once_on_two_replicas(database_url, serve
     with ThreadPoolExecutor(4) as guests:
         list(guests.map(lambda game: game.play("resign", game.players[1]), games))
     for game in games:
-        assert ada.query(f'{{ resultCounted(matchId: "{game.id}") }}')["resultCounted"]
+        await_counted(ada, game.id)
 
     me = ada.query(f"{{ me {{ ratingHistory {{ nodes {{ {CHANGE} }} }} }} }}")["me"]
     history = me["ratingHistory"]["nodes"]

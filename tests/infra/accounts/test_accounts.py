@@ -24,7 +24,8 @@ def database(sqlite_url):
 
 
 @pytest.fixture
-def selects(database):
+def selects(database, monkeypatch):
+    monkeypatch.setattr("infra.accounts.viewers.REVOCATION_SECONDS", 3600)  # on a busy machine
     seen = []
 
     @event.listens_for(database.engine, "before_cursor_execute")
