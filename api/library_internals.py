@@ -50,7 +50,10 @@ def core_schema(schema: strawberry.Schema) -> GraphQLSchema:
 
 
 def bare_resolver(field: GraphQLField) -> Resolver | None:
-    """None if strawberry must call it, to run its permission classes and field extensions."""
+    """The function behind a field, to be called without strawberry's wrapping.
+
+    None for a field with permission classes or extensions, or whose resolver takes no `self`.
+    """
     definition: StrawberryField = _definition(field)
     resolver = definition.base_resolver
     if definition.extensions or (resolver and not resolver.self_parameter):
@@ -71,7 +74,7 @@ def python_names(type_: GraphQLInputObjectType) -> dict[str, str]:
 
 
 def python_enum(type_: GraphQLEnumType) -> type[Enum] | None:
-    """None for the enums of introspection."""
+    """The Python enum behind a GraphQL one. The enums of introspection have none."""
     return getattr(type_, "wrapped_cls", None)
 
 
@@ -82,6 +85,7 @@ def describe_values(enum: type[Enum], descriptions: Mapping[str, str]) -> None:
 
 
 def failed_before_running(result: strawberry.types.ExecutionResult) -> bool:
+    """Whether strawberry gave up in parsing, in validating, or in starting a subscription."""
     return isinstance(result, PreExecutionError)
 
 
@@ -158,18 +162,18 @@ class TidyExecutor(Executor[Any]):
         return result
 
     def complete_list_item_value(self, item: Any, completed: list[Any], *rest: Any) -> bool:
-        """Notes an item's coroutine, the one kind that graphql-core itself does not test."""
+        """Also passes a pending item to `is_awaitable`, so that its coroutine is noted."""
         is_pending = super().complete_list_item_value(item, completed, *rest)
         return is_pending and self.is_awaitable(completed[-1])
 
     def settle_in_background(self, awaitables: list[Awaitable[Any]]) -> None:
-        """Nobody wants these results, so coroutines are left to be closed."""
+        """Lets abandoned futures finish. Abandoned coroutines are closed, and never run."""
         if futures := [each for each in awaitables if type(each) is not CoroutineType]:
             super().settle_in_background(futures)
 
 
 class StrawberryExecutor(TidyExecutor, StrawberryGraphQLCoreExecutionContext):
-    """What strawberry executes with."""
+    """strawberry's own executor, which also closes abandoned coroutines."""
 
 
 class ShortcutExecutor(TidyExecutor):

@@ -69,23 +69,23 @@ def _play(series: Series, number: int) -> tuple[int, list[BotResults]]:
     """Plays one match. Returns its turns, and the results in the order that the bots were named."""
     key = hashlib.sha256(f"{series.seed}:{number}".encode()).digest()
     rng, players = random.Random(key), len(series.bots)
-    tallies = [BotResults() for _ in series.bots]
+    results = [BotResults() for _ in series.bots]
     seated = [(seat - number) % players for seat in range(players)]
-    strategies = [_timed(strategy(series.bots[bot], rng), tallies[bot]) for bot in seated]
+    strategies = [_timed(strategy(series.bots[bot], rng), results[bot]) for bot in seated]
     final = play_game(strategies, series.rules, Chance(key, series.length, players))
     ranking = standings(final)
     winners = sum(standing.rank == 1 for standing in ranking)
     for bot, standing in zip(seated, ranking, strict=True):
-        tallies[bot].wins = (standing.rank == 1) / winners
-        tallies[bot].points = standing.points
-    return final.turn, tallies
+        results[bot].wins = (standing.rank == 1) / winners
+        results[bot].points = standing.points
+    return final.turn, results
 
 
-def _timed(choose: Strategy, tally: BotResults) -> Strategy:
+def _timed(choose: Strategy, result: BotResults) -> Strategy:
     def timed(position: Position) -> TurnMove:
         start = time.thread_time_ns()
         move = choose(position)
-        tally.microseconds[(time.thread_time_ns() - start) // 1000] += 1
+        result.microseconds[(time.thread_time_ns() - start) // 1000] += 1
         return move
 
     return timed
@@ -96,10 +96,10 @@ def report_on(
 ) -> dict[str, Any]:
     """Sums up the played matches, as the JSON that `ciub simulate --json` prints."""
     totals, all_turns = [BotResults() for _ in series.bots], 0
-    for turns, tallies in played:
+    for turns, results in played:
         all_turns += turns
-        for total, tally in zip(totals, tallies, strict=True):
-            total.add(tally)
+        for total, result in zip(totals, results, strict=True):
+            total.add(result)
     return {
         "matches": matches,
         "rules": series.rules,

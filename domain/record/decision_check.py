@@ -47,7 +47,7 @@ def _decided(
         raise Flaw(entry.version, f"no command causes this {entry.type}")
     try:
         return decide(
-            match, Request(match_id, command, entry.actor, entry.at, None, versions), seed
+            match, Request(match_id, command, entry.actor, entry.at, versions=versions), seed
         )
     except Refused as refusal:
         asked = f"the move {quoted(command.move)}" if isinstance(command, Play) else "its command"
