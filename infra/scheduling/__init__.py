@@ -1,0 +1,1 @@
+"""Sharing the event loop, the threads and the worker processes fairly between clients."""

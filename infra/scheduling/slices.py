@@ -1,0 +1,71 @@
+"""Pausing code that never awaits, such as the execution of a large GraphQL selection.
+
+It runs in a greenlet, which has a stack of its own, and can be left at any `checkpoint`.
+"""
+
+from collections.abc import Callable
+from functools import partial
+from time import perf_counter
+from typing import Any, Final, TypeAlias
+
+from greenlet import GreenletExit, getcurrent, greenlet
+
+SLICE_SECONDS: Final = 0.001
+PAUSED: Final = object()
+
+Outcome: TypeAlias = tuple[Any, BaseException | None]
+_Calls: TypeAlias = list[tuple[Callable[[Any], Any], Any]]
+
+
+class Runner(greenlet):
+    """Runs one call after another, each in slices of time."""
+
+    def __init__(self) -> None:
+        self.pause_at = 0.0
+        self._calls: _Calls = []
+        super().__init__(partial(_run_each, self._calls))
+
+    def begin(self, function: Callable[[Any], Any], argument: Any) -> Outcome:
+        """Calls the function. Gives its result or its error, or else `PAUSED` as the result."""
+        self._calls.append((function, argument))
+        return self._enter(self.switch, None)
+
+    def resume(self, error: BaseException | None) -> Outcome:
+        """Goes on from the checkpoint, where any `error` is raised."""
+        return self._enter(self.throw if error else self.switch, error)
+
+    def _enter(self, way: Callable[[Any], Any], argument: Any) -> Outcome:
+        self.gr_context = getcurrent().gr_context
+        self.pause_at = perf_counter() + SLICE_SECONDS
+        outcome: Outcome = way(argument)
+        self.gr_context = None
+        return outcome
+
+
+def checkpoint() -> None:
+    """Lets other tasks run, if this one is a client's and has had its slice of time.
+
+    It is like an `await`: shared state may change meanwhile, and it can raise `CancelledError`.
+    """
+    runner = getcurrent()
+    if type(runner) is Runner and perf_counter() > runner.pause_at and runner.parent is not None:
+        runner.parent.switch((PAUSED, None))
+
+
+def is_sliced() -> bool:
+    return type(getcurrent()) is Runner
+
+
+def _run_each(calls: _Calls, _: None) -> None:
+    """It keeps neither a call nor its runner, since cycles through a greenlet are never freed."""
+    while (parent := getcurrent().parent) is not None:
+        parent.switch(_outcome_of(*calls.pop()))
+
+
+def _outcome_of(function: Callable[[Any], Any], argument: Any) -> Outcome:
+    try:
+        return function(argument), None
+    except GreenletExit:
+        raise
+    except BaseException as error:
+        return None, error
