@@ -15,6 +15,7 @@ from api.schema import schema
 from api.services import Services
 from api.transport.gateway import Gateway
 from api.transport.http import HttpEndpoint
+from api.transport.paced_clients import PacedClients
 from api.transport.request_ids import RequestIds
 from api.transport.websocket import WebSocketEndpoint
 
@@ -31,7 +32,11 @@ def create_app(services: Services, engine: Engine) -> Starlette:
             *records.ROUTES,
             *page.ROUTES,
         ],
-        middleware=[Middleware(RequestIds), *_cors(services.limits.cors_origins)],
+        middleware=[
+            Middleware(PacedClients, services),
+            Middleware(RequestIds),
+            *_cors(services.limits.cors_origins),
+        ],
         public_url=services.public_url,
     )
     app.state.services = services
@@ -42,6 +47,7 @@ def create_app(services: Services, engine: Engine) -> Starlette:
 async def drain(app: Starlette) -> None:
     """Answers what was accepted, then tells the clients that stay connected to go elsewhere."""
     gateway: Gateway = app.state.gateway
+    gateway.services.move_lane.begin_draining()
     await gateway.sockets.drain()
 
 

@@ -13,6 +13,7 @@ from typing import Any, NamedTuple, TypeAlias, cast
 
 import strawberry
 from graphql import (
+    DocumentNode,
     Executor,
     GraphQLEnumType,
     GraphQLField,
@@ -20,14 +21,18 @@ from graphql import (
     GraphQLObjectType,
     GraphQLSchema,
     OverlappingFieldsCanBeMergedRule,
+    Source,
     ValidationContext,
     VariableValues,
 )
 from graphql.execution.collect_fields import FieldDetailsList, collect_fields, collect_subfields
+from graphql.language.parser import Parser, nested_too_deeply_error
 from strawberry.schema.schema import StrawberryGraphQLCoreExecutionContext
 from strawberry.schema.schema_converter import GraphQLCoreConverter
 from strawberry.types.execution import PreExecutionError
 from strawberry.types.field import StrawberryField
+
+from infra.scheduling.slices import checkpoint
 
 # The places in a document that select one field. Each has the syntax as its `node`.
 Selected: TypeAlias = FieldDetailsList
@@ -96,13 +101,39 @@ def _definition(part: Any) -> Any:
 # graphql-core's validation and execution
 
 
+class _PausingParser(Parser):
+    def advance_lexer(self) -> None:
+        checkpoint()
+        super().advance_lexer()
+
+
+def parse_with_checkpoints(source: Source, most_tokens: int) -> DocumentNode:
+    """graphql-core's `parse`, with that limit on tokens and, apart from them, on comments."""
+    parser = _PausingParser(source, max_lexical_tokens=most_tokens, max_comments=most_tokens)
+    with suppress(RecursionError):
+        return parser.parse_document()
+    raise nested_too_deeply_error(parser)
+
+
+class _PausingBudget(int):
+    def __sub__(self, steps: int) -> "_PausingBudget":
+        checkpoint()
+        return _PausingBudget(int(self) - steps)
+
+
 def merge_rule(budget: int) -> type[OverlappingFieldsCanBeMergedRule]:
-    """The rule that overlapping fields can be merged, giving up after `budget` steps."""
+    """The rule that overlapping fields can be merged, giving up after `budget` steps.
+
+    It has a checkpoint at each step, and at each name in the document.
+    """
 
     class Budgeted(OverlappingFieldsCanBeMergedRule):
         def __init__(self, context: ValidationContext) -> None:
             super().__init__(context)
-            self.rule_context.remaining_complexity_budget = budget
+            self.rule_context.remaining_complexity_budget = _PausingBudget(budget)
+
+        def enter_name(self, *_: Any) -> None:
+            checkpoint()
 
     return Budgeted
 
@@ -127,9 +158,9 @@ class FieldCollector:
 
 
 class TidyExecutor(Executor[Any]):
-    """An executor that closes the coroutines that it made and never started.
+    """An executor that can pause at any value, and closes the coroutines that it never started.
 
-    graphql-core makes them ahead of time, and drops them when a sibling field fails or the client
+    graphql-core makes those ahead of time, and drops them when a sibling field fails or the client
     goes. Python would warn of each: "coroutine was never awaited".
     """
 
@@ -155,14 +186,23 @@ class TidyExecutor(Executor[Any]):
                 close_unstarted()
 
         self.is_awaitable = note  # type: ignore[assignment]
-        result = super().execute_operation(serially)
+        try:
+            result = super().execute_operation(serially)
+        except BaseException:
+            close_unstarted()
+            raise
         if isawaitable(result):
             return finish(result)
         close_unstarted()
         return result
 
+    def execute_field(self, *arguments: Any) -> Any:
+        checkpoint()
+        return super().execute_field(*arguments)
+
     def complete_list_item_value(self, item: Any, completed: list[Any], *rest: Any) -> bool:
         """Also passes a pending item to `is_awaitable`, so that its coroutine is noted."""
+        checkpoint()
         is_pending = super().complete_list_item_value(item, completed, *rest)
         return is_pending and self.is_awaitable(completed[-1])
 

@@ -5,19 +5,23 @@ from datetime import datetime
 
 from api.limits.limits import Limits
 from api.limits.rates import RateLimiter
+from api.limits.read_queue import ReadQueue
 from infra.accounts.accounts import Accounts
 from infra.concurrency.locks import Locks
 from infra.live.feeds import Feeds
 from infra.live.heartbeats import Heartbeat
 from infra.live.losses import Losses
+from infra.live.move_lane import MoveLane
 from infra.live.presence import Presence
 from infra.live.redis_link import RedisLink
 from infra.live.wakeups import Wakeups
-from infra.matches.adviser import Adviser
 from infra.matches.command_path import CommandPath
 from infra.matches.match_cache import MatchCache
 from infra.matches.match_secrets import MatchSecrets
+from infra.scheduling.heavy_lane import HeavyLane
+from infra.scheduling.loop_scheduler import LoopScheduler
 from infra.store import Store
+from projections.match_facts import MatchFacts
 from projections.player_matches import PlayerMatches
 from projections.projector import Projector
 
@@ -38,7 +42,11 @@ class Services:
     projector: Projector
     player_matches: PlayerMatches
     presence: Presence
-    adviser: Adviser
+    facts: MatchFacts
+    scheduler: LoopScheduler
+    move_lane: MoveLane
+    heavy_lane: HeavyLane
+    reads: ReadQueue
     feeds: Feeds
     locks: Locks
     limits: Limits

@@ -18,7 +18,7 @@ from api.routes import health, paths
 from api.schema import Extension
 from api.services import Services
 from api.transport.batched_sockets import BatchedWebSocketProtocol
-from api.transport.connections import uvicorn_options
+from api.transport.connections import drop_the_stuck, uvicorn_options
 from ciub.settings import ExecutorName, Settings
 from ciub.wiring import running
 from infra.database.sqlite_settings import warn_of_wal_reset_bug
@@ -83,10 +83,12 @@ class Server(uvicorn.Server):
         began = clock()
         while clock() < began + self._delay:  # noqa: ASYNC110 - a signal handler may shorten it
             await asyncio.sleep(0.1)
+        dropping = asyncio.create_task(drop_the_stuck(self.server_state.connections))
         with suppress(TimeoutError):
             async with asyncio.timeout(DRAIN_SECONDS):
                 await self.drain()
         await super().shutdown(sockets)
+        dropping.cancel()
 
 
 class ApiServer(Server):

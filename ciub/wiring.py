@@ -7,28 +7,32 @@ from datetime import timedelta
 from typing import Any, TypeAlias
 
 from api.limits.rates import RateLimiter
+from api.limits.read_queue import ReadQueue
 from api.services import Services
 from ciub.settings import Settings
 from ciub.workers.bot_runner import BotRunner
 from ciub.workers.clock_keeper import ClockKeeper
 from infra.accounts.accounts import Accounts
 from infra.concurrency.locks import Locks
-from infra.concurrency.worker_pool import WorkerPool
 from infra.event_log.group_commit import GroupCommit
 from infra.live.feeds import Feeds
 from infra.live.heartbeats import Heartbeat
 from infra.live.losses import Losses
+from infra.live.move_lane import MoveLane
 from infra.live.presence import Presence
 from infra.live.redis_link import RedisLink
 from infra.live.wakeup_relay import relay_wakeups
 from infra.live.wakeups import Wakeups
-from infra.matches.adviser import Adviser
 from infra.matches.command_path import CommandPath
 from infra.matches.log_watch import LogWatch
 from infra.matches.match_cache import MatchCache
 from infra.matches.match_secrets import MatchSecrets
+from infra.scheduling.heavy_lane import HeavyLane
+from infra.scheduling.loop_scheduler import LoopScheduler
+from infra.scheduling.pacing import pace_subtasks
 from infra.store import Store
 from projections.catalog import PROJECTIONS
+from projections.match_facts import MatchFacts
 from projections.player_matches import PlayerMatches
 from projections.projector import Projector
 
@@ -52,18 +56,21 @@ async def running(
         losses = Losses(store)
         matches = MatchCache(store, wakeups, losses)
         accounts = Accounts(store.database)
-        losses.listeners.append(accounts.drop_caches)
+        feeds = Feeds()
+        losses.listeners += [accounts.drop_caches, feeds.forget]
         secrets = MatchSecrets(store.database)
         projector = Projector(store, PROJECTIONS)
         projector.create_tables()
-        adviser = Adviser()
-        resources.push_async_callback(adviser.close)
+        scheduler = LoopScheduler(is_limiting=settings.limits.rate_limit)
+        pace_subtasks(scheduler)
+        move_lane, heavy_lane = MoveLane(store, writer), HeavyLane()
+        resources.push_async_callback(heavy_lane.close)
         services = Services(
             store=store,
             redis=redis,
             wakeups=wakeups,
             losses=losses,
-            heartbeat=Heartbeat(store, serves=serves),
+            heartbeat=Heartbeat(store, move_lane if serves else None),
             matches=matches,
             secrets=secrets,
             commands=CommandPath(store, matches, secrets, writer),
@@ -71,8 +78,12 @@ async def running(
             projector=projector,
             player_matches=PlayerMatches(store, matches, projector),
             presence=Presence(redis, store.database.clock),
-            adviser=adviser,
-            feeds=Feeds(),
+            facts=MatchFacts(store, heavy_lane),
+            scheduler=scheduler,
+            move_lane=move_lane,
+            heavy_lane=heavy_lane,
+            reads=ReadQueue(settings.limits),
+            feeds=feeds,
             locks=Locks(),
             limits=settings.limits,
             rates=RateLimiter(settings.limits, redis),
@@ -82,14 +93,15 @@ async def running(
         if serves or settings.work:
             jobs += [services.heartbeat.run()]
         if serves:
-            jobs += [services.presence.share()]
+            jobs += [services.presence.share(), move_lane.run()]
+            resources.push_async_callback(services.heartbeat.sign_off)
         if settings.work:
-            pool = WorkerPool()
-            resources.push_async_callback(pool.close)
+            bots_lane = HeavyLane(gives_way=False)  # so that no reader can delay a bot's move
+            resources.push_async_callback(bots_lane.close)
             idle_time = timedelta(seconds=settings.lobby_idle_seconds)
             jobs += [
                 projector.run(wakeups),
-                losses.restarting(lambda: BotRunner(services, pool).run()),
+                losses.restarting(lambda: BotRunner(services, bots_lane).run()),
                 losses.restarting(lambda: ClockKeeper(services, idle_time).run()),
             ]
         await resources.enter_async_context(_in_the_background(jobs))

@@ -11,6 +11,13 @@ class StorageUnavailable(Exception):
     """The database did not answer. A write may or may not have happened; trying again is safe."""
 
 
+class Overloaded(Exception):
+    """The server has too many reads in progress to take another."""
+
+    def __init__(self) -> None:
+        super().__init__("the server is busy, and puts moves first; try again")
+
+
 class LogRewound(Exception):
     """The database has lost events that were committed, as after a failover or a restore."""
 

@@ -11,8 +11,9 @@ from sqlalchemy import BigInteger, Column, Connection, Integer, Text, delete, in
 
 from domain.game.events import MatchFinished, PlayerResigned, PlayerTimedOut
 from domain.match import events
+from domain.match.bot_players import ALL_BOTS
 from domain.match.ids import MatchId, PlayerId
-from infra.database.tables import UtcDateTime
+from infra.database.tables import UtcDateTime, match_secrets
 from infra.event_log import LoggedEntry
 from infra.event_log.set_aside import is_not_set_aside
 from infra.store import Store
@@ -129,6 +130,15 @@ class ActiveMatches(EventProjection):
         )
         found: MatchId | None = await self.store.database.read(lambda db: db.scalar(query))
         return found
+
+    async def hosted_with_bots(self, host: PlayerId) -> set[MatchId]:
+        """The active matches with a server's bot that this player opened, and may have left."""
+        seats, secrets = self._seats.c, match_secrets.c
+        query = select(seats.match_id).where(
+            seats.player_id.in_(ALL_BOTS), is_not_set_aside(seats.match_id)
+        )
+        query = query.where(secrets.match_id == seats.match_id, secrets.host_id == host)
+        return await self.store.database.read(lambda db: set(db.scalars(query)))
 
     async def opened_or_started(self, after: int) -> list[ActiveMatch]:
         """The active matches that were opened or started above a position, in the log's order."""

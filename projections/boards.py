@@ -1,12 +1,10 @@
-"""The boards of matches: now, or after any event.
+"""The boards of matches.
 
 A live match's board comes from the `MatchCache`. An ended one's is saved here, so that a page of
 history replays nothing.
 """
 
 from collections.abc import Collection
-from functools import partial
-from typing import NamedTuple
 
 import msgspec
 from sqlalchemy import Column, Connection, LargeBinary, Text, select
@@ -20,18 +18,12 @@ from infra.database.sql import upsert
 from infra.errors import UnreadableMatch
 from infra.event_log import LoggedEntry
 from infra.matches.match_cache import MatchCache
+from infra.matches.match_stream import MatchStream
 from infra.store import Store
 from projections.ended_matches import entries_of_ended
 from projections.projection import Projection, Tables
 
 _decode_match = msgspec.msgpack.Decoder(Match).decode
-
-
-class PastMatch(NamedTuple):
-    """A match after some event. No move can be made between the events of one command."""
-
-    match: Match
-    is_between_commands: bool
 
 
 class Boards(Projection[Match]):
@@ -76,12 +68,10 @@ class Boards(Projection[Match]):
                 found[match.id] = match
         return found | await cache.load(set(match_ids) - set(found))
 
-    async def at(self, match_id: MatchId, version: int) -> PastMatch:
-        """The match as it was at this version, replayed from the log."""
-        return await self.store.database.in_reader(partial(self._replay_to, match_id, version))
-
-    def _replay_to(self, match_id: MatchId, version: int) -> PastMatch:
-        entries = self.store.log.read(match_id, limit=version + 1)
-        is_between_commands = len(entries) <= version or entries[version].command is not None
-        with self.store.log.examining(match_id):
-            return PastMatch(replay(entries[:version]), is_between_commands)
+    async def stream(self, match_id: MatchId, cache: MatchCache) -> MatchStream:
+        """The match's stream, for following it. An ended match is not replayed for that."""
+        if match_id not in cache:
+            match = (await self.current([match_id], cache)).get(match_id)
+            if isinstance(match, Match) and match.has_ended:
+                return cache.ended(match)
+        return await cache.open(match_id)

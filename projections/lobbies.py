@@ -1,6 +1,6 @@
 """The matches that wait for players."""
 
-from typing import Final, NamedTuple
+from typing import NamedTuple
 
 from sqlalchemy import (
     BigInteger,
@@ -20,7 +20,7 @@ from sqlalchemy import (
 
 from domain.game.rules import GameLength, RuleSet
 from domain.match import events
-from domain.match.bot_players import BOT_PLAYERS
+from domain.match.bot_players import ALL_BOTS
 from domain.match.ids import MatchId, PlayerId
 from domain.match.options import MAX_TURN_SECONDS, MIN_TURN_SECONDS, Options
 from infra.event_log import LoggedEntry
@@ -28,8 +28,6 @@ from infra.event_log.set_aside import is_not_set_aside
 from infra.store import Store
 from projections.active_matches import ListedMatch
 from projections.projection import EventProjection, Tables
-
-_BOTS: Final = frozenset(player for players in BOT_PLAYERS.values() for player in players)
 
 
 class LobbyCriteria(NamedTuple):
@@ -58,6 +56,18 @@ class LobbyCriteria(NamedTuple):
             has_bots=False,
             min_turn_seconds=options.turn_seconds,
             max_turn_seconds=options.turn_seconds,
+        )
+
+    def can_fit(self, options: Options) -> bool:
+        """Whether a lobby with these options fits, with some number of players and bots."""
+        seconds = options.turn_seconds
+        return (
+            (self.min_turn_seconds is None or seconds >= self.min_turn_seconds)
+            and (self.max_turn_seconds is None or seconds <= self.max_turn_seconds)
+            and self.rules in (None, options.rules)
+            and self.length in (None, options.length)
+            and self.max_players in (None, options.max_players)
+            and self.auto_start in (None, options.auto_start)
         )
 
 
@@ -115,7 +125,7 @@ class Lobbies(EventProjection):
                 connection.execute(insert(lobbies), row)
             case events.PlayerJoined(player=player) | events.PlayerLeft(player=player):
                 step = 1 if isinstance(event, events.PlayerJoined) else -1
-                seated, bots = lobbies.c.seated + step, lobbies.c.bots + step * (player in _BOTS)
+                seated, bots = lobbies.c.seated + step, lobbies.c.bots + step * (player in ALL_BOTS)
                 connection.execute(update(lobbies).where(this_one).values(seated=seated, bots=bots))
             case _:
                 connection.execute(delete(lobbies).where(this_one))

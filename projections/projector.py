@@ -11,10 +11,11 @@ from typing import Any, Final, NamedTuple, TypeVar, cast
 from sqlalchemy import select
 from sqlalchemy.exc import IntegrityError
 
-from infra.concurrency.loops import repeat, start_shared
+from infra.concurrency.loops import repeat
 from infra.database.tables import projection_cursors as cursors
 from infra.errors import NeedsNewerRelease, StorageUnavailable
 from infra.live.wakeups import Wakeups
+from infra.scheduling.bills import start_shared
 from infra.store import Store
 from projections.cursor import Adrift, Cursor, CursorState
 from projections.projection import Projection, Tables

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple, ParamSpec, TypeAlias, TypeVar, cast
 import strawberry
 from strawberry.dataloader import DataLoader
 
+from api.limits.read_queue import Place
 from api.services import Services
 from api.usecases.permissions import Caller, UseCase
 from infra.accounts.accounts import Viewer
@@ -28,8 +29,15 @@ class Shared(NamedTuple):
 class Context:
     """One operation's services, caller and batched loads."""
 
-    def __init__(self, services: Services, token: str | None = None, address: str = "") -> None:
+    def __init__(
+        self,
+        services: Services,
+        token: str | None = None,
+        address: str = "",
+        place: Place | None = None,
+    ) -> None:
         self.services = services
+        self.place = place  # in the queue of reads, for a subscription to enter before each answer
         self._address = address
         self.looked_at_viewer = False  # if so, the answer is never shared with another viewer
         self.shares_answers = False  # set by an engine that understands `Shared`

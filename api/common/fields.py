@@ -3,10 +3,14 @@
 strawberry's own decorators would hide a method's type from mypy.
 """
 
-from collections.abc import Callable
+from collections.abc import AsyncGenerator, Callable
+from contextlib import aclosing
+from functools import wraps
 from typing import Any, TypeVar, cast
 
 import strawberry
+
+from api.common.context import Info
 
 F = TypeVar("F", bound=Callable[..., Any])
 T = TypeVar("T")
@@ -26,7 +30,23 @@ def mutation(description: str) -> Callable[[F], F]:
 
 
 def subscription(description: str) -> Callable[[F], F]:
-    return cast(Callable[[F], F], strawberry.subscription(description=description))
+    """Declares an async generator, which takes `info`, as a subscription.
+
+    Each of its values waits for room in the queue of reads before its selection is executed.
+    """
+
+    def declare(source: F) -> F:
+        @wraps(source)
+        async def queued(self: object, info: Info, **arguments: Any) -> AsyncGenerator[Any, None]:
+            async with aclosing(source(self, info, **arguments)) as values:
+                async for value in values:
+                    if place := info.context.place:
+                        await place.enter()
+                    yield value
+
+        return cast(F, strawberry.subscription(description=description)(queued))
+
+    return declare
 
 
 def optional(description: str) -> Any:

@@ -13,19 +13,18 @@ from graphql import (
     OperationType,
     OverlappingFieldsCanBeMergedRule,
     get_operation_ast,
-    parse,
     specified_rules,
     validate,
 )
 
 from api.execution.errors import MAX_ERRORS, ErrorCode, RequestError
 from api.execution.source import IndexedSource
-from api.library_internals import merge_rule
+from api.library_internals import merge_rule, parse_with_checkpoints
 from api.limits.cost import SizeEstimator
 from api.limits.limits import Limits
 from domain.refusals import quoted
 
-CACHE_BYTES: Final = 48_000_000
+CACHE_BYTES: Final = 24_000_000
 BYTES_PER_TOKEN: Final = 700  # of a syntax tree, as tracemalloc counts them
 BYTES_PER_ENTRY: Final = 4_000
 MERGE_BUDGET: Final = 40_000  # enough for one field selected 140 times in one place
@@ -63,13 +62,13 @@ class Documents:
         if operation is None:
             operation = self._check(query, self._parse(query), name)
             if _bytes(operation) <= CACHE_BYTES:
-                self._valid[query, name] = operation
+                operation = self._valid.setdefault((query, name), operation)  # it may have paused
         return operation
 
     def _parse(self, query: str) -> DocumentNode:
         most = self._limits.max_document_tokens
         try:
-            return parse(IndexedSource(query), max_lexical_tokens=most, max_comments=most)
+            return parse_with_checkpoints(IndexedSource(query), most)
         except GraphQLError as error:
             code = ErrorCode.GRAPHQL_PARSE_FAILED
             if error.message.startswith("Syntax Error: Document contains more than"):

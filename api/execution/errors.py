@@ -13,9 +13,11 @@ from infra.errors import (
     DamagedMatch,
     LogRewound,
     NeedsNewerRelease,
+    Overloaded,
     StorageUnavailable,
     UpgradeUnderWay,
 )
+from infra.scheduling.slices import checkpoint
 
 MAX_ERRORS: Final = 20
 MAX_MESSAGE: Final = 1000
@@ -91,6 +93,7 @@ def encode_answer(data: Any, errors: Sequence[GraphQLError] | None) -> str:
 
 def _format_error(error: GraphQLError) -> dict[str, Any]:
     """An error that came up while an operation ran, as the client sees it."""
+    checkpoint()
     cause = error.original_error
     # An error that points into the document by itself is about an argument, not about a result.
     if cause is None or (isinstance(cause, GraphQLError) and cause.nodes):
@@ -107,6 +110,8 @@ def _explain(problem: Exception) -> tuple[str, str, float | None]:
         return ErrorCode.UNAVAILABLE, message, 1
     if isinstance(problem, NeedsNewerRelease | UpgradeUnderWay):
         return ErrorCode.UNAVAILABLE, str(problem), 5
+    if isinstance(problem, Overloaded):
+        return ErrorCode.UNAVAILABLE, str(problem), 1
     if isinstance(problem, LogRewound):
         return ErrorCode.LOG_REWOUND, str(problem), None
     if isinstance(problem, DamagedMatch):

@@ -7,6 +7,7 @@ from graphql import BREAK, DocumentNode, GraphQLObjectType, Visitor, visit
 from api.common.context import Context
 from api.execution.planner import NeverPlain, NotPlain, Plan, Planner, context_only
 from api.library_internals import FieldCollector, Selected
+from infra.scheduling.slices import checkpoint
 
 
 class OperationPlans:
@@ -49,6 +50,9 @@ def can_be_planned(document: DocumentNode) -> bool:
 
     class Search(Visitor):
         found = False
+
+        def enter_field(self, *_: Any) -> None:
+            checkpoint()
 
         def enter_directive(self, *_: Any) -> Any:
             self.found = True

@@ -26,6 +26,7 @@ from graphql import (
 
 from api.common.context import Context, Info
 from api.library_internals import FieldCollector, Selected, bare_resolver, python_class, python_enum
+from infra.scheduling.slices import checkpoint
 
 Plan: TypeAlias = Callable[[Any, Info], Any]
 Otherwise: TypeAlias = Callable[[Any], Any]
@@ -80,6 +81,7 @@ class Planner:
         steps_by_class: dict[type, list[tuple[str, Plan]]] = {}
 
         def complete(value: Any, info: Info) -> Any:
+            checkpoint()
             steps = steps_by_class.get(type(value))
             if steps is None:
                 if type(value) not in types:
@@ -98,6 +100,7 @@ class Planner:
 
     def _step(self, parent: GraphQLObjectType, fields: Selected) -> Plan:
         """A function from an object to the JSON value of one of its fields."""
+        checkpoint()
         node = fields[0].node
         if node.name.value == "__typename":
             return lambda source, info: parent.name

@@ -6,6 +6,9 @@ from typing import Any, Final, NamedTuple
 
 from graphql import DocumentNode, FieldNode, VariableNode, Visitor, visit
 
+from infra.scheduling.bills import BILL
+from infra.scheduling.slices import checkpoint
+
 # Long enough for one fan-out, and too short for a name or the server's time to grow stale.
 SHARE_SECONDS: Final = 0.1
 
@@ -23,9 +26,13 @@ class SharedAnswers:
 
     async def answer(self, key: Hashable, execute: Callable[[], Awaitable[Answer]]) -> str:
         """The first caller executes. The others take its text, unless that is for it alone."""
-        if first := self._recent.get(key):
-            text = first.result() if first.done() else await asyncio.shield(first)
-            return text or (await execute()).text
+        if (bill := BILL.get()) and bill.share.is_overdrawn:
+            key = key, bill.share  # it may have to wait for its turns, and nobody else should
+        while first := self._recent.get(key):
+            if not first.done():  # it may be held up in its own queues; then another takes over
+                await asyncio.wait([first], timeout=SHARE_SECONDS)
+            if first.done():
+                return first.result() or (await execute()).text
         loop = asyncio.get_running_loop()
         if not self._recent:
             loop.call_later(SHARE_SECONDS, self._recent.clear)
@@ -45,6 +52,9 @@ def variables_that_shape_answers(document: DocumentNode, root_fields: list[Field
     root_arguments = {id(argument) for field in root_fields for argument in field.arguments or ()}
 
     class Search(Visitor):
+        def enter_field(self, *_: Any) -> None:
+            checkpoint()
+
         def enter_variable_definition(self, *_: Any) -> Any:
             return self.SKIP
 

@@ -37,8 +37,8 @@ class Charge(NamedTuple):
     """An `amount` to take from a bucket that holds `capacity` and refills in `period` seconds."""
 
     key: str
-    amount: int
-    capacity: int
+    amount: float
+    capacity: float
     period: int
 
     @property
@@ -68,6 +68,12 @@ class Buckets:
         if shared_wait:
             self._add(charges, now, -1)
         return shared_wait or 0
+
+    def reserve(self, *charges: Charge) -> float:
+        """Takes the charges in this process alone, even on credit. Returns the seconds to wait."""
+        now = time.monotonic()
+        self._add(charges, now, +1)
+        return max(0, *(self._owed(each, now) - each.period for each in charges))
 
     def _owed(self, charge: Charge, now: float) -> float:
         """The seconds until the charge's bucket is full again."""

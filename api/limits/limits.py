@@ -26,12 +26,15 @@ class Limits:
     rate_limit: bool = True  # off lifts everything in this group
     token_operations_per_minute: int = 6_000
     address_operations_per_minute: int = 12_000
+    address_work_seconds_per_minute: float = 45
     new_document_bytes_per_minute: int = 1_000_000
     registrations_per_hour: int = 120
     password_checks_per_minute: int = 30
     max_open_lobbies: int = 20
+    max_bot_matches: int = 50
     max_account_tokens: int = 100
     max_sockets_per_address: int = 500
+    max_subscriptions_per_address: int = 2_500
 
     max_subscriptions_per_socket: int = 200
     request_seconds: float = 30

@@ -9,6 +9,9 @@ OPERATION: Final = 500
 SUBSCRIPTION_FACTOR: Final = 5
 BYTES_PER_OPERATION: Final = 25_000
 
+# What a record holds in the queue of reads while it is built.
+RECORD: Final = 25_000
+
 # An alias is written out in every row, so a long one would multiply the answer's size.
 ALIAS_LETTERS_PER_FIELD: Final = 32
 

@@ -15,6 +15,7 @@ HOUR: Final = 3600
 
 # A name allows this many addresses' worth of guesses, so that no one address can lock it out.
 ADDRESSES_PER_NAME: Final = 3
+JOINS_PER_HOUR: Final = 100
 
 
 class RateLimiter:
@@ -26,14 +27,32 @@ class RateLimiter:
 
     async def admit_operation(self, address: str, token: str | None, weight: int) -> None:
         """Counts `weight` operations against the address, and against the token if there is one."""
-        limits = self._limits
-        charges = [
-            Charge(f"address:{address}", weight, limits.address_operations_per_minute, MINUTE)
-        ]
-        if token:
-            key = f"token:{_digest(token)}"
-            charges.append(Charge(key, weight, limits.token_operations_per_minute, MINUTE))
-        await self._admit("operations", *charges)
+        await self._admit("operations", *self._operations("", address, token, weight))
+
+    def charge_sent(self, address: str, token: str | None, weight: int) -> float:
+        """Counts what a subscription has sent, and returns the seconds that it has to wait.
+
+        The buckets are not those of `admit_operation`, so a subscription never costs a move.
+        """
+        charges = self._operations("sent:", address, token, weight)
+        return self._buckets.reserve(*charges) if self._limits.rate_limit else 0
+
+    def charge_work(self, address: str, seconds: float) -> float:
+        """Counts CPU time, and returns the seconds until the address is within its rate again."""
+        charge = Charge(
+            f"work:{address}", seconds, self._limits.address_work_seconds_per_minute, MINUTE
+        )
+        return self._buckets.reserve(charge) if self._limits.rate_limit else 0
+
+    def admit_read(self, address: str) -> None:
+        """Refuses an address that is over its rate of work."""
+        if wait := self.charge_work(address, 0):
+            raise _refusal("seconds of work for this address", wait)
+
+    async def admit_join(self, address: str, match_id: str) -> None:
+        """Counts an attempt to join, so that no one address can use up another's lobby's events."""
+        charge = Charge(f"join:{address}:{match_id}", 1, JOINS_PER_HOUR, HOUR)
+        await self._admit("attempts to join this match", charge)
 
     async def admit_new_document(self, address: str, size: int) -> None:
         """Counts the size of a document that has to be parsed and validated."""
@@ -57,9 +76,22 @@ class RateLimiter:
 
     async def _admit(self, what: str, *charges: Charge) -> None:
         if self._limits.rate_limit and (wait := await self._buckets.take(*charges)):
-            wait = math.ceil(wait * 100) / 100
-            message = f"too many {what}; try again in {wait:g} seconds"
-            raise Refused(RefusalCode.RATE_LIMITED, message, wait)
+            raise _refusal(what, wait)
+
+    def _operations(self, kind: str, address: str, token: str | None, weight: int) -> list[Charge]:
+        per_address = self._limits.address_operations_per_minute
+        charges = [Charge(f"{kind}address:{address}", weight, per_address, MINUTE)]
+        if token:
+            per_token = self._limits.token_operations_per_minute
+            charges.append(Charge(f"{kind}token:{_digest(token)}", weight, per_token, MINUTE))
+        return charges
+
+
+def _refusal(what: str, wait: float) -> Refused:
+    wait = math.ceil(wait * 100) / 100
+    return Refused(
+        RefusalCode.RATE_LIMITED, f"too many {what}; try again in {wait:g} seconds", wait
+    )
 
 
 def _digest(private: str) -> str:

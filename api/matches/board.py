@@ -20,7 +20,7 @@ from domain.game.dice import Color
 from domain.game.position import Position
 from domain.match import state
 from domain.match.versions import rulebook_of
-from projections.boards import PastMatch
+from projections.replays import PastMatch
 
 T = TypeVar("T")
 
@@ -165,7 +165,7 @@ class Board:
     async def _advice(self, info: Info, question: Callable[[Position], T]) -> T | None:
         if not self.gives_advice or self.position.active_seat is None:
             return None
-        return await info.context.services.adviser.ask(question, self.position, self.match.head)
+        return await info.context.services.facts.advice(question, self.match)
 
     def _displayed(self, row: tuple[CardCode, ...]) -> list[DisplayedCard]:
         marked_by = self.position.marked_by

@@ -55,13 +55,12 @@ async def events_of(
         return seat is None or getattr(entry.event, "seat", None) == seat
 
     stream = services.matches[match.id]
-    page = first if classes is None and seat is None else MAX_EVENTS
-    found: list[Entry] = []
+    found: list[MatchEvent] = []
     while len(found) < first and after < match.version:
-        limit = min(page, match.version - after)
-        found += filter(is_wanted, await stream.entries(after, limit))
-        after += limit
-    return [event_of(entry, match) for entry in found[:first]]
+        after += 1
+        if is_wanted(entry := await stream.entry(after, match.version)):
+            found.append(event_of(entry, match))
+    return found
 
 
 def check_version(after: int) -> None:

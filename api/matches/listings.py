@@ -20,6 +20,7 @@ from api.common.paging import (
     encode_cursor,
 )
 from api.game.enums import GameLength, MatchStatus, RuleSet
+from api.matches.lobby_changes import LobbyList, changed_lists
 from api.matches.match import Match, MatchConnection
 from api.services import Services
 from api.usecases.own_matches import list_active_matches
@@ -100,8 +101,8 @@ class ListingSubscriptions:
         check_page_size(first)
         services, criteria = info.context.services, _criteria(filter)
         read = partial(_lobbies, services, criteria, first)
-        source = partial(services.wakeups.reread, read, Lobbies.event_types)
-        async with aclosing(services.feeds.follow((Lobbies, criteria, first), source)) as pages:
+        changes, key = partial(changed_lists, services), LobbyList(criteria, first)
+        async with aclosing(services.feeds.follow("lobbies", changes, key, read)) as pages:
             async for page in pages:
                 heads = tuple(match.head for match in page.matches)
                 yield info.context.shared(

@@ -219,7 +219,7 @@ async def current_matches(
 
 
 async def _board_at(services: Services, match: state.Match, version: int) -> Board | None:
-    return Board.of(match, await services.projector[Boards].at(match.id, version))
+    return Board.of(match, await services.facts.past(match, version))
 
 
 async def _details(services: Services, ids: Collection[MatchId]) -> dict[MatchId, MatchDetails]:

@@ -1,7 +1,8 @@
 """Which seats are connected."""
 
 import asyncio
-from collections.abc import AsyncGenerator, AsyncIterator
+import time
+from collections.abc import AsyncGenerator, AsyncIterator, Collection
 from contextlib import aclosing, asynccontextmanager
 from functools import partial
 from typing import Final
@@ -17,8 +18,11 @@ from domain.refusals import RefusalCode, Refused, quoted
 from infra.ids import parse_match_id
 from infra.live.presence import PlayerAtMatch
 from infra.matches.match_stream import MatchStream
+from projections.boards import Boards
 
 LOOK_SECONDS: Final = 0.5
+BATCH: Final = 25
+REST_FACTOR: Final = 10
 
 
 @strawberry.type(description="Who is at a match's table just now.")
@@ -33,7 +37,8 @@ async def attending(info: Info, id: str) -> AsyncIterator[MatchStream]:
     Raises `Refused` if there is no such match.
     """
     services, match_id = info.context.services, parse_match_id(id)
-    stream = await services.matches.open(match_id) if match_id else None
+    boards = services.projector[Boards]
+    stream = await boards.stream(match_id, services.matches) if match_id else None
     if stream is None or stream.match is None:
         raise Refused(RefusalCode.NOT_FOUND, f"there is no match {quoted(id)}")
     viewer = await info.context.viewer()
@@ -47,8 +52,7 @@ async def attending(info: Info, id: str) -> AsyncIterator[MatchStream]:
 
 async def connected_seats(services: Services, match: Match) -> list[int]:
     """The seats of the connected players, and those of the server's bots."""
-    people = [PlayerAtMatch(each.player, match.id) for each in match.participants if not each.bot]
-    present = {each.player for each in await services.presence.connected(people)}
+    present = {each.player for each in await services.presence.connected(_people(match))}
     seats = enumerate(match.participants)
     return [seat for seat, each in seats if each.bot or each.player in present]
 
@@ -61,19 +65,43 @@ class PresenceSubscriptions:
     ) -> AsyncGenerator[Presence, None]:
         services = info.context.services
         async with attending(info, match_id) as stream:
-            source = partial(_poll_connected_seats, services, stream)
-            async with aclosing(services.feeds.follow((Presence, stream.id), source)) as changes:
+            read = partial(_connected_now, services, stream)
+            feed = services.feeds.follow("presence", partial(_changes, services), stream, read)
+            async with aclosing(feed) as changes:
                 async for seats in changes:
                     yield Presence(connected_seats=seats)
 
 
-async def _poll_connected_seats(
-    services: Services, stream: MatchStream
-) -> AsyncGenerator[list[int], None]:
+async def _connected_now(services: Services, stream: MatchStream) -> list[int]:
+    stream.check_usable()
+    if stream.is_behind:
+        await stream.catch_up()
+    assert stream.match is not None
+    return await connected_seats(services, stream.match)
+
+
+async def _changes(
+    services: Services, streams: Collection[MatchStream]
+) -> AsyncGenerator[MatchStream, None]:
+    """Looks at all followed matches in batches, and rests for far longer than that takes."""
+    seen: dict[MatchStream, object] = {}
+    set_aside = services.store.log.set_aside
     while True:
-        stream.check_usable()
-        if stream.is_behind:
-            await stream.catch_up()
-        assert stream.match is not None
-        yield await connected_seats(services, stream.match)
-        await asyncio.sleep(LOOK_SECONDS)
+        began, earlier, seen = time.thread_time(), seen, {}
+        tables = [(stream, _people(stream.match)) for stream in streams if stream.match]
+        for start in range(0, len(tables), BATCH):
+            batch = tables[start : start + BATCH]
+            present = await services.presence.connected(
+                [each for _, people in batch for each in people]
+            )
+            for stream, people in batch:
+                seats = stream.match and stream.match.players
+                seen[stream] = seats, present.intersection(people), stream.id in set_aside
+                if stream.is_behind or seen[stream] != earlier.get(stream):
+                    yield stream
+            await asyncio.sleep(0)
+        await asyncio.sleep(max(LOOK_SECONDS, REST_FACTOR * (time.thread_time() - began)))
+
+
+def _people(match: Match) -> list[PlayerAtMatch]:
+    return [PlayerAtMatch(each.player, match.id) for each in match.participants if not each.bot]

@@ -13,7 +13,6 @@ from api.players.player import Player
 from api.services import Services
 from domain.match import state
 from domain.match.ids import MatchId
-from infra.errors import UnreadableMatch
 from projections.statistics.statistics import Statistics
 from projections.statistics.summary import SeatSummary
 
@@ -47,7 +46,7 @@ async def match_statistics(info: Info, match: state.Match) -> MatchStatistics | 
     if match.started_at is None:
         return None
     seats = await info.context.load(_final_seats, match.id) if match.result else None
-    seats = seats or await info.context.load(_seats_at, (match.id, match.version)) or []
+    seats = seats or await info.context.services.facts.seats(match)
     return MatchStatistics(
         turns=sum(seat.play.turns for seat in seats),
         seats=[_seat_statistics(number, seat) for number, seat in enumerate(seats)],
@@ -78,9 +77,3 @@ async def _final_seats(
     services: Services, match_ids: Collection[MatchId]
 ) -> dict[MatchId, list[SeatSummary]]:
     return await services.projector[Statistics].final_seats(match_ids)
-
-
-async def _seats_at(
-    services: Services, moments: Collection[tuple[MatchId, int]]
-) -> dict[tuple[MatchId, int], list[SeatSummary] | UnreadableMatch]:
-    return await services.projector[Statistics].seats_at(moments)

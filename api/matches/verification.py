@@ -1,15 +1,12 @@
 """The server's own verdict on a match."""
 
-from functools import partial
-
 import strawberry
 from strawberry import field
 
 from api.common.enums import publish_enum
 from api.services import Services
 from domain.match import state
-from domain.record.verification import Outcome, Verdict, verify_entries
-from infra.event_log import EventLog
+from domain.record.verification import Outcome
 
 publish_enum(
     Outcome,
@@ -35,7 +32,7 @@ async def verification_of(services: Services, match: state.Match) -> Verificatio
     """Verifies the match's stored events and returns the verdict. None until it has ended."""
     if not match.has_ended:
         return None
-    verdict = await services.store.database.in_reader(partial(_verify, services.store.log, match))
+    verdict = await services.facts.verdict(match)
     return Verification(
         valid=verdict.outcome is Outcome.VALID,
         outcome=verdict.outcome,
@@ -43,7 +40,3 @@ async def verification_of(services: Services, match: state.Match) -> Verificatio
         bad_version=verdict.bad_version,
         events_checked=verdict.events_checked,
     )
-
-
-def _verify(log: EventLog, match: state.Match) -> Verdict:
-    return verify_entries([row.stored for row in log.rows(match.id)])

@@ -150,7 +150,9 @@ class LeaderboardSubscriptions:
             await projector.wait_for(Ratings)
             return await projector[Ratings].page(choose_leaderboard(services.now(), *choice), first)
 
-        source = partial(services.wakeups.reread, top, Ratings.event_types)
-        async with aclosing(services.feeds.follow((Ratings, first, choice), source)) as tops:
+        changes = partial(services.wakeups.all_keys, Ratings.event_types)
+        async with aclosing(
+            services.feeds.follow("leaderboards", changes, (first, choice), top)
+        ) as tops:
             async for rows in tops:
                 yield _entries(rows, by)

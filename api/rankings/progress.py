@@ -10,6 +10,7 @@ from api.common.context import Info
 from api.common.fields import resolver
 from domain.refusals import InvalidInput
 from infra.ids import parse_match_id
+from projections.boards import Boards
 from projections.history import History
 from projections.ratings.ratings import Ratings
 from projections.statistics.statistics import Statistics
@@ -64,7 +65,8 @@ class ProgressQueries:
                 f"waitSeconds must be from 1 to {MAX_WAIT_SECONDS}, not {wait_seconds}"
             )
         services, known_id = info.context.services, parse_match_id(match_id)
-        stream = await services.matches.open(known_id) if known_id else None
+        boards = services.projector[Boards]
+        stream = await boards.stream(known_id, services.matches) if known_id else None
         if stream is None or stream.match is None or stream.match.result is None:
             return False
         waits = [

@@ -80,12 +80,13 @@ class ResultSubscriptions:
         last = decode_cursor(_CURSOR, given(after), MatchId)
         if last is None and live_only:
             last = await newest()
-        source = partial(services.wakeups.reread, newest, [MatchFinished])
-        async with aclosing(services.feeds.follow(History, source)) as news:
+        changes = partial(services.wakeups.all_keys, [MatchFinished])
+        async with aclosing(services.feeds.follow("results", changes, None, newest)) as news:
             async for _ in news:
                 while ids := await _ids_after(services, last, _LIVE_PAGE):
-                    for result in await _results(services, ids):
-                        yield result
+                    for id in ids:  # one at a time, so that a slow reader holds no more
+                        for result in await _results(services, [id]):
+                            yield result
                     last = ids[-1]
 
 

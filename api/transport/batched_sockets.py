@@ -11,16 +11,56 @@ from typing import Any, Final, cast
 from uvicorn.protocols.websockets.websockets_sansio_impl import WebSocketsSansIOProtocol
 from websockets import State
 
+from infra.scheduling.slices import checkpoint
+
 FLUSH_BYTES: Final = 32_768  # beyond this, write at once, so that back-pressure still works
+PARSED_AT_A_TIME: Final = 2048  # bytes
+MOST_PONGS: Final = 1000
 TIMED_OUT: Final = 4408  # graphql-ws connects again after this code, and never after uvicorn's 1011
+_MORE_BYTES: Final[Any] = object()
 
 
 class BatchedWebSocketProtocol(WebSocketsSansIOProtocol):
-    """uvicorn's WebSocket protocol, with batched writes and a shorter path for text."""
+    """uvicorn's WebSocket protocol, with batched writes and a shorter path for text.
+
+    Frames are parsed in `receive`, and so in the client's own turns.
+    """
 
     def connection_made(self, transport: asyncio.BaseTransport) -> None:
         super().connection_made(transport)
         self.transport = cast(asyncio.Transport, _BatchingTransport(self.transport))
+        self._unparsed = memoryview(b"")
+        self._pongs = 0
+
+    def handle_ping(self) -> None:
+        self._pongs += 1
+        super().handle_ping()
+
+    def data_received(self, data: bytes) -> None:
+        if self.handshake_complete and not self.close_sent:
+            self._unparsed = memoryview(bytes(self._unparsed) + data)
+            self.queue.put_nowait(_MORE_BYTES)
+        elif not self.close_sent or len(data) <= PARSED_AT_A_TIME:
+            super().data_received(data)
+            return
+        self.read_paused = True  # after our close, for good: uvicorn's timer ends the connection
+        self.transport.pause_reading()
+
+    async def receive(self) -> Any:
+        while True:
+            while self._unparsed and self.queue.empty():
+                some = bytes(self._unparsed[:PARSED_AT_A_TIME])
+                self._unparsed = self._unparsed[PARSED_AT_A_TIME:]
+                super().data_received(some)
+                checkpoint()
+                if self._pongs > MOST_PONGS:  # or they would pile up for a peer that reads none
+                    await self.writable.wait()
+                    self._pongs = 0
+            if self.read_paused and self.queue.empty():
+                self.read_paused = False
+                self.transport.resume_reading()
+            if (message := await self.queue.get()) is not _MORE_BYTES:
+                return message
 
     async def send(self, message: Any) -> None:
         """Sends an ASGI message. Text on an open socket skips the library's checks."""
@@ -30,6 +70,8 @@ class BatchedWebSocketProtocol(WebSocketsSansIOProtocol):
             self.transport.write(text_frame(text.encode()))
         else:
             await super().send(message)
+        if text is not None and len(text) > FLUSH_BYTES:
+            await self.writable.wait()  # the sender answers for it until it has left the process
 
     def keepalive_timeout(self) -> None:
         """Closes a socket that has not answered a ping, with a code that says to come back."""

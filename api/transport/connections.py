@@ -2,6 +2,7 @@
 
 import asyncio
 import socket
+from collections.abc import Collection
 from functools import partial
 from typing import Any, Final
 
@@ -13,16 +14,34 @@ from api.transport.open_files import OpenFileWatch
 from api.transport.upgrades import HttpDecliningUpgrades
 
 HEADER_BYTES: Final = 16_384  # beside a URL, which may be as long as a body
+MOST_PIPELINED: Final = 128
+STUCK_SECONDS: Final = 0.5
 
 
 def uvicorn_options(limits: Limits) -> dict[str, Any]:
     """The arguments of `uvicorn.Config` that enforce these limits."""
     return {
         "http": partial(_LimitedHttp, limits, OpenFileWatch()),
+        "reset_contextvars": True,  # so that no request begins on the bill of the one before
         "ws_max_size": limits.max_body_bytes,
         "ws_ping_interval": limits.keep_alive_seconds,
         "ws_ping_timeout": limits.stall_seconds,
     }
+
+
+async def drop_the_stuck(connections: Collection[Any]) -> None:
+    """For ever drops each of uvicorn's connections that takes nothing of what waits for it.
+
+    It is for a server that is stopping, which must not wait for those.
+    """
+    unsent: dict[Any, int] = {}
+    while True:
+        earlier = unsent
+        unsent = {each: each.transport.get_write_buffer_size() for each in connections}
+        for connection, size in unsent.items():
+            if size >= earlier.get(connection, 0) > 0:
+                connection.transport.abort()
+        await asyncio.sleep(STUCK_SECONDS)
 
 
 class _LimitedHttp(HttpDecliningUpgrades):
@@ -65,6 +84,8 @@ class _LimitedHttp(HttpDecliningUpgrades):
             self._refuse_head(most)
 
     def on_headers_complete(self) -> None:
+        if len(self.pipeline) >= MOST_PIPELINED:
+            raise ValueError("too many requests at once")  # the parser then stops, with status 400
         self._head_bytes = None
         super().on_headers_complete()
 

@@ -6,6 +6,7 @@ from typing import Final
 import msgspec
 from starlette.types import Receive, Send
 
+from api.common.reads import LARGE_BYTES, until_disconnected
 from api.transport.gateway import AdmittedOperation, Gateway, errors_of
 
 _HEADERS: Final = [
@@ -42,7 +43,8 @@ class EventStream:
         with self._gateway.sockets.holding(self._admitted.requester.address, self._dismiss):
             await self._send({"type": "http.response.start", "status": 200, "headers": _HEADERS})
             self._tasks = [
-                asyncio.create_task(job) for job in (self._follow(), self._until_disconnected())
+                asyncio.create_task(job)
+                for job in (self._follow(), until_disconnected(self._receive))
             ]
             try:
                 while not any(task.done() for task in self._tasks):
@@ -63,10 +65,6 @@ class EventStream:
             await self._write(_next(msgspec.json.encode({"errors": errors_of(problem)}).decode()))
         await self._write(_COMPLETE)
 
-    async def _until_disconnected(self) -> None:
-        while (await self._receive())["type"] != "http.disconnect":
-            pass
-
     async def _dismiss(self) -> None:
         """Stops the stream. If `complete` has not been sent, the client will connect again."""
         for task in self._tasks:
@@ -75,6 +73,8 @@ class EventStream:
 
     async def _write(self, text: str) -> None:
         await self._send({"type": "http.response.body", "body": text.encode(), "more_body": True})
+        if len(text) > LARGE_BYTES:  # uvicorn then waits for its buffer to empty
+            await self._send({"type": "http.response.body", "more_body": True})
 
 
 def _next(answer: str) -> str:

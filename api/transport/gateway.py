@@ -5,16 +5,19 @@ import logging
 import time
 from collections.abc import Awaitable, Callable
 from contextlib import aclosing
-from typing import Any, Final, NamedTuple
+from functools import partial
+from typing import Any, Final, NamedTuple, TypeAlias
 
 from graphql import OperationType
 
 from api.common.context import Context
+from api.common.reads import reading
 from api.execution.documents import Documents, Operation
 from api.execution.engine import Engine
 from api.execution.errors import ErrorCode, RequestError, SubscriptionFailed
 from api.library_internals import core_schema
 from api.limits import prices
+from api.limits.read_queue import COSTLY
 from api.schema import schema
 from api.services import Services
 from api.transport.persisted import PersistedQueries
@@ -23,12 +26,19 @@ from api.transport.request import GraphQLRequest
 from api.transport.sockets import Sockets
 from api.transport.token_watch import TokenWatch
 from domain.refusals import Refused
+from infra.live.move_lane import Arrival
+from infra.scheduling.bills import Bill
+from infra.scheduling.slices import checkpoint
 from infra.telemetry.metrics import OPERATION_SECONDS, SUBSCRIBERS
 
 _QUERY_SECONDS: Final = OPERATION_SECONDS.labels("query")
 _MUTATION_SECONDS: Final = OPERATION_SECONDS.labels("mutation")
+PAID_IN_SECONDS: Final = 0.005  # a subscription's work is charged in lumps of this
 
 logger = logging.getLogger(__name__)
+
+
+SendAnswer: TypeAlias = Callable[[str], Awaitable[None]]
 
 
 class Requester(NamedTuple):
@@ -44,7 +54,9 @@ class AdmittedOperation(NamedTuple):
     operation: Operation
     variables: dict[str, Any]
     requester: Requester
+    cost: float
     refusal: Refused | None  # of a mutation that is over its rate
+    arrival: Arrival
 
 
 class Gateway:
@@ -59,18 +71,21 @@ class Gateway:
         self._persisted = PersistedQueries()
         self._tokens = TokenWatch(services.accounts)
 
-    async def admit(self, request: GraphQLRequest, requester: Requester) -> AdmittedOperation:
+    async def admit(
+        self, request: GraphQLRequest, requester: Requester, arrival: Arrival
+    ) -> AdmittedOperation:
         """Validates a request, checks its cost, and charges that to the requester's rates.
 
         Raises `RequestError` or `Refused`. A mutation over its rate is admitted with a `refusal`,
         since mutations answer with refusals as data.
         """
         query, name = self._persisted.text_of(request), request.operation_name or None
-        operation = self._documents.known(query, name)
-        if operation is None:
-            await self.services.rates.admit_new_document(requester.address, len(query))
-            operation = self._documents.prepare(query, name)
+        operation = self._documents.known(query, name) or await self._prepare(
+            query, name, requester.address
+        )
         self._persisted.keep(request)
+        if operation.kind is not OperationType.MUTATION:
+            arrival.settle()
         variables = request.variables or {}
         cost = operation.estimator.size(variables).cost
         if cost > self.limits.max_cost:
@@ -84,55 +99,99 @@ class Gateway:
         refusal = await self._charge(requester, max(int(cost) // prices.OPERATION, 1))
         if refusal and operation.kind is not OperationType.MUTATION:
             raise refusal
-        return AdmittedOperation(operation, variables, requester, refusal)
+        return AdmittedOperation(operation, variables, requester, cost, refusal, arrival)
 
-    async def answer(self, admitted: AdmittedOperation) -> str:
-        """Runs a query or a mutation, and returns its JSON answer."""
+    async def answer(self, admitted: AdmittedOperation, send: SendAnswer) -> None:
+        """Runs a query or a mutation, and passes its JSON answer to `send`."""
         self.sockets.check_running()
-        operation, variables, requester, refusal = admitted
+        operation, variables, requester, cost, refusal, arrival = admitted
         if refusal:
-            return refuse_mutations(core_schema(schema), operation, variables, refusal)
-        context = Context(self.services, requester.token, requester.address)
-        began = time.perf_counter()
-        answer = await self._engine.execute(operation, variables, context)
-        _observe(operation, time.perf_counter() - began)
-        return answer
+            arrival.settle()
+            await send(refuse_mutations(core_schema(schema), operation, variables, refusal))
+            return
+        is_mutation = operation.kind is OperationType.MUTATION
+        execute = self._mutate if is_mutation else self._execute
+        if is_mutation and cost <= COSTLY:
+            await send(await execute(admitted))
+            return
+        async with reading(self.services, *requester, cost, can_be_shed=not is_mutation) as place:
+            answer = await execute(admitted)
+            place.hold_answer(len(answer))
+            await send(answer)
 
-    async def follow(
-        self, admitted: AdmittedOperation, send: Callable[[str], Awaitable[None]]
-    ) -> None:
+    async def follow(self, admitted: AdmittedOperation, send: SendAnswer) -> None:
         """Runs a subscription, and passes each JSON answer to `send`.
 
         It reads on only when `send` returns, so nothing queues up.
         """
-        operation, variables, (address, token), _ = admitted
+        operation, variables, (address, token), cost, *_ = admitted
+        services, scheduler = self.services, self.services.scheduler
+        place = services.reads.place(address, cost / prices.SUBSCRIPTION_FACTOR)
+        services.reads.check_room(place)
+        bill = Bill(scheduler.share_of(address, is_for_moves=False), token)
+        bill.pay = partial(self._pay, address, bill)
         answers = self._engine.subscribe(
+            operation, variables, Context(services, token, address, place)
+        )
+        block, unpaid = services.losses.interrupting(), 0
+        with scheduler.billing(bill):
+            services.reads.add_subscription(address)
+            SUBSCRIBERS.inc()
+            try:
+                await scheduler.turn(bill.share)
+                async with block, aclosing(answers):
+                    await self._tokens.watch(block, token)
+                    async for answer in answers:
+                        place.hold_answer(size := len(answer))
+                        await send(answer)
+                        place.leave()
+                        del answer
+                        weight, unpaid = divmod(unpaid + size, prices.BYTES_PER_OPERATION)
+                        if weight and (wait := services.rates.charge_sent(address, token, weight)):
+                            await asyncio.sleep(wait)
+                        if bill.seconds > PAID_IN_SECONDS:
+                            await bill.pay()
+                        checkpoint()
+            finally:
+                SUBSCRIBERS.dec()
+                services.reads.remove_subscription(address)
+                self._tokens.forget(block)
+                place.leave()
+                bill.pay = None  # which refers to the bill
+                services.rates.charge_work(address, bill.seconds)
+
+    async def _prepare(self, query: str, name: str | None, address: str) -> Operation:
+        """Validates a new document, and only once if many requests bring it together."""
+        async with self.services.locks[Documents, address, query]:
+            if self._documents.known(query, name) is None:
+                await self.services.rates.admit_new_document(address, len(query))
+            return self._documents.prepare(query, name)
+
+    async def _execute(self, admitted: AdmittedOperation) -> str:
+        operation, variables, (address, token), *_ = admitted
+        began = time.perf_counter()
+        answer = await self._engine.execute(
             operation, variables, Context(self.services, token, address)
         )
-        unpaid = 0
-        async with (
-            self.services.losses.interrupting(),
-            self._tokens.while_valid(token),
-            aclosing(answers),
-        ):
-            with SUBSCRIBERS.track_inprogress():
-                async for answer in answers:
-                    await send(answer)
-                    unpaid += len(answer)
-                    if unpaid >= prices.BYTES_PER_OPERATION:
-                        weight, unpaid = divmod(unpaid, prices.BYTES_PER_OPERATION)
-                        await self._pace(admitted.requester, weight)
+        _observe(operation, time.perf_counter() - began)
+        return answer
 
-    async def _pace(self, requester: Requester, weight: int) -> None:
-        """Charges a subscription for what it has sent, and waits while it is over its rate.
+    async def _mutate(self, admitted: AdmittedOperation) -> str:
+        """Executes in the lane of moves. Whatever the payload has to wait for is a read."""
+        (address, token), scheduler = admitted.requester, self.services.scheduler
+        bill = Bill(scheduler.share_of(address, is_for_moves=True), token)
+        payload = bill.for_subtasks = Bill(scheduler.share_of(address, is_for_moves=False), token)
+        with admitted.arrival, scheduler.billing(bill):
+            answer = await self._execute(admitted)
+        if (seconds := bill.seconds + payload.seconds) > PAID_IN_SECONDS:
+            self.services.rates.charge_work(address, seconds)
+        return answer
 
-        It always yields to the event loop, which lets others in during a long replay.
-        """
-        while True:
-            refused = await self._charge(requester, weight)
-            await asyncio.sleep((refused.retry_after or 1) if refused else 0)
-            if refused is None:
-                return
+    async def _pay(self, address: str, bill: Bill) -> None:
+        """Charges a subscription's work so far, and waits while the address is over its rate."""
+        seconds, bill.seconds = bill.seconds, 0
+        if wait := self.services.rates.charge_work(address, seconds):
+            await asyncio.sleep(wait)
 
     async def _charge(self, requester: Requester, weight: int) -> Refused | None:
         """Counts `weight` operations against the rates. Returns the refusal, if there is one."""

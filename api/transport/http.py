@@ -9,6 +9,7 @@ from starlette.requests import Request
 from starlette.responses import Response
 from starlette.types import Receive, Scope, Send
 
+from api.common.reads import ClientGone, deliver, while_connected
 from api.execution.errors import ErrorCode, RequestError
 from api.limits.addresses import client_address
 from api.transport import media
@@ -16,7 +17,7 @@ from api.transport.event_stream import EventStream, single_answer
 from api.transport.gateway import AdmittedOperation, Gateway, Requester
 from api.transport.graphiql import graphiql_page
 from api.transport.http_request import from_body, from_url
-from api.transport.request import bearer_token
+from api.transport.request import GraphQLRequest, bearer_token
 from domain.refusals import RefusalCode
 
 # Any other code is about the GraphQL inside a request that is sound as HTTP.
@@ -45,37 +46,53 @@ class HttpEndpoint:
         if _asks_for_a_page(request, accepted):
             await graphiql_page()(scope, receive, send)
             return
-        try:
-            admitted = await self._admit(request)
-            if admitted.operation.kind is OperationType.SUBSCRIPTION:
-                if not accepted.takes_event_stream:
-                    message = f"a subscription needs a WebSocket, or Accept: {media.EVENT_STREAM}"
-                    raise RequestError(ErrorCode.BAD_REQUEST, message)
-                await EventStream(self._gateway, admitted, receive, send).serve()
-                return
-            response = _answer(await self._gateway.answer(admitted), accepted)
-            if admitted.refusal:
-                _advise_retry(response, admitted.refusal.retry_after)
-        except Exception as problem:
-            response = _failure(RequestError.of(problem), accepted, request.method)
-        await response(scope, receive, send)
 
-    async def _admit(self, request: Request) -> AdmittedOperation:
-        limits = self._gateway.limits
+        try:
+            asked = await self._read(request)
+            with self._gateway.services.move_lane.arrival() as arrival:
+                admitted = await self._gateway.admit(asked, self._requester(request), arrival)
+                await self._run(admitted, request, accepted, send)
+        except ClientGone:
+            pass
+        except Exception as problem:
+            await _failure(RequestError.of(problem), accepted, request.method)(scope, receive, send)
+
+    async def _read(self, request: Request) -> GraphQLRequest:
+        most_bytes = self._gateway.limits.max_body_bytes
         if request.method == "POST":
-            asked = await from_body(request, limits.max_body_bytes)
-        elif request.method in ("GET", "HEAD"):
-            asked = from_url(request, limits.max_body_bytes)
-        else:
-            raise RequestError(ErrorCode.METHOD_NOT_ALLOWED, "use POST, or GET for a query")
-        requester = Requester(
-            client_address(request, limits.trusted_proxies),
+            return await from_body(request, most_bytes)
+        if request.method in ("GET", "HEAD"):
+            return from_url(request, most_bytes)
+        raise RequestError(ErrorCode.METHOD_NOT_ALLOWED, "use POST, or GET for a query")
+
+    def _requester(self, request: Request) -> Requester:
+        return Requester(
+            client_address(request, self._gateway.limits.trusted_proxies),
             bearer_token(request.headers.get("authorization")),
         )
-        admitted = await self._gateway.admit(asked, requester)
-        if admitted.operation.kind is OperationType.MUTATION and request.method != "POST":
-            raise RequestError(ErrorCode.METHOD_NOT_ALLOWED, "a mutation must come by POST")
-        return admitted
+
+    async def _run(
+        self, admitted: AdmittedOperation, request: Request, accepted: media.Accepted, send: Send
+    ) -> None:
+        async def send_answer(answer: str) -> None:
+            response = _answer(answer, accepted)
+            if admitted.refusal:
+                _advise_retry(response, admitted.refusal.retry_after)
+            await deliver(response, send)
+
+        match admitted.operation.kind:
+            case OperationType.QUERY:
+                async with while_connected(request.receive):
+                    await self._gateway.answer(admitted, send_answer)
+            case OperationType.MUTATION if request.method == "POST":
+                await self._gateway.answer(admitted, send_answer)
+            case OperationType.MUTATION:
+                raise RequestError(ErrorCode.METHOD_NOT_ALLOWED, "a mutation must come by POST")
+            case _ if accepted.takes_event_stream:
+                await EventStream(self._gateway, admitted, request.receive, send).serve()
+            case _:
+                message = f"a subscription needs a WebSocket, or Accept: {media.EVENT_STREAM}"
+                raise RequestError(ErrorCode.BAD_REQUEST, message)
 
 
 def _asks_for_a_page(request: Request, accepted: media.Accepted) -> bool:

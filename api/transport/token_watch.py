@@ -1,8 +1,6 @@
 """Ending the subscriptions of a token that is no longer valid."""
 
 import asyncio
-from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
 from contextvars import Context
 from typing import Final
 
@@ -27,27 +25,17 @@ class TokenWatch:
         self._tokens: dict[Interruptible, str] = {}
         self._checking: asyncio.Task[None] | None = None
 
-    @asynccontextmanager
-    async def while_valid(self, token: str | None) -> AsyncIterator[None]:
-        """Interrupts the block with a `RequestError` if a valid token stops being valid."""
+    async def watch(self, block: Interruptible, token: str | None) -> None:
+        """Until `forget`, interrupts the block with a `RequestError` if its token ends."""
         if token is None or await self._accounts.authenticate(token) is None:
-            yield  # without a valid token, there are no rights to lose
-            return
-        async with Interruptible() as block:
-            self._watch(block, token)
-            try:
-                yield
-            finally:
-                self._forget(block)
-
-    def _watch(self, block: Interruptible, token: str) -> None:
+            return  # without a valid token, there are no rights to lose
         self._tokens[block] = token
         if self._checking is None:
             checks = repeat("checking subscribers' tokens", self._check, every=CHECK_SECONDS)
             self._checking = asyncio.create_task(checks, context=Context())
 
-    def _forget(self, block: Interruptible) -> None:
-        del self._tokens[block]
+    def forget(self, block: Interruptible) -> None:
+        self._tokens.pop(block, None)
         if not self._tokens and self._checking:
             self._checking.cancel()
             self._checking = None

@@ -14,8 +14,11 @@ from starlette.types import Receive, Scope, Send
 
 from api.execution.errors import ErrorCode, RequestError
 from api.limits.addresses import client_address
-from api.transport.gateway import AdmittedOperation, Gateway, Requester, errors_of
+from api.transport.gateway import AdmittedOperation, Gateway, Requester, SendAnswer, errors_of
 from api.transport.request import bearer_token, read_request
+from infra.live.move_lane import Arrival
+from infra.scheduling.bills import BILL
+from infra.scheduling.slices import checkpoint
 
 PROTOCOL: Final = "graphql-transport-ws"
 
@@ -86,6 +89,7 @@ class _Socket:
         self._is_initialised = False
         self._wanted: dict[str, asyncio.Task[None]] = {}  # by id, until either side completes it
         self._unanswered: set[asyncio.Task[None]] = set()
+        self._queries: set[asyncio.Task[None]] = set()
         self._subscriptions: set[asyncio.Task[None]] = set()
         self._answered = asyncio.Event()
 
@@ -122,6 +126,7 @@ class _Socket:
 
     async def _take_message(self) -> bool:
         """Receives and handles one message. Returns False once the client has gone."""
+        checkpoint()
         event = await self._receive()
         if event["type"] != "websocket.receive":
             return False
@@ -152,6 +157,8 @@ class _Socket:
             raise _Closing(Close.BAD_MESSAGE, "connection_init's payload is an object") from None
         if token := _token_in(parameters) or _token_in(parameters.get("headers")):
             self._requester = self._requester._replace(token=token)
+            if bill := BILL.get():
+                bill.token = token
         self._is_initialised = True
         await self._send_text('{"type":"connection_ack"}')
 
@@ -160,26 +167,32 @@ class _Socket:
             raise _Closing(Close.NOT_INITIALISED, "send connection_init first")
         if id in self._wanted:
             raise _Closing(Close.ID_IN_USE, f"the id {id[:40]!a} is in use")
-        task = self._wanted[id] = asyncio.create_task(self._run(id, payload))
+        arrival = self._gateway.services.move_lane.arrival()
+        task = self._wanted[id] = asyncio.create_task(self._run(id, payload, arrival))
         self._unanswered.add(task)
 
     def _stop(self, id: str) -> None:
-        """Handles the client's `complete`, which cancels a subscription.
+        """Handles the client's `complete`, which cancels a subscription or a query.
 
-        A query or a mutation runs to its end, and only its answer is dropped.
+        A mutation runs to its end, and only its answer is dropped.
         """
         task = self._wanted.pop(id, None)
-        if task is not None and task in self._subscriptions:
-            self._subscriptions.remove(task)
+        if task is not None and (task in self._subscriptions or task in self._queries):
+            self._subscriptions.discard(task)
             task.cancel()
 
-    async def _run(self, id: str, payload: bytes) -> None:
+    async def _run(self, id: str, payload: bytes, arrival: Arrival) -> None:
         """Runs one operation, and ends it with `complete` or `error` if it is still wanted."""
         task: Any = asyncio.current_task()
         head = f'{{"id":{msgspec.json.encode(id).decode()},"type":'
         try:
             try:
-                await self._execute(id, payload, task, f'{head}"next","payload":')
+                with arrival:
+                    admitted = await self._gateway.admit(
+                        read_request(payload), self._requester, arrival
+                    )
+                    del payload  # a subscription would hold it for good
+                    await self._execute(id, admitted, task, f'{head}"next","payload":')
                 last = f'{head}"complete"}}'
             except Exception as problem:
                 errors = msgspec.json.encode(errors_of(problem)).decode()
@@ -189,21 +202,30 @@ class _Socket:
                 await self._send_text(last)
         finally:
             self._unanswered.discard(task)
+            self._queries.discard(task)
             self._subscriptions.discard(task)
             self._answered.set()
 
-    async def _execute(self, id: str, payload: bytes, task: asyncio.Task[None], head: str) -> None:
-        admitted = await self._gateway.admit(read_request(payload), self._requester)
-        if admitted.operation.kind is not OperationType.SUBSCRIPTION:
-            answer = await self._gateway.answer(admitted)
+    async def _execute(
+        self, id: str, admitted: AdmittedOperation, task: asyncio.Task[None], head: str
+    ) -> None:
+        async def send(answer: str) -> None:
             if self._wanted.get(id) is task:
                 await self._send_text(f"{head}{answer}}}")
-        elif self._wanted.get(id) is task:
+
+        if admitted.operation.kind is OperationType.MUTATION:
+            await self._gateway.answer(admitted, send)
+        elif self._wanted.get(id) is not task:
+            return
+        elif admitted.operation.kind is OperationType.QUERY:
+            self._queries.add(task)
+            await self._gateway.answer(admitted, send)
+        else:
             # Even while draining: clients subscribe again after a close, but not after an error.
-            await self._follow(admitted, task, head)
+            await self._follow(admitted, task, send)
 
     async def _follow(
-        self, admitted: AdmittedOperation, task: asyncio.Task[None], head: str
+        self, admitted: AdmittedOperation, task: asyncio.Task[None], send: SendAnswer
     ) -> None:
         most = self._gateway.limits.max_subscriptions_per_socket
         if len(self._subscriptions) >= most:
@@ -212,7 +234,7 @@ class _Socket:
         self._unanswered.remove(task)
         self._subscriptions.add(task)
         self._answered.set()
-        await self._gateway.follow(admitted, lambda answer: self._send_text(f"{head}{answer}}}"))
+        await self._gateway.follow(admitted, send)
 
     async def _until_unanswered_below(self, count: int) -> None:
         while len(self._unanswered) >= count:
@@ -225,9 +247,9 @@ class _Socket:
         await self._close(Close.RESTARTING, "the server is shutting down; connect again")
 
     async def _finish(self) -> None:
-        """Cancels the subscriptions, and waits for every operation to end."""
+        """Cancels the subscriptions and queries, and waits for every operation to end."""
         self._wanted.clear()
-        for task in self._subscriptions:
+        for task in self._subscriptions | self._queries:
             task.cancel()
         if tasks := self._subscriptions | self._unanswered:
             await asyncio.wait(tasks)

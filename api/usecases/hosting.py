@@ -17,6 +17,7 @@ from domain.match.options import BotLevel, Options
 from domain.match.request import check_request_id
 from domain.refusals import InvalidInput, RefusalCode, Refused
 from infra.matches.command_path import CommandResult
+from projections.active_matches import ActiveMatches
 from projections.lobbies import Lobbies
 
 MAX_TITLE_LENGTH: Final = 80
@@ -46,9 +47,10 @@ async def add_bot(
     request_id: str | None = None,
 ) -> CommandResult:
     """Seats one of the server's bots."""
-    return await services.commands.execute(
-        match_id, AddBot(level), caller.id, request_id=request_id
-    )
+    async with room_for_bots(services, caller.id, match_id):
+        return await services.commands.execute(
+            match_id, AddBot(level), caller.id, request_id=request_id
+        )
 
 
 @requires(Role.PLAYER)
@@ -115,6 +117,27 @@ async def room_for_a_lobby(
             request_id and await services.secrets.has_reserved(host, request_id)
         ):
             message = f"an account can host {most} open lobbies; start or cancel one of yours first"
+            raise Refused(RefusalCode.RATE_LIMITED, message)
+        yield
+
+
+@asynccontextmanager
+async def room_for_bots(
+    services: Services, host: PlayerId, match_id: MatchId | None
+) -> AsyncIterator[None]:
+    """Guards a block that seats a bot. Raises `Refused` if that makes too many such matches."""
+    if not services.limits.rate_limit:
+        yield
+        return
+    async with services.locks[ActiveMatches, host]:
+        most = services.limits.max_bot_matches
+        await services.projector.wait_for(ActiveMatches)
+        hosted = await services.projector[ActiveMatches].hosted_with_bots(host)
+        if len(hosted) >= most and match_id not in hosted:
+            message = (
+                f"an account can host {most} matches with bots at a time, "
+                "those that it has resigned from too; wait until one has ended"
+            )
             raise Refused(RefusalCode.RATE_LIMITED, message)
         yield
 

@@ -22,6 +22,7 @@ async def join_match(
     A private match needs its code. A rematch is open to the players of the earlier match.
     """
     await _check_admission(services, match_id, caller.id, invitation_code)
+    await services.rates.admit_join(caller.address, match_id)
     return await services.commands.execute(
         match_id, Join(entropy), caller.id, request_id=request_id
     )
@@ -35,6 +36,7 @@ async def accept_invitation(
     match_id = await services.secrets.match_for_invitation(code)
     if match_id is None:
         raise Refused(RefusalCode.NOT_FOUND, f"no match has the invitation code {quoted(code)}")
+    await services.rates.admit_join(caller.address, match_id)
     return await services.commands.execute(
         match_id, Join(entropy), caller.id, request_id=request_id
     )

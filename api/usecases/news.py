@@ -39,7 +39,7 @@ async def follow_news(services: Services, caller: Caller) -> AsyncGenerator[News
     The caller counts as connected to all of them meanwhile.
     """
     with services.presence.connection(PlayerAtMatch(caller.id, ANY_MATCH)):
-        async with aclosing(_Inbox(services, caller.id).read()) as inbox:
+        async with aclosing(_Inbox(services, caller).read()) as inbox:
             async for news in inbox:
                 yield news
 
@@ -47,9 +47,10 @@ async def follow_news(services: Services, caller: Caller) -> AsyncGenerator[News
 class _Inbox:
     """One player's untold news. It holds each match's newest state only, so nothing queues up."""
 
-    def __init__(self, services: Services, player: PlayerId) -> None:
+    def __init__(self, services: Services, caller: Caller) -> None:
         self._services = services
-        self._player = player
+        self._player = caller.id
+        self._address = caller.address
         self._told: dict[MatchId, Match | None] = {}
         self._untold: dict[MatchId, Match] = {}
         self._tasks: set[asyncio.Task[None]] = set()
@@ -84,6 +85,13 @@ class _Inbox:
                     self._start(self._watch(match_id))
 
     async def _watch(self, match_id: MatchId) -> None:
+        self._services.reads.add_subscription(self._address)  # it holds as much as one does
+        try:
+            await self._pass_on(match_id)
+        finally:
+            self._services.reads.remove_subscription(self._address)
+
+    async def _pass_on(self, match_id: MatchId) -> None:
         stream = await self._services.matches.open(match_id)
         seen = None
         async for match in stream.watch():

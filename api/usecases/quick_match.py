@@ -23,6 +23,7 @@ from domain.match.state import Match, MatchStatus
 from domain.refusals import RefusalCode, Refused
 from infra.errors import StorageUnavailable
 from infra.matches.command_path import CommandResult
+from infra.scheduling.bills import out_of_turn
 from projections.active_matches import ActiveMatches
 from projections.lobbies import Lobbies, LobbyCriteria
 from projections.projector import WAIT_SECONDS
@@ -44,8 +45,10 @@ async def quick_match(
     check_entropy(entropy)
     check_request_id(request_id)
     search = _Search(services, caller.id, options, entropy, request_id)
-    async with services.locks[options]:  # avoids races within this process
-        return await search.run()
+    # The second lock avoids races within this process. Each address has one place in its line.
+    async with services.locks[Options, caller.address], services.locks[options]:
+        with out_of_turn():
+            return await search.run()
 
 
 class _Search:

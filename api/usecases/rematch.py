@@ -1,11 +1,12 @@
 """Playing again with the same table. The database lets a match have only one rematch."""
 
 from collections import Counter
+from contextlib import nullcontext
 
 from msgspec.structs import replace
 
 from api.services import Services
-from api.usecases.hosting import open_lobby
+from api.usecases.hosting import open_lobby, room_for_bots
 from api.usecases.permissions import Caller, Role, requires
 from api.usecases.repeats import earlier_result
 from domain.match import commands
@@ -59,7 +60,9 @@ async def _open(
 ) -> CommandResult:
     options = replace(earlier.options, max_players=len(earlier.players), auto_start=True)
     create = commands.Create(options, rematch_of=earlier.id)
-    result = await open_lobby(services, host, create, None, request_id)
+    has_bots = any(each.bot for each in earlier.participants)
+    async with room_for_bots(services, host, None) if has_bots else nullcontext():
+        result = await open_lobby(services, host, create, None, request_id)
     if result.refusal and result.refusal.code is RefusalCode.WRONG_STATUS:
         return CommandResult(result.match)  # someone else opened it at the same moment
     return result

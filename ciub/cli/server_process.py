@@ -21,6 +21,8 @@ from ciub.settings import Settings
 from infra.telemetry import logging_setup
 
 PORT: Final = WholeNumber(0, 65535)
+# A move changes threads a dozen times, and may wait this long for the GIL each time.
+SWITCH_SECONDS: Final = 0.002
 _YEAR: Final = 365 * 24 * 60 * 60
 
 logger = logging.getLogger(__name__)
@@ -78,6 +80,7 @@ def run_process(kind: type[Server], log_level: str, log_format: str, **chosen: A
     logging_setup.configure_logging(log_level, log_format)
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))  # until the server takes it over
     raise_open_file_limit()
+    sys.setswitchinterval(SWITCH_SECONDS)
 
     def on_ready(server: Server, url: str | None) -> None:
         _tune_garbage_collector()
@@ -108,5 +111,5 @@ def _tune_garbage_collector() -> None:
     """
     gc.collect()
     gc.freeze()
-    # Closed sockets leave cycles. With the 1, they go once the old objects have grown by a quarter.
-    gc.set_threshold(20_000, 20, 1)
+    # Closed sockets leave cycles. A full collection takes them, after 700,000 more objects.
+    gc.set_threshold(10_000, 5, 10)

@@ -6,6 +6,7 @@ Every replica may run this. Each move names the version that it was chosen for, 
 import asyncio
 import logging
 import random
+from collections.abc import Callable
 from contextlib import aclosing
 from functools import partial
 from typing import Final
@@ -14,15 +15,16 @@ from api.services import Services
 from api.usecases.permissions import Caller
 from api.usecases.playing import play_move
 from domain.bots.choose import choose_move, legal_or_fallback
-from domain.match.bot_players import BOT_PLAYERS
+from domain.game.moves import TurnMove
+from domain.match.bot_players import ALL_BOTS
 from domain.match.ids import MatchId
 from domain.match.state import Match
 from domain.match.versions import rulebook_of, versions_of
 from domain.refusals import RefusalCode
 from infra.concurrency.loops import PAUSE_AFTER_FAILURE, repeat
-from infra.concurrency.worker_pool import WorkerPool
 from infra.errors import LogRewound, StorageUnavailable, UnreadableMatch, UpgradeUnderWay
 from infra.matches.match_stream import MatchStream
+from infra.scheduling.heavy_lane import HeavyLane
 
 STAND_BY_SECONDS: Final = 1.5
 
@@ -32,9 +34,9 @@ logger = logging.getLogger(__name__)
 class BotRunner:
     """Plays the server's bots, with one task for each active match that seats one."""
 
-    def __init__(self, services: Services, pool: WorkerPool) -> None:
+    def __init__(self, services: Services, lane: HeavyLane) -> None:
         self._services = services
-        self._pool = pool
+        self._lane = lane
         self._attended: set[MatchId] = set()
 
     async def run(self) -> None:
@@ -42,8 +44,7 @@ class BotRunner:
             await repeat("the bot runner", partial(self._follow_matches, tasks), every=0)
 
     async def _follow_matches(self, tasks: asyncio.TaskGroup) -> None:
-        bots = [player for players in BOT_PLAYERS.values() for player in players]
-        async with aclosing(self._services.player_matches.follow(bots)) as match_ids:
+        async with aclosing(self._services.player_matches.follow(ALL_BOTS)) as match_ids:
             async for match_id in match_ids:
                 if match_id not in self._attended:
                     self._attended.add(match_id)
@@ -85,7 +86,9 @@ class BotRunner:
         bot = match.on_turn
         assert bot and bot.bot and match.position
         choose = partial(choose_move, match.position, bot.bot, random.Random())
-        move = legal_or_fallback(await self._pool.run(choose), match.position, rulebook_of(match))
+        move = legal_or_fallback(
+            await self._think(match, choose), match.position, rulebook_of(match)
+        )
         result = await play_move(
             self._services,
             Caller.acting_for(bot.player),
@@ -96,6 +99,15 @@ class BotRunner:
         if result.refusal and result.refusal.code is not RefusalCode.STALE_VERSION:
             raise result.refusal
         return result.refusal is None
+
+    async def _think(self, match: Match, choose: Callable[[], TurnMove]) -> TurnMove:
+        """Hosts take turns in the bots' own lane. Matches that no person is left in give way."""
+        departed = match.position.departed if match.position else ()
+        seats = enumerate(match.participants)
+        if any(not each.bot and seat not in departed for seat, each in seats):
+            return await self._lane.run_for(match.host, partial(self._lane.in_worker, choose))
+        lane = self._services.heavy_lane
+        return await lane.run_for("bots alone", partial(lane.in_worker, choose))
 
 
 async def _was_made_elsewhere(stream: MatchStream, match: Match) -> bool:

@@ -22,7 +22,7 @@ from domain.match.uptime import Interval, Uptime
 from domain.refusals import RefusalCode
 from infra.concurrency.loops import repeat
 from infra.errors import StorageUnavailable, UnreadableMatch, UpgradeUnderWay
-from infra.live.heartbeats import read_uptime
+from infra.live.lost_time import ServiceTime, read_service_time
 from infra.matches.command_path import CommandResult
 from projections.active_matches import ActiveMatches
 
@@ -51,7 +51,7 @@ class ClockKeeper:
         await repeat("the clock keeper", self._tick, every=TICK_SECONDS)
 
     async def _tick(self) -> None:
-        uptime = await read_uptime(self._services.store.database)
+        uptime, _ = service = await read_service_time(self._services.store.database)
         await self._schedule_new_matches(uptime)
         # Nobody runs out of time before the service is known to have been up until then.
         now = min(uptime.known_until, self._services.now())
@@ -66,7 +66,7 @@ class ClockKeeper:
             live = await self._active.still_active(batch)
             for match_id in set(batch).difference(live):
                 del self._due[match_id]
-            await asyncio.gather(*(self._look_at(match_id, uptime, now) for match_id in live))
+            await asyncio.gather(*(self._look_at(match_id, service, now) for match_id in live))
 
     async def _schedule_new_matches(self, uptime: Uptime) -> None:
         # After an outage, every match that began before its end is due.
@@ -79,11 +79,11 @@ class ClockKeeper:
             self._position = match.position
         self._last_outage = uptime.outages[-1:]
 
-    async def _look_at(self, match_id: MatchId, uptime: Uptime, now: datetime) -> None:
+    async def _look_at(self, match_id: MatchId, service: ServiceTime, now: datetime) -> None:
         """Does whatever is due in the match, and notes when to look at it again."""
         try:
             match = await self._services.matches.current(match_id)
-            while match and (action := self._action_for(match, uptime, now)):
+            while match and (action := self._action_for(match, service, now)):
                 match, _, refusal = await action(self._services, SERVER, match)
                 if refusal and refusal.code is not RefusalCode.STALE_VERSION:
                     raise refusal
@@ -100,15 +100,16 @@ class ClockKeeper:
             else:
                 self._due[match_id] = self._expiry(match)
 
-    def _action_for(self, match: Match, uptime: Uptime, now: datetime) -> _Action | None:
+    def _action_for(self, match: Match, service: ServiceTime, now: datetime) -> _Action | None:
         if match.has_ended:
             return None
         if match.deadline:
             began = match.deadline - timedelta(seconds=match.options.turn_seconds)
             # Only a clock that began in the past, lest skew between replicas restart one for ever.
-            if began < now and uptime.owes_fresh_clock(Interval(began, match.deadline)):
+            if began < now and service.uptime.owes_fresh_clock(Interval(began, match.deadline)):
                 return clocks.restart_clock
-        if self._expiry(match) > now:
+        # A move that reached any server in time is settled first.
+        if self._expiry(match) > (min(now, service.settled_until) if match.deadline else now):
             return None
         return clocks.time_out if match.deadline else clocks.expire_lobby
 

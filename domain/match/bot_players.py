@@ -16,3 +16,4 @@ BOT_PLAYERS: Final[Mapping[BotLevel, tuple[PlayerId, ...]]] = {
     )
     for rank, level in enumerate((BotLevel.EASY, BotLevel.MEDIUM, BotLevel.STRONG), start=1)
 }
+ALL_BOTS: Final = frozenset(player for players in BOT_PLAYERS.values() for player in players)

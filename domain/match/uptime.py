@@ -21,16 +21,18 @@ class Interval(NamedTuple):
 class Uptime:
     """The service's outages, worked out from the intervals in which some process was up.
 
-    All time before the first interval is an outage. Nothing is known after `known_until`.
+    All time before the first interval is an outage, and so is any process's stall. Nothing is
+    known after `known_until`.
     """
 
-    def __init__(self, intervals: Iterable[Interval]) -> None:
-        self.outages: list[Interval] = []
+    def __init__(self, intervals: Iterable[Interval], stalls: Iterable[Interval] = ()) -> None:
+        lost = list(stalls)
         self.known_until = datetime.min.replace(tzinfo=UTC)
         for start, end in sorted(intervals):
             if start > self.known_until:
-                self.outages.append(Interval(self.known_until, start))
+                lost.append(Interval(self.known_until, start))
             self.known_until = max(self.known_until, end)
+        self.outages = _merged(lost)
 
     def owes_fresh_clock(self, clock: Interval) -> bool:
         """Whether outages took so much of this turn's time that its clock must start again."""
@@ -43,3 +45,14 @@ class Uptime:
             min(end, interval.end) - max(start, interval.start) for start, end in self.outages
         )
         return sum((each for each in overlaps if each > timedelta()), timedelta())
+
+
+def _merged(intervals: Iterable[Interval]) -> list[Interval]:
+    """The same time, in order and without overlaps."""
+    merged: list[Interval] = []
+    for start, end in sorted(intervals):
+        if merged and start <= merged[-1].end:
+            merged[-1] = Interval(merged[-1].start, max(merged[-1].end, end))
+        else:
+            merged.append(Interval(start, end))
+    return merged

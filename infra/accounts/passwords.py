@@ -1,15 +1,14 @@
 """Hashing and checking passwords with argon2, away from the event loop."""
 
-import asyncio
 import unicodedata
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
 from typing import Final, TypeVar
 
 from argon2 import PasswordHasher
 from argon2.exceptions import VerificationError
 
 from domain.refusals import InvalidInput, RefusalCode, Refused
+from infra.scheduling.thread_lane import ThreadLane
 
 T = TypeVar("T")
 
@@ -20,13 +19,13 @@ MAX_WAITING: Final = 200
 
 # A hash names its own parameters, so these can be raised without locking anyone out.
 _HASHER: Final = PasswordHasher(time_cost=2, memory_cost=19 * 1024, parallelism=1)
-_THREADS: Final = ThreadPoolExecutor(THREADS, "ciub-password")
 
 
 class Passwords:
     """Hashes and checks passwords in a few threads, and refuses when too many are waiting."""
 
     def __init__(self) -> None:
+        self._threads = ThreadLane("ciub-password", THREADS, for_clients=THREADS)
         self._waiting = 0
 
     async def hash(self, password: str) -> str:
@@ -49,7 +48,7 @@ class Passwords:
             raise Refused(RefusalCode.RATE_LIMITED, message, retry_after=2)
         self._waiting += 1
         try:
-            return await asyncio.get_running_loop().run_in_executor(_THREADS, work)
+            return await self._threads.run(work)
         finally:
             self._waiting -= 1
 

@@ -12,6 +12,7 @@ from domain.match.ids import PlayerId
 from infra.accounts.tokens import TokenScope, hash_of
 from infra.database.database import Database
 from infra.database.tables import accounts, tokens
+from infra.scheduling.bills import start_shared
 
 REVOCATION_SECONDS: Final = 5  # how long a process trusts what it has read of a token
 CACHED_TOKENS: Final = 50_000
@@ -60,7 +61,7 @@ class Viewers:
         answer: asyncio.Future[Viewer | None] = asyncio.get_running_loop().create_future()
         self._waiting.append((token_hash, answer))
         if self._reader is None or self._reader.done():
-            self._reader = asyncio.create_task(self._answer_all())
+            self._reader = start_shared(self._answer_all())
         return await answer
 
     def forget(self, hashes: Iterable[str]) -> None:
@@ -92,7 +93,7 @@ class Viewers:
         query = query.where(tokens.c.token_hash.in_(hashes))
         revocations, started = self._revocations, time.monotonic()
         now = self._database.clock.now().timestamp()
-        rows = await self._database.read(lambda db: db.execute(query).all())
+        rows = await self._database.read(lambda db: db.execute(query).all(), is_urgent=True)
         self._unknown.update(dict.fromkeys(set(hashes) - {row.token_hash for row in rows}))
         found = {}
         for row in rows:

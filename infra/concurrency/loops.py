@@ -2,13 +2,11 @@
 
 import asyncio
 import logging
-from collections.abc import Awaitable, Callable, Coroutine
+from collections.abc import Awaitable, Callable
 from contextlib import suppress
-from typing import Any, Final, TypeVar
+from typing import Final
 
 from infra.errors import StorageUnavailable
-
-T = TypeVar("T")
 
 PAUSE_AFTER_FAILURE: Final = 1.0
 
@@ -39,13 +37,6 @@ async def repeat(
             await asyncio.sleep(PAUSE_AFTER_FAILURE)
         else:
             await wait_for_flag(woken_by, within=every)
-
-
-def start_shared(work: Coroutine[Any, Any, T]) -> asyncio.Task[T]:
-    """Starts a task that several may wait for. If all give up, its failure goes unreported."""
-    task = asyncio.create_task(work)
-    task.add_done_callback(lambda _: task.cancelled() or task.exception())
-    return task
 
 
 async def wait_for_flag(flag: asyncio.Event, *, within: float) -> None:

@@ -1,10 +1,11 @@
-"""Worker processes for the bots' engine, which would otherwise hold the server's GIL."""
+"""Worker processes for work that would otherwise hold the server's GIL."""
 
 import asyncio
 import multiprocessing
 import os
 import signal
 import threading
+import time
 from collections.abc import Callable
 from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
 from typing import Final, TypeVar
@@ -13,16 +14,19 @@ T = TypeVar("T")
 
 # One core is left to the server itself.
 MAX_PROCESSES: Final = min(4, max(1, (os.cpu_count() or 1) - 1))
+NICENESS: Final = 10
 
 
 class WorkerPool:
     """Runs functions in other processes, which it starts only as the work needs them."""
 
-    def __init__(self) -> None:
+    def __init__(self, *, gives_way: bool) -> None:
+        """With `gives_way`, the processes get a core only when nothing else wants it."""
+        self._gives_way = gives_way
         self._pool: ProcessPoolExecutor | None = None
 
-    async def run(self, work: Callable[[], T]) -> T:
-        """The result of `work`, which must be picklable. It is retried once if its process dies."""
+    async def run(self, work: Callable[[], T]) -> tuple[T, float]:
+        """The result of `work`, and its CPU seconds. It is retried once if its process dies."""
         try:
             return await self._attempt(work)
         except BrokenExecutor:
@@ -32,20 +36,27 @@ class WorkerPool:
         if self._pool:
             await asyncio.to_thread(self._pool.shutdown, cancel_futures=True)
 
-    async def _attempt(self, work: Callable[[], T]) -> T:
+    async def _attempt(self, work: Callable[[], T]) -> tuple[T, float]:
         # A forked process would inherit the sockets, and locks held by the server's threads.
         pool = self._pool = self._pool or ProcessPoolExecutor(
-            MAX_PROCESSES, multiprocessing.get_context("spawn"), initializer=_bind_to_parent
+            MAX_PROCESSES, multiprocessing.get_context("spawn"), _prepare, (self._gives_way,)
         )
         try:
-            return await asyncio.wrap_future(pool.submit(work))
+            return await asyncio.wrap_future(pool.submit(_timed, work))
         except BrokenExecutor:
             if self._pool is pool:
                 self._pool = None
             raise
 
 
-def _bind_to_parent() -> None:
+def _timed(work: Callable[[], T]) -> tuple[T, float]:
+    began = time.process_time()
+    return work(), time.process_time() - began
+
+
+def _prepare(gives_way: bool) -> None:
+    if gives_way and hasattr(os, "nice"):
+        os.nice(NICENESS)
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C reaches the whole process group
     threading.Thread(target=_exit_with_parent, daemon=True).start()
 

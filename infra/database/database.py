@@ -4,23 +4,22 @@ import asyncio
 import threading
 import time
 from collections.abc import Awaitable, Callable, Iterator
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from typing import Final, TypeVar
 
 from sqlalchemy import Connection, exc, func, select
 
 from infra.database.clock import ServiceClock
+from infra.database.engines import MOVERS, READERS, WRITERS, postgres_engine, sqlite_engine
 from infra.database.engines import WAIT_SECONDS as WAIT_SECONDS
-from infra.database.engines import postgres_engine, sqlite_engine
 from infra.database.url import describe_postgres_url, parse_database_url
 from infra.errors import StorageUnavailable, first_line
+from infra.scheduling.bills import BILL
+from infra.scheduling.thread_lane import ThreadLane
 
 T = TypeVar("T")
 
 ANSWER_SECONDS: Final = 12  # a write can wait for its turn, and then for a lock
-READERS: Final = 4
-WRITERS: Final = 6  # projections take four at most
 _SCHEMA_LOCK: Final = int.from_bytes(b"ciub")
 _INSUFFICIENT_PRIVILEGE: Final = "42501"
 
@@ -41,10 +40,10 @@ class Database:
         )
         self.clock = ServiceClock()
         self._sqlite_writer = threading.RLock()
-        # Apart, so that writes that wait for a lock hold up no read and no health check.
-        self._readers = ThreadPoolExecutor(READERS, "ciub-read")
-        self._writers = ThreadPoolExecutor(WRITERS, "ciub-write")
-        self._is_closed = False
+        # Apart, so that a move waits neither for a read nor for a write that waits for a lock.
+        self.move_lane = ThreadLane("ciub-move", MOVERS, for_clients=2)
+        self._readers = ThreadLane("ciub-read", READERS, for_clients=3)
+        self._writers = ThreadLane("ciub-write", WRITERS, for_clients=2)  # and four for projections
 
     def __str__(self) -> str:
         """Where it is, without the password."""
@@ -52,14 +51,14 @@ class Database:
             return str(self.url.database)
         return describe_postgres_url(self.url)
 
-    async def read(self, query: Callable[[Connection], T]) -> T:
+    async def read(self, query: Callable[[Connection], T], *, is_urgent: bool = False) -> T:
         """Runs `query` with a connection, in a reader thread."""
 
         def run() -> T:
             with self.reading() as connection:
                 return query(connection)
 
-        return await self.in_reader(run)
+        return await self.in_reader(run, is_urgent=is_urgent)
 
     async def write(self, change: Callable[[Connection], T]) -> T:
         """Runs `change` in one transaction, in a writer thread."""
@@ -70,13 +69,18 @@ class Database:
 
         return await _answered(self.in_writer(run))
 
-    async def in_reader(self, work: Callable[[], T]) -> T:
-        """Runs blocking work in a reader thread, and gives up after `ANSWER_SECONDS`."""
-        return await _answered(self._run(self._readers, work))
+    async def in_reader(self, work: Callable[[], T], *, is_urgent: bool = False) -> T:
+        """Runs blocking work in the thread of its lane, and gives up after `ANSWER_SECONDS`.
+
+        What `is_urgent` is small, and moves may wait for it. It goes before every client's turn.
+        """
+        bill = BILL.get()
+        lane = self.move_lane if is_urgent or (bill and bill.share.is_for_moves) else self._readers
+        return await _answered(lane.run(work, takes_turns=not is_urgent))
 
     async def in_writer(self, work: Callable[[], T]) -> T:
         """Runs blocking work in a writer thread, with no time limit."""
-        return await self._run(self._writers, work)
+        return await self._writers.run(work)
 
     @contextmanager
     def reading(self) -> Iterator[Connection]:
@@ -149,18 +153,12 @@ class Database:
 
     def stop_threads(self) -> None:
         """Waits for the work that has begun, and drops the rest."""
-        self._is_closed = True
-        self._readers.shutdown(cancel_futures=True)
-        self._writers.shutdown(cancel_futures=True)
+        for lane in (self.move_lane, self._readers, self._writers):
+            lane.close()
 
     def close(self) -> None:
         self.stop_threads()
         self.engine.dispose()
-
-    def _run(self, threads: ThreadPoolExecutor, work: Callable[[], T]) -> Awaitable[T]:
-        if self._is_closed:
-            raise asyncio.CancelledError  # as for the work that was waiting when it closed
-        return asyncio.get_running_loop().run_in_executor(threads, work)
 
     @contextmanager
     def _translating_outages(self) -> Iterator[None]:

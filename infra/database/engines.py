@@ -10,7 +10,9 @@ from infra.database.postgres_sessions import confine_to_one_schema
 from infra.database.sqlite_settings import configure_sqlite
 from infra.errors import SetupError, StorageUnavailable, first_line
 
-POOLED: Final = 8  # connections that stay open; two more may be opened for a while
+MOVERS, READERS, WRITERS = 3, 4, 7  # threads, none of which may have to wait for a connection
+THREADS: Final = MOVERS + READERS + WRITERS
+POOLED: Final = 8  # connections that stay open
 WAIT_SECONDS: Final = 5  # for a lock or a connection
 COOLDOWN_SECONDS: Final = 1.0
 IDLE_SECONDS: Final = 60  # then PostgreSQL ends a transaction, so a frozen process keeps no lock
@@ -39,7 +41,7 @@ def postgres_engine(url: URL, **options: Any) -> Engine:
         engine = create_engine(
             url,
             pool_size=POOLED,
-            max_overflow=2,
+            max_overflow=THREADS - POOLED,
             pool_timeout=WAIT_SECONDS,
             hide_parameters=True,
             **options,

@@ -110,6 +110,21 @@ announcements = Table(
     Column("last_seen", UtcDateTime, nullable=False),
 )
 
+move_lanes = Table(
+    "move_lanes",
+    metadata,
+    Column("process", Text, primary_key=True),
+    Column("settled_until", UtcDateTime, nullable=False),
+)
+
+stalls = Table(
+    "stalls",
+    metadata,
+    Column("id", Text, primary_key=True),
+    Column("began_at", UtcDateTime, nullable=False),
+    Column("ended_at", UtcDateTime, nullable=False),
+)
+
 damaged_matches = Table(
     "damaged_matches",
     metadata,

@@ -3,6 +3,7 @@
 import asyncio
 import queue
 import threading
+import time
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
@@ -32,8 +33,15 @@ class GroupCommit:
         self._loop = asyncio.get_running_loop()
         self._arrivals: list[_Append] = []
         self._waiting: queue.SimpleQueue[list[_Append] | None] = queue.SimpleQueue()
+        self._began: float | None = None
         self._thread = threading.Thread(target=self._run, name="ciub-log", daemon=True)
         self._thread.start()
+
+    @property
+    def busy_seconds(self) -> float:
+        """For how long the present transaction has run."""
+        began = self._began
+        return 0 if began is None else time.monotonic() - began
 
     def append(
         self, rows: Sequence[EventRow], after: Head | None, on_commit: Callable[[], None]
@@ -69,7 +77,9 @@ class GroupCommit:
             while not self._waiting.empty():
                 taken.append(self._waiting.get())
             if batch := [append for arrivals in taken for append in arrivals or ()]:
+                self._began = time.monotonic()
                 self._write(batch)
+                self._began = None
             if None in taken:
                 return
 

@@ -14,7 +14,8 @@ from eventsourcing.sqlite import (
 )
 
 from domain.match.ids import MatchId
-from infra.database.database import READERS, WAIT_SECONDS, WRITERS, Database
+from infra.database.database import WAIT_SECONDS, Database
+from infra.database.engines import THREADS
 from infra.database.sqlite_settings import configure_sqlite
 from infra.event_log.events_table import TABLE, values_of
 from infra.event_log.rows import Head
@@ -38,7 +39,7 @@ class SQLiteRecorder(SQLiteApplicationRecorder):
         name = Path(str(database.url.database)).as_uri()
         datastore = SQLiteDatastore(name, originator_id_type="text")
         datastore.pool = _ConfiguredPool(
-            db_name=name, lock_timeout=WAIT_SECONDS, pool_size=READERS + WRITERS + 1
+            db_name=name, lock_timeout=WAIT_SECONDS, pool_size=THREADS + 1
         )
         super().__init__(datastore, events_table_name=TABLE)
 

@@ -1,66 +1,117 @@
-"""Computing a changing value once for all who follow it."""
+"""Following a value that changes, at no cost while it does not."""
 
 import asyncio
-from collections.abc import AsyncGenerator, Callable, Hashable
+from collections.abc import AsyncGenerator, Callable, Collection, Coroutine, Hashable
 from contextlib import aclosing
-from typing import Any, Generic, TypeVar
+from functools import partial
+from typing import Any, Final, Generic, TypeAlias, TypeVar
 
+from infra.concurrency.loops import repeat
+from infra.concurrency.waiters import Waiters
+from infra.scheduling.bills import BILL, Bill, current_client, start_shared
+from infra.scheduling.turns import Turns
+
+K = TypeVar("K", bound=Hashable)
 T = TypeVar("T")
+
+# Gets a live view of the keys that are followed, and yields each one whose value may have changed.
+# It must begin by yielding them all, once it can miss no change.
+Changes: TypeAlias = Callable[[Collection[K]], AsyncGenerator[K, None]]
+
+WOKEN_AT_A_TIME: Final = 100
+_NOTHING: Final = object()
 
 
 class _Feed(Generic[T]):
-    """One running source, and the latest value that it gave."""
+    """One key's followers, and the reading of its value since the last change, if any."""
 
-    latest: T
+    __slots__ = ("followers", "read", "reading", "waiters")
 
-    def __init__(self, source: AsyncGenerator[T, None]) -> None:
+    def __init__(self, read: Callable[[], Coroutine[Any, Any, T]]) -> None:
+        self.read = read
+        self.reading: asyncio.Task[T] | None = None
         self.followers = 0
-        self.changes = 0
-        self.changed = asyncio.Event()
-        self.task = asyncio.create_task(self._pump(source))
+        self.waiters = Waiters()
 
-    async def _pump(self, source: AsyncGenerator[T, None]) -> None:
-        try:
-            async with aclosing(source):
-                async for value in source:
-                    if not self.changes or value != self.latest:
-                        self.latest = value
-                        self.changes += 1
-                        self.changed.set()
-                        self.changed.clear()
-        finally:
-            self.changed.set()
+    def start_reading(self, payer: Bill | None) -> asyncio.Task[T]:
+        if self.reading is None or (self.reading.done() and self.reading.exception()):
+            self.reading = start_shared(self.read(), payer)
+        return self.reading
+
+
+class _Topic(Generic[K]):
+    """Feeds of one kind, and the one task that looks out for changes to any of them."""
+
+    def __init__(self, name: str, changes: Changes[K]) -> None:
+        self.feeds: dict[K, _Feed[Any]] = {}
+        self.task = start_shared(
+            repeat(f"following {name}", partial(self._watch, changes), every=0)
+        )
+
+    async def _watch(self, changes: Changes[K]) -> None:
+        woken = 0
+        async with aclosing(changes(self.feeds.keys())) as keys:
+            async for key in keys:
+                if feed := self.feeds.get(key):
+                    feed.reading = None
+                    feed.waiters.wake()
+                if (woken := woken + 1) % WOKEN_AT_A_TIME == 0:
+                    await asyncio.sleep(0)
 
 
 class Feeds:
-    """Runs one source for each key, and shares its values among the key's followers."""
+    """Reads a key's value once after each change, for all its followers.
+
+    That happens in the turn, and at the expense, of whichever follower gets there first.
+    """
 
     def __init__(self) -> None:
-        self._feeds: dict[Hashable, _Feed[Any]] = {}
+        self._topics: dict[str, _Topic[Any]] = {}
+        self._turns = Turns(2)
 
     def __len__(self) -> int:
-        return len(self._feeds)
+        return sum(len(topic.feeds) for topic in self._topics.values())
+
+    def forget(self) -> None:
+        """Lets later followers start afresh."""
+        self._topics = {}
 
     async def follow(
-        self, key: Hashable, source: Callable[[], AsyncGenerator[T, None]]
+        self, name: str, changes: Changes[K], key: K, read: Callable[[], Coroutine[Any, Any, T]]
     ) -> AsyncGenerator[T, None]:
-        """The newest value, then each that differs. `source` runs while the key has followers."""
-        feed = self._feeds.get(key)
-        if feed is None or feed.task.done():
-            feed = self._feeds[key] = _Feed(source())
+        """What `read` gives now, then each value that differs. One `name` has one `changes`."""
+        topic = self._topics[name] = self._topics.get(name) or _Topic(name, changes)
+        feed = topic.feeds[key] = topic.feeds.get(key) or _Feed(read)
         feed.followers += 1
-        seen = 0
         try:
-            while not feed.task.done():
-                if seen == feed.changes:
-                    await feed.changed.wait()
-                else:
-                    seen = feed.changes
-                    yield feed.latest
-            feed.task.result()
+            last: object = _NOTHING
+            while True:
+                reading = await self._reading_of(feed)
+                if (value := reading.result()) != last:
+                    yield (last := value)
+                if feed.reading is reading:
+                    await feed.waiters.wait()
         finally:
             feed.followers -= 1
             if not feed.followers:
-                feed.task.cancel()
-                if self._feeds.get(key) is feed:
-                    del self._feeds[key]
+                del topic.feeds[key]
+            if not topic.feeds:
+                topic.task.cancel()
+                if self._topics.get(name) is topic:
+                    del self._topics[name]
+
+    async def _reading_of(self, feed: _Feed[T]) -> asyncio.Task[T]:
+        """A finished reading that began after the last change, or raises that reading's error."""
+        if (reading := feed.reading) and not (reading.done() and reading.exception()):
+            await asyncio.shield(reading)
+            return reading
+        if (bill := BILL.get()) and bill.pay:
+            await bill.pay()
+        began: list[asyncio.Task[T]] = []
+
+        def start() -> asyncio.Task[T]:
+            began.append(feed.start_reading(bill))
+            return began[0]
+
+        await self._turns.run(current_client(), start)
+        return began[0]

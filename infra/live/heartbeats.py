@@ -2,37 +2,41 @@
 
 import asyncio
 import time
+from contextlib import suppress
 from datetime import datetime, timedelta
 from typing import Final
 
-from sqlalchemy import Connection, Table, delete, insert, select, update
+from sqlalchemy import Connection, Table, delete, insert, update
 
-from domain.match.options import MAX_TURN_SECONDS
-from domain.match.uptime import Interval, Uptime
+from domain.match.uptime import Interval
 from infra.concurrency.loops import repeat
-from infra.database.database import Database
 from infra.database.tables import announcements, heartbeats
+from infra.errors import StorageUnavailable
 from infra.ids import new_id
 from infra.live.formats import readable_formats
+from infra.live.lost_time import KEPT, LONGEST_WAIT, forget_lanes, record_settled, record_stall
+from infra.live.move_lane import MoveLane
+from infra.scheduling.bills import start_shared
 from infra.store import Store
 
 BEAT_SECONDS: Final = 1.0
 LONGEST_SILENCE: Final = timedelta(seconds=3)
-KEPT: Final = timedelta(seconds=MAX_TURN_SECONDS)  # as far back as any turn's clock can reach
 
 
 class Heartbeat:
     """Writes one announcement for each unbroken run of this process, and steers the clock.
 
-    A process that `serves` the API also writes the run down as time in which the service was up.
+    A process that serves the API has a `lane`. It also writes the run down as time in which the
+    service was up, until it drains, and each break as time that was lost.
     """
 
-    def __init__(self, store: Store, *, serves: bool) -> None:
+    def __init__(self, store: Store, lane: MoveLane | None) -> None:
         self._store = store
-        self._tables: list[Table] = [announcements, heartbeats] if serves else [announcements]
+        self._lane = lane
         self._formats = " ".join(sorted(readable_formats()))
-        self._name = ""
+        self._process = self._run = new_id()
         self._last_beat: datetime | None = None
+        self._is_broken = True
         self._trusted_until = 0.0  # on the monotonic clock
         self._beating = asyncio.Lock()
 
@@ -42,44 +46,61 @@ class Heartbeat:
     async def check_writable(self) -> None:
         """Raises `StorageUnavailable` unless writes work. It writes only if that is in doubt."""
         if self._store.log.is_failing or time.monotonic() > self._trusted_until:
-            await self.beat()
+            await asyncio.shield(start_shared(self.beat()))
 
     async def beat(self) -> None:
         database, log = self._store
         async with self._beating:
-            last_beat, self._last_beat = self._last_beat, None  # a failure breaks the run
+            has_stalled = self._lane is not None and self._lane.take_stall()
+            goes_on, self._is_broken = not (self._is_broken or has_stalled), True
             try:
                 if log.is_failing:
                     # A heartbeat needs no new space, so it can succeed on a full disk.
                     await database.in_writer(log.try_writing)
-                self._last_beat = await database.write(lambda db: self._record(db, last_beat))
+                self._last_beat = await database.write(lambda db: self._record(db, goes_on))
+                self._is_broken = False
             finally:
                 silence = LONGEST_SILENCE.total_seconds()
-                self._trusted_until = time.monotonic() + silence if self._last_beat else 0
+                self._trusted_until = 0 if self._is_broken else time.monotonic() + silence
 
-    def _record(self, connection: Connection, last_beat: datetime | None) -> datetime:
-        clock = self._store.database.clock
-        has_stepped, now = clock.steer(connection), clock.now()
-        goes_on = last_beat and not has_stepped and now <= last_beat + LONGEST_SILENCE
-        if not (goes_on and all(self._extend(connection, each, now) for each in self._tables)):
-            self._begin_run(connection, now)
+    async def sign_off(self) -> None:
+        """Tells the clock keepers to wait for this process no longer, if the database answers."""
+
+        def record(connection: Connection) -> None:
+            now = self._store.database.clock.now()
+            if self._lane and (since := self._lane.draining_since):
+                record_stall(connection, Interval(since, now))
+            forget_lanes(connection, self._process, now)
+
+        if self._lane:
+            with suppress(StorageUnavailable, TimeoutError):
+                async with asyncio.timeout(BEAT_SECONDS):
+                    await self._store.database.write(record)
+
+    def _record(self, connection: Connection, goes_on: bool) -> datetime:
+        database, last_beat, lane = self._store.database, self._last_beat, self._lane
+        has_stepped, now = database.clock.steer(connection), database.clock.now()
+        is_serving = lane is not None and lane.draining_since is None
+        tables = [announcements, heartbeats] if is_serving else [announcements]
+        is_in_time = last_beat and not has_stepped and now <= last_beat + LONGEST_SILENCE
+        if not (
+            goes_on and is_in_time and all(self._extend(connection, each, now) for each in tables)
+        ):
+            self._begin_run(connection, tables, now)
+            # After a long silence, its clients have gone to other replicas, or there are none.
+            if lane and last_beat and now - last_beat < LONGEST_WAIT:
+                record_stall(connection, Interval(last_beat, now))
+        if lane and is_serving:
+            record_settled(database, connection, self._process, lane.settled_until)
         return now
 
     def _extend(self, connection: Connection, table: Table, now: datetime) -> bool:
-        mine = update(table).where(table.c.name == self._name)
+        mine = update(table).where(table.c.name == self._run)
         return bool(connection.execute(mine, {"last_seen": now}).rowcount)
 
-    def _begin_run(self, connection: Connection, now: datetime) -> None:
-        self._name = new_id()
-        run = {"name": self._name, "formats": self._formats, "up_since": now, "last_seen": now}
-        for table in self._tables:
+    def _begin_run(self, connection: Connection, tables: list[Table], now: datetime) -> None:
+        self._run = new_id()
+        run = {"name": self._run, "formats": self._formats, "up_since": now, "last_seen": now}
+        for table in tables:
             connection.execute(insert(table), {column.name: run[column.name] for column in table.c})
             connection.execute(delete(table).where(table.c.last_seen < now - KEPT))
-
-
-async def read_uptime(database: Database) -> Uptime:
-    """The service's uptime, from the heartbeats of all processes."""
-    # Release 1.0 writes by its own wall clock. The time before a run in the future is no outage.
-    has_begun = heartbeats.c.up_since <= database.clock.now()
-    query = select(heartbeats.c.up_since, heartbeats.c.last_seen).where(has_begun)
-    return Uptime(await database.read(lambda db: [Interval(*row) for row in db.execute(query)]))

@@ -2,8 +2,8 @@
 
 import asyncio
 import logging
-from collections.abc import AsyncIterator, Awaitable, Callable
-from contextlib import asynccontextmanager, suppress
+from collections.abc import Awaitable, Callable
+from contextlib import suppress
 from datetime import datetime
 from typing import NamedTuple
 
@@ -82,15 +82,9 @@ class Losses:
             if self._unsaved is loss:
                 self._unsaved = None
 
-    @asynccontextmanager
-    async def interrupting(self) -> AsyncIterator[None]:
-        """Interrupts the block with `LogRewound` at the next loss."""
-        async with Interruptible() as block:
-            self._blocks.add(block)
-            try:
-                yield
-            finally:
-                self._blocks.remove(block)
+    def interrupting(self) -> Interruptible:
+        """A block that is interrupted with `LogRewound` at the next loss."""
+        return Interruptible(among=self._blocks)
 
     async def restarting(self, job: Callable[[], Awaitable[None]]) -> None:
         """Runs a job that never ends, and starts it afresh after each loss."""

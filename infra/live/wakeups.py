@@ -4,8 +4,8 @@ A wake-up is a hint. It may come twice, and a slow poll stands in for any that i
 """
 
 import asyncio
-from collections.abc import AsyncGenerator, Awaitable, Callable, Collection, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import AsyncGenerator, Callable, Collection, Iterator, Sequence
+from contextlib import aclosing, contextmanager
 from functools import partial
 from typing import Final, NamedTuple, TypeAlias, TypeVar
 
@@ -20,7 +20,7 @@ T = TypeVar("T")
 
 POLL_SECONDS: Final = 0.5
 DEBOUNCE_SECONDS: Final = 0.25  # changes in quick succession are read as one
-REREAD_SECONDS: Final = 5.0  # a rebuild, or a new week, changes values without an event
+IDLE_SECONDS: Final = 30.0  # a rebuild, or a new week, changes values without an event
 
 
 class Wakeup(NamedTuple):
@@ -68,16 +68,23 @@ class Wakeups:
         finally:
             self.listeners.remove(listener)
 
-    async def reread(
-        self, read: Callable[[], Awaitable[T]], types: Collection[type[Event]]
-    ) -> AsyncGenerator[T, None]:
-        """What `read` gives now, and again whenever an event of these types may be new."""
+    async def ticks(self, types: Collection[type[Event]]) -> AsyncGenerator[None, None]:
+        """Yields now, whenever an event of these types may be new, and once in a long while."""
         with self.signal(types) as news:
             while True:
                 news.clear()
-                yield await read()
+                yield
                 await asyncio.sleep(DEBOUNCE_SECONDS)
-                await wait_for_flag(news, within=REREAD_SECONDS)
+                await wait_for_flag(news, within=IDLE_SECONDS)
+
+    async def all_keys(
+        self, types: Collection[type[Event]], keys: Collection[T]
+    ) -> AsyncGenerator[T, None]:
+        """All of the keys at each of the `ticks`. It suits `Feeds`, as the changes of a topic."""
+        async with aclosing(self.ticks(types)) as ticks:
+            async for _ in ticks:
+                for key in list(keys):
+                    yield key
 
     async def poll(self, store: Store, position: int) -> None:
         """Delivers what any process writes above `position`, for ever."""

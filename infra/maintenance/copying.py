@@ -72,8 +72,8 @@ def _require_empty(connection: Connection, target: Database) -> None:
     """
     if not target.is_sqlite:
         connection.exec_driver_sql(f"LOCK TABLE {EVENTS} IN EXCLUSIVE MODE")
-    connection.execute(delete(tables.heartbeats))
-    connection.execute(delete(tables.announcements))
+    for left in (tables.heartbeats, tables.announcements, tables.move_lanes, tables.stalls):
+        connection.execute(delete(left))
     for each in [*_ORDINARY, _events_table(target)]:
         if connection.scalar(select(literal(1)).select_from(each).limit(1)):
             raise SetupError(f"{target} already holds {each.name}; copy to an empty database")

@@ -1,5 +1,6 @@
 """The one way to change a match. People, bots and clocks all come through here."""
 
+import asyncio
 import time
 from collections.abc import Sequence
 from datetime import datetime
@@ -7,13 +8,14 @@ from functools import partial
 from typing import Final, NamedTuple
 
 from domain.match.advance import advance
-from domain.match.commands import Command, Create, Play
+from domain.match.commands import AddBot, Command, Create, Join, Play
 from domain.match.entry import Entry
 from domain.match.fairness import seed_if_committed
 from domain.match.ids import MatchId, PlayerId
 from domain.match.request import Request, check_request_id
 from domain.match.state import Match
 from domain.refusals import RefusalCode, Refused
+from infra.concurrency.locks import Locks
 from infra.errors import LogRewound, StorageUnavailable
 from infra.event_log import Conflict, EventRow, Head
 from infra.event_log.group_commit import GroupCommit
@@ -21,10 +23,12 @@ from infra.live.formats import formats_of, require_readable
 from infra.matches.match_cache import MatchCache
 from infra.matches.match_secrets import MatchSecrets
 from infra.matches.match_stream import MatchStream
+from infra.scheduling.bills import current_client, out_of_turn
 from infra.store import Store
 from infra.telemetry import metrics
 
 MAX_ATTEMPTS: Final = 20
+MAX_LOBBY_EVENTS: Final = 500
 
 
 class CommandResult(NamedTuple):
@@ -54,6 +58,7 @@ class CommandPath:
         self._matches = matches
         self._secrets = secrets
         self._writer = writer
+        self._places = Locks()
 
     async def create(
         self,
@@ -91,10 +96,13 @@ class CommandPath:
         stream = self._matches[match_id]
         try:
             check_request_id(request_id)
-            async with stream.command_lock:
-                return await self._commit(
-                    stream, _Call(command, actor, request_id, expected_version)
-                )
+            stream.check_usable()
+            if is_current := stream.match is None:
+                await stream.catch_up()
+            async with self._place_in_line(stream, actor), stream.command_lock:
+                with out_of_turn():
+                    call = _Call(command, actor, request_id, expected_version)
+                    return await self._commit(stream, call, is_current=is_current)
         except Refused as refusal:
             metrics.REFUSALS.labels(refusal.code).inc()
             return CommandResult(stream.match, refusal=refusal)
@@ -107,16 +115,21 @@ class CommandPath:
             match_id, command, actor, expected_version=expected_version, request_id=request_id
         )
 
-    async def _commit(self, stream: MatchStream, call: _Call) -> CommandResult:
+    def _place_in_line(self, stream: MatchStream, actor: PlayerId | None) -> asyncio.Lock:
+        """Each player, and each other address, has one command waiting for a match at a time."""
+        is_seated = stream.match is not None and actor in stream.match.players
+        return self._places[stream.id, actor if is_seated else current_client()]
+
+    async def _commit(self, stream: MatchStream, call: _Call, *, is_current: bool) -> CommandResult:
         """Decides and stores a command, and tries again after a conflict.
 
-        It trusts the cached state, unless that is missing or known to be behind, and reads the log
-        only before a refusal, for a repeat, or after a conflict.
+        It trusts the cached state, unless that is known to be behind, and reads the log only
+        before a refusal, for a repeat, or after a conflict.
         """
         stream.check_usable()
-        is_current = stream.match is None or stream.is_behind
-        if is_current:
+        if stream.is_behind:
             await stream.catch_up()
+            is_current = True
         for _ in range(MAX_ATTEMPTS):
             # Taken before the check for a repeat. If the match moves on later, the append loses.
             match = stream.match
@@ -157,6 +170,9 @@ class CommandPath:
             raise Refused(RefusalCode.STALE_VERSION, message)
         request = Request(stream.id, call.command, call.actor, self._now(before), call.request_id)
         match, entries = advance(before, request, seed)
+        if version >= MAX_LOBBY_EVENTS and isinstance(call.command, Join | AddBot):
+            message = f"a lobby takes nobody after {MAX_LOBBY_EVENTS} events; open a new one"
+            raise Refused(RefusalCode.RATE_LIMITED, message)
         await require_readable(self._store.database, formats_of(entries))
         rows = [EventRow.of(stream.id, entry) for entry in entries]
         after = Head.of(before) if before else None

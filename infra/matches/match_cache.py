@@ -60,6 +60,14 @@ class MatchCache:
         self.keep(stream)
         return stream
 
+    def ended(self, match: Match) -> MatchStream:
+        """A stream for following an ended match. It replays nothing, and takes no command."""
+        stream = self._ended.get(match.id)
+        if stream is None:
+            stream = self._ended[match.id] = MatchStream(match.id, self._source)
+            stream.match = match
+        return stream
+
     async def current(self, match_id: MatchId) -> Match | None:
         """The match's up-to-date state, or None if there is no such match."""
         return (await self.open(match_id)).match
@@ -99,6 +107,7 @@ class MatchCache:
         self._source = Source(self._store, self._losses)
         # A stream lives for as long as a subscriber holds it, or it is live and recently used.
         self._in_memory: WeakValueDictionary[MatchId, MatchStream] = WeakValueDictionary()
+        self._ended: WeakValueDictionary[MatchId, MatchStream] = WeakValueDictionary()
         self._recently_used: LRUCache[MatchId, MatchStream] = LRUCache(LIVE_MATCHES_KEPT)
 
     def _on_wakeup(self, wakeup: Wakeup) -> None:

@@ -10,17 +10,22 @@ from typing import Final
 from domain.match.entry import Entry
 from domain.match.ids import MatchId, PlayerId
 from domain.match.state import Match
-from infra.concurrency.loops import start_shared
+from infra.concurrency.waiters import Waiters
 from infra.errors import LogRewound, UnreadableMatch
 from infra.event_log import Head
 from infra.live.losses import Losses
-from infra.matches.match_reader import HeadIsGone, read_news
+from infra.matches.match_reader import HeadIsGone, Reading, read_news
 from infra.matches.request_index import RequestIndex
+from infra.scheduling.bills import current_payer, start_shared
+from infra.scheduling.shared_results import SharedResults
+from infra.scheduling.slices import checkpoint
+from infra.scheduling.turns import Turns
 from infra.store import Store
 
 RECENT_ENTRIES: Final = 16
 MOST_ENTRIES_OF_A_COMMAND: Final = 16
-PAGE: Final = 200
+PAGE: Final = 100
+PAGES_KEPT: Final = 50
 
 
 class Source:
@@ -29,6 +34,7 @@ class Source:
     def __init__(self, store: Store, losses: Losses) -> None:
         self.store = store
         self.unconfirmed: dict[MatchId, Head] = {}  # for the `LogWatch` to check
+        self.pages = SharedResults(Turns(2), PAGES_KEPT)
         self._losses = losses
         self._losses_before = losses.count
 
@@ -37,11 +43,17 @@ class Source:
         if self._losses.count != self._losses_before:
             raise LogRewound
 
-    async def read_into(self, streams: Sequence["MatchStream"]) -> dict[MatchId, UnreadableMatch]:
+    async def read_into(
+        self, streams: Sequence["MatchStream"], *, is_urgent: bool = False
+    ) -> dict[MatchId, UnreadableMatch]:
         """Gives the streams what the log has for them, and returns the errors of any that fail."""
-        read = partial(read_news, self.store.log, {each.id: each.match for each in streams})
+
+        def read() -> dict[MatchId, Reading | UnreadableMatch]:
+            # The states are looked at only now, since another reader may have had its turn first.
+            return read_news(self.store.log, {each.id: each.match for each in streams})
+
         try:
-            news = await self.store.database.in_reader(read)
+            news = await self.store.database.in_reader(read, is_urgent=is_urgent)
         except HeadIsGone as gone:
             await self._losses.declare(str(gone), self._losses_before)
             raise LogRewound from None
@@ -71,7 +83,7 @@ class MatchStream:
         self._requests = RequestIndex()
         self._hinted_version = 0
         self._reading: asyncio.Task[None] | None = None
-        self._waiters: set[asyncio.Future[None]] = set()
+        self._waiters = Waiters()
 
     @property
     def version(self) -> int:
@@ -108,16 +120,17 @@ class MatchStream:
 
     def wake(self) -> None:
         """Makes the followers look again."""
-        for waiter in self._waiters:
-            if not waiter.done():
-                waiter.set_result(None)
+        self._waiters.wake()
 
     async def catch_up(self) -> None:
         """Takes in all that was committed before this call. Callers share their reads."""
+        if self.match is None:
+            await self._read_the_rest()  # a whole match is a lot, so it takes the caller's turn
+            return
         if self._reading:
             await asyncio.wait([self._reading])  # it may have looked before this call
         if self._reading is None:
-            self._reading = start_shared(self._read_the_rest())
+            self._reading = start_shared(self._read_for_all(), current_payer())
         await asyncio.shield(self._reading)
 
     async def caused_by(self, actor: PlayerId | None, request_id: str) -> list[Entry]:
@@ -139,12 +152,24 @@ class MatchStream:
             await self.catch_up()  # finds out why they are gone
         return entries
 
+    async def entry(self, version: int, last: int) -> Entry:
+        """One entry of a match that has reached `last`, from a page that all readers share."""
+        checkpoint()
+        if 0 <= self.version - version < len(self._recent):
+            return self._recent[version - self.version - 1]
+        self.check_usable()
+        after = (version - 1) // PAGE * PAGE
+        size = min(PAGE, last - after)
+        page = await self._source.pages.get(
+            (self.id, after, size), partial(self._page, after, size)
+        )
+        return page[version - after - 1]
+
     async def follow(self, after: int) -> AsyncIterator[Entry]:
-        """Every entry above a version, to the match's end. A slow reader queues nothing up."""
+        """Every entry above a version, to the match's end. A slow reader holds only the one."""
         while await self._wait_until_past(after):
-            for entry in await self.entries(after, PAGE):
-                after = entry.version
-                yield entry
+            after += 1
+            yield await self.entry(after, self.version)
 
     async def watch(self) -> AsyncIterator[Match]:
         """The newest state after each change, to the match's end."""
@@ -152,6 +177,14 @@ class MatchStream:
         while await self._wait_until_past(seen) and self.match:
             seen = self.match.version
             yield self.match
+
+    async def _page(self, after: int, size: int) -> Sequence[Entry]:
+        page = await self.entries(after, size)
+        if len(page) < size:
+            database, log = self._source.store
+            await database.in_reader(partial(log.examine, self.id))
+            raise LogRewound  # the match is sound, but shorter than it was
+        return page
 
     async def _wait_until_past(self, version: int) -> bool:
         """Waits until the match is past this version. False if it never will be."""
@@ -162,20 +195,18 @@ class MatchStream:
             if self.is_behind:
                 await (asyncio.shield(self._reading) if self._reading else self.catch_up())
                 continue
-            change = asyncio.get_running_loop().create_future()
-            self._waiters.add(change)
-            try:
-                await change
-            finally:
-                self._waiters.discard(change)
+            await self._waiters.wait()
         return True
+
+    async def _read_for_all(self) -> None:
+        try:
+            await self._read_the_rest()
+        finally:
+            self._reading = None
 
     async def _read_the_rest(self) -> None:
         hinted = self._hinted_version
-        try:
-            if errors := await self._source.read_into([self]):
-                raise errors[self.id]
-        finally:
-            self._reading = None
+        if errors := await self._source.read_into([self], is_urgent=self.match is not None):
+            raise errors[self.id]
         if self._hinted_version == hinted:
             self._hinted_version = 0  # the log has the last word, so a false hint is forgotten

@@ -19,6 +19,8 @@ SUBSCRIBERS: Final = Gauge("ciub_subscribers", "Open GraphQL subscriptions.")
 OPERATION_SECONDS: Final = Histogram(
     "ciub_operation_seconds", "One GraphQL query or mutation.", ["type"], buckets=_SECONDS
 )
+READS_SHED: Final = Counter("ciub_reads_shed", "Reads refused for a full queue.", ["queue"])
+WORKER_SECONDS: Final = Counter("ciub_worker_seconds", "CPU time of jobs in worker processes.")
 PROJECTION_LAG: Final = Gauge(
     "ciub_projection_lag", "Positions in the log that a projection has yet to read.", ["projection"]
 )

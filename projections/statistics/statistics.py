@@ -10,9 +10,7 @@ from domain.game.events import MatchFinished
 from domain.game.rules import MAX_PLAYERS, MIN_PLAYERS, GameLength, RuleSet
 from domain.match.events import MatchCreated
 from domain.match.ids import MatchId, PlayerId
-from infra.errors import UnreadableMatch
 from infra.event_log import LoggedEntry
-from infra.event_log.rows import decode_run
 from infra.store import Store
 from projections.ended_matches import entries_of_ended
 from projections.projection import Projection, Tables
@@ -94,26 +92,6 @@ class Statistics(Projection[FinishedMatch]):
     async def final_seats(self, match_ids: Collection[MatchId]) -> dict[MatchId, list[SeatSummary]]:
         """The seats' summaries of those matches that are finished and counted."""
         return await self.read(lambda db: self._seats.load(db, match_ids))
-
-    async def seats_at(
-        self, moments: Collection[tuple[MatchId, int]]
-    ) -> dict[tuple[MatchId, int], list[SeatSummary] | UnreadableMatch]:
-        """The seats' summaries of matches at these versions, counted from the log."""
-        log = self.store.log
-
-        def count() -> dict[tuple[MatchId, int], list[SeatSummary] | UnreadableMatch]:
-            rows = log.rows_of_many({match_id: 0 for match_id, _ in moments})
-            found: dict[tuple[MatchId, int], list[SeatSummary] | UnreadableMatch] = {}
-            for match_id, version in moments:
-                try:
-                    with log.examining(match_id):
-                        summary = summarize(decode_run(rows[match_id][:version], 0))
-                    found[match_id, version] = summary.seats if summary else []
-                except UnreadableMatch as error:
-                    found[match_id, version] = error
-            return found
-
-        return await self.store.database.in_reader(count) if moments else {}
 
     async def totals(
         self, rules: RuleSet | None, length: GameLength | None, player_count: int | None

@@ -10,6 +10,7 @@ from domain.game.events import CardClaimed
 from domain.game.rulebook import Rulebook
 from domain.game.rules import Phase
 from domain.match import versions
+from infra.concurrency.worker_pool import WorkerPool
 
 SECOND = 1000  # a number that no release will take
 
@@ -36,7 +37,12 @@ def second_derivation(seed, match_id, entropy, length):
     return Chance(key, length, len(entropy))
 
 
+async def _in_this_process(pool, work):
+    return work(), 0
+
+
 def register(monkeypatch):
+    monkeypatch.setattr(WorkerPool, "run", _in_this_process)  # a worker would lack the patches
     monkeypatch.setitem(versions.RULEBOOKS, SECOND, SecondRulebook())
     monkeypatch.setitem(versions.DERIVATIONS, SECOND, second_derivation)
 

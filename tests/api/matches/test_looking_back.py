@@ -114,9 +114,10 @@ def test_no_match_has_no_record(sqlite_server, match_id):
     assert httpx.get(f"{sqlite_server.url}/matches/{match_id}/record.json").status_code == 404
 
 
-def test_the_server_verifies_what_is_stored_and_not_what_it_remembers(server, game):
+def test_the_server_verifies_what_is_stored_and_not_what_it_remembers(server, game, serve):
     game.play_randomly(5).play("resign")
-    verdict = server.anonymous().match(game.id, VERIFICATION)["verification"]
+    twin = serve(server.database_url, work=False)  # since each server verifies a match only once
+    verdict = twin.anonymous().match(game.id, VERIFICATION)["verification"]
     assert (verdict["valid"], verdict["eventsChecked"]) == (True, game.version)
 
     last = download(server, game.id).json()["events"][-1]

@@ -97,6 +97,23 @@ def test_a_reader_that_stays_stalled_is_dropped(serve_with):
         assert closing_of(socket) is None  # no `complete` and no goodbye: the client resumes
 
 
+def test_readers_that_are_stuck_do_not_hold_up_a_shutdown(sqlite_server, monkeypatch, caplog):
+    monkeypatch.setattr("ciub.server.DRAIN_SECONDS", 600)
+    query, _ = bulky_history(server := sqlite_server)
+    connections = server.server.server_state.connections
+    with (
+        tcp(server, receive_buffer=4096) as stream,
+        server.anonymous().socket(sock=tcp(server, 4096), max_queue=1, close_timeout=0) as socket,
+    ):
+        request_event_stream(stream, query)
+        socket.start("1", query)
+        eventually(
+            lambda: sum(not c.transport.get_write_buffer_size() for c in [*connections]) == 0
+        )
+        server.close()
+    assert "timeout graceful shutdown exceeded" not in caplog.text
+
+
 def test_subscribers_that_vanish_leave_nothing_behind(sqlite_server):
     server, ada = sqlite_server, sqlite_server.register("Ada")
     match_id = ada.must("createMatch")["id"]
@@ -110,7 +127,7 @@ def test_subscribers_that_vanish_leave_nothing_behind(sqlite_server):
                 getattr(each, "ag_code", None)
                 in (FastEngine.subscribe.__code__, StrawberryEngine.subscribe.__code__)
                 for each in gc.get_objects()
-                if inspect.isasyncgen(each)
+                if inspect.isasyncgen(each) and each.ag_frame
             ),
             "connections": len(server.server.server_state.connections),
             "handlers": len(server.server.server_state.tasks),
@@ -139,7 +156,7 @@ def test_subscribers_that_vanish_leave_nothing_behind(sqlite_server):
             request_event_stream(stream, EVENTS, id=match_id)
             assert stream.recv(12) == b"HTTP/1.1 200"
         asyncio.run(come_and_vanish())
-    eventually(lambda: open_sockets(server) == 0)
+    eventually(lambda: open_sockets(server) == 0 and not server.server.server_state.tasks)
     eventually(lambda: not any(in_loop(server, remains).values()), timeout=20)
     eventually(lambda: in_loop(server, lambda: len(asyncio.all_tasks())) <= tasks_before + 2)
 

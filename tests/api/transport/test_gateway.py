@@ -11,7 +11,6 @@ import pytest
 from graphql import get_named_type, is_list_type, is_non_null_type
 
 from api.schema import schema
-from domain.refusals import Refused
 from tests.support.api import Game
 from tests.support.stored import save
 from tests.support.table import Table
@@ -195,5 +194,5 @@ def test_a_subscription_that_sends_much_is_charged_for_it(serve_with):
     with server.anonymous().subscription(wide) as events:
         versions = [event["version"] for event in islice(events, len(table.entries))]
     assert versions == list(range(1, len(table.entries) + 1))
-    with pytest.raises(Refused):
-        server.call(server.services.rates.admit_operation("127.0.0.1", None, 50))
+    assert server.services.rates.charge_sent("127.0.0.1", None, 50) > 0
+    server.call(server.services.rates.admit_operation("127.0.0.1", None, 50))  # it costs no move

@@ -1,5 +1,7 @@
 import asyncio
+import signal
 import sqlite3
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from datetime import UTC, datetime, timedelta
 
@@ -96,10 +98,10 @@ def test_a_quick_restart_across_a_deadline(sqlite_url, serve, monkeypatch):
     assert_got_a_fresh_clock(serve(sqlite_url), game, 3, due)
 
 
-def test_one_replica_that_stays_up_is_no_downtime(sqlite_url, serve):
+def test_a_replica_that_has_left_is_no_downtime_while_another_is_up(sqlite_url, serve):
     staying, leaving = serve(sqlite_url), serve(sqlite_url)
-    game = start(leaving, 2)
     leaving.close()
+    game = start(staying, 2)
     await_status(staying.anonymous(), game.id, "FINISHED")
     assert "ClockRestarted" not in event_types(staying.anonymous(), game.id)
 
@@ -153,3 +155,57 @@ def test_a_lobby_expires_once_it_has_been_idle(sqlite_url, serve):
     *_, joined, expired = server.services.store.log.read(match_id)
     assert expired.at - joined.at >= timedelta(seconds=3)
     assert entries_since_the_start(server, playing) == []
+
+
+def test_a_move_that_reached_any_replica_in_time_beats_the_timeout(
+    database_url, serve, monkeypatch
+):
+    keeper, slow = serve(database_url), serve(database_url, work=False)
+    game = start(keeper, 3)
+    due, accounts = deadline(keeper, game), slow.services.accounts
+    authenticate = accounts.authenticate
+
+    async def dawdling(token):
+        await asyncio.to_thread(wait_until, due + timedelta(seconds=3))
+        return await authenticate(token)
+
+    monkeypatch.setattr(accounts, "authenticate", dawdling)
+    assert game.mover.at(slow).must("rollDice", matchId=game.id)["status"] == "PLAYING"
+
+
+def test_a_frozen_replica_costs_no_time_though_another_is_up(sqlite_url, serve, spawn):
+    keeper, frozen = serve(sqlite_url), spawn(sqlite_url, "--no-work")
+    game = start(keeper, 2)
+    due = deadline(keeper, game)
+    with keeper.services.store.database.writing():  # so that it is not frozen with the lock
+        frozen.process.send_signal(signal.SIGSTOP)
+    wait_until(due + timedelta(seconds=3))
+    frozen.process.send_signal(signal.SIGCONT)
+    assert_got_a_fresh_clock(keeper, game, 2, due)
+
+
+def test_a_stall_of_the_log_alone_is_downtime(postgres_url, serve):
+    server = serve(postgres_url)
+    game = start(server, 3)
+    due = deadline(server, game)
+    with ThreadPoolExecutor() as thread, server.services.store.database.writing() as connection:
+        connection.exec_driver_sql("LOCK TABLE events IN SHARE MODE")  # heartbeats get through
+        thread.submit(game.mover.must, "rollDice", matchId=game.id)
+        wait_until(due + timedelta(seconds=1.5))
+        connection.exec_driver_sql("ROLLBACK")
+    eventually(lambda: "ClockRestarted" in event_types(game.mover, game.id))
+
+
+def test_draining_is_downtime_though_another_replica_is_up(sqlite_url, serve, monkeypatch):
+    staying, leaving = serve(sqlite_url), serve(sqlite_url)
+    game = start(leaving, 2)
+    due, sockets = deadline(leaving, game), leaving.server.app.state.gateway.sockets
+    drain = sockets.drain
+
+    async def slow_drain():
+        await drain()
+        await asyncio.to_thread(wait_until, due + timedelta(seconds=2))
+
+    monkeypatch.setattr(sockets, "drain", slow_drain)
+    leaving.close()
+    assert_got_a_fresh_clock(staying, game, 2, due)

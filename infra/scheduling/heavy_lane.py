@@ -1,0 +1,59 @@
+"""The lane for replays, verification and odds: worker processes that give way to the server."""
+
+from collections.abc import Callable, Coroutine, Hashable
+from typing import Any, Final, TypeVar
+
+from domain.refusals import RefusalCode, Refused
+from infra.concurrency.worker_pool import MAX_PROCESSES, WorkerPool
+from infra.scheduling.bills import current_client, current_payer, start_shared
+from infra.scheduling.shared_results import SharedResults
+from infra.scheduling.turns import Turns
+from infra.telemetry import metrics
+
+T = TypeVar("T")
+
+RESULTS_KEPT: Final = 1000
+MOST_WAITING: Final = 500  # jobs of one client
+
+
+class HeavyLane:
+    """Clients take turns here. A job fetches its input, and then calls `in_worker`."""
+
+    def __init__(self, *, gives_way: bool = True) -> None:
+        self._pool = WorkerPool(gives_way=gives_way)
+        self._turns = Turns(MAX_PROCESSES, per_client=max(MAX_PROCESSES - 1, 1))
+        self._results = SharedResults(self._turns, RESULTS_KEPT)
+
+    async def once(self, key: Hashable, job: Callable[[], Coroutine[Any, Any, T]]) -> T:
+        """The job's result, which is kept: `key` must stand for all that it depends on."""
+        if key not in self._results:
+            self._check_room()
+        return await self._results.get(key, job)
+
+    async def run(self, job: Callable[[], Coroutine[Any, Any, T]]) -> T:
+        """The result of a job that is not worth keeping."""
+        self._check_room()
+        return await self.run_for(current_client(), job)
+
+    async def run_for(self, client: str | None, job: Callable[[], Coroutine[Any, Any, T]]) -> T:
+        """Like `run`, in the turn of someone whom the server acts for. It is never refused."""
+        payer = current_payer()
+        return await self._turns.run(client, lambda: start_shared(job(), payer))
+
+    async def in_worker(self, work: Callable[[], T]) -> T:
+        """Within a job: the result of `work`, which must be picklable and import little."""
+        result, seconds = await self._pool.run(work)
+        metrics.WORKER_SECONDS.inc(seconds)
+        if payer := current_payer():
+            payer.seconds += seconds
+        return result
+
+    async def close(self) -> None:
+        await self._pool.close()
+
+    def _check_room(self) -> None:
+        client = current_client()
+        if client is not None and self._turns.waiting(client) >= MOST_WAITING:
+            metrics.READS_SHED.labels("address").inc()
+            message = f"this address has {MOST_WAITING} replays and other heavy jobs waiting"
+            raise Refused(RefusalCode.RATE_LIMITED, message, retry_after=2)

@@ -1,0 +1,76 @@
+"""What takes a replay or a search to know about a match. All of it comes from the heavy lane."""
+
+from collections.abc import Callable, Coroutine, Hashable, Sequence
+from functools import partial
+from typing import Any, TypeVar
+
+from domain.game.position import Position
+from domain.match.ids import MatchId
+from domain.match.state import Match
+from domain.record.record import build_record
+from domain.record.verdict import Verdict
+from domain.record.verification import verify_entries
+from infra.scheduling.heavy_lane import HeavyLane
+from infra.store import Store
+from projections import replays
+from projections.replays import PastMatch
+from projections.statistics.summary import SeatSummary
+
+T = TypeVar("T")
+
+
+class MatchFacts:
+    """Computes each fact once. A match's head stands for its whole history, and keys the result."""
+
+    def __init__(self, store: Store, lane: HeavyLane) -> None:
+        self._store = store
+        self._lane = lane
+
+    async def past(self, match: Match, version: int) -> PastMatch:
+        """The match as it was at an earlier version."""
+        job = partial(self._from_events, match.id, partial(replays.match_at, version), version + 1)
+        return await self._once(match, ("past", version), job)
+
+    async def seats(self, match: Match) -> list[SeatSummary]:
+        """What each seat has done so far."""
+        count = partial(replays.seats_at, match.version)
+        return await self._once(
+            match, "seats", partial(self._from_events, match.id, count, match.version)
+        )
+
+    async def verdict(self, match: Match) -> Verdict:
+        """What verifying an ended match's stored events gives."""
+        return await self._once(
+            match, "verdict", partial(self._from_events, match.id, verify_entries)
+        )
+
+    async def advice(self, question: Callable[[Position], T], match: Match) -> T:
+        """The answer to a question about the match's position."""
+        assert match.position is not None
+        job = partial(self._lane.in_worker, partial(question, match.position))
+        return await self._lane.once((match.head, question), job)
+
+    async def record(self, match_id: MatchId) -> bytes | None:
+        """The record as it is stored, even with a flaw, so that a verifier can name that."""
+        database, log = self._store
+        if not await database.in_reader(partial(log.rows, match_id, limit=1)):
+            return None
+        return await self._lane.run(partial(self._from_events, match_id, build_record))
+
+    async def _once(
+        self, match: Match, fact: Hashable, job: Callable[[], Coroutine[Any, Any, T]]
+    ) -> T:
+        self._store.log.set_aside.check(match.id)
+        return await self._lane.once((match.head, fact), job)
+
+    async def _from_events(
+        self, match_id: MatchId, work: Callable[[Sequence[bytes]], T], limit: int | None = None
+    ) -> T:
+        database, log = self._store
+        rows = await database.in_reader(partial(log.rows, match_id, limit=limit))
+        try:
+            return await self._lane.in_worker(partial(work, [row.stored for row in rows]))
+        except Exception:
+            # This raises another error if the rows are to blame.
+            await database.in_reader(partial(log.examine, match_id))
+            raise
