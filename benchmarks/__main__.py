@@ -8,6 +8,7 @@ from contextlib import ExitStack
 import click
 
 from benchmarks import crowds, growth, peer, release, rules, shortcuts
+from benchmarks.fairness.section import fairness
 from benchmarks.harness import Bench
 
 QUICK = {
@@ -19,6 +20,7 @@ QUICK = {
     "rules": rules.rules_only,
 }
 SLOW = {
+    "fairness": fairness,
     "shortcuts": shortcuts.each_turned_off,
     "release": release.beside_the_release,
     "store-size": growth.with_the_store,
@@ -31,14 +33,15 @@ SECTIONS = QUICK | SLOW
 @click.argument("sections", nargs=-1, type=click.Choice([*SECTIONS, "all"]))
 @click.option("--rounds", default=5, show_default=True, help="How often each side is run.")
 @click.option("--seconds", default=8.0, show_default=True, help="Measured time of one run.")
-def main(sections: tuple[str, ...], rounds: int, seconds: float) -> None:
-    """Runs the named SECTIONS; by default all but shortcuts, release, store-size and memory."""
+@click.option("--only", default="", help="For fairness: a pattern for its databases and loads.")
+def main(sections: tuple[str, ...], rounds: int, seconds: float, only: str) -> None:
+    """Runs the named SECTIONS; by default the quick ones."""
     _, most_files = resource.getrlimit(resource.RLIMIT_NOFILE)
     resource.setrlimit(resource.RLIMIT_NOFILE, (min(most_files, 65_536), most_files))
     print(f"{os.cpu_count()} cores, {platform.machine()}, Python {platform.python_version()}")
     print(f"medians of {rounds} rounds, with the least and the greatest")
     with ExitStack() as resources:
-        bench = Bench(resources, rounds, seconds)
+        bench = Bench(resources, rounds, seconds, only)
         for name in SECTIONS if "all" in sections else sections or QUICK:
             print(f"\n== {name}", flush=True)
             SECTIONS[name](bench)

@@ -1,6 +1,7 @@
 """Starting a server, putting load on it, and reading what that cost."""
 
 import json
+import re
 import shutil
 import socket
 import statistics
@@ -47,15 +48,19 @@ class Run:
 
 
 class Bench:
-    def __init__(self, resources: ExitStack, rounds: int, seconds: float) -> None:
+    def __init__(self, resources: ExitStack, rounds: int, seconds: float, only: str = "") -> None:
         self.rounds = rounds
         self.seconds = seconds
+        self._only = only
         self._resources = resources
         self._postgres: tuple[Postgres, Redis] | None = None
         if not shutil.which("npm"):
             raise SystemExit("the benchmarks need Node.js and npm")
         if not (LOAD / "node_modules").is_dir():
             subprocess.run(["npm", "install", "--no-audit", "--no-fund"], cwd=LOAD, check=True)
+
+    def wants(self, name: str) -> bool:
+        return bool(re.search(self._only, name))
 
     def services(self) -> tuple[Postgres, Redis]:
         if self._postgres is None:

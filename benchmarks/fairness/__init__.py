@@ -1,0 +1,1 @@
+"""What one hostile address, within the default limits, does to everybody else."""

@@ -1,0 +1,240 @@
+"""The loads. `python -m benchmarks.fairness.loads NAME PORT ADDRESS SECONDS` runs one."""
+
+import asyncio
+import itertools
+import json
+import os
+import random
+import secrets
+import sys
+from collections.abc import Awaitable, Callable
+from contextlib import suppress
+
+from graphql import get_introspection_query
+
+from benchmarks.fairness.hostile import Hostile
+from benchmarks.fairness.wire import Http, Origin, Socket
+from benchmarks.harness import LOAD
+
+LOADS: dict[str, Callable[[Hostile], Awaitable[object]]] = {}
+EVENTS = "subscription($id: ID!) { matchEvents(matchId: $id) { version at hash description } }"
+LARGEST = """{ matches(first: 24, status: FINISHED) { nodes {
+    events(first: 1000) { version at hash description move __typename }
+} } }"""
+
+
+def load(function):
+    LOADS[function.__name__.replace("_", " ")] = function
+    return function
+
+
+def aliases(count: int, field: str) -> str:
+    """The field so many times. `#` in it stands for a version that grows."""
+    return " ".join(f"a{n}: {field.replace('#', str(10 + 5 * n))}" for n in range(count))
+
+
+def of_a_match(selection: str) -> Callable[[], str]:
+    return lambda: f"query($id: ID!) {{ match(id: $id) {{ {selection} }} }}"
+
+
+async def _live_matches(hostile: Hostile) -> list[str]:
+    live = await Http(hostile.origin).ask("{ matches(status: PLAYING, first: 9) { nodes { id } } }")
+    return [match["id"] for match in live["data"]["matches"]["nodes"]]
+
+
+@load
+def verified_results(hostile):
+    query = f"subscription {{ results {{ match {{ {aliases(4, 'verification { valid }')} }} }} }}"
+    return hostile.subscribe(query, [{}] * 30)
+
+
+@load
+def verifications(hostile):
+    return hostile.keep_asking(24, of_a_match(aliases(24, "verification { valid }")))
+
+
+@load
+def unread_events(hostile):
+    return hostile.subscribe(EVENTS, ({"id": hostile.match()} for _ in range(4000)), reads=False)
+
+
+@load
+def idle_lobby_lists(hostile):
+    query = "subscription($n: Int) { lobbyUpdates(filter: {minTurnSeconds: $n}) { nodes { id } } }"
+    return hostile.subscribe(query, ({"n": 10 + n} for n in range(3000)))
+
+
+@load
+def past_boards(hostile):
+    return hostile.keep_asking(24, of_a_match(aliases(95, "board(version: #) { turn }")))
+
+
+@load
+def filtered_events(hostile):
+    return hostile.keep_asking(24, of_a_match(aliases(95, "events(seat: 3, first: 1) { version }")))
+
+
+@load
+def match_statistics(hostile):
+    selection = aliases(100, "statistics { turns }")
+    queries = itertools.cycle(
+        [of_a_match(selection)(), f"{{ {aliases(100, 'statistics { matches }')} }}"]
+    )
+    return hostile.keep_asking(24, lambda: next(queries))
+
+
+@load
+def past_odds(hostile):
+    return hostile.keep_asking(24, of_a_match(aliases(22, "board(version: #) { odds { chance } }")))
+
+
+@load
+async def long_lobbies(hostile):
+    client = Http(await hostile.account())
+    seats = "match { id players { id } }"
+    while opened := await hostile.command(client, "createMatch"):
+        id = opened["match"]["id"]
+        for _ in range(2500):
+            if not (
+                added := await hostile.command(client, "addBot", seats, matchId=id, level="EASY")
+            ):
+                break
+            bot = added["match"]["players"][1]["id"]
+            await hostile.command(client, "removePlayer", matchId=id, playerId=bot)
+        await hostile.command(client, "cancelMatch", "match { verification { valid } }", matchId=id)
+
+
+@load
+def largest_answers(hostile):
+    return hostile.keep_asking(24, lambda: LARGEST)
+
+
+@load
+def unread_answers(hostile):
+    return hostile.leave_unread(400, LARGEST)
+
+
+@load
+def new_documents(hostile):
+    def document():
+        repeated, tag = "code " * 130, secrets.token_hex(4)
+        wide = " ".join(f"a{n}: cards {{ code points }}" for n in range(190))
+        return random.choice(
+            [f"query q{tag} {{ cards {{ {repeated} }} }}", f"query q{tag} {{ {wide} }}"]
+        )
+
+    return hostile.keep_asking(24, document)
+
+
+@load
+def introspection(hostile):
+    return hostile.keep_asking(24, get_introspection_query)
+
+
+@load
+def cheap_queries(hostile):
+    return hostile.keep_asking(2000, of_a_match("status players { name rank }"))
+
+
+@load
+async def moves_in_ended_matches(hostile):
+    query = "mutation($id: ID!) { rollDice(input: {matchId: $id}) { refusal { code } } }"
+    await hostile.keep_asking(400, lambda: query, await hostile.account())
+
+
+@load
+async def moves_at_others_tables(hostile):
+    query = "mutation($id: ID!) { rollDice(input: {matchId: $id}) { refusal { code } } }"
+    hostile.aim_at(await _live_matches(hostile))
+    await hostile.keep_asking(2000, lambda: query, await hostile.account())
+
+
+@load
+async def quick_matches(hostile):
+    query = "mutation { quickMatch(input: {}) { refusal { code } } }"
+    await hostile.keep_asking(400, lambda: query, await hostile.account())
+
+
+@load
+async def writes(hostile):
+    query = "mutation { updateAccount(input: {isBot: true}) { refusal { code } } }"
+    passwords = (
+        'mutation { logIn(input: {name: "Nobody", password: "guess"}) { refusal { code } } }'
+    )
+    await asyncio.gather(
+        hostile.keep_asking(400, lambda: query, await hostile.account()),
+        hostile.keep_asking(20, lambda: passwords),
+    )
+
+
+@load
+def idle_leaderboards(hostile):
+    query = "subscription($n: Int) { leaderboardUpdates(minMatches: $n) { rank } }"
+    return hostile.subscribe(query, ({"n": n} for n in range(3000)))
+
+
+@load
+async def spectators(hostile):
+    """They watch the bystanders' own matches."""
+    hostile.aim_at(await _live_matches(hostile))
+    query = "subscription($id: ID!) { matchUpdates(matchId: $id) { ...WholeBoard } }"
+    query += (LOAD / "board.graphql").read_text()
+    await hostile.subscribe(query, ({"id": hostile.match()} for _ in range(2000)))
+
+
+@load
+async def records(hostile):
+    async def download():
+        client = Http(hostile.origin)
+        while True:
+            status = await client.get(f"/matches/{hostile.match()}/record.json")
+            hostile.outcomes[str(status)] += 1
+            await asyncio.sleep(0.01)
+
+    await asyncio.gather(*(download() for _ in range(50)))
+
+
+@load
+async def tiny_frames(hostile):
+    """Pings of both protocols, masked with zeros, as fast as they are taken."""
+    frames = (b"\x89\x80\0\0\0\0" + b'\x81\x8f\0\0\0\0{"type":"pong"}') * 10_000
+
+    async def flood():
+        transport = (await Socket.open(hostile.origin)).connection.transport
+        transport.pause_reading()
+        while True:
+            if not transport.get_write_buffer_size():
+                transport.write(frames)
+                hostile.outcomes["sent"] += 20_000
+            await asyncio.sleep(0.05)
+
+    await asyncio.gather(*(flood() for _ in range(20)))
+
+
+@load
+async def abandoned_bots(hostile):
+    """It comes last, since its matches go on."""
+    client = Http(await hostile.account())
+    for _ in range(300):
+        id = (await hostile.command(client, "createMatch"))["match"]["id"]
+        for _ in range(3):
+            await hostile.command(client, "addBot", matchId=id, level="STRONG")
+        is_started = await hostile.command(client, "startMatch", matchId=id)
+        await hostile.command(client, "resign" if is_started else "cancelMatch", matchId=id)
+    await asyncio.Event().wait()
+
+
+async def _run(name: str, origin: Origin, seconds: float) -> None:
+    hostile = Hostile(origin, sys.stdin.read().split())
+    print("starting", flush=True)
+    with suppress(TimeoutError):
+        async with asyncio.timeout(seconds):
+            await LOADS[name](hostile)
+    print(json.dumps(hostile.outcomes), flush=True)
+    os._exit(0)  # closing its unread connections in good order would take long
+
+
+if __name__ == "__main__":
+    os.nice(10)  # it stands for another machine, and should not take the server's cores
+    name, port, address, seconds = sys.argv[1:]
+    asyncio.run(_run(name, Origin(int(port), address), float(seconds)))
