@@ -81,7 +81,8 @@ def _compare(bench: Bench, arguments: list[str], finished: list[str]) -> None:
         raise SystemExit("--only must match a load too, as in 'SQLite|records'")
     quiet = Figures(*(statistics.median(run[n] for run in runs) for n in range(5)), [], {})
     print(
-        f"  quiet, the median of {len(runs)}: p99 {quiet.p99:.1f} ms, of moves {quiet.moves_p99:.1f} ms, "
+        f"  quiet, the median of {len(runs)}: p99 {quiet.p99:.1f} ms, "
+        f"of moves {quiet.moves_p99:.1f} ms, "
         f"slowest {quiet.slowest:.0f} ms, a bot's turn {quiet.bots_turn:.0f} ms, "
         f"{quiet.megabytes:.0f} MB of growth"
     )
