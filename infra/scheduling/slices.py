@@ -14,7 +14,6 @@ SLICE_SECONDS: Final = 0.001
 PAUSED: Final = object()
 
 Outcome: TypeAlias = tuple[Any, BaseException | None]
-_Calls: TypeAlias = list[tuple[Callable[[Any], Any], Any]]
 
 
 class Runner(greenlet):
@@ -22,12 +21,13 @@ class Runner(greenlet):
 
     def __init__(self) -> None:
         self.pause_at = 0.0
-        self._calls: _Calls = []
-        super().__init__(partial(_run_each, self._calls))
+        # Calls and outcomes pass through here. What a switch is given, it holds until it returns.
+        self._mailbox: list[Any] = []
+        super().__init__(partial(_run_each, self._mailbox))
 
     def begin(self, function: Callable[[Any], Any], argument: Any) -> Outcome:
         """Calls the function. Gives its result or its error, or else `PAUSED` as the result."""
-        self._calls.append((function, argument))
+        self._mailbox.append((function, argument))
         return self._enter(self.switch, None)
 
     def resume(self, error: BaseException | None) -> Outcome:
@@ -37,8 +37,9 @@ class Runner(greenlet):
     def _enter(self, way: Callable[[Any], Any], argument: Any) -> Outcome:
         self.gr_context = getcurrent().gr_context
         self.pause_at = perf_counter() + SLICE_SECONDS
-        outcome: Outcome = way(argument)
+        way(argument)
         self.gr_context = None
+        outcome: Outcome = self._mailbox.pop() if self._mailbox else (PAUSED, None)
         return outcome
 
 
@@ -49,17 +50,18 @@ def checkpoint() -> None:
     """
     runner = getcurrent()
     if type(runner) is Runner and perf_counter() > runner.pause_at and runner.parent is not None:
-        runner.parent.switch((PAUSED, None))
+        runner.parent.switch()
 
 
 def is_sliced() -> bool:
     return type(getcurrent()) is Runner
 
 
-def _run_each(calls: _Calls, _: None) -> None:
+def _run_each(mailbox: list[Any], _: None) -> None:
     """It keeps neither a call nor its runner, since cycles through a greenlet are never freed."""
     while (parent := getcurrent().parent) is not None:
-        parent.switch(_outcome_of(*calls.pop()))
+        mailbox.append(_outcome_of(*mailbox.pop()))
+        parent.switch()
 
 
 def _outcome_of(function: Callable[[Any], Any], argument: Any) -> Outcome:

@@ -201,8 +201,9 @@ def test_a_paused_step_is_whole_to_its_own_operation(work):
     assert order == ["another", "long", "its own"]
 
 
-def test_a_runner_that_is_no_longer_needed_is_freed():
+def test_an_idle_runner_holds_nothing_and_is_freed():
     runner = slices.Runner()
-    assert runner.begin(abs, -1) == (1, None)
+    result = weakref.ref(runner.begin(set, [1])[0])
+    assert result() is None
     runner = weakref.ref(runner)
     assert runner() is None
