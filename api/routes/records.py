@@ -13,7 +13,13 @@ from api.limits import prices
 from api.limits.addresses import client_address
 from api.services import Services
 from domain.refusals import Refused
-from infra.errors import DamagedMatch, Overloaded, StorageUnavailable, UnreadableMatch
+from infra.errors import (
+    DamagedMatch,
+    NeedsNewerRelease,
+    Overloaded,
+    StorageUnavailable,
+    UnreadableMatch,
+)
 from infra.ids import parse_match_id
 
 OPERATIONS_PER_DOWNLOAD: Final = 10
@@ -59,6 +65,8 @@ def _failure(problem: Exception) -> Response:
             return PlainTextResponse(
                 "the database is unavailable; try again\n", 503, {"Retry-After": "1"}
             )
+        case NeedsNewerRelease():
+            return PlainTextResponse(f"{problem}\n", 503, {"Retry-After": "5"})
         case _:
             return PlainTextResponse(f"{problem}\n", 503, {"Retry-After": "1"})
 

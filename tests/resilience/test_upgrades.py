@@ -87,6 +87,16 @@ def test_a_newer_format_waits_for_an_older_process_to_go(
     eventually(lambda: not is_held_back(ada.post(CREATE), f"rules:{SECOND}"))
 
 
+def test_a_record_that_begins_with_a_newer_event_says_when_to_ask_again(sqlite_server):
+    future = Table.started()
+    future.play("resign")
+    save_from_the_future(sqlite_server.services.store, future, index=0)
+
+    record = sqlite_server.get(f"/matches/{future.id}/record.json")
+    assert (record.status_code, record.headers["retry-after"]) == (503, "5")
+    assert "newer release" in record.text
+
+
 def test_a_newer_scope_waits_too(sqlite_server, sqlite_url, monkeypatch):
     ada = sqlite_server.register("Ada")
     monkeypatch.setattr(formats, "FIRST_FORMATS", formats.FIRST_FORMATS - {"scope:READ_ONLY"})

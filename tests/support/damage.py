@@ -35,10 +35,11 @@ def back_up(source, target):
         one.backup(other)
 
 
-def save_from_the_future(store, table):
-    """Stores a finished match whose last event is a `match-finished.2`."""
+def save_from_the_future(store, table, index=-1):
+    """Stores a finished match with one event in a second version, such as `match-finished.2`."""
     record = json.loads(record_of(table))
-    record["events"][-1]["type"] = "match-finished.2"
+    newer = record["events"][index]
+    newer["type"] = newer["type"].replace(".1", ".2")
     events = rechain(record)["events"]
     save_seeds(store, table)
     store.log.append([EventRow(table.id, e["version"], e["type"], as_bytes(e)) for e in events])
