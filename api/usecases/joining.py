@@ -22,10 +22,7 @@ async def join_match(
     A private match needs its code. A rematch is open to the players of the earlier match.
     """
     await _check_admission(services, match_id, caller.id, invitation_code)
-    await services.rates.admit_join(caller.address, match_id)
-    return await services.commands.execute(
-        match_id, Join(entropy), caller.id, request_id=request_id
-    )
+    return await _join(services, caller, match_id, entropy, request_id)
 
 
 @requires(Role.PLAYER)
@@ -36,10 +33,7 @@ async def accept_invitation(
     match_id = await services.secrets.match_for_invitation(code)
     if match_id is None:
         raise Refused(RefusalCode.NOT_FOUND, f"no match has the invitation code {quoted(code)}")
-    await services.rates.admit_join(caller.address, match_id)
-    return await services.commands.execute(
-        match_id, Join(entropy), caller.id, request_id=request_id
-    )
+    return await _join(services, caller, match_id, entropy, request_id)
 
 
 @requires(Role.PLAYER)
@@ -48,6 +42,15 @@ async def leave_lobby(
 ) -> CommandResult:
     """Gives up a seat before the start. If it is the host's, the lobby is cancelled."""
     return await services.commands.execute(match_id, Leave(), caller.id, request_id=request_id)
+
+
+async def _join(
+    services: Services, caller: Caller, match_id: MatchId, entropy: str, request_id: str | None
+) -> CommandResult:
+    await services.rates.admit_join(caller.address, match_id)
+    return await services.commands.execute(
+        match_id, Join(entropy), caller.id, request_id=request_id
+    )
 
 
 async def _check_admission(

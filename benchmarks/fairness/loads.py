@@ -18,6 +18,7 @@ from benchmarks.harness import LOAD
 
 LOADS: dict[str, Callable[[Hostile], Awaitable[object]]] = {}
 EVENTS = "subscription($id: ID!) { matchEvents(matchId: $id) { version at hash description } }"
+ROLL = "mutation($id: ID!) { rollDice(input: {matchId: $id}) { refusal { code } } }"
 LARGEST = """{ matches(first: 24, status: FINISHED) { nodes {
     events(first: 1000) { version at hash description move __typename }
 } } }"""
@@ -138,15 +139,13 @@ def cheap_queries(hostile):
 
 @load
 async def moves_in_ended_matches(hostile):
-    query = "mutation($id: ID!) { rollDice(input: {matchId: $id}) { refusal { code } } }"
-    await hostile.keep_asking(400, lambda: query, await hostile.account())
+    await hostile.keep_asking(400, lambda: ROLL, await hostile.account())
 
 
 @load
 async def moves_at_others_tables(hostile):
-    query = "mutation($id: ID!) { rollDice(input: {matchId: $id}) { refusal { code } } }"
     hostile.aim_at(await _live_matches(hostile))
-    await hostile.keep_asking(2000, lambda: query, await hostile.account())
+    await hostile.keep_asking(2000, lambda: ROLL, await hostile.account())
 
 
 @load

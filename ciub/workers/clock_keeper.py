@@ -51,10 +51,10 @@ class ClockKeeper:
         await repeat("the clock keeper", self._tick, every=TICK_SECONDS)
 
     async def _tick(self) -> None:
-        uptime, _ = service = await read_service_time(self._services.store.database)
-        await self._schedule_new_matches(uptime)
+        service = await read_service_time(self._services.store.database)
+        await self._schedule_new_matches(service.uptime)
         # Nobody runs out of time before the service is known to have been up until then.
-        now = min(uptime.known_until, self._services.now())
+        now = min(service.uptime.known_until, self._services.now())
         due = [match_id for match_id, at in self._due.items() if at <= now]
         # The backlog after a restart waits for the deadlines that have just passed.
         due.sort(key=self._due.__getitem__, reverse=True)

@@ -7,7 +7,7 @@ from functools import partial
 from typing import Any, Final, Generic, TypeAlias, TypeVar
 
 from infra.concurrency.loops import repeat
-from infra.concurrency.waiters import Waiters
+from infra.concurrency.waiters import WOKEN_AT_A_TIME, Waiters
 from infra.scheduling.bills import BILL, Bill, current_client, start_shared
 from infra.scheduling.turns import Turns
 
@@ -18,7 +18,6 @@ T = TypeVar("T")
 # It must begin by yielding them all, once it can miss no change.
 Changes: TypeAlias = Callable[[Collection[K]], AsyncGenerator[K, None]]
 
-WOKEN_AT_A_TIME: Final = 100
 _NOTHING: Final = object()
 
 
@@ -33,9 +32,14 @@ class _Feed(Generic[T]):
         self.followers = 0
         self.waiters = Waiters()
 
+    @property
+    def usable_reading(self) -> asyncio.Task[T] | None:
+        """The reading, unless it has failed."""
+        reading = self.reading
+        return None if reading and reading.done() and reading.exception() else reading
+
     def start_reading(self, payer: Bill | None) -> asyncio.Task[T]:
-        if self.reading is None or (self.reading.done() and self.reading.exception()):
-            self.reading = start_shared(self.read(), payer)
+        self.reading = self.usable_reading or start_shared(self.read(), payer)
         return self.reading
 
 
@@ -102,7 +106,7 @@ class Feeds:
 
     async def _reading_of(self, feed: _Feed[T]) -> asyncio.Task[T]:
         """A finished reading that began after the last change, or raises that reading's error."""
-        if (reading := feed.reading) and not (reading.done() and reading.exception()):
+        if reading := feed.usable_reading:
             await asyncio.shield(reading)
             return reading
         if (bill := BILL.get()) and bill.pay:

@@ -38,7 +38,8 @@ class Turns:
     async def run(self, client: str | None, start: Callable[[], asyncio.Future[T]]) -> T:
         """Calls `start` in the client's turn, which lasts until that job is done.
 
-        If the caller is cancelled before then, the job is dropped. None can use every slot.
+        If the caller is cancelled before then, the job is dropped. Work that is no client's has
+        None as its client, and may use every slot.
         """
         answer: asyncio.Future[T] = asyncio.get_running_loop().create_future()
         self._queues.setdefault(client, {})[answer] = _Job(start, BILL.get())
