@@ -14,6 +14,7 @@ from api.game.components import ComponentQueries
 from api.library_internals import StrawberryExecutor
 from api.matches import roots as matches
 from api.matches.events import MatchEvent
+from api.moderation import roots as moderation
 from api.players.player import PlayerQueries
 from api.rankings import roots as rankings
 
@@ -30,18 +31,20 @@ def _root(name: str, description: str, *parts: type) -> type:
 
 _QUERY: Final = _root(
     "Query",
-    "Everything can be read without a token, except what is the caller's own.",
+    "Everything can be read without a token, except what is the caller's own, or for moderators.",
     PlayerQueries,
     *matches.QUERIES,
     ComponentQueries,
     *rankings.QUERIES,
     *accounts.QUERIES,
+    *moderation.QUERIES,
 )
 _MUTATION: Final = _root(
     "Mutation",
     "A mutation answers once its change is durable. An expected no comes back as `refusal`.",
     *accounts.MUTATIONS,
     *matches.MUTATIONS,
+    *moderation.MUTATIONS,
 )
 _SUBSCRIPTION: Final = _root(
     "Subscription",

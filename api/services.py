@@ -18,12 +18,17 @@ from infra.live.wakeups import Wakeups
 from infra.matches.command_path import CommandPath
 from infra.matches.match_cache import MatchCache
 from infra.matches.match_secrets import MatchSecrets
+from infra.moderation.moderation import Moderation
+from infra.moderation.reports import Reports
 from infra.scheduling.heavy_lane import HeavyLane
 from infra.scheduling.loop_scheduler import LoopScheduler
+from infra.social.blocks import Blocks
+from infra.social.chat import Chat
 from infra.store import Store
 from projections.match_facts import MatchFacts
 from projections.player_matches import PlayerMatches
 from projections.projector import Projector
+from projections.ratings.corrections import Corrections
 
 
 @dataclass(frozen=True)
@@ -39,7 +44,12 @@ class Services:
     secrets: MatchSecrets
     commands: CommandPath
     accounts: Accounts
+    blocks: Blocks
+    chat: Chat
+    moderation: Moderation
+    reports: Reports
     projector: Projector
+    corrections: Corrections
     player_matches: PlayerMatches
     presence: Presence
     facts: MatchFacts

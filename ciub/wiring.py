@@ -12,6 +12,8 @@ from api.services import Services
 from ciub.settings import Settings
 from ciub.workers.bot_runner import BotRunner
 from ciub.workers.clock_keeper import ClockKeeper
+from ciub.workers.housekeeper import Housekeeper
+from ciub.workers.ratings_keeper import RatingsKeeper
 from infra.accounts.accounts import Accounts
 from infra.concurrency.locks import Locks
 from infra.event_log.group_commit import GroupCommit
@@ -27,14 +29,19 @@ from infra.matches.command_path import CommandPath
 from infra.matches.log_watch import LogWatch
 from infra.matches.match_cache import MatchCache
 from infra.matches.match_secrets import MatchSecrets
+from infra.moderation.moderation import Moderation
+from infra.moderation.reports import Reports
 from infra.scheduling.heavy_lane import HeavyLane
 from infra.scheduling.loop_scheduler import LoopScheduler
 from infra.scheduling.pacing import pace_subtasks
+from infra.social.blocks import Blocks
+from infra.social.chat import Chat
 from infra.store import Store
 from projections.catalog import PROJECTIONS
 from projections.match_facts import MatchFacts
 from projections.player_matches import PlayerMatches
 from projections.projector import Projector
+from projections.ratings.corrections import Corrections
 
 _Job: TypeAlias = Coroutine[Any, Any, None]
 
@@ -75,7 +82,12 @@ async def running(
             secrets=secrets,
             commands=CommandPath(store, matches, secrets, writer),
             accounts=accounts,
+            blocks=Blocks(store.database),
+            chat=Chat(store.database, wakeups, settings.limits.message_days),
+            moderation=Moderation(store.database),
+            reports=Reports(store.database),
             projector=projector,
+            corrections=Corrections(store),
             player_matches=PlayerMatches(store, matches, projector),
             presence=Presence(redis, store.database.clock),
             facts=MatchFacts(store, heavy_lane),
@@ -101,6 +113,8 @@ async def running(
             idle_time = timedelta(seconds=settings.lobby_idle_seconds)
             jobs += [
                 projector.run(wakeups),
+                RatingsKeeper(services).run(),
+                Housekeeper(services).run(),
                 losses.restarting(lambda: BotRunner(services, bots_lane).run()),
                 losses.restarting(lambda: ClockKeeper(services, idle_time).run()),
             ]

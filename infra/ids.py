@@ -1,13 +1,18 @@
 """Making new ids, and reading those that users type."""
 
 import re
+import unicodedata
 import uuid
 from typing import Final
+from urllib.parse import unquote
 
 from domain.match.ids import MatchId, PlayerId
 
-# No player has this id, so a search for a malformed id finds nothing.
+# Nothing has these ids, so a search for a malformed id finds nothing.
 NO_PLAYER: Final = PlayerId("nobody")
+NO_MATCH: Final = MatchId("nothing")
+
+MAX_PASTE: Final = 2000
 
 _UUID: Final = re.compile(r"[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}")
 
@@ -20,6 +25,17 @@ def parse_id(text: str) -> str | None:
     """The id as it is stored, or None if it is no UUID. Letter case and padding do not matter."""
     text = text.strip().lower()
     return text if _UUID.fullmatch(text) else None
+
+
+def plain_paste(text: str) -> str:
+    """Pasted text in lower case, without a redirector's escapes or wide characters."""
+    return unicodedata.normalize("NFKC", unquote(unquote(text[:MAX_PASTE]))).lower()
+
+
+def match_id_in_link(pasted: str) -> MatchId | None:
+    """The match that a pasted link to the web page shows, or None."""
+    found = re.search(f"matches/({_UUID.pattern})", plain_paste(pasted))
+    return MatchId(found[1]) if found else None
 
 
 def parse_match_id(text: str) -> MatchId | None:

@@ -9,11 +9,12 @@ from typing import NamedTuple
 
 from sqlalchemy import BigInteger, Column, Connection, Integer, Text, delete, insert, select, update
 
-from domain.game.events import MatchFinished, PlayerResigned, PlayerTimedOut
+from domain.game.events import MatchFinished, PlayerExpelled, PlayerResigned, PlayerTimedOut
 from domain.match import events
 from domain.match.bot_players import ALL_BOTS
 from domain.match.ids import MatchId, PlayerId
-from infra.database.tables import UtcDateTime, match_secrets
+from infra.accounts.rows import IS_CLOSED
+from infra.database.tables import UtcDateTime, accounts, match_secrets
 from infra.event_log import LoggedEntry
 from infra.event_log.set_aside import is_not_set_aside
 from infra.store import Store
@@ -52,6 +53,7 @@ class ActiveMatches(EventProjection):
         events.MatchStarted,
         PlayerResigned,
         PlayerTimedOut,
+        PlayerExpelled,
         MatchFinished,
         events.MatchCancelled,
     )
@@ -96,7 +98,7 @@ class ActiveMatches(EventProjection):
             case events.MatchStarted():
                 started = {"position": position, "started_at": entry.at}
                 connection.execute(update(matches).where(this_match), started)
-            case PlayerResigned(seat) | PlayerTimedOut(seat):
+            case PlayerResigned(seat) | PlayerTimedOut(seat) | PlayerExpelled(seat):
                 connection.execute(delete(seats).where(its_seats, seats.c.seat == seat))
             case _:
                 connection.execute(delete(seats).where(its_seats))
@@ -139,6 +141,13 @@ class ActiveMatches(EventProjection):
         )
         query = query.where(secrets.match_id == seats.match_id, secrets.host_id == host)
         return await self.store.database.read(lambda db: set(db.scalars(query)))
+
+    async def seated_though_closed(self) -> list[PlayerId]:
+        """The banned and erased players who still sit in a match."""
+        seats = self._seats.c
+        is_closed = select(IS_CLOSED).where(accounts.c.id == seats.player_id).scalar_subquery()
+        query = select(seats.player_id).where(is_closed, is_not_set_aside(seats.match_id))
+        return await self.store.database.read(lambda db: list(db.scalars(query.distinct())))
 
     async def opened_or_started(self, after: int) -> list[ActiveMatch]:
         """The active matches that were opened or started above a position, in the log's order."""

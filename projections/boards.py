@@ -30,7 +30,7 @@ class Boards(Projection[Match]):
     """The projection of each ended match's final state."""
 
     name = "boards"
-    version = 1  # the saved form is `Match` itself, so a change to that raises this
+    version = 2  # the saved form is `Match` itself, so a change to that raises this
     event_types = (MatchFinished, MatchCancelled)
     batch_size = 20
 
@@ -61,11 +61,8 @@ class Boards(Projection[Match]):
         if unknown := [id for id in match_ids if id not in cache and id not in set_aside]:
             query = select(self._ended.c.state).where(self._ended.c.match_id.in_(unknown))
             for state in await self.store.database.read(lambda db: db.scalars(query).all()):
-                try:
-                    match = _decode_match(state)
-                except msgspec.DecodeError:
-                    continue  # saved by another release, or damaged; the log knows
-                found[match.id] = match
+                if match := _decoded(state):
+                    found[match.id] = match
         return found | await cache.load(set(match_ids) - set(found))
 
     async def stream(self, match_id: MatchId, cache: MatchCache) -> MatchStream:
@@ -75,3 +72,13 @@ class Boards(Projection[Match]):
             if isinstance(match, Match) and match.has_ended:
                 return cache.ended(match)
         return await cache.open(match_id)
+
+
+def _decoded(state: bytes) -> Match | None:
+    """None if it is damaged, or another release saved it in another shape. The log knows, then."""
+    try:
+        match = _decode_match(state)
+    except msgspec.DecodeError:
+        return None
+    departed = match.position.departed if match.position else ()
+    return match if len(match.departures) == len(departed) else None

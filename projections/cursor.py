@@ -51,6 +51,10 @@ class Cursor:
         row = connection.execute(self._state.with_for_update()).first()
         return CursorState(*row) if row else None
 
+    def has_this_version(self, connection: Connection) -> bool:
+        """Whether its tables exist, in the shape that this release gives them."""
+        return bool(connection.scalar(self._state) == self.projection.version)
+
     def create(self, connection: Connection) -> None:
         """Makes the cursor and its empty tables, in place of any that are there."""
         self.delete(connection)

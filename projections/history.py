@@ -139,6 +139,17 @@ class History(EventProjection):
         query = query.order_by(source.created.desc(), source.match_id.desc()).limit(limit)
         return await self.read(lambda db: [HistoryKey(*row) for row in db.execute(query)])
 
+    async def rated_matches_of(self, player: PlayerId) -> list[MatchId]:
+        """The player's rated matches that have a result or will have one, private ones too."""
+        matches, seats = self._matches.c, self._seats.c
+        query = select(seats.match_id).where(
+            seats.player == player,
+            matches.match_id == seats.match_id,
+            matches.rated,
+            matches.status.in_([MatchStatus.PLAYING, MatchStatus.FINISHED]),
+        )
+        return await self.read(lambda db: list(db.scalars(query.order_by(seats.created))))
+
     async def results(self, limit: int, after: MatchId | None) -> list[MatchId] | None:
         """Finished matches in the order of the log. None if `after` is not one of them."""
         matches, log = self._matches.c, self.store.log

@@ -57,6 +57,10 @@ class Projection(ABC, Generic[Prepared]):
     def apply(self, connection: Connection, prepared: Prepared) -> None:
         """Changes the tables, in the transaction that also moves the cursor."""
 
+    def is_outdated(self, connection: Connection) -> bool:
+        """Whether the tables need a rebuild, for a reason that lies outside the log."""
+        return False
+
     async def read(self, query: Callable[[Connection], T]) -> T:
         """Runs a query whose statements all see the tables as of one moment."""
         database = self.store.database

@@ -33,27 +33,33 @@ class Rebuild:
         self._store = store
         self._kind = kind
         self._suffix = f"_next_{kind.version}"
-        self._live = Cursor(kind.name, kind(store, Tables()))
-        self._next = Cursor(rebuild_name(kind), kind(store, Tables(self._suffix)))
+        self.live = Cursor(kind.name, kind(store, Tables()))
+        self.next = Cursor(rebuild_name(kind), kind(store, Tables(self._suffix)))
 
     @property
     def position(self) -> int | None:
         """How far in the log the new tables have got, or None if no rebuild is under way."""
-        state = self._next.read()
+        state = self.next.read()
         return state.position if state else None
 
-    def begin(self, *, unless_current: bool = False) -> None:
-        """Creates the second set of tables, unless a rebuild is already under way.
+    def begin(self, *, unless_current: bool = False) -> bool:
+        """Creates the second set of tables, unless a rebuild is under way. True if it did.
 
-        With `unless_current`, it also does nothing if the tables in use have this release's
-        version.
+        With `unless_current`, it also does nothing if the tables in use are as they should be.
         """
         with self._store.database.changing_schema() as connection:
-            if self._next.lock(connection):
-                return
-            live = self._live.lock(connection)
-            if not (unless_current and live and live.version == self._kind.version):
-                self._next.create(connection)
+            if self.next.lock(connection):
+                return False
+            live = self.live.lock(connection)
+            has_this_version = live is not None and live.version == self._kind.version
+            if (
+                unless_current
+                and has_this_version
+                and not self.live.projection.is_outdated(connection)
+            ):
+                return False
+            self.next.create(connection)
+        return True
 
     def step(self) -> bool:
         """Applies one batch, and swaps the tables after the last. False once that is done.
@@ -62,7 +68,7 @@ class Rebuild:
         """
         position = self.position
         if position is not None and (self._advance(position) or not self._swap()):
-            self._let_moves_through(self._next.seconds_locked)
+            self._let_moves_through(self.next.seconds_locked)
             return True
         self._discard_retired()
         return False
@@ -70,18 +76,18 @@ class Rebuild:
     def _advance(self, position: int) -> bool:
         """Applies one batch, or starts over if the log has changed under the new tables."""
         try:
-            return self._next.advance(position)
+            return self.next.advance(position)
         except Adrift:
             with self._store.database.changing_schema() as connection:
-                if self._next.lock(connection) == (self._kind.version, position):
-                    self._next.create(connection)
+                if self.next.lock(connection) == (self._kind.version, position):
+                    self.next.create(connection)
             return True
 
     def _swap(self) -> bool:
         """Puts the new tables in place of the old. False if readers were in the way."""
         database = self._store.database
         with database.changing_schema() as connection:
-            built, live = self._next.lock(connection), self._live.lock(connection)
+            built, live = self.next.lock(connection), self.live.lock(connection)
             if built is None or live is None:
                 return True  # another process has done it
             # No figure may go back in time, and the old tables may just have moved ahead.
@@ -94,17 +100,17 @@ class Rebuild:
                     raise
                 connection.rollback()
                 return False
-            self._live.move(connection, position)
-            self._next.delete(connection)
+            self.live.move(connection, position)
+            self.next.delete(connection)
         return True
 
     def _apply(self, connection: Connection, after: int, up_to: int) -> None:
         while after < up_to:
-            items, after, obstacle = self._next.read_tail(after, up_to)
+            items, after, obstacle = self.next.read_tail(after, up_to)
             if obstacle:
                 raise NeedsNewerRelease(obstacle)
             for _, prepared in items:
-                self._next.projection.apply(connection, prepared)
+                self.next.projection.apply(connection, prepared)
 
     def _rename(self, connection: Connection) -> None:
         run = connection.exec_driver_sql
@@ -112,7 +118,7 @@ class Rebuild:
         if not self._store.database.is_sqlite:
             # Readers queue behind a waiting rename, and one of them could deadlock with it.
             run("SET LOCAL lock_timeout = '100ms'")
-        for name in self._live.projection.tables.metadata.tables:
+        for name in self.live.projection.tables.metadata.tables:
             if name in existing and self._store.database.is_sqlite:
                 run(f"ALTER TABLE {name} RENAME TO {_RETIRED}{secrets.token_hex(8)}")
             elif name in existing:

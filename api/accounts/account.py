@@ -1,16 +1,20 @@
 """The caller's own account: reading, changing and deleting it."""
 
+from functools import partial
+
 import strawberry
 from strawberry import field
 
 from api.accounts.payload import AccountPayload, change_account
-from api.accounts.signing_in import PASSWORD_LENGTH
+from api.accounts.signing_in import PASSWORD_LENGTH, REQUEST_SECRET
 from api.accounts.tokens import TokenConnection, page_of_tokens
 from api.common.context import Info
 from api.common.fields import given, mutation, optional, resolver
 from api.common.paging import After, First
-from api.players.player import Player
+from api.common.refusals import Refusal
+from api.players.player import Player, PlayerConnection, page_of_players
 from api.usecases import accounts
+from domain.refusals import Refused
 from infra.accounts.accounts import Viewer
 
 _CURRENT_PASSWORD = "Needed if the account has a password."
@@ -26,7 +30,24 @@ class Account:
 
     @resolver("Without one, its tokens are its only keys.")
     async def has_password(self, info: Info) -> bool:
-        return await info.context.services.accounts.has_password(self.viewer.player_id)
+        return await info.context.services.accounts.credentials.has_password(self.viewer.player_id)
+
+    @resolver("Whether a recovery code has been made, and not yet used.")
+    async def has_recovery_code(self, info: Info) -> bool:
+        return await info.context.services.accounts.credentials.has_recovery_code(
+            self.viewer.player_id
+        )
+
+    @resolver("The operator has appointed its owner. Moderating takes a lasting FULL token.")
+    async def is_moderator(self, info: Info) -> bool:
+        return await info.context.services.moderation.is_moderator(self.viewer.player_id)
+
+    @resolver("Those whom it has blocked, by their ids.")
+    async def blocked_players(
+        self, info: Info, first: First = 20, after: After = strawberry.UNSET
+    ) -> PlayerConnection:
+        read = partial(info.context.services.blocks.page, self.viewer.player_id)
+        return await page_of_players("blocked", first, after, read)
 
     @resolver("Those that are neither revoked nor expired, oldest first.")
     async def tokens(
@@ -42,10 +63,23 @@ class SetPasswordInput:
     keep_other_tokens: bool = field(
         default=False, description="Otherwise, replacing a password revokes every other token."
     )
+    request_secret: str | None = optional(REQUEST_SECRET)
+
+
+@strawberry.input(description="The proof that a recovery code is the owner's wish.")
+class CreateRecoveryCodeInput:
+    password: str | None = optional(_CURRENT_PASSWORD)
+
+
+@strawberry.type(description="A new recovery code, or a refusal.")
+class RecoveryCodePayload:
+    code: str | None = field(default=None, description="Shown this once; only its hash is kept.")
+    refusal: Refusal | None = field(default=None, description="Null on success.")
 
 
 @strawberry.input(description="A change to what everyone sees of the caller.")
 class UpdateAccountInput:
+    name: str | None = optional("A new name, a few times a day. A token that expires cannot.")
     is_bot: bool | None = optional("Whether a program plays for this account.")
 
 
@@ -72,14 +106,29 @@ class AccountMutations:
             input.new_password,
             given(input.current_password),
             keep_other_tokens=input.keep_other_tokens,
+            secret=given(input.request_secret),
         )
+
+    @mutation(
+        "Make a code for `recoverAccount`, in place of any other. A token that expires cannot."
+    )
+    async def create_recovery_code(
+        self, info: Info, input: CreateRecoveryCodeInput
+    ) -> RecoveryCodePayload:
+        try:
+            code = await info.context.run(accounts.create_recovery_code, given(input.password))
+        except Refused as refused:
+            return RecoveryCodePayload(refusal=Refusal.of(refused))
+        return RecoveryCodePayload(code=code)
 
     @mutation("Change the caller's account. What is left out stays as it is.")
     async def update_account(self, info: Info, input: UpdateAccountInput) -> AccountPayload:
-        return await change_account(info, accounts.update_account, is_bot=given(input.is_bot))
+        return await change_account(
+            info, accounts.update_account, name=given(input.name), is_bot=given(input.is_bot)
+        )
 
     @mutation(
-        "Erase the caller's name, password, tokens and lobby titles for good, resign from running "
+        "Erase the caller's name, keys, messages and lobby titles for good, resign from running "
         "matches and leave lobbies. Records stay verifiable. A token that expires cannot."
     )
     async def delete_account(self, info: Info, input: DeleteAccountInput) -> AccountPayload:

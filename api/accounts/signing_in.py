@@ -7,28 +7,34 @@ from strawberry import field
 
 from api.accounts.payload import AccountPayload, change_account
 from api.common.context import Info
-from api.common.fields import mutation, optional
+from api.common.fields import given, mutation, optional
 from api.common.refusals import Refusal
 from api.players.player import Player
 from api.usecases import accounts
 from domain.refusals import Refused
-from infra.accounts.accounts import Session
+from infra.accounts.credentials import Session
 from infra.accounts.names import MAX_NAME
 from infra.accounts.passwords import MAX_PASSWORD, MIN_PASSWORD
+from infra.accounts.request_secrets import KEPT, MAX_SECRET, MIN_SECRET
 
 PASSWORD_LENGTH = f"{MIN_PASSWORD} to {MAX_PASSWORD} characters"
+REQUEST_SECRET = (
+    f"{MIN_SECRET} to {MAX_SECRET} random characters, new for each request and shown to nobody. "
+    f"For {KEPT.seconds // 60} minutes, a repeat with them gets the first call's answer."
+)
 
 
 @strawberry.input(description="A new account.")
 class RegisterInput:
     name: str = field(
         description=f"Up to {MAX_NAME} characters, in any script. Unique regardless of case, "
-        "width and Unicode form."
+        "width and Unicode form, and not a look-alike of another."
     )
     password: str | None = optional(f"{PASSWORD_LENGTH}; empty means none. Needed to log in later.")
     is_bot: bool = field(
         default=False, description="Declares, for all to see, that a program plays."
     )
+    request_secret: str | None = optional(REQUEST_SECRET)
 
 
 @strawberry.input(description="An account's name and password.")
@@ -37,9 +43,19 @@ class LogInInput:
     password: str = field(description="As it was set.")
 
 
+@strawberry.input(description="Getting an account back.")
+class RecoverAccountInput:
+    name: str = field(description="In any letter case.")
+    code: str = field(description="Its recovery code, in any letter case and spacing.")
+    new_password: str = field(description=f"{PASSWORD_LENGTH}.")
+
+
 @strawberry.input(description="Which tokens to revoke.")
 class LogOutInput:
-    everywhere: bool = field(default=False, description="All of the account's, not only this one.")
+    everywhere: bool = field(
+        default=False,
+        description="All of the account's. A token that expires, or can only read, cannot.",
+    )
 
 
 @strawberry.type(description="A player and a new token, or a refusal.")
@@ -53,16 +69,24 @@ class AuthPayload:
 class SignInMutations:
     @mutation("Without a password the token is the only key to the account.")
     async def register(self, info: Info, input: RegisterInput) -> AuthPayload:
-        password = input.password or None
+        password, secret = input.password or None, given(input.request_secret)
         return await _sign_in(
-            info.context.run(accounts.register, input.name, password, is_bot=input.is_bot)
+            info.context.run(
+                accounts.register, input.name, password, is_bot=input.is_bot, secret=secret
+            )
         )
 
     @mutation("Get another token for an account that has a password.")
     async def log_in(self, info: Info, input: LogInInput) -> AuthPayload:
         return await _sign_in(info.context.run(accounts.log_in, input.name, input.password))
 
-    @mutation("Revoke the caller's token. With no password and no token left, an account is lost.")
+    @mutation("Use a recovery code up, set a password, and revoke all tokens but the new one.")
+    async def recover_account(self, info: Info, input: RecoverAccountInput) -> AuthPayload:
+        return await _sign_in(
+            info.context.run(accounts.recover_account, input.name, input.code, input.new_password)
+        )
+
+    @mutation("Revoke the caller's token. An account needs a token, a password or a recovery code.")
     async def log_out(self, info: Info, input: LogOutInput) -> AccountPayload:
         log_out = accounts.log_out_everywhere if input.everywhere else accounts.log_out
         return await change_account(info, log_out)

@@ -11,7 +11,7 @@ from api.accounts.payload import AccountPayload, change_account
 from api.common.context import Info
 from api.common.enums import publish_enum
 from api.common.fields import given, mutation, optional
-from api.common.paging import PageInfo, check_page_size, decode_cursor, encode_cursor
+from api.common.paging import PageInfo, check_page_size, decode_cursor, page_of
 from api.common.refusals import Refusal
 from api.usecases import accounts
 from domain.refusals import Refused
@@ -25,7 +25,7 @@ publish_enum(
     TokenScope,
     "What a token may do.",
     FULL="Everything that its owner may.",
-    READ_ONLY="Queries and subscriptions as its owner, and `logOut`.",
+    READ_ONLY="Queries and subscriptions as its owner, and revoking itself.",
 )
 
 
@@ -64,17 +64,15 @@ async def page_of_tokens(
     cursor = decode_cursor("tokens", after, _TokenCursor)
     start = (from_microseconds(cursor.microseconds), cursor.id) if cursor else None
     found = await info.context.services.accounts.tokens_of(viewer.player_id, first + 1, start)
-    page = found[:first]
+    page, page_info = page_of("tokens", found, first, _place)
     return TokenConnection(
         nodes=[Token.of(token, is_current=token.id == viewer.token_id) for token in page],
-        page_info=PageInfo(
-            has_next_page=len(found) > first, end_cursor=_cursor(page[-1]) if page else None
-        ),
+        page_info=page_info,
     )
 
 
-def _cursor(token: tokens.Token) -> str:
-    return encode_cursor("tokens", (to_microseconds(token.created_at), token.id))
+def _place(token: tokens.Token) -> _TokenCursor:
+    return _TokenCursor(to_microseconds(token.created_at), token.id)
 
 
 @strawberry.input(description="A new token.")
@@ -108,6 +106,9 @@ class TokenMutations:
             return CreateTokenPayload(refusal=Refusal.of(refused))
         return CreateTokenPayload(token=secret, details=Token.of(details, is_current=False))
 
-    @mutation(f"Every replica refuses the token's operations within {REVOCATION_SECONDS} seconds.")
+    @mutation(
+        f"Every replica refuses the token's operations within {REVOCATION_SECONDS} seconds. "
+        "A token that expires, or can only read, can revoke only itself."
+    )
     async def revoke_token(self, info: Info, input: RevokeTokenInput) -> AccountPayload:
         return await change_account(info, accounts.revoke_token, input.token_id)

@@ -9,7 +9,7 @@ from strawberry.dataloader import DataLoader
 
 from api.limits.read_queue import Place
 from api.services import Services
-from api.usecases.permissions import Caller, UseCase
+from api.usecases.permissions import Caller, Role, UseCase
 from infra.accounts.accounts import Viewer
 
 P = ParamSpec("P")
@@ -49,14 +49,18 @@ class Context:
         self.looked_at_viewer = True
         return await self.services.accounts.authenticate(self._token) if self._token else None
 
-    async def caller(self) -> Caller:
-        """Who is asking and with which roles, in the form that a use case takes."""
+    async def caller(self, needed: Role = Role.ANYONE) -> Caller:
+        """Who is asking, in the form that a use case takes.
+
+        Whether that is a moderator takes a query, so it is looked up only if it is `needed`.
+        """
         viewer = await self.viewer()
-        return Caller.of_request(viewer, self._address, sent_token=self._token is not None)
+        caller = Caller.of_request(viewer, self._address, sent_token=self._token is not None)
+        return await caller.with_appointment(self.services) if needed is Role.MODERATOR else caller
 
     async def run(self, use_case: UseCase[P, Awaitable[V]], *args: P.args, **kwargs: P.kwargs) -> V:
         """Runs a use case for whoever is asking."""
-        return await use_case(self.services, await self.caller(), *args, **kwargs)
+        return await use_case(self.services, await self.caller(use_case.role), *args, **kwargs)
 
     def shared(self, key: Hashable, make: Callable[P, V], *args: P.args, **kwargs: P.kwargs) -> V:
         """The value for a subscription to yield: `make(...)`, or a `Shared` that defers the call.

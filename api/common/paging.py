@@ -1,6 +1,7 @@
 """Pages of a list, and the cursors between them."""
 
 import base64
+from collections.abc import Callable, Sequence
 from typing import Annotated, Final, TypeVar
 
 import msgspec
@@ -24,6 +25,15 @@ Count = Annotated[int, msgspec.Meta(ge=0, le=2**62)]
 class PageInfo:
     has_next_page: bool = field(description="Whether more follows.")
     end_cursor: str | None = field(description="Pass it as `after`. Null on an empty page.")
+
+
+def page_of(
+    kind: str, rows: Sequence[T], first: int, place: Callable[[T], object]
+) -> tuple[Sequence[T], PageInfo]:
+    """The rows to show, and where they end. `rows` has more than `first` if a page follows."""
+    page = rows[:first]
+    end_cursor = encode_cursor(kind, place(page[-1])) if page else None
+    return page, PageInfo(has_next_page=len(rows) > first, end_cursor=end_cursor)
 
 
 def check_page_size(first: int, most: int = MAX_PAGE) -> None:

@@ -11,18 +11,18 @@ from domain.refusals import RefusalCode, Refused
 publish_enum(
     RefusalCode,
     "Why a mutation was refused. More codes may be added.",
-    UNAUTHENTICATED="No valid token came, or the name or password is wrong.",
+    UNAUTHENTICATED="No valid token came, or the name, password or recovery code is wrong.",
     FORBIDDEN="The caller is known, but may not do this.",
-    NOT_FOUND="The match, player or token does not exist.",
+    NOT_FOUND="The match, player, token, message or report does not exist.",
     INVALID_INPUT="A value is malformed or out of range, such as a move that cannot be read.",
-    NAME_TAKEN="Another account has that name.",
+    NAME_TAKEN="Another account has that name, or one that looks like it.",
     MATCH_FULL="No seat is free.",
     ALREADY_JOINED="The caller already sits at that table.",
     WRONG_STATUS="The match is not at a stage that allows this.",
     NOT_YOUR_TURN="Another seat is on turn.",
     ILLEGAL_MOVE="The rules forbid the move in this position.",
     STALE_VERSION="The match is not at `expectedVersion`.",
-    REQUEST_ID_REUSED="That `requestId` was used for another command.",
+    REQUEST_ID_REUSED="That `requestId` or `requestSecret` was used for another command.",
     RATE_LIMITED="Too much, or too fast. See `retryAfterSeconds`.",
 )
 

@@ -3,6 +3,7 @@
 from api.common.enums import publish_enum
 from domain.game.events import FinishReason, KeepCause
 from domain.game.rules import GameLength, Phase, RuleSet
+from domain.match.departures import Departure
 from domain.match.events import CancelReason
 from domain.match.options import BotLevel
 from domain.match.state import MatchStatus
@@ -10,6 +11,7 @@ from domain.match.state import MatchStatus
 __all__ = [
     "BotLevel",
     "CancelReason",
+    "Departure",
     "FinishReason",
     "GameLength",
     "KeepCause",
@@ -56,15 +58,22 @@ publish_enum(
     FinishReason,
     "Why a match is finished.",
     LAST_ROUND_PLAYED="Play came round to the winner of the Opus Magnum.",
-    ONE_PLAYER_LEFT="All the others resigned or ran out of time.",
+    ONE_PLAYER_LEFT="All the others resigned, ran out of time or were expelled.",
     TURN_LIMIT="Turn 500 ended.",
+)
+publish_enum(
+    Departure,
+    "How a player left a game before its end.",
+    RESIGNED="By their own move, or by deleting their account.",
+    TIMED_OUT="Their clock ran out.",
+    EXPELLED="By a moderator's act.",
 )
 publish_enum(
     CancelReason,
     "Why a match was cancelled.",
     HOST="The host cancelled the lobby, or left it.",
     EXPIRED="The lobby was idle for too long.",
-    OPERATOR="The server's operator cancelled it.",
+    OPERATOR="The server's operator or a moderator cancelled it.",
 )
 publish_enum(
     Phase,

@@ -30,6 +30,8 @@ class Limits:
     new_document_bytes_per_minute: int = 1_000_000
     registrations_per_hour: int = 120
     password_checks_per_minute: int = 30
+    messages_per_minute: int = 20
+    renames_per_day: int = 3
     max_open_lobbies: int = 20
     max_bot_matches: int = 50
     max_account_tokens: int = 100
@@ -41,6 +43,8 @@ class Limits:
     connection_init_seconds: float = 10
     keep_alive_seconds: float = 15
     stall_seconds: float = 60
+
+    message_days: int = 30
 
     cors_origins: tuple[str, ...] = ()
     trusted_proxies: Networks = ()

@@ -64,6 +64,10 @@ class RateLimiter:
         most = self._limits.registrations_per_hour
         await self._admit("registrations", Charge(f"register:{address}", 1, most, HOUR))
 
+    async def admit_message(self, player_id: str) -> None:
+        most = self._limits.messages_per_minute
+        await self._admit("messages", Charge(f"messages:{player_id}", 1, most, MINUTE))
+
     async def admit_password_check(self, address: str, name: str) -> None:
         """Counts one password attempt against both the address and the account's name or id."""
         most = self._limits.password_checks_per_minute

@@ -68,6 +68,8 @@ def event_of(entry: Entry, match: Match) -> api.MatchEvent:
             return api.PlayerResigned(entry=entry, seat=seat, dice=_inactive(codes))
         case game.PlayerTimedOut(seat, codes):
             return api.PlayerTimedOut(entry=entry, seat=seat, dice=_inactive(codes))
+        case game.PlayerExpelled(seat, codes):
+            return api.PlayerExpelled(entry=entry, seat=seat, dice=_inactive(codes))
         case game.MatchFinished(reason, _, seed):
             standings = standings_of(match) or []
             return api.MatchFinished(

@@ -236,6 +236,12 @@ class PlayerTimedOut(MatchEvent):
     dice: list[Die] = field(description="Their dice, which went to the supply.")
 
 
+@strawberry.type(description="A moderator put a player out of the game, by a ban or an erasure.")
+class PlayerExpelled(MatchEvent):
+    seat: int = field(description=_SEAT)
+    dice: list[Die] = field(description="Their dice, which went to the supply.")
+
+
 @strawberry.type(description="The match ended with a result. This is its last event.")
 class MatchFinished(MatchEvent):
     finish_reason: FinishReason = field(description="Why it ended.")

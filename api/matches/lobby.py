@@ -68,7 +68,9 @@ class JoinMatchInput(CommandInput):
 
 @strawberry.input(description="Taking a seat in a private match, known only by its code.")
 class AcceptInvitationInput:
-    invitation_code: str = field(description="`Match.invitationCode`, from one of its players.")
+    invitation_code: str = field(
+        description="`Match.invitationCode`, or the whole link, as it was pasted."
+    )
     entropy: str = field(default="", description=_ENTROPY)
     request_id: str | None = request_id_field()
 
@@ -116,8 +118,10 @@ class LobbyMutations:
 
     @mutation(
         "Sit down with waiting players of a near rating and the same options, or else open a "
-        "table. It starts when it is full. Asking again while waiting returns the same table, "
-        "unless the caller is alone there and an older one now suits: then the caller moves."
+        "table. It starts when it is full. With turns under an hour, only players who hold a "
+        "subscription, or made a request in the last 30 seconds, count as waiting. Asking again "
+        "returns the same table, unless others there have gone, or the caller is alone there and "
+        "an older one now suits: then the caller moves."
     )
     async def quick_match(self, info: Info, input: QuickMatchInput) -> MatchPayload:
         options = input.options(input.max_players, private=False, auto_start=True)

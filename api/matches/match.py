@@ -8,12 +8,13 @@ import strawberry
 from strawberry import argument, field
 
 from api.common.context import Info
-from api.common.fields import resolver
-from api.common.paging import PageInfo
+from api.common.fields import given, resolver
+from api.common.paging import After, First, PageInfo
 from api.game.enums import CancelReason, FinishReason, GameLength, MatchStatus, RuleSet
 from api.matches.board import Board
 from api.matches.event_pages import MAX_EVENTS, EventType, events_of
 from api.matches.events import MatchEvent
+from api.matches.messages import MessageConnection, page_of_messages
 from api.matches.presence import connected_seats
 from api.matches.standing import Standing, standings_of
 from api.matches.statistics import MatchStatistics, match_statistics
@@ -73,6 +74,10 @@ class Match:
     @resolver("Whether the result changes ratings. Never with a bot of the server's.")
     def rated(self) -> bool:
         return self.state.is_rated
+
+    @resolver("The result counts in no rating, by a moderator's act. The record is unchanged.")
+    async def is_void(self, info: Info) -> bool:
+        return bool(await info.context.load(_voids, self.state.id))
 
     @resolver("The time for each turn. Moves do not reset it.")
     def turn_seconds(self) -> int:
@@ -163,6 +168,12 @@ class Match:
     ) -> list[MatchEvent]:
         return await events_of(info.context.services, self.state, after, first, types, seat)
 
+    @resolver("The chat, oldest first. Empty for anyone who does not sit at the table.")
+    async def messages(
+        self, info: Info, first: First = 50, after: After = strawberry.UNSET
+    ) -> MessageConnection:
+        return await page_of_messages(info, self.state, first, given(after))
+
     @resolver("In seat order. Null until the match is finished.")
     def standings(self) -> list[Standing] | None:
         return standings_of(self.state)
@@ -224,6 +235,10 @@ async def _board_at(services: Services, match: state.Match, version: int) -> Boa
 
 async def _details(services: Services, ids: Collection[MatchId]) -> dict[MatchId, MatchDetails]:
     return await services.secrets.details(ids)
+
+
+async def _voids(services: Services, ids: Collection[MatchId]) -> dict[MatchId, bool]:
+    return dict.fromkeys(await services.moderation.void_among(ids), True)
 
 
 async def _rematches(services: Services, ids: Collection[MatchId]) -> dict[MatchId, MatchId]:

@@ -93,7 +93,7 @@ async def answer_with_match(
     A caller without the `role` is told so first, whatever else is wrong with the input.
     """
     services, match_id = info.context.services, parse_match_id(id)
-    caller = await info.context.caller()
+    caller = await info.context.caller(role)
     try:
         caller.require(role)
         if match_id is None:

@@ -4,15 +4,17 @@ from api.matches.following import MatchSubscriptions
 from api.matches.listings import ListingQueries, ListingSubscriptions
 from api.matches.lobby import LobbyMutations
 from api.matches.match import MatchQueries
+from api.matches.messages import MessageMutations, MessageSubscriptions
 from api.matches.notifications import NotificationSubscriptions
 from api.matches.playing import MoveMutations
 from api.matches.presence import PresenceSubscriptions
 
 QUERIES: tuple[type, ...] = (MatchQueries, ListingQueries)
-MUTATIONS: tuple[type, ...] = (LobbyMutations, MoveMutations)
+MUTATIONS: tuple[type, ...] = (LobbyMutations, MoveMutations, MessageMutations)
 SUBSCRIPTIONS: tuple[type, ...] = (
     MatchSubscriptions,
     PresenceSubscriptions,
     ListingSubscriptions,
     NotificationSubscriptions,
+    MessageSubscriptions,
 )

@@ -9,8 +9,7 @@ from api.common.enums import publish_enum
 from api.common.fields import given
 from domain.game.rules import MAX_PLAYERS, MIN_PLAYERS
 from domain.refusals import InvalidInput
-from projections.ratings.leaderboard import Leaderboard, Measure, Period, scope_of
-from projections.ratings.score_tables import TIERS
+from projections.ratings.leaderboard import Filters, Leaderboard, Measure, Period, scope_of
 
 MIN_MATCHES_FOR_WIN_RATE: Final = 5
 
@@ -23,6 +22,7 @@ publish_enum(
     WIN_RATE="Wins over matches, to four decimals.",
     AVERAGE_POINTS="Points over matches, to two decimals.",
     BEST_SCORE="The most points in one match.",
+    MATCHES_PLAYED="Finished rated matches.",
 )
 publish_enum(
     Period,
@@ -46,9 +46,16 @@ MinMatches = Annotated[
     int | None,
     argument(
         description="Only players with at least this many matches on the board. By default 1, "
-        f"and {MIN_MATCHES_FOR_WIN_RATE} for WIN_RATE. "
-        f"Quickest with one of {', '.join(map(str, TIERS))}; for WIN_RATE, with any up to 100."
+        f"and {MIN_MATCHES_FOR_WIN_RATE} for WIN_RATE."
     ),
+]
+IncludeBots = Annotated[bool, argument(description="Also players whose `isBot` is true.")]
+IncludeProvisional = Annotated[
+    bool, argument(description="Also players whose rating on this board has not settled.")
+]
+ActiveSince = Annotated[
+    datetime | None,
+    argument(description="Only players with a result on this board at that time or later."),
 ]
 
 
@@ -66,6 +73,7 @@ def choose_leaderboard(
     at: datetime | None,
     player_count: int | None,
     min_matches: int | None,
+    filters: Filters,
 ) -> Leaderboard:
     """The leaderboard that these arguments name. Raises `InvalidInput` if they name none."""
     at, player_count, min_matches = given(at), given(player_count), given(min_matches)
@@ -77,4 +85,4 @@ def choose_leaderboard(
     if min_matches < 0:
         raise InvalidInput(f"minMatches must be 0 or more, not {min_matches}")
     scope = scope_of(period, at or now, player_count)
-    return Leaderboard(scope, by, max(min_matches, 1))
+    return Leaderboard(scope, by, max(min_matches, 1), filters)

@@ -8,12 +8,15 @@ from strawberry import UNSET, argument, field
 
 from api.common.context import Info
 from api.common.fields import given, resolver
-from api.common.paging import After, First
+from api.common.paging import After, First, PageInfo, check_page_size, decode_cursor, page_of
 from api.players import ratings
 from api.players.leaderboard_arguments import (
+    ActiveSince,
     At,
     By,
     During,
+    IncludeBots,
+    IncludeProvisional,
     MinMatches,
     PlayerCount,
     choose_leaderboard,
@@ -23,7 +26,7 @@ from api.services import Services
 from domain.match.ids import PlayerId
 from infra.accounts.profiles import UNKNOWN_NAME, Profile
 from infra.ids import NO_PLAYER, parse_player_id
-from projections.ratings.leaderboard import Measure, Period
+from projections.ratings.leaderboard import Filters, Measure, Period
 
 T = TypeVar("T")
 
@@ -50,6 +53,10 @@ class Player:
     @resolver("The account was erased, and `name` is a stand-in.", graphql_type=bool)
     def is_deleted(self, info: Info) -> bool | Awaitable[bool]:
         return _from_profile(info, self.id, lambda profile: profile.is_deleted)
+
+    @resolver("A moderator has closed the account. It is on no leaderboard.", graphql_type=bool)
+    def is_banned(self, info: Info) -> bool | Awaitable[bool]:
+        return _from_profile(info, self.id, lambda profile: profile.is_banned)
 
     @resolver("Over finished matches.")
     async def statistics(self, info: Info) -> PlayerStatistics:
@@ -82,11 +89,34 @@ class Player:
         at: At = UNSET,
         player_count: PlayerCount = UNSET,
         min_matches: MinMatches = UNSET,
+        include_bots: IncludeBots = True,
+        include_provisional: IncludeProvisional = True,
+        active_since: ActiveSince = UNSET,
     ) -> int | None:
+        filters = Filters(include_bots, include_provisional, given(active_since))
         board = choose_leaderboard(
-            info.context.services.now(), by, period, at, player_count, min_matches
+            info.context.services.now(), by, period, at, player_count, min_matches, filters
         )
         return await ratings.rank_of(info, self.id, board)
+
+
+@strawberry.type(description="A page of players.")
+class PlayerConnection:
+    nodes: list[Player] = field(description="The players of this page.")
+    page_info: PageInfo = field(description="How to get the next one.")
+
+
+async def page_of_players(
+    kind: str,
+    first: int,
+    after: str | None,
+    read: Callable[[int, PlayerId | None], Awaitable[list[PlayerId]]],
+) -> PlayerConnection:
+    """One page of a list that is in the order of ids. `read` takes a limit, and the last id."""
+    check_page_size(first)
+    ids = await read(first + 1, decode_cursor(kind, given(after), PlayerId))
+    page, page_info = page_of(kind, ids, first, str)
+    return PlayerConnection(nodes=list(map(Player.of, page)), page_info=page_info)
 
 
 def _from_profile(

@@ -10,7 +10,7 @@ import strawberry
 from strawberry import field
 
 from api.common.context import Info
-from api.common.paging import PageInfo, check_page_size, decode_cursor, encode_cursor
+from api.common.paging import PageInfo, check_page_size, decode_cursor, page_of
 from api.services import Services
 from domain.match.ids import MatchId, PlayerId
 from projections.ratings import ratings
@@ -91,14 +91,8 @@ async def history_of(
     check_page_size(first)
     before = decode_cursor(_CURSOR, after, _Number)
     rows = await info.context.load(_histories, ((first + 1, before), player)) or []
-    page = rows[:first]
-    return RatingChangeConnection(
-        nodes=list(map(RatingChange.of, page)),
-        page_info=PageInfo(
-            has_next_page=len(rows) > first,
-            end_cursor=encode_cursor(_CURSOR, page[-1].number) if page else None,
-        ),
-    )
+    page, page_info = page_of(_CURSOR, rows, first, lambda change: change.number)
+    return RatingChangeConnection(nodes=list(map(RatingChange.of, page)), page_info=page_info)
 
 
 async def _skills(services: Services, players: Collection[PlayerId]) -> dict[PlayerId, Skill]:

@@ -12,10 +12,9 @@ from api.common.paging import (
     After,
     Count,
     First,
-    PageInfo,
     check_page_size,
     decode_cursor,
-    encode_cursor,
+    page_of,
 )
 from api.game.enums import MatchStatus
 from api.matches.match import Match, MatchConnection, current_matches
@@ -63,14 +62,11 @@ class HistoryQueries:
         await services.projector.wait_for(History)
         history = services.projector[History]
         rows = await history.page(wanted, first + 1, HistoryKey(*before) if before else None)
-        page = rows[:first]
+        page, page_info = page_of(_CURSOR, rows, first, tuple)
         found = await current_matches(services, [row.match_id for row in page])
         matches = [match for row in page if isinstance(match := found.get(row.match_id), Match)]
         return MatchConnection(
             # A match may have moved on since the projection saw it.
             nodes=[match for match in matches if wanted.status in (None, match.state.status)],
-            page_info=PageInfo(
-                has_next_page=len(rows) > first,
-                end_cursor=encode_cursor(_CURSOR, page[-1]) if page else None,
-            ),
+            page_info=page_info,
         )

@@ -1,6 +1,6 @@
 """Leaderboards: in pages, and live."""
 
-from collections.abc import AsyncGenerator
+from collections.abc import AsyncGenerator, Sequence
 from contextlib import aclosing
 from functools import partial
 from typing import Annotated
@@ -11,11 +11,14 @@ from strawberry import UNSET, argument, field
 
 from api.common.context import Info
 from api.common.fields import given, resolver, subscription
-from api.common.paging import After, First, PageInfo, check_page_size, decode_cursor, encode_cursor
+from api.common.paging import After, First, PageInfo, check_page_size, decode_cursor, page_of
 from api.players.leaderboard_arguments import (
+    ActiveSince,
     At,
     By,
     During,
+    IncludeBots,
+    IncludeProvisional,
     MinMatches,
     PlayerCount,
     choose_leaderboard,
@@ -24,7 +27,7 @@ from api.players.player import Player
 from domain.match.ids import PlayerId
 from domain.refusals import InvalidInput
 from infra.ids import NO_PLAYER, parse_player_id
-from projections.ratings.leaderboard import Leaderboard, Measure, Period
+from projections.ratings.leaderboard import Filters, Leaderboard, Measure, Period
 from projections.ratings.ranking import TOP, Ranked, SortKey
 from projections.ratings.ratings import Ratings
 from projections.ratings.score_tables import WORST_KEY
@@ -33,8 +36,8 @@ _Key = Annotated[int, msgspec.Meta(ge=0, le=WORST_KEY)]
 
 
 @strawberry.type(
-    description="Everyone with a finished rated match. Equal values share a rank. "
-    "Each figure counts the board's matches alone."
+    description="A player with a finished rated match, who is neither banned nor deleted. "
+    "Equal values share a rank. Each figure counts the board's matches alone."
 )
 class LeaderboardEntry:
     rank: int = field(description="One more than the number of players with a higher `value`.")
@@ -49,7 +52,7 @@ class LeaderboardEntry:
     best_score: int = field(description="The most points in one match.")
 
 
-def _entries(rows: list[Ranked], measure: Measure) -> list[LeaderboardEntry]:
+def _entries(rows: Sequence[Ranked], measure: Measure) -> list[LeaderboardEntry]:
     return [
         LeaderboardEntry(
             rank=rank,
@@ -91,6 +94,9 @@ class LeaderboardQueries:
         at: At = UNSET,
         player_count: PlayerCount = UNSET,
         min_matches: MinMatches = UNSET,
+        include_bots: IncludeBots = True,
+        include_provisional: IncludeProvisional = True,
+        active_since: ActiveSince = UNSET,
         around: Annotated[
             strawberry.ID | None,
             argument(
@@ -100,8 +106,9 @@ class LeaderboardQueries:
         ] = UNSET,
     ) -> LeaderboardConnection:
         check_page_size(first)
+        filters = Filters(include_bots, include_provisional, given(active_since))
         board = choose_leaderboard(
-            info.context.services.now(), by, period, at, player_count, min_matches
+            info.context.services.now(), by, period, at, player_count, min_matches, filters
         )
         kind = f"{board.scope} {board.measure} {board.min_matches}"
         sort_key = decode_cursor(kind, given(after), tuple[_Key, PlayerId])
@@ -115,15 +122,8 @@ class LeaderboardQueries:
             rows = await ratings.page_around(
                 board, first + 1, parse_player_id(centre) or NO_PLAYER, above
             )
-        page = rows[:first]
-        return LeaderboardConnection(
-            board=board,
-            nodes=_entries(page, by),
-            page_info=PageInfo(
-                has_next_page=len(rows) > first,
-                end_cursor=encode_cursor(kind, page[-1].sort_key) if page else None,
-            ),
-        )
+        page, page_info = page_of(kind, rows, first, lambda row: row.sort_key)
+        return LeaderboardConnection(board=board, nodes=_entries(page, by), page_info=page_info)
 
 
 @strawberry.type
@@ -140,9 +140,13 @@ class LeaderboardSubscriptions:
         period: During = Period.ALL_TIME,
         player_count: PlayerCount = UNSET,
         min_matches: MinMatches = UNSET,
+        include_bots: IncludeBots = True,
+        include_provisional: IncludeProvisional = True,
+        active_since: ActiveSince = UNSET,
     ) -> AsyncGenerator[list[LeaderboardEntry], None]:
         check_page_size(first)
-        choice = by, period, None, given(player_count), given(min_matches)
+        filters = Filters(include_bots, include_provisional, given(active_since))
+        choice = by, period, None, given(player_count), given(min_matches), filters
         services, projector = info.context.services, info.context.services.projector
         choose_leaderboard(services.now(), *choice)
 
@@ -150,7 +154,9 @@ class LeaderboardSubscriptions:
             await projector.wait_for(Ratings)
             return await projector[Ratings].page(choose_leaderboard(services.now(), *choice), first)
 
-        changes = partial(services.wakeups.all_keys, Ratings.event_types)
+        changes = partial(
+            services.wakeups.all_keys, Ratings.event_types, probe=projector[Ratings].corrections
+        )
         async with aclosing(
             services.feeds.follow("leaderboards", changes, (first, choice), top)
         ) as tops:

@@ -1,6 +1,6 @@
 """The feed of all results, which a reader can resume from a cursor."""
 
-from collections.abc import AsyncGenerator
+from collections.abc import AsyncGenerator, Sequence
 from contextlib import aclosing
 from functools import partial
 from typing import Annotated, Final
@@ -10,7 +10,14 @@ from strawberry import UNSET, argument, field
 
 from api.common.context import Info
 from api.common.fields import given, resolver, subscription
-from api.common.paging import First, PageInfo, check_page_size, decode_cursor, encode_cursor
+from api.common.paging import (
+    First,
+    PageInfo,
+    check_page_size,
+    decode_cursor,
+    encode_cursor,
+    page_of,
+)
 from api.matches.match import Match, current_matches
 from api.services import Services
 from domain.game.events import MatchFinished
@@ -50,14 +57,8 @@ class ResultQueries:
         services = info.context.services
         await services.projector.wait_for(History)
         ids = await _ids_after(services, decode_cursor(_CURSOR, given(after), MatchId), first + 1)
-        shown = ids[:first]
-        return MatchResultConnection(
-            nodes=await _results(services, shown),
-            page_info=PageInfo(
-                has_next_page=len(ids) > first,
-                end_cursor=encode_cursor(_CURSOR, shown[-1]) if shown else None,
-            ),
-        )
+        shown, page_info = page_of(_CURSOR, ids, first, str)
+        return MatchResultConnection(nodes=await _results(services, shown), page_info=page_info)
 
 
 @strawberry.type
@@ -90,6 +91,10 @@ class ResultSubscriptions:
                     last = ids[-1]
 
 
+def result_cursor(match_id: MatchId) -> str:
+    return encode_cursor(_CURSOR, match_id)
+
+
 async def _ids_after(services: Services, last: MatchId | None, limit: int) -> list[MatchId]:
     ids = await services.projector[History].results(limit, last)
     if ids is None:
@@ -97,13 +102,13 @@ async def _ids_after(services: Services, last: MatchId | None, limit: int) -> li
     return ids
 
 
-async def _results(services: Services, ids: list[MatchId]) -> list[MatchResult]:
+async def _results(services: Services, ids: Sequence[MatchId]) -> list[MatchResult]:
     """The results of these matches, without any that are damaged."""
     found, results = await current_matches(services, ids), []
     for id in ids:
         match found.get(id):
             case Match() as match:
-                results.append(MatchResult(cursor=encode_cursor(_CURSOR, id), match=match))
+                results.append(MatchResult(cursor=result_cursor(id), match=match))
             case NeedsNewerRelease() as error:
                 raise error  # a reader who went past it would never see it
     return results

@@ -13,7 +13,6 @@ from starlette.routing import Route
 from api.services import Services
 from infra.errors import StorageUnavailable
 from infra.telemetry import metrics
-from projections.projector import Projector
 
 PROBE_SECONDS: Final = 2.0
 
@@ -37,12 +36,13 @@ async def ready(request: Request) -> Response:
 
 async def measurements(request: Request) -> Response:
     """The metrics, in Prometheus's text format."""
-    metrics.DATABASE_UP.set(await _succeeds(_note_lag(request.app.state.services.projector)))
+    metrics.DATABASE_UP.set(await _succeeds(_read_gauges(request.app.state.services)))
     return Response(generate_latest(), media_type=CONTENT_TYPE_PLAIN_0_0_4)
 
 
-async def _note_lag(projector: Projector) -> None:
-    for each in await projector.progress():
+async def _read_gauges(services: Services) -> None:
+    metrics.OPEN_REPORTS.set(await services.reports.count())
+    for each in await services.projector.progress():
         metrics.PROJECTION_LAG.labels(each.name).set(each.head - each.position)
 
 

@@ -3,8 +3,8 @@
 import asyncio
 import logging
 import time
-from collections.abc import Awaitable, Callable
-from contextlib import aclosing
+from collections.abc import AsyncIterator, Awaitable, Callable
+from contextlib import aclosing, asynccontextmanager, nullcontext, suppress
 from functools import partial
 from typing import Any, Final, NamedTuple, TypeAlias
 
@@ -26,6 +26,8 @@ from api.transport.request import GraphQLRequest
 from api.transport.sockets import Sockets
 from api.transport.token_watch import TokenWatch
 from domain.refusals import Refused
+from infra.accounts.accounts import Viewer
+from infra.errors import StorageUnavailable
 from infra.live.move_lane import Arrival
 from infra.scheduling.bills import Bill
 from infra.scheduling.slices import checkpoint
@@ -139,7 +141,7 @@ class Gateway:
             SUBSCRIBERS.inc()
             try:
                 await scheduler.turn(bill.share)
-                async with block, aclosing(answers):
+                async with block, aclosing(answers), self._subscribed(token):
                     await self._tokens.watch(block, token)
                     async for answer in answers:
                         place.hold_answer(size := len(answer))
@@ -170,6 +172,7 @@ class Gateway:
     async def _execute(self, admitted: AdmittedOperation) -> str:
         operation, variables, (address, token), *_ = admitted
         began = time.perf_counter()
+        await self._note_request(token)
         answer = await self._engine.execute(
             operation, variables, Context(self.services, token, address)
         )
@@ -186,6 +189,20 @@ class Gateway:
         if (seconds := bill.seconds + payload.seconds) > PAID_IN_SECONDS:
             self.services.rates.charge_work(address, seconds)
         return answer
+
+    async def _note_request(self, token: str | None) -> Viewer | None:
+        """Counts the token's holder as being around. An outage is for the operation to report."""
+        with suppress(StorageUnavailable):
+            if token and (viewer := await self.services.accounts.authenticate(token)):
+                self.services.presence.note_request(viewer.player_id)
+                return viewer
+        return None
+
+    @asynccontextmanager
+    async def _subscribed(self, token: str | None) -> AsyncIterator[None]:
+        viewer = await self._note_request(token)
+        with self.services.presence.subscription(viewer.player_id) if viewer else nullcontext():
+            yield
 
     async def _pay(self, address: str, bill: Bill) -> None:
         """Charges a subscription's work so far, and waits while the address is over its rate."""

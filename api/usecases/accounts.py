@@ -1,32 +1,47 @@
 """Signing up and in, tokens, and changing or deleting one's account."""
 
 from datetime import datetime
-from functools import partial
 
 from api.services import Services
 from api.usecases.permissions import Caller, Role, requires
 from api.usecases.withdrawal import withdraw
-from infra.accounts.accounts import Session
+from infra.accounts.credentials import Session
 from infra.accounts.names import lookup_key
+from infra.accounts.request_secrets import RequestSecret
 from infra.accounts.tokens import IssuedToken, TokenScope
+from infra.ids import parse_id
 from infra.live.formats import require_readable, scope_format
 
 
 @requires(Role.ANYONE)
 async def register(
-    services: Services, caller: Caller, name: str, password: str | None, *, is_bot: bool
+    services: Services,
+    caller: Caller,
+    name: str,
+    password: str | None,
+    *,
+    is_bot: bool,
+    secret: str | None = None,
 ) -> Session:
     """Makes an account and its first token."""
     await services.rates.admit_registration(caller.address)
-    return await services.accounts.register(name, password, is_bot)
+    return await services.accounts.credentials.register(name, password, is_bot, _secret(secret))
 
 
 @requires(Role.ANYONE)
 async def log_in(services: Services, caller: Caller, name: str, password: str) -> Session:
     """Makes another token for an account that has a password."""
-    key = lookup_key(name) or ""  # so that every spelling shares one allowance
-    await services.rates.admit_password_check(caller.address, key)
-    return await services.accounts.log_in(name, password)
+    await _admit_guess(services, caller, name)
+    return await services.accounts.credentials.log_in(name, password)
+
+
+@requires(Role.ANYONE)
+async def recover_account(
+    services: Services, caller: Caller, name: str, code: str, new_password: str
+) -> Session:
+    """Trades a recovery code for a new password and a token, which is then the only one."""
+    await _admit_guess(services, caller, name)
+    return await services.accounts.credentials.recover(name, code, new_password)
 
 
 @requires(Role.READER)
@@ -35,7 +50,7 @@ async def log_out(services: Services, caller: Caller) -> None:
     await services.accounts.revoke_token(caller.token_holder, caller.token_holder.token_id)
 
 
-@requires(Role.MANAGER)
+@requires(Role.OWNER)
 async def log_out_everywhere(services: Services, caller: Caller) -> None:
     """Revokes all of the account's tokens."""
     await services.accounts.revoke_all_tokens(caller.token_holder)
@@ -51,32 +66,65 @@ async def create_token(
     return await services.accounts.create_token(caller.token_holder, name, scope, expires_at, most)
 
 
-@requires(Role.MANAGER)
+@requires(Role.READER)
 async def revoke_token(services: Services, caller: Caller, token_id: str) -> None:
-    """Revokes one of the account's tokens."""
+    """Revokes one of the account's tokens. A limited token can revoke only itself."""
+    if parse_id(token_id) != caller.token_holder.token_id:
+        caller.require(Role.OWNER)
     await services.accounts.revoke_token(caller.token_holder, token_id)
 
 
 @requires(Role.OWNER)
 async def set_password(
-    services: Services, caller: Caller, new: str, current: str | None, *, keep_other_tokens: bool
+    services: Services,
+    caller: Caller,
+    new: str,
+    current: str | None,
+    *,
+    keep_other_tokens: bool,
+    secret: str | None = None,
 ) -> None:
     """Sets a first password, or replaces one."""
     await services.rates.admit_password_check(caller.address, caller.id)
-    await services.accounts.set_password(caller.token_holder, new, current, keep_other_tokens)
+    await services.accounts.credentials.set_password(
+        caller.token_holder, new, current, keep_other_tokens, _secret(secret)
+    )
+
+
+@requires(Role.OWNER)
+async def create_recovery_code(services: Services, caller: Caller, password: str | None) -> str:
+    """Makes a one-time code for the owner to keep, in place of any earlier one."""
+    await services.rates.admit_password_check(caller.address, caller.id)
+    return await services.accounts.credentials.create_recovery_code(caller.token_holder, password)
 
 
 @requires(Role.MANAGER)
-async def update_account(services: Services, caller: Caller, *, is_bot: bool | None) -> None:
+async def update_account(
+    services: Services, caller: Caller, *, name: str | None, is_bot: bool | None
+) -> None:
     """Changes what everyone sees of the caller. None leaves a value as it is."""
-    if is_bot is not None:
-        await services.accounts.set_bot(caller.token_holder, is_bot)
+    if name is not None:
+        caller.require(Role.OWNER)
+    renames_per_day = services.limits.renames_per_day if services.limits.rate_limit else None
+    await services.accounts.update(caller.token_holder, name, is_bot, renames_per_day)
+    await services.corrections.relist([caller.id])
 
 
 @requires(Role.OWNER)
 async def delete_account(services: Services, caller: Caller, password: str | None) -> None:
     """Takes the caller away from every table, and erases what is personal."""
     await services.rates.admit_password_check(caller.address, caller.id)
-    leave_tables = partial(withdraw, services, caller.id)
-    await services.accounts.erase(caller.token_holder, password, before_erasing=leave_tables)
-    await leave_tables()  # another of the player's clients may have sat down meanwhile
+    await services.accounts.prove_owner(caller.token_holder, password)
+    await withdraw(services, caller.id)  # first, so that a failure here can be retried
+    await services.accounts.erase_own(caller.token_holder)
+    await withdraw(services, caller.id)  # another of the player's clients may have sat down
+    await services.corrections.relist([caller.id])
+
+
+async def _admit_guess(services: Services, caller: Caller, name: str) -> None:
+    key = lookup_key(name) or ""  # so that every spelling shares one allowance
+    await services.rates.admit_password_check(caller.address, key)
+
+
+def _secret(text: str | None) -> RequestSecret | None:
+    return None if text is None else RequestSecret(text)

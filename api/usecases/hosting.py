@@ -3,8 +3,6 @@
 The match itself refuses anyone but its host.
 """
 
-import re
-import unicodedata
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from typing import Final
@@ -15,15 +13,13 @@ from domain.match.commands import AddBot, Cancel, Create, RemovePlayer, Start
 from domain.match.ids import MatchId, PlayerId
 from domain.match.options import BotLevel, Options
 from domain.match.request import check_request_id
-from domain.refusals import InvalidInput, RefusalCode, Refused
+from domain.refusals import RefusalCode, Refused
+from domain.user_text import tidy_line
 from infra.matches.command_path import CommandResult
 from projections.active_matches import ActiveMatches
 from projections.lobbies import Lobbies
 
 MAX_TITLE_LENGTH: Final = 80
-
-# Controls, lone surrogates, and the overrides that turn the text after them around.
-_FORBIDDEN: Final = re.compile("[\x00-\x1f\x7f-\x9f\ud800-\udfff\u202a-\u202e\u2066-\u2069]")
 
 
 @requires(Role.PLAYER)
@@ -93,7 +89,7 @@ async def open_lobby(
     services: Services, host: PlayerId, create: Create, title: str | None, request_id: str | None
 ) -> CommandResult:
     """Creates a match with a tidy title, within the host's limit of open lobbies."""
-    title = _tidy(title or "") or None
+    title = tidy_line(title or "", "title", MAX_TITLE_LENGTH) or None
     check_request_id(request_id)
     async with room_for_a_lobby(services, host, request_id):
         return await services.commands.create(host, create, title=title, request_id=request_id)
@@ -140,15 +136,3 @@ async def room_for_bots(
             )
             raise Refused(RefusalCode.RATE_LIMITED, message)
         yield
-
-
-def _tidy(title: str) -> str:
-    """The title in NFC, with single spaces. Raises `InvalidInput` if it is not allowed."""
-    title = " ".join(title.replace("\ufeff", "").split())
-    if len(title) <= MAX_TITLE_LENGTH * 4:  # NFC shortens a text to a quarter at most
-        title = unicodedata.normalize("NFC", title)
-    if len(title) > MAX_TITLE_LENGTH:
-        raise InvalidInput(f"title can have at most {MAX_TITLE_LENGTH} characters")
-    if found := _FORBIDDEN.search(title):
-        raise InvalidInput(f"title cannot hold the control character U+{ord(found[0]):04X}")
-    return title

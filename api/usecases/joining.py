@@ -4,7 +4,9 @@ from api.services import Services
 from api.usecases.permissions import Caller, Role, requires
 from domain.match.commands import Join, Leave
 from domain.match.ids import MatchId, PlayerId
+from domain.match.state import Match
 from domain.refusals import RefusalCode, Refused, quoted
+from infra.ids import match_id_in_link
 from infra.matches.command_path import CommandResult
 
 
@@ -29,8 +31,10 @@ async def join_match(
 async def accept_invitation(
     services: Services, caller: Caller, code: str, entropy: str, request_id: str | None = None
 ) -> CommandResult:
-    """Takes the next free seat in the private match that has this code."""
+    """Takes the next free seat in the private match that has this code, or in a link's match."""
     match_id = await services.secrets.match_for_invitation(code)
+    if match_id is None and (linked := match_id_in_link(code)):
+        return await join_match(services, caller, linked, entropy, code, request_id)
     if match_id is None:
         raise Refused(RefusalCode.NOT_FOUND, f"no match has the invitation code {quoted(code)}")
     return await _join(services, caller, match_id, entropy, request_id)
@@ -48,6 +52,10 @@ async def _join(
     services: Services, caller: Caller, match_id: MatchId, entropy: str, request_id: str | None
 ) -> CommandResult:
     await services.rates.admit_join(caller.address, match_id)
+    match = await _known(services, match_id)
+    is_newcomer = match is not None and caller.id not in match.players
+    if match and is_newcomer and await services.blocks.blocked_among(match.host, [caller.id]):
+        raise Refused(RefusalCode.FORBIDDEN, "the host keeps no seat for you at this table")
     return await services.commands.execute(
         match_id, Join(entropy), caller.id, request_id=request_id
     )
@@ -58,7 +66,7 @@ async def _check_admission(
 ) -> None:
     """Refuses an outsider at a private match or a rematch. The match itself checks the rest."""
     matches = services.matches
-    match = matches[match_id].match or await matches.current(match_id)
+    match = await _known(services, match_id)
     if match is None or not (match.options.private or match.rematch_of):
         return
     if code and await services.secrets.match_for_invitation(code) == match_id:
@@ -71,3 +79,8 @@ async def _check_admission(
         raise Refused(RefusalCode.FORBIDDEN, "a rematch is for the players of the earlier match")
     problem = "that is not its invitationCode" if code else "joining takes its invitationCode"
     raise Refused(RefusalCode.FORBIDDEN, f"the match is private, and {problem}")
+
+
+async def _known(services: Services, match_id: MatchId) -> Match | None:
+    """The match at any recent version."""
+    return services.matches[match_id].match or await services.matches.current(match_id)

@@ -1,40 +1,148 @@
-"""What an operator can do to accounts and matches."""
+"""What moderators and the operator do to accounts and matches. Each act is safe to repeat."""
 
-import asyncio
+import secrets
 from functools import partial
+from typing import NamedTuple
 
 from api.services import Services
 from api.usecases.permissions import Caller, Role, requires
-from api.usecases.withdrawal import withdraw
+from api.usecases.warrants import warrant_against, warrant_for
+from api.usecases.withdrawal import expel
 from domain.match.commands import Cancel
 from domain.match.ids import MatchId, PlayerId
-from infra.accounts.accounts import REVOCATION_SECONDS
+from domain.match.state import Match, MatchStatus
+from domain.refusals import RefusalCode, Refused
 from infra.maintenance.mending import take_back_mended
 from infra.matches.command_path import CommandResult
+from infra.moderation.acts import ActKind, RecordedAct
+from infra.moderation.moderation import recording
+from projections.history import History
 
 
-@requires(Role.OPERATOR)
-async def ban(services: Services, caller: Caller, player_id: PlayerId) -> list[MatchId]:
-    """Stops an account's tokens and password from working, and takes it out of its matches.
+class Ban(NamedTuple):
+    """The matches that a banned player was put out of, and those that were voided."""
 
-    Returns the matches that it left.
+    left: list[MatchId]
+    voided: list[MatchId]
+
+
+# Players
+
+
+@requires(Role.MODERATOR)
+async def ban(
+    services: Services, caller: Caller, player_id: PlayerId, reason: str, *, void: bool = False
+) -> Ban:
+    """Stops an account's tokens and password, and takes it out of its matches and off the boards.
+
+    With `void`, none of its rated matches counts any more, those that others play on included.
     """
-    await services.accounts.set_banned(player_id, True)
-    # Until then a server may still trust a token, and the player could take another seat.
-    await asyncio.sleep(REVOCATION_SECONDS)
-    return await withdraw(services, player_id)
+    warrant = await warrant_against(services, caller, player_id, reason)
+    await services.accounts.set_banned(player_id, True, recording(ActKind.BAN, player_id, warrant))
+    left, voided = await expel(services, player_id), []
+    if void:
+        history = await services.projector.up_to_date(History)
+        rated = await history.rated_matches_of(player_id)
+        voided = await services.moderation.set_void(rated, True, warrant)
+    await services.corrections.relist([player_id])
+    return Ban(left, voided)
+
+
+@requires(Role.MODERATOR)
+async def unban(services: Services, caller: Caller, player_id: PlayerId, reason: str) -> None:
+    """Lets an account's tokens and password work again, and puts it back on the boards."""
+    warrant = await warrant_against(services, caller, player_id, reason)
+    await services.accounts.set_banned(
+        player_id, False, recording(ActKind.UNBAN, player_id, warrant)
+    )
+    await services.corrections.relist([player_id])
+
+
+@requires(Role.MODERATOR)
+async def rename(
+    services: Services, caller: Caller, player_id: PlayerId, name: str | None, reason: str
+) -> None:
+    """Gives an account this name, or else a plain one."""
+    warrant = await warrant_against(services, caller, player_id, reason)
+    name = f"Player {secrets.randbelow(10**8):08}" if name is None else name
+    await services.accounts.rename(player_id, name, recording(ActKind.RENAME, player_id, warrant))
 
 
 @requires(Role.OPERATOR)
-async def unban(services: Services, caller: Caller, player_id: PlayerId) -> None:
-    """Lets an account's tokens and password work again."""
-    await services.accounts.set_banned(player_id, False)
+async def erase(services: Services, caller: Caller, player_id: PlayerId, reason: str) -> None:
+    """Erases an account as its owner could, and puts it out of its matches."""
+    warrant = warrant_for(services, caller, reason)
+    await services.accounts.erase(player_id, recording(ActKind.ERASE, player_id, warrant))
+    await expel(services, player_id)
+    await services.corrections.relist([player_id])
 
 
 @requires(Role.OPERATOR)
-async def cancel_any_match(services: Services, caller: Caller, match_id: MatchId) -> CommandResult:
+async def issue_recovery_code(
+    services: Services, caller: Caller, player_id: PlayerId, reason: str
+) -> str:
+    """Makes a one-time code for a player who has lost their way in."""
+    record = recording(
+        ActKind.ISSUE_RECOVERY_CODE, player_id, warrant_for(services, caller, reason)
+    )
+    return await services.accounts.credentials.issue_recovery_code(player_id, record)
+
+
+@requires(Role.OPERATOR)
+async def set_moderator(
+    services: Services, caller: Caller, player_id: PlayerId, is_moderator: bool, reason: str
+) -> None:
+    """Appoints a moderator, or dismisses one."""
+    warrant = warrant_for(services, caller, reason)
+    await services.moderation.set_moderator(player_id, is_moderator, warrant)
+
+
+# Matches
+
+
+@requires(Role.MODERATOR)
+async def void_match(
+    services: Services, caller: Caller, match_id: MatchId, reason: str
+) -> CommandResult:
+    """Takes a finished match out of all ratings. Its record is unchanged."""
+    warrant, match = warrant_for(services, caller, reason), await _match(services, match_id)
+    if match.status is not MatchStatus.FINISHED:
+        raise Refused(RefusalCode.WRONG_STATUS, f"the match is {match.status}, not FINISHED")
+    await services.moderation.set_void([match_id], True, warrant)
+    return CommandResult(match)
+
+
+@requires(Role.MODERATOR)
+async def restore_match(
+    services: Services, caller: Caller, match_id: MatchId, reason: str
+) -> CommandResult:
+    """Lets a void match count again."""
+    warrant, match = warrant_for(services, caller, reason), await _match(services, match_id)
+    await services.moderation.set_void([match_id], False, warrant)
+    return CommandResult(match)
+
+
+@requires(Role.MODERATOR)
+async def clear_title(
+    services: Services, caller: Caller, match_id: MatchId, reason: str
+) -> CommandResult:
+    """Deletes the title that a host gave a match."""
+    match = await _match(services, match_id)
+    warrant = await warrant_against(services, caller, match.host, reason)
+    await services.secrets.clear_title(match_id, recording(ActKind.CLEAR_TITLE, match_id, warrant))
+    return CommandResult(match)
+
+
+@requires(Role.MODERATOR)
+async def cancel_any_match(
+    services: Services, caller: Caller, match_id: MatchId, reason: str
+) -> CommandResult:
     """Ends a lobby or a running match without a result."""
-    return await services.commands.execute(match_id, Cancel(), actor=None)
+    warrant = warrant_for(services, caller, reason)
+    result = await services.commands.execute(match_id, Cancel(), actor=None)
+    if result.refusal is None:
+        await services.moderation.record(ActKind.CANCEL, match_id, warrant)
+    return result
 
 
 @requires(Role.OPERATOR)
@@ -46,3 +154,20 @@ async def retire_if_damaged(services: Services, caller: Caller, match_id: MatchI
     if is_damaged:
         await database.in_writer(partial(log.set_aside.retire, match_id))
     return is_damaged
+
+
+# The log
+
+
+@requires(Role.MODERATOR)
+async def list_acts(
+    services: Services, caller: Caller, limit: int, before: int | None, subject: str | None
+) -> list[RecordedAct]:
+    """A page of all acts, or of those on one player or match, newest first."""
+    return await services.moderation.acts(limit, before, subject)
+
+
+async def _match(services: Services, match_id: MatchId) -> Match:
+    if (match := await services.matches.current(match_id)) is None:
+        raise Refused(RefusalCode.NOT_FOUND, "there is no such match")
+    return match

@@ -22,6 +22,7 @@ class Role(Enum):
     PLAYER = auto()  # has a FULL token, or is the server acting for a player
     MANAGER = auto()  # has a FULL token, and so may change the account
     OWNER = auto()  # has a FULL token that does not expire
+    MODERATOR = auto()  # is an OWNER whom the operator has appointed, or the operator
     OPERATOR = auto()  # runs a `ciub` command
     SERVER = auto()  # is one of the workers
 
@@ -30,6 +31,7 @@ _STRANGER: Final = frozenset({Role.ANYONE})
 _READER: Final = _STRANGER | {Role.READER}
 _MANAGER: Final = _READER | {Role.PLAYER, Role.MANAGER}
 _OWNER: Final = _MANAGER | {Role.OWNER}
+_MODERATOR: Final = _OWNER | {Role.MODERATOR}
 
 
 class Caller(NamedTuple):
@@ -66,6 +68,12 @@ class Caller(NamedTuple):
         assert self.viewer is not None
         return self.viewer
 
+    async def with_appointment(self, services: Services) -> "Caller":
+        """This caller, as a moderator if that is true at this very moment."""
+        if Role.OWNER in self.roles and await services.moderation.is_moderator(self.id):
+            return self._replace(roles=_MODERATOR)
+        return self
+
     def require(self, role: Role) -> None:
         """Raises `Refused` unless the caller has the role."""
         if role not in self.roles:
@@ -77,14 +85,15 @@ class Caller(NamedTuple):
             problem = invalid if self.sent_token else "no token came"
             message = f"{problem}; register or log in, and send Authorization: Bearer <token>"
             return Refused(RefusalCode.UNAUTHENTICATED, message)
-        if self.roles == _READER and role in _OWNER:
+        if self.roles == _READER and role in _MODERATOR:
             return Refused(RefusalCode.FORBIDDEN, "this token can only read")
-        if self.roles == _MANAGER and role is Role.OWNER:
+        if self.roles == _MANAGER and role in _MODERATOR:
             return Refused(RefusalCode.FORBIDDEN, "a token that expires cannot do this")
-        return Refused(RefusalCode.FORBIDDEN, f"only the {role.name.lower()} can do this")
+        who = "a moderator" if role is Role.MODERATOR else f"the {role.name.lower()}"
+        return Refused(RefusalCode.FORBIDDEN, f"only {who} can do this")
 
 
-OPERATOR: Final = Caller(_STRANGER | {Role.OPERATOR})
+OPERATOR: Final = Caller(_STRANGER | {Role.MODERATOR, Role.OPERATOR})
 SERVER: Final = Caller(_STRANGER | {Role.SERVER})
 
 

@@ -4,35 +4,23 @@ Callers at two replicas may both find no table, and both open one. So whoever si
 again, and gives the table up for an older one. Of any two tables, the later one's host sees both.
 """
 
-import asyncio
-from collections.abc import Sequence
-from contextlib import suppress
-from statistics import fmean
 from typing import Final
 
 from api.services import Services
 from api.usecases.hosting import room_for_a_lobby
 from api.usecases.permissions import Caller, Role, requires
 from api.usecases.repeats import earlier_result
+from api.usecases.table_choice import TableChoice
 from domain.match import commands
 from domain.match.fairness import check_entropy
-from domain.match.ids import MatchId, PlayerId
+from domain.match.ids import PlayerId
 from domain.match.options import Options
 from domain.match.request import check_request_id
-from domain.match.state import Match, MatchStatus
 from domain.refusals import RefusalCode, Refused
-from infra.errors import StorageUnavailable
 from infra.matches.command_path import CommandResult
 from infra.scheduling.bills import out_of_turn
 from projections.active_matches import ActiveMatches
-from projections.lobbies import Lobbies, LobbyCriteria
-from projections.projector import WAIT_SECONDS
-from projections.ratings.ratings import Ratings
-from projections.ratings.skill import Skill
 
-NEAR: Final = 10.0  # in rating points, of which a newcomer's first win brings about 3
-WIDENING_PER_SECOND: Final = 0.5
-TABLES_CONSIDERED: Final = 100
 MAX_MOVES_TO_OLDER_TABLES: Final = 10
 
 
@@ -67,6 +55,7 @@ class _Search:
         self._options = options
         self._join = commands.Join(entropy)
         self._request_id = request_id
+        self._choice = TableChoice(services, player, options)
 
     async def _repeated(self) -> CommandResult | None:
         """The earlier result if this request has already seated the player, or else None."""
@@ -84,11 +73,12 @@ class _Search:
 
     async def run(self) -> CommandResult:
         """Seats the player, who gives up a table of their own while an older one suits."""
+        await self._leave_the_absent()
         for _ in range(MAX_MOVES_TO_OLDER_TABLES):
             result = await self._sit_down()
             own = result.match
             is_alone = own and own.players == (self._player,)
-            if not (own and is_alone and await self._suitable_tables(older_than=own.id)):
+            if not (own and is_alone and await self._choice.suitable_tables(older_than=own.id)):
                 return result
             given_up = await self._services.commands.execute(
                 own.id, commands.Cancel(), self._player, expected_version=own.version
@@ -99,7 +89,7 @@ class _Search:
 
     async def _sit_down(self) -> CommandResult:
         """Joins the first suitable table that takes the player, or else opens one."""
-        tables = await self._suitable_tables()
+        tables = await self._choice.suitable_tables()
         # Only now, since the same request at another replica may just have filled a table.
         if earlier := await self._repeated():
             return earlier
@@ -120,38 +110,15 @@ class _Search:
                 reserved.match_id, create, self._player, request_id=self._request_id
             )
 
-    async def _suitable_tables(self, older_than: MatchId | None = None) -> list[Match]:
-        """The tables that the player sits at, or else those near in rating, oldest first."""
-        lobbies = await self._services.projector.up_to_date(Lobbies)
-        ids = await lobbies.oldest(LobbyCriteria.exactly(self._options), TABLES_CONSIDERED)
-        if older_than is not None:
-            ids = ids[: ids.index(older_than)] if older_than in ids else []
-        tables = [
-            table
-            for table in await self._services.matches.readable(ids)
-            if table.status is MatchStatus.OPEN and self._player not in table.removed
-        ]
-        if own := [table for table in tables if self._player in table.players]:
-            return own
-        return await self._near_in_rating(tables) if tables else []
+    async def _leave_the_absent(self) -> None:
+        """Gives up each seat at which the player would wait, or play, with someone who has gone.
 
-    async def _near_in_rating(self, tables: Sequence[Match]) -> list[Match]:
-        """The tables whose mean rating is near the player's. A longer wait allows a wider gap."""
-        players = {self._player, *(player for table in tables for player in table.players)}
-        skills = await self._skills(players)
-        ratings = {player: skills.get(player, Skill()).rating for player in players}
-        now = self._services.now()
-
-        def is_near(table: Match) -> bool:
-            gap = abs(ratings[self._player] - fmean(ratings[each] for each in table.players))
-            waited = max(0.0, (now - table.created_at).total_seconds())
-            return gap <= NEAR + WIDENING_PER_SECOND * waited
-
-        return list(filter(is_near, tables))
-
-    async def _skills(self, players: set[PlayerId]) -> dict[PlayerId, Skill]:
-        """The players' skills, or none if the ratings are slow: play does not wait for them."""
-        with suppress(StorageUnavailable, TimeoutError):
-            async with asyncio.timeout(WAIT_SECONDS):
-                return await self._services.projector[Ratings].skills(players)
-        return {}
+        A host leaves last, since that closes the table.
+        """
+        for table in await self._choice.own_tables():
+            others = set(table.players) - {self._player}
+            absent = others - await self._choice.around([table])
+            if absent and (absent == others or table.host != self._player):
+                await self._services.commands.execute(
+                    table.id, commands.Leave(), self._player, expected_version=table.version
+                )

@@ -27,6 +27,9 @@ async def rematch(
     earlier = _check_earlier(await services.matches.current(match_id), player)
     later_id = (await services.secrets.rematches([match_id])).get(match_id)
     result = CommandResult(await services.matches.current(later_id) if later_id else None)
+    is_seated = result.match is not None and player in result.match.players
+    if not is_seated and set(earlier.players) & await services.blocks.estranged(player):
+        raise Refused(RefusalCode.FORBIDDEN, "a block keeps you and one of the players apart")
     if result.match is None:
         result = await _open(services, earlier, player, request_id)
     match = result.match

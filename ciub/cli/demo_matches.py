@@ -59,7 +59,9 @@ async def register_players(store: Store, number: int) -> list[PlayerId]:
     players: list[PlayerId] = []
     while len(players) < number:
         try:
-            players.append((await accounts.register(next(names), is_bot=True)).player_id)
+            players.append(
+                (await accounts.credentials.register(next(names), is_bot=True)).player_id
+            )
         except Refused as refusal:
             if refusal.code is not RefusalCode.NAME_TAKEN:
                 raise

@@ -2,6 +2,7 @@
 
 import os
 import re
+import secrets
 import uuid
 from collections.abc import Generator
 from contextlib import closing
@@ -67,10 +68,15 @@ class Client:
     def register(self, name: str, password: str | None = None, *, is_bot: bool = False) -> None:
         """Makes an account, and acts for it from now on."""
         input = {"name": name, "password": password, "isBot": is_bot}
-        self._sign_in("register", input, is_repeatable=False)
+        try:
+            self._sign_in("register", input | {"requestSecret": secrets.token_urlsafe(32)})
+        except ClientError as error:
+            if error.code != "BAD_USER_INPUT" or "requestSecret" not in error.message:
+                raise
+            self._sign_in("register", input, is_repeatable=False)  # as release 1.0 needs it
 
     def log_in(self, name: str, password: str) -> None:
-        self._sign_in("logIn", {"name": name, "password": password}, is_repeatable=True)
+        self._sign_in("logIn", {"name": name, "password": password})
 
     # Any GraphQL
 
@@ -216,7 +222,7 @@ class Client:
                     named_on.pop(news["match"]["id"], None)
                     yield rewinds, news["match"]
 
-    def _sign_in(self, mutation: str, input: Json, *, is_repeatable: bool) -> None:
+    def _sign_in(self, mutation: str, input: Json, *, is_repeatable: bool = True) -> None:
         document = documents.sign_in(mutation)
         data = self._server.request(document, {"input": input}, is_repeatable=is_repeatable)
         self._server.token, self._player_id = (

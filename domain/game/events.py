@@ -199,6 +199,13 @@ class PlayerTimedOut(Value, frozen=True):
     dice: tuple[DieCode, ...]
 
 
+class PlayerExpelled(Value, frozen=True):
+    """A moderator put a player out of the game, and their `dice` went back to the supply."""
+
+    seat: int
+    dice: tuple[DieCode, ...]
+
+
 class MatchFinished(Value, frozen=True):
     """The game ended with these standings. It does not know the `seed`: the match fills that in."""
 
@@ -207,6 +214,7 @@ class MatchFinished(Value, frozen=True):
     seed: str = ""
 
 
+DepartureEvent: TypeAlias = PlayerResigned | PlayerTimedOut | PlayerExpelled
 SeatEvent: TypeAlias = (
     TurnStarted
     | PhaseStarted
@@ -226,7 +234,6 @@ SeatEvent: TypeAlias = (
     | DieTraded
     | DieExchanged
     | TurnEnded
-    | PlayerResigned
-    | PlayerTimedOut
+    | DepartureEvent
 )
 GameEvent: TypeAlias = SeatEvent | MatchFinished

@@ -63,7 +63,11 @@ def evolve(position: Position, event: events.GameEvent) -> Position:
             )
         case events.OpusMagnumWon(seat, points):
             return replace(_award(position, seat, OPUS_MAGNUM.code, points), opus_magnum_seat=seat)
-        case events.PlayerResigned(seat, owned) | events.PlayerTimedOut(seat, owned):
+        case (
+            events.PlayerResigned(seat, owned)
+            | events.PlayerTimedOut(seat, owned)
+            | events.PlayerExpelled(seat, owned)
+        ):
             position = _transfer(position, seat, owned, [])
             position = _with_seat(position, seat, replace(position.seats[seat], marker=None))
             return replace(position, departed=(*position.departed, seat))

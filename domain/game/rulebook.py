@@ -4,7 +4,7 @@ from domain.game import legality, moves, turns
 from domain.game.candidates import candidates
 from domain.game.chance import Chance
 from domain.game.effects import effects
-from domain.game.events import GameEvent, PlayerResigned, PlayerTimedOut
+from domain.game.events import DepartureEvent, GameEvent, PlayerResigned
 from domain.game.position import Position
 from domain.game.rules import RuleSet
 from domain.game.setup import Setup, set_up
@@ -54,8 +54,6 @@ class Rulebook:
         """The events of a legal move."""
         return effects(position, move, chance)
 
-    def depart(
-        self, position: Position, seat: int, how: type[PlayerResigned | PlayerTimedOut]
-    ) -> list[GameEvent]:
+    def depart(self, position: Position, seat: int, how: type[DepartureEvent]) -> list[GameEvent]:
         """The events of a seat's leaving the game."""
         return turns.depart(position, seat, how)

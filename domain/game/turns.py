@@ -13,7 +13,7 @@ def end_turn(position: Position) -> list[events.GameEvent]:
 
 
 def depart(
-    position: Position, seat: int, how: type[events.PlayerResigned | events.PlayerTimedOut]
+    position: Position, seat: int, how: type[events.DepartureEvent]
 ) -> list[events.GameEvent]:
     """The events of a seat's leaving the game, with the end of the turn or game if that follows."""
     departure = how(seat, tuple(die.code for die in position.seats[seat].dice))

@@ -72,6 +72,12 @@ class RestartClock(_Command, frozen=True, tag="restart-clock"):
     """From the server: give the player on turn a fresh clock, after an outage."""
 
 
+class Expel(_Command, frozen=True, tag="expel"):
+    """From the server, for a moderator: take a player out of a lobby or a running game."""
+
+    player: PlayerId
+
+
 Command: TypeAlias = (
     Create
     | Join
@@ -84,4 +90,5 @@ Command: TypeAlias = (
     | Expire
     | TimeOut
     | RestartClock
+    | Expel
 )

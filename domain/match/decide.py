@@ -4,11 +4,11 @@ from datetime import datetime, timedelta
 
 from msgspec.structs import replace
 
-from domain.game.events import MatchFinished, PlayerTimedOut, TurnStarted
+from domain.game.events import MatchFinished, PlayerExpelled, PlayerTimedOut, TurnStarted
 from domain.game.notation import parse_move
 from domain.game.position import Position
 from domain.match import commands, lobby
-from domain.match.events import CancelReason, ClockRestarted, Event, MatchCancelled
+from domain.match.events import CancelReason, ClockRestarted, Event, MatchCancelled, PlayerLeft
 from domain.match.ids import PlayerId
 from domain.match.request import Request
 from domain.match.state import Match, MatchStatus
@@ -74,8 +74,24 @@ def _for_the_server(match: Match, request: Request, seed: bytes) -> list[Event]:
             if match.has_ended:
                 raise Refused(RefusalCode.WRONG_STATUS, f"the match is already {match.status}")
             return [MatchCancelled(CancelReason.OPERATOR, seed.hex())]
+        case commands.Expel(player):
+            return _expel(match, player)
         case _:
             raise Refused(RefusalCode.FORBIDDEN, "only a player can do that")
+
+
+def _expel(match: Match, player: PlayerId) -> list[Event]:
+    seat = match.seat_of(player)
+    if seat is None:
+        raise Refused(RefusalCode.NOT_FOUND, "that player does not sit at this table")
+    if match.status is MatchStatus.OPEN:
+        if player == match.host:
+            raise Refused(RefusalCode.WRONG_STATUS, "a lobby needs its host; cancel it instead")
+        return [PlayerLeft(seat, player, removed=False)]
+    position = _running_game(match)
+    if seat in position.departed:
+        raise Refused(RefusalCode.WRONG_STATUS, f"seat {seat} has left the game")
+    return [*rulebook_of(match).depart(position, seat, PlayerExpelled)]
 
 
 def _play(match: Match, actor: PlayerId, move: str, seed: bytes) -> list[Event]:

@@ -89,6 +89,8 @@ def _what_the_seat_did(event: game.SeatEvent) -> str:
             return "resigned"
         case game.PlayerTimedOut():
             return "ran out of time and left the game"
+        case game.PlayerExpelled():
+            return "was put out of the game by a moderator"
         case _:
             assert_never(event)
 

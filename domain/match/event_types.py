@@ -38,6 +38,7 @@ EVENT_TYPES: Final[Mapping[str, type[Event]]] = {
     "turn-ended.1": game.TurnEnded,
     "player-resigned.1": game.PlayerResigned,
     "player-timed-out.1": game.PlayerTimedOut,
+    "player-expelled.1": game.PlayerExpelled,
     "match-finished.1": game.MatchFinished,
 }
 TYPE_NAMES: Final[Mapping[type[Event], str]] = {cls: name for name, cls in EVENT_TYPES.items()}

@@ -8,6 +8,7 @@ from domain.game import evolve as game
 from domain.game.events import GameEvent, MatchFinished, TurnStarted
 from domain.game.setup import lay_out
 from domain.match import events
+from domain.match.departures import DEPARTURES
 from domain.match.entry import Entry
 from domain.match.state import Match, MatchStatus, Participant
 
@@ -93,6 +94,8 @@ def _played(match: Match, event: GameEvent) -> Match:
         return replace(match, deadline=event.deadline)
     if isinstance(event, MatchFinished):
         return _ended(replace(match, result=event), MatchStatus.FINISHED, event.seed)
+    if departure := DEPARTURES.get(type(event)):
+        return replace(match, departures=(*match.departures, departure))
     return match
 
 

@@ -5,6 +5,7 @@ from enum import StrEnum
 
 from domain.game.events import MatchFinished
 from domain.game.position import Position
+from domain.match.departures import Departure
 from domain.match.events import CancelReason
 from domain.match.ids import MatchId, PlayerId
 from domain.match.options import BotLevel, Options
@@ -28,7 +29,7 @@ class Participant(Value, frozen=True):
     bot: BotLevel | None
 
 
-class Match(Value, frozen=True):
+class Match(Value, frozen=True, omit_defaults=True):
     """A match after its first `version` events. `position` is None until the game starts."""
 
     id: MatchId
@@ -50,6 +51,7 @@ class Match(Value, frozen=True):
     result: MatchFinished | None = None
     cancel_reason: CancelReason | None = None
     revealed_seed: str | None = None
+    departures: tuple[Departure, ...] = ()  # one for each of `position.departed`
 
     @property
     def players(self) -> tuple[PlayerId, ...]:
@@ -80,6 +82,11 @@ class Match(Value, frozen=True):
         if self.position is None or self.position.active_seat is None:
             return None
         return self.participants[self.position.active_seat]
+
+    def departure_of(self, seat: int) -> Departure | None:
+        """How the seat's player left the game, or None if they have not."""
+        departed = self.position.departed if self.position else ()
+        return self.departures[departed.index(seat)] if seat in departed else None
 
     def seat_of(self, player: PlayerId | None) -> int | None:
         for seat, participant in enumerate(self.participants):

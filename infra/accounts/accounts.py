@@ -1,44 +1,31 @@
-"""An account's life: registering, logging in, its tokens and password, a ban, and its erasure."""
+"""An account's life: its tokens and its name, a ban, and its erasure."""
 
-from collections.abc import Awaitable, Callable, Collection
+from collections.abc import Callable, Collection
 from datetime import datetime
-from typing import Final, NamedTuple, TypeAlias
+from typing import Final, TypeAlias
 
-from sqlalchemy import ColumnElement, Connection, false, insert, or_, select, update
-from sqlalchemy.exc import IntegrityError
+from sqlalchemy import ColumnElement, Connection, select
 
 from domain.match.ids import PlayerId
 from domain.refusals import InvalidInput, RefusalCode, Refused, quoted
-from infra.accounts import erasure, tokens
-from infra.accounts.names import (
-    clean_name,
-    clean_player_name,
-    lookup_key,
-    name_key,
-    spelling_beyond_this_unicode,
-)
-from infra.accounts.passwords import Passwords
-from infra.accounts.profiles import BOTS_BY_KEY, RESERVED_KEYS, Profile, Profiles
+from infra.accounts import erasure, rows, tokens
+from infra.accounts.credentials import Credentials
+from infra.accounts.names import clean_name, clean_player_name, lookup_key
+from infra.accounts.naming import DAY, add_missing_skeletons, claiming, spend_a_rename
+from infra.accounts.profiles import BOTS_BY_KEY, Profile, Profiles
 from infra.accounts.tokens import IssuedToken, Token, TokenScope
 from infra.accounts.viewers import REVOCATION_SECONDS, Viewer, Viewers
 from infra.database import tables
 from infra.database.database import Database
-from infra.ids import new_id, parse_id
+from infra.ids import parse_id
 
-__all__ = ["REVOCATION_SECONDS", "Accounts", "Profile", "Session", "Viewer"]
+__all__ = ["REVOCATION_SECONDS", "Accounts", "Profile", "Viewer"]
 
 _account: Final = tables.accounts.c
 _token: Final = tables.tokens.c
 
 # A change to an account, which returns the hashes of the tokens that it revoked.
-_Change: TypeAlias = Callable[[Connection], list[str]]
-
-
-class Session(NamedTuple):
-    """A signed-in player's id, and the secret of their new token."""
-
-    player_id: PlayerId
-    token: str
+_Change: TypeAlias = Callable[[Connection], list[str] | None]
 
 
 class Accounts:
@@ -47,9 +34,9 @@ class Accounts:
     def __init__(self, database: Database) -> None:
         self._database = database
         self._now = database.clock.now
-        self._passwords = Passwords()
         self._viewers = Viewers(database)
         self._profiles = Profiles(database)
+        self.credentials = Credentials(database, self._viewers)
 
     # Who is who
 
@@ -64,7 +51,7 @@ class Accounts:
         """The id of the player or bot with this name, or None."""
         if (key := lookup_key(name)) is None:
             return None
-        query = select(_account.id).where(_is_named(name))
+        query = select(_account.id).where(rows.is_named(name))
         return BOTS_BY_KEY.get(key) or await self._database.read(lambda db: db.scalar(query))
 
     def cached_profile(self, player_id: PlayerId) -> Profile | None:
@@ -74,59 +61,15 @@ class Accounts:
         """The profiles of those players that exist, read in one statement."""
         return await self._profiles.read(player_ids)
 
+    async def closed(self, limit: int, after: PlayerId | None) -> list[PlayerId]:
+        """A page of the banned and the erased players, in the order of their ids."""
+        query = select(_account.id).where(rows.IS_CLOSED, _account.id > (after or ""))
+        query = query.order_by(_account.id).limit(limit)
+        return await self._database.read(lambda db: list(db.scalars(query)))
+
     def drop_caches(self) -> None:
         self._viewers.forget_all()
         self._profiles.forget_all()
-
-    # Signing in
-
-    async def register(
-        self, name: str, password: str | None = None, is_bot: bool = False
-    ) -> Session:
-        name, player_id = clean_player_name(name), PlayerId(new_id())
-        if name_key(name) in RESERVED_KEYS:
-            raise Refused(RefusalCode.NAME_TAKEN, f"the name {quoted(name)} is reserved")
-        row = {
-            "id": player_id,
-            "name": name,
-            "name_key": name_key(name),
-            "password_hash": None if password is None else await self._passwords.hash(password),
-            "is_bot": is_bot,
-            "created_at": self._now(),
-        }
-
-        def save(connection: Connection) -> Session:
-            connection.execute(insert(tables.accounts), row)
-            return Session(
-                player_id, tokens.issue(connection, player_id, tokens.SIGN_UP, self._now()).secret
-            )
-
-        try:
-            return await self._database.write(save)
-        except IntegrityError:
-            raise Refused(RefusalCode.NAME_TAKEN, f"the name {quoted(name)} is taken") from None
-
-    async def log_in(self, name: str, password: str) -> Session:
-        wrong = Refused(RefusalCode.UNAUTHENTICATED, "the name or the password is wrong")
-        query = select(tables.accounts).where(_is_named(name))
-        account = await self._database.read(lambda db: db.execute(query).first())
-        is_right = await self._passwords.verify(
-            account.password_hash if account else None, password
-        )
-        if account is None or not is_right:
-            raise wrong
-        if account.banned_at:
-            raise Refused(RefusalCode.FORBIDDEN, "this account is banned")
-
-        def issue(connection: Connection) -> tuple[IssuedToken, list[str]]:
-            if not _lock(connection, account.id, _account.password_hash == account.password_hash):
-                raise wrong  # the password changed while it was being checked
-            issued = tokens.issue(connection, account.id, tokens.LOG_IN, self._now())
-            return issued, tokens.remove_old_log_ins(connection, account.id)
-
-        issued, revoked = await self._database.write(issue)
-        self._viewers.forget(revoked)
-        return Session(account.id, issued.secret)
 
     # The owner's changes
 
@@ -154,7 +97,7 @@ class Accounts:
             raise InvalidInput("expiresAt must lie in the future")
 
         def issue(connection: Connection) -> IssuedToken:
-            self._require_valid_token(connection, viewer)
+            self._lock_own(connection, viewer)
             tokens.remove_expired(connection, viewer.player_id, self._now())
             if most is not None and tokens.count(connection, viewer.player_id) >= most:
                 message = f"an account has at most {most} tokens; revoke one first"
@@ -170,127 +113,112 @@ class Accounts:
     async def revoke_all_tokens(self, viewer: Viewer) -> None:
         await self._revoke(viewer)
 
-    async def has_password(self, player_id: PlayerId) -> bool:
-        return await self._password_hash(player_id) is not None
-
-    async def set_password(
-        self, viewer: Viewer, new: str, current: str | None, keep_other_tokens: bool = False
+    async def update(
+        self, viewer: Viewer, name: str | None, is_bot: bool | None, renames_per_day: int | None
     ) -> None:
-        """Sets the password. Replacing one revokes the other tokens, unless they are to be kept."""
-        old_hash = await self._check_password(viewer, current)
-        new_hash = await self._passwords.hash(new)
+        """Changes all that is not None, or nothing."""
+        if name is not None:
+            name = clean_player_name(name)
+            await add_missing_skeletons(self._database)
 
-        def change(connection: Connection) -> list[str]:
-            self._require_valid_token(connection, viewer)
-            if not _lock(connection, viewer.player_id, _account.password_hash == old_hash):
-                raise Refused(RefusalCode.FORBIDDEN, "the password has just been changed")
-            _update(connection, viewer.player_id, password_hash=new_hash)
-            if old_hash is None or keep_other_tokens:
-                return []
-            return tokens.remove(connection, viewer.player_id, _token.id != viewer.token_id)
-
-        await self._apply(change)
-
-    async def set_bot(self, viewer: Viewer, is_bot: bool) -> None:
         def change(connection: Connection) -> None:
-            self._require_valid_token(connection, viewer)
-            _update(connection, viewer.player_id, is_bot=is_bot)
+            self._lock_own(connection, viewer)
+            query = select(tables.accounts).where(_account.id == viewer.player_id)
+            account = connection.execute(query).one()
+            if name is not None and name != account.name:
+                refill_at = account.renames_refill_at
+                if renames_per_day:
+                    refill_at = spend_a_rename(refill_at, self._now(), renames_per_day)
+                _rename(connection, viewer.player_id, name, refill_at)
+            if is_bot is not None:
+                rows.change(connection, viewer.player_id, is_bot=is_bot)
 
-        await self._database.write(change)
-        self._profiles.forget(viewer.player_id)
+        await self._apply(viewer.player_id, change)
 
-    async def erase(
-        self, viewer: Viewer, password: str | None, before_erasing: Callable[[], Awaitable[object]]
-    ) -> None:
-        """Erases the viewer's name, password, tokens and lobby titles.
+    async def prove_owner(self, viewer: Viewer, password: str | None) -> None:
+        """Refuses unless the token is live at this moment, and any password is given."""
+        await self.credentials.check_password(viewer, password)
+        await self._database.write(lambda db: self._lock_own(db, viewer))
 
-        `before_erasing` runs once the owner is proven, so that a failure in it can be retried.
-        """
+    async def erase_own(self, viewer: Viewer) -> None:
+        """Erases all that is personal about the viewer."""
+        await self._erase(viewer.player_id, lambda db: self._lock_own(db, viewer))
 
-        def change(connection: Connection) -> list[str]:
-            self._require_valid_token(connection, viewer)
-            revoked = tokens.remove(connection, viewer.player_id)
-            erasure.erase(connection, viewer.player_id, self._now())
-            return revoked
+    # A moderator's changes
 
-        await self._check_password(viewer, password)
-        await self._database.write(lambda db: self._require_valid_token(db, viewer))
-        await before_erasing()
-        await self._apply(change)
-        self._profiles.forget(viewer.player_id)
-        await self._database.in_writer(lambda: erasure.truncate_wal(self._database))
-
-    # The operator's
-
-    async def set_banned(self, player_id: PlayerId, is_banned: bool) -> None:
-        """Bans an account, or lifts its ban.
+    async def set_banned(self, player_id: PlayerId, is_banned: bool, record: rows.Record) -> None:
+        """Bans an account, or lifts its ban, unless that is done already.
 
         The tokens stay, so that lifting a ban also restores an account without a password.
         """
 
         def change(connection: Connection) -> list[str]:
-            if not _lock(connection, player_id, _account.erased_at.is_(None)):
-                message = "that player is deleted, or a bot of the server's"
-                raise Refused(RefusalCode.NOT_FOUND, message)
-            _update(connection, player_id, banned_at=self._now() if is_banned else None)
+            rows.lock_existing(connection, player_id)
+            if rows.lock(connection, player_id, _account.banned_at.is_(None)) == is_banned:
+                rows.change(connection, player_id, banned_at=self._now() if is_banned else None)
+                record(connection)
             owned = select(_token.token_hash).where(_token.account_id == player_id)
             return list(connection.scalars(owned))
 
-        await self._apply(change)
+        await self._apply(player_id, change)
+
+    async def rename(self, player_id: PlayerId, name: str, record: rows.Record) -> None:
+        """Renames an account, and uses up its owner's renames, so that the name stays a while."""
+        name = clean_player_name(name)
+        await add_missing_skeletons(self._database)
+
+        def change(connection: Connection) -> None:
+            rows.lock_existing(connection, player_id)
+            if rows.lock(connection, player_id, _account.name != name):
+                _rename(connection, player_id, name, self._now() + DAY)
+                record(connection)
+
+        await self._apply(player_id, change)
+
+    async def erase(self, player_id: PlayerId, record: rows.Record) -> None:
+        """Erases all that is personal about a player."""
+
+        def prepare(connection: Connection) -> None:
+            rows.lock_existing(connection, player_id)
+            record(connection)
+
+        await self._erase(player_id, prepare)
+
+    async def complete_erasures(self) -> None:
+        """Erases what release 1.0 does not know of, for each account that it has erased."""
+        for player_id in await self._database.read(erasure.incomplete):
+            await self._erase(player_id, lambda _: None)
+
+    async def _erase(self, player_id: PlayerId, prepare: Callable[[Connection], None]) -> None:
+        def change(connection: Connection) -> list[str]:
+            prepare(connection)
+            revoked = tokens.remove(connection, player_id)
+            erasure.erase(connection, player_id, self._now())
+            return revoked
+
+        await self._apply(player_id, change)
+        await self._database.in_writer(lambda: erasure.truncate_wal(self._database))
 
     async def _revoke(self, viewer: Viewer, *conditions: ColumnElement[bool]) -> bool:
         def change(connection: Connection) -> list[str]:
-            self._require_valid_token(connection, viewer)
+            self._lock_own(connection, viewer)
             return tokens.remove(connection, viewer.player_id, *conditions)
 
-        return bool(await self._apply(change))
+        return bool(await self._apply(viewer.player_id, change))
 
-    async def _apply(self, change: _Change) -> list[str]:
-        """Commits a change, and drops the tokens that it revoked from the cache."""
-        revoked = await self._database.write(change)
+    async def _apply(self, player_id: PlayerId, change: _Change) -> list[str]:
+        """Commits a change, and drops the profile and the revoked tokens from the caches."""
+        revoked = await self._database.write(change) or []
         self._viewers.forget(revoked)
+        self._profiles.forget(player_id)
         return revoked
 
-    async def _password_hash(self, player_id: PlayerId) -> str | None:
-        query = select(_account.password_hash).where(_account.id == player_id)
-        hashed: str | None = await self._database.read(lambda db: db.scalar(query))
-        return hashed
-
-    async def _check_password(self, viewer: Viewer, password: str | None) -> str | None:
-        """Returns the stored hash if the password matches it, and refuses otherwise.
-
-        For an account without a password, the token is enough and the result is None.
-        """
-        hashed = await self._password_hash(viewer.player_id)
-        if hashed is not None and not await self._passwords.verify(hashed, password or ""):
-            problem = "is wrong" if password else "is needed"
-            raise Refused(RefusalCode.FORBIDDEN, f"the current password {problem}")
-        return hashed
-
-    def _require_valid_token(self, connection: Connection, viewer: Viewer) -> None:
-        """Locks the account, and refuses if it is banned or the viewer's token is no longer live.
-
-        It bypasses every cache, so that a token that was just revoked cannot issue its successor.
-        """
-        is_welcome = _lock(connection, viewer.player_id, _account.banned_at.is_(None))
-        if not is_welcome or not tokens.is_live(connection, viewer.token_id, self._now()):
-            raise Refused(RefusalCode.UNAUTHENTICATED, "the token is no longer valid")
+    def _lock_own(self, connection: Connection, viewer: Viewer) -> None:
+        rows.lock_own(connection, viewer, self._now())
 
 
-def _is_named(text: str) -> ColumnElement[bool]:
-    """The condition that finds the account with this name, however it is spelt."""
-    if (key := lookup_key(text)) is None:
-        return false()
-    if shown := spelling_beyond_this_unicode(text):
-        return or_(_account.name_key == key, _account.name == shown)
-    return _account.name_key == key
-
-
-def _lock(connection: Connection, player_id: PlayerId, condition: ColumnElement[bool]) -> bool:
-    """Locks the account's row, across replicas, until the commit. False if the condition fails."""
-    query = select(_account.id).where(_account.id == player_id, condition).with_for_update()
-    return connection.scalar(query) is not None
-
-
-def _update(connection: Connection, player_id: PlayerId, **values: object) -> None:
-    connection.execute(update(tables.accounts).where(_account.id == player_id).values(values))
+def _rename(
+    connection: Connection, player_id: PlayerId, name: str, refill_at: datetime | None
+) -> None:
+    with claiming(connection, player_id, name) as naming:
+        rows.change(connection, player_id, **naming, renames_refill_at=refill_at)

@@ -5,29 +5,56 @@ from contextlib import suppress
 from datetime import datetime
 from typing import Final
 
-from sqlalchemy import Connection, Table, func, select, update
+from sqlalchemy import Connection, Table, delete, func, literal, or_, select, update
 
 from domain.match.ids import PlayerId
+from infra.accounts import rows
+from infra.database import tables
 from infra.database.database import WAIT_SECONDS, Database
-from infra.database.tables import accounts, match_secrets
+from infra.database.tables import UtcDateTime, accounts, match_secrets
 from infra.errors import StorageUnavailable
 
 MAX_REWRITTEN_ROWS: Final = 50_000  # moves wait for a rewrite, so a larger table is left to VACUUM
 CHECKPOINT_ATTEMPTS: Final = 20
 CHECKPOINT_MILLISECONDS: Final = 100
 
+_BLANK: Final = {
+    **dict.fromkeys(("name", "name_key", "password_hash", "recovery_hash", "renames_refill_at")),
+    **dict.fromkeys(("shown_skeleton", "key_skeleton"), ""),
+}
+# A row goes if one of these columns has the player's id.
+_PERSONAL: Final = {
+    tables.messages: ["author_id"],
+    tables.reports: ["reporter_id", "player_id"],
+    tables.blocks: ["blocker_id", "blocked_id"],
+    tables.moderation_reasons: ["player_id"],
+    tables.request_secrets: ["account_id"],
+}
+
 logger = logging.getLogger(__name__)
 
 
 def erase(connection: Connection, player_id: PlayerId, now: datetime) -> None:
-    """Blanks a player's name, password and lobby titles. The row stays, as events hold its id."""
-    blank = {"name": None, "name_key": None, "password_hash": None, "erased_at": now}
-    connection.execute(update(accounts).where(accounts.c.id == player_id).values(blank))
-    had_titles = _erase_titles(connection, player_id)
+    """Removes all that is personal about a player. The row stays, as events hold its id."""
+    erased_at = func.coalesce(accounts.c.erased_at, literal(now, UtcDateTime))
+    rows.change(connection, player_id, **_BLANK, erased_at=erased_at)
+    titled = match_secrets.c.host_id == player_id, match_secrets.c.title.is_not(None)
+    changed = [accounts]
+    if connection.execute(update(match_secrets).where(*titled), {"title": None}).rowcount:
+        changed.append(match_secrets)
+    for table, columns in _PERSONAL.items():
+        theirs = or_(*(table.c[name] == player_id for name in columns))
+        if connection.execute(delete(table).where(theirs)).rowcount:
+            changed.append(table)
     if connection.dialect.name == "sqlite":
-        _rewrite(connection, accounts)
-        if had_titles:
-            _rewrite(connection, match_secrets)
+        for table in changed:
+            _rewrite(connection, table)
+
+
+def incomplete(connection: Connection) -> list[PlayerId]:
+    """The accounts that release 1.0 has erased beside this one. It knows only its own tables."""
+    is_incomplete = accounts.c.name.is_(None), accounts.c.key_skeleton.is_distinct_from("")
+    return list(connection.scalars(select(accounts.c.id).where(*is_incomplete)))
 
 
 def truncate_wal(database: Database) -> None:
@@ -41,12 +68,6 @@ def truncate_wal(database: Database) -> None:
         if any(_checkpoint(database) for _ in range(CHECKPOINT_ATTEMPTS)):
             return
     logger.warning("the database is busy: an erased name stays in its -wal file for now")
-
-
-def _erase_titles(connection: Connection, player_id: PlayerId) -> bool:
-    """Erases the titles of the player's lobbies. True if there were any."""
-    titled = match_secrets.c.host_id == player_id, match_secrets.c.title.is_not(None)
-    return bool(connection.execute(update(match_secrets).where(*titled), {"title": None}).rowcount)
 
 
 def _rewrite(connection: Connection, table: Table) -> None:

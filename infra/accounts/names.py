@@ -23,6 +23,9 @@ _SELECTORS: Final = "\ufe00-\ufe0f\U000e0100-\U000e01ef"
 # A selector chooses the style of an emoji or a kanji. After anything else it is just invisible.
 _STYLED: Final = re.compile(f"([\u203c-\u2bff\u3297-\u9fff\U0001f000-\U0003ffff])[{_SELECTORS}]")
 _EMOJI: Final = re.compile("[\U0001f300-\U0001faff]")
+_PICTURE: Final = "[\u2190-\u2bff\U0001f300-\U0001faff]"
+# A joiner makes one picture of two, as in a family.
+_EMOJI_JOINER: Final = re.compile(f"(?<={_PICTURE})\u200d(?={_PICTURE})")
 # What keyboards type for one and the same sign.
 _ALIKE: Final = str.maketrans(
     dict.fromkeys("‘’‛ʻʼ`´′＇", "'")
@@ -87,7 +90,7 @@ def _tidied(text: str) -> str:
 
 def _unwelcome_character(name: str) -> str | None:
     # PRECIS allows the middle dot only in Catalan, but Chinese puts it between the parts of a name.
-    plain = _STYLED.sub(r"\1", name).replace("·", " ")
+    plain = _EMOJI_JOINER.sub("", _STYLED.sub(r"\1", name)).replace("·", " ")
     try:
         _FREEFORM.enforce(_EMOJI.sub(_stand_in, plain))
     except UnicodeEncodeError as error:

@@ -25,6 +25,7 @@ class Profile(NamedTuple):
     name: str
     is_bot: bool
     is_deleted: bool
+    is_banned: bool = False
 
 
 _BOTS: Final = {
@@ -33,7 +34,7 @@ _BOTS: Final = {
     for number, bot in enumerate(bots, start=1)
 }
 BOTS_BY_KEY: Final = {name_key(profile.name): profile.id for profile in _BOTS.values()}
-RESERVED_KEYS: Final = frozenset({*BOTS_BY_KEY, name_key(ERASED_NAME), name_key(UNKNOWN_NAME)})
+RESERVED_NAMES: Final = (*(bot.name for bot in _BOTS.values()), ERASED_NAME, UNKNOWN_NAME)
 
 
 class Profiles:
@@ -48,13 +49,13 @@ class Profiles:
         return self._cache.get(player_id) or _BOTS.get(player_id)
 
     async def read(self, player_ids: Collection[PlayerId]) -> dict[PlayerId, Profile]:
-        query = select(accounts.c.id, accounts.c.name, accounts.c.is_bot)
+        query = select(accounts.c.id, accounts.c.name, accounts.c.is_bot, accounts.c.banned_at)
         query = query.where(accounts.c.id.in_(player_ids))
         changes = self._changes
         rows = await self._database.read(lambda db: db.execute(query).all())
         found = {
-            id: Profile(id, name or ERASED_NAME, is_bot, is_deleted=name is None)
-            for id, name, is_bot in rows
+            id: Profile(id, name or ERASED_NAME, is_bot, name is None, banned_at is not None)
+            for id, name, is_bot, banned_at in rows
         }
         if changes == self._changes:  # or else a name may have been erased since
             self._cache.update(found)

@@ -3,6 +3,7 @@
 import hashlib
 import re
 import secrets
+from base64 import urlsafe_b64encode
 from datetime import datetime
 from enum import StrEnum
 from typing import Final, NamedTuple
@@ -50,6 +51,11 @@ def hash_of(secret: str) -> str | None:
     return hashlib.sha256(secret.encode()).hexdigest() if _SECRET.fullmatch(secret) else None
 
 
+def secret_from(random: bytes) -> str:
+    """The token that 32 unguessable bytes make."""
+    return f"ciub_{urlsafe_b64encode(random).decode().rstrip('=')}"
+
+
 def issue(
     connection: Connection,
     owner: PlayerId,
@@ -57,9 +63,10 @@ def issue(
     now: datetime,
     scope: TokenScope = TokenScope.FULL,
     expires_at: datetime | None = None,
+    secret: str | None = None,
 ) -> IssuedToken:
     token = Token(new_id(), name, scope, now, expires_at)
-    secret = f"ciub_{secrets.token_urlsafe(32)}"
+    secret = secret or secret_from(secrets.token_bytes(32))
     row = {**token._asdict(), "account_id": owner, "token_hash": hash_of(secret)}
     connection.execute(insert(tokens), row)
     return IssuedToken(token, secret)

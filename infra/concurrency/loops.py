@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+import time
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from typing import Final
@@ -9,6 +10,7 @@ from typing import Final
 from infra.errors import StorageUnavailable
 
 PAUSE_AFTER_FAILURE: Final = 1.0
+LONGEST_REST: Final = 30.0
 
 logger = logging.getLogger(__name__)
 
@@ -19,14 +21,17 @@ async def repeat(
     *,
     every: float,
     woken_by: asyncio.Event | None = None,
+    rest_factor: float = 0,
 ) -> None:
     """Runs `work` for ever: at once, then when woken, or `every` seconds after its last run.
 
+    Slow work rests for `rest_factor` times as long as it took, up to `LONGEST_REST`.
     After an error, it logs that under `name`, pauses, and runs the work again.
     """
     woken_by = woken_by or asyncio.Event()
     while True:
         woken_by.clear()
+        began = time.monotonic()
         try:
             await work()
         except StorageUnavailable as error:
@@ -36,7 +41,8 @@ async def repeat(
             logger.exception("%s failed, and will try again", name)
             await asyncio.sleep(PAUSE_AFTER_FAILURE)
         else:
-            await wait_for_flag(woken_by, within=every)
+            rest = min(rest_factor * (time.monotonic() - began), LONGEST_REST)
+            await wait_for_flag(woken_by, within=max(every, rest))
 
 
 async def wait_for_flag(flag: asyncio.Event, *, within: float) -> None:

@@ -3,7 +3,7 @@
 from collections.abc import Collection
 from typing import Final
 
-from sqlalchemy import Insert, Table, Text
+from sqlalchemy import Connection, Insert, Table, Text, func, select
 from sqlalchemy.dialects import postgresql, sqlite
 
 from infra.database.database import Database
@@ -26,6 +26,12 @@ def upsert(database: Database, table: Table, *, adding: Collection[str] = ()) ->
 def insert_if_absent(database: Database, table: Table) -> Insert:
     """An insert that leaves a row with the same key as it is."""
     return _insert(database, table).on_conflict_do_nothing()
+
+
+def take_turn(connection: Connection, name: str) -> None:
+    """Makes all transactions that use this name run one at a time, as they do on SQLite anyway."""
+    if connection.dialect.name == "postgresql":
+        connection.execute(select(func.pg_advisory_xact_lock(func.hashtextextended(name, 0))))
 
 
 def _insert(database: Database, table: Table) -> sqlite.Insert | postgresql.Insert:

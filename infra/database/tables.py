@@ -13,6 +13,7 @@ from sqlalchemy import (
     Dialect,
     ForeignKey,
     Integer,
+    LargeBinary,
     MetaData,
     Table,
     Text,
@@ -49,6 +50,11 @@ accounts = Table(
     Column("created_at", UtcDateTime, nullable=False),
     Column("banned_at", UtcDateTime),
     Column("erased_at", UtcDateTime),
+    # Both are NULL in a row that release 1.0 wrote, and empty once an erasure is complete.
+    Column("shown_skeleton", Text, index=True),
+    Column("key_skeleton", Text, index=True),
+    Column("renames_refill_at", UtcDateTime),
+    Column("recovery_hash", Text),
 )
 
 tokens = Table(
@@ -61,6 +67,74 @@ tokens = Table(
     Column("scope", Text, nullable=False),
     Column("created_at", UtcDateTime, nullable=False),
     Column("expires_at", UtcDateTime),
+)
+
+request_secrets = Table(
+    "request_secrets",
+    metadata,
+    Column("secret_hash", Text, primary_key=True),
+    Column("account_id", Text, nullable=False),
+    Column("salt", Text, nullable=False),
+    Column("expires_at", UtcDateTime, nullable=False),
+)
+
+blocks = Table(
+    "blocks",
+    metadata,
+    Column("blocker_id", Text, primary_key=True),
+    Column("blocked_id", Text, primary_key=True, index=True),
+)
+
+messages = Table(
+    "messages",
+    metadata,
+    Column("id", Text, primary_key=True),
+    Column("match_id", Text, nullable=False),
+    Column("sent", BigInteger, nullable=False, index=True),  # in microseconds
+    Column("author_id", Text, nullable=False),
+    Column("request_id", Text),
+    Column("text", Text, nullable=False),
+    UniqueConstraint("match_id", "sent"),
+    UniqueConstraint("author_id", "request_id"),
+)
+
+reports = Table(
+    "reports",
+    metadata,
+    Column("id", Text, primary_key=True),
+    Column("filed", BigInteger, nullable=False, index=True),  # in microseconds
+    Column("reporter_id", Text, nullable=False, index=True),
+    Column("player_id", Text, nullable=False),
+    Column("match_id", Text),
+    Column("message_id", Text),
+    Column("reason", Text, nullable=False),
+)
+
+moderation_events = Table(
+    "moderation_events",
+    metadata,
+    Column("position", BigInteger, primary_key=True, autoincrement=False),
+    Column("originator_id", Text, nullable=False),
+    Column("originator_version", BigInteger, nullable=False),
+    Column("topic", Text, nullable=False, index=True),
+    Column("state", LargeBinary, nullable=False),
+    UniqueConstraint("originator_id", "originator_version"),
+)
+
+moderation_reasons = Table(
+    "moderation_reasons",
+    metadata,
+    Column("position", BigInteger, primary_key=True, autoincrement=False),  # of its event
+    Column("player_id", Text, index=True),  # whom it is about, and is erased with
+    Column("reason", Text, nullable=False),
+)
+
+rule_changes = Table(
+    "rule_changes",
+    metadata,
+    Column("name", Text, primary_key=True),
+    Column("after_match_id", Text),  # the last result under the old rule
+    Column("after_position", BigInteger, nullable=False),
 )
 
 match_secrets = Table(

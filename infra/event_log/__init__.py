@@ -1,4 +1,4 @@
-"""The log of all events. Only this package speaks to `eventsourcing`."""
+"""The log of all matches' events, on the recorders of `eventsourcing`."""
 
 from infra.event_log.events_table import TABLE
 from infra.event_log.log import Changes, Conflict, EventLog

@@ -202,6 +202,14 @@ class EventLog:
             found = connection.execute(query.order_by(self._position).limit(limit))
             return [(position, _row(*values)) for position, *values in found]
 
+    def last_of_type(self, event_type: type[Event]) -> tuple[MatchId, int] | None:
+        """The match and the position of the last event of this type, or None."""
+        query = select(events.c.originator_id, self._position)
+        query = query.where(events.c.topic.in_(stored_names(event_type)))
+        with self._database.reading() as connection:
+            found = connection.execute(query.order_by(self._position.desc()).limit(1)).first()
+        return (found[0], found[1]) if found else None
+
     def head(self) -> int:
         """The last position. Everything below it is committed, since appends take turns."""
         with _translating_errors():

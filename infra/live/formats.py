@@ -85,19 +85,27 @@ async def require_readable(database: Database, formats: Set[str]) -> None:
         )
 
 
+def first_release_runs(connection: Connection, now: datetime, within: timedelta) -> bool:
+    """Whether a process of release 1.0 has given a sign of life `within` this time."""
+    silent = select(heartbeats.c.name).where(
+        heartbeats.c.last_seen.between(now - within, now + ALIVE),
+        heartbeats.c.name.not_in(select(announcements.c.name)),
+    )
+    return bool(
+        connection.scalar(silent.limit(1))
+        or (
+            connection.dialect.name == "postgresql"
+            and connection.exec_driver_sql(_FIRST_RELEASE_IS_CONNECTED).scalar()
+        )
+    )
+
+
 def _running(connection: Connection, now: datetime) -> list[Set[str]]:
     """What each running process reads."""
     recently = now - ALIVE, now + ALIVE
     announced = select(announcements.c.formats).where(announcements.c.last_seen.between(*recently))
     readers: list[Set[str]] = [set(each.split()) for each in connection.scalars(announced)]
-    silent = select(heartbeats.c.name).where(
-        heartbeats.c.last_seen.between(*recently),
-        heartbeats.c.name.not_in(select(announcements.c.name)),
-    )
-    if connection.scalar(silent.limit(1)) or (
-        connection.dialect.name == "postgresql"
-        and connection.exec_driver_sql(_FIRST_RELEASE_IS_CONNECTED).scalar()
-    ):
+    if first_release_runs(connection, now, ALIVE):
         readers.append(FIRST_FORMATS)
     return readers
 

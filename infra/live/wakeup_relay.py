@@ -113,5 +113,5 @@ class _Subscriber:
         except (msgspec.DecodeError, UnicodeError):
             logger.warning("ignoring a message on %s that is no wake-up", CHANNEL)
             return
-        if message.sender != self._me and message.versions:
+        if message.sender != self._me and (message.versions or message.types):
             self._wakeups.deliver(Wakeup(message.versions, message.types))

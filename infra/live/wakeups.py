@@ -4,8 +4,8 @@ A wake-up is a hint. It may come twice, and a slow poll stands in for any that i
 """
 
 import asyncio
-from collections.abc import AsyncGenerator, Callable, Collection, Iterator, Sequence
-from contextlib import aclosing, contextmanager
+from collections.abc import AsyncGenerator, Awaitable, Callable, Collection, Iterator, Sequence
+from contextlib import AbstractContextManager, aclosing, contextmanager
 from functools import partial
 from typing import Final, NamedTuple, TypeAlias, TypeVar
 
@@ -20,7 +20,8 @@ T = TypeVar("T")
 
 POLL_SECONDS: Final = 0.5
 DEBOUNCE_SECONDS: Final = 0.25  # changes in quick succession are read as one
-IDLE_SECONDS: Final = 30.0  # a rebuild, or a new week, changes values without an event
+PROBE_SECONDS: Final = 2
+IDLE_SECONDS: Final = 30  # a rebuild, or a new week, changes values without an event
 
 
 class Wakeup(NamedTuple):
@@ -31,6 +32,7 @@ class Wakeup(NamedTuple):
 
 
 Listener: TypeAlias = Callable[[Wakeup], None]
+Probe: TypeAlias = Callable[[], Awaitable[object]]
 
 
 class Wakeups:
@@ -42,7 +44,15 @@ class Wakeups:
 
     def announce(self, rows: Sequence[EventRow]) -> None:
         """Tells listeners and relays that this process has committed these rows."""
-        wakeup = Wakeup({row.match_id: row.version for row in rows}, {row.type for row in rows})
+        self._spread(
+            Wakeup({row.match_id: row.version for row in rows}, {row.type for row in rows})
+        )
+
+    def hint(self, name: str) -> None:
+        """Tells of a commit outside the log. Its readers need a poll of their own."""
+        self._spread(Wakeup({}, {name}))
+
+    def _spread(self, wakeup: Wakeup) -> None:
         self.deliver(wakeup)
         for relay in self.relays:
             relay(wakeup)
@@ -52,14 +62,17 @@ class Wakeups:
         for listener in self.listeners:
             listener(wakeup)
 
-    @contextmanager
-    def signal(self, types: Collection[type[Event]]) -> Iterator[asyncio.Event]:
+    def signal(self, types: Collection[type[Event]]) -> AbstractContextManager[asyncio.Event]:
         """A flag that is set whenever an event of one of these types may be new."""
-        names = {TYPE_NAMES[event_type] for event_type in types}
+        return self.signal_of([TYPE_NAMES[event_type] for event_type in types])
+
+    @contextmanager
+    def signal_of(self, names: Collection[str]) -> Iterator[asyncio.Event]:
+        """A flag that is set by each wake-up with one of these names of types or of hints."""
         flag = asyncio.Event()
 
         def listener(wakeup: Wakeup) -> None:
-            if not names.isdisjoint(wakeup.types):
+            if not wakeup.types.isdisjoint(names):
                 flag.set()
 
         self.listeners.add(listener)
@@ -68,20 +81,29 @@ class Wakeups:
         finally:
             self.listeners.remove(listener)
 
-    async def ticks(self, types: Collection[type[Event]]) -> AsyncGenerator[None, None]:
-        """Yields now, whenever an event of these types may be new, and once in a long while."""
+    async def ticks(
+        self, types: Collection[type[Event]], probe: Probe | None = None
+    ) -> AsyncGenerator[None, None]:
+        """Yields now, whenever an event of these types may be new, and once in a long while.
+
+        It also yields when the `probe`, which it calls every few seconds, gives another value.
+        """
         with self.signal(types) as news:
             while True:
                 news.clear()
+                seen = await probe() if probe else None
                 yield
                 await asyncio.sleep(DEBOUNCE_SECONDS)
-                await wait_for_flag(news, within=IDLE_SECONDS)
+                for _ in range(IDLE_SECONDS // PROBE_SECONDS):
+                    await wait_for_flag(news, within=PROBE_SECONDS)
+                    if news.is_set() or (probe and await probe() != seen):
+                        break
 
     async def all_keys(
-        self, types: Collection[type[Event]], keys: Collection[T]
+        self, types: Collection[type[Event]], keys: Collection[T], probe: Probe | None = None
     ) -> AsyncGenerator[T, None]:
         """All of the keys at each of the `ticks`. It suits `Feeds`, as the changes of a topic."""
-        async with aclosing(self.ticks(types)) as ticks:
+        async with aclosing(self.ticks(types, probe)) as ticks:
             async for _ in ticks:
                 for key in list(keys):
                     yield key

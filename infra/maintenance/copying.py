@@ -31,6 +31,13 @@ BATCH: Final = 2000
 # A projection's cursor belongs to its tables, and those are built again.
 _REBUILT: Final = (tables.projection_cursors, tables.projection_bookmarks)
 _ORDINARY: Final = [each for each in tables.metadata.sorted_tables if each not in _REBUILT]
+_LEFT_BY_A_START: Final = (
+    tables.heartbeats,
+    tables.announcements,
+    tables.move_lanes,
+    tables.stalls,
+    tables.rule_changes,
+)
 
 
 class Copied(NamedTuple):
@@ -68,11 +75,11 @@ def copy_database(source: Database, target: Database, on_rows: Callable[[int], o
 def _require_empty(connection: Connection, target: Database) -> None:
     """Locks the target's log, and refuses a target that holds data.
 
-    Heartbeats are deleted, since a server that was merely started on the target leaves those.
+    What a server leaves behind that was merely started on the target is deleted.
     """
     if not target.is_sqlite:
         connection.exec_driver_sql(f"LOCK TABLE {EVENTS} IN EXCLUSIVE MODE")
-    for left in (tables.heartbeats, tables.announcements, tables.move_lanes, tables.stalls):
+    for left in _LEFT_BY_A_START:
         connection.execute(delete(left))
     for each in [*_ORDINARY, _events_table(target)]:
         if connection.scalar(select(literal(1)).select_from(each).limit(1)):

@@ -1,10 +1,11 @@
 """What a match needs but no event may hold: its seed, its invitation code and its title."""
 
+import re
 import secrets
-from collections.abc import Collection
-from typing import NamedTuple
+from collections.abc import Callable, Collection
+from typing import Final, NamedTuple
 
-from sqlalchemy import ColumnElement, Connection, and_, insert, or_, select
+from sqlalchemy import ColumnElement, Connection, and_, insert, or_, select, update
 from sqlalchemy.exc import IntegrityError
 
 from domain.match.commands import Create
@@ -12,9 +13,10 @@ from domain.match.fairness import SEED_BYTES
 from domain.match.ids import MatchId, PlayerId
 from infra.database.database import Database
 from infra.database.tables import match_secrets
-from infra.ids import new_id
+from infra.ids import new_id, plain_paste
 
 _columns = match_secrets.c
+_CODE: Final = re.compile("(?<![0-9a-f])[0-9a-f]{16}(?![0-9a-f])")
 
 
 class MatchDetails(NamedTuple):
@@ -60,11 +62,19 @@ class MatchSecrets:
         found = await self._select(_columns.rematch_of.in_(match_ids))
         return {each.rematch_of: each.match_id for each in found if each.rematch_of}
 
-    async def match_for_invitation(self, code: str) -> MatchId | None:
-        """The match with this invitation code, or None. Letter case and padding do not matter."""
-        code = code.strip().lower()
-        found = await self._select(_columns.invitation_code == code) if code.isalnum() else []
+    async def match_for_invitation(self, pasted: str) -> MatchId | None:
+        """The match whose invitation code is in this text, such as a whole link, or None."""
+        codes = _codes_in(pasted)
+        found = await self._select(_columns.invitation_code.in_(codes)) if codes else []
         return found[0].match_id if found else None
+
+    async def clear_title(self, match_id: MatchId, record: Callable[[Connection], None]) -> None:
+        def change(connection: Connection) -> None:
+            titled = _columns.match_id == match_id, _columns.title.is_not(None)
+            if connection.execute(update(match_secrets).where(*titled), {"title": None}).rowcount:
+                record(connection)
+
+        await self._database.write(change)
 
     async def has_reserved(self, host: PlayerId, request_id: str) -> bool:
         """Whether this request of the host's has already reserved a match."""
@@ -76,6 +86,12 @@ class MatchSecrets:
             return [MatchDetails(*row) for row in connection.execute(shown.where(condition))]
 
         return await self._database.read(query)
+
+
+def _codes_in(pasted: str) -> list[str]:
+    """What may be a code: in a link or a sentence, or alone and broken up by spaces or hyphens."""
+    text = plain_paste(pasted)
+    return _CODE.findall(text) or _CODE.findall(re.sub(r"[^\w=]", "", text))
 
 
 def _same_request(host: PlayerId, request_id: str) -> ColumnElement[bool]:

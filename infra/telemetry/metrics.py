@@ -24,6 +24,10 @@ WORKER_SECONDS: Final = Counter("ciub_worker_seconds", "CPU time of jobs in work
 PROJECTION_LAG: Final = Gauge(
     "ciub_projection_lag", "Positions in the log that a projection has yet to read.", ["projection"]
 )
+MESSAGES: Final = Counter("ciub_messages", "Chat messages stored by this process.")
+MODERATION_ACTS: Final = Counter("ciub_moderation_acts", "Moderators' acts.", ["kind"])
+OPEN_REPORTS: Final = Gauge("ciub_open_reports", "Reports that wait for a moderator.")
+RECOUNTS: Final = Counter("ciub_recounts", "Recounts of the ratings that this process began.")
 DATABASE_UP: Final = Gauge("ciub_database_up", "1 if the database answered during this scrape.")
 DAMAGED_MATCHES: Final = Gauge("ciub_damaged_matches", "Matches set aside, and not yet retired.")
 LOG_LOSSES: Final = Counter(

@@ -16,6 +16,7 @@ class Measure(StrEnum):
     WIN_RATE = "win_rate"
     AVERAGE_POINTS = "average_points"
     BEST_SCORE = "best_score"
+    MATCHES_PLAYED = "matches_played"
 
 
 class Period(StrEnum):
@@ -33,6 +34,7 @@ UNITS: Final = {
     Measure.WIN_RATE: 10_000,
     Measure.AVERAGE_POINTS: 100,
     Measure.BEST_SCORE: 1,
+    Measure.MATCHES_PLAYED: 1,
 }
 
 
@@ -47,12 +49,21 @@ def scope_of(period: Period, at: datetime, player_count: int | None) -> str:
 ALL_TIME_SCOPE: Final = "all"
 
 
+class Filters(NamedTuple):
+    """Whom a board shows. The defaults leave nobody out."""
+
+    include_bots: bool = True
+    include_provisional: bool = True
+    active_since: datetime | None = None
+
+
 class Leaderboard(NamedTuple):
-    """Which matches count, what is ranked, and how many matches a player needs to be listed."""
+    """Which matches count, what is ranked, and what a player needs to be listed."""
 
     scope: str = ALL_TIME_SCOPE
     measure: Measure = Measure.RATING
     min_matches: int = 1
+    filters: Filters = Filters()
 
 
 class Score(NamedTuple):
@@ -93,6 +104,8 @@ class Score(NamedTuple):
                 return _rounded_quotient(self.points * unit, self.matches)
             case Measure.BEST_SCORE:
                 return self.best_score
+            case Measure.MATCHES_PLAYED:
+                return self.matches
 
     def value(self, measure: Measure) -> float:
         return self.units(measure) / UNITS[measure]

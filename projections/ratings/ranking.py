@@ -5,6 +5,7 @@ from functools import cached_property
 from typing import Any, Final, NamedTuple
 
 from sqlalchemy import (
+    ColumnCollection,
     ColumnElement,
     Connection,
     Executable,
@@ -17,15 +18,18 @@ from sqlalchemy import (
 )
 
 from domain.match.ids import PlayerId
-from projections.ratings.leaderboard import Leaderboard, Score
+from infra.database.microseconds import to_microseconds
+from projections.ratings.leaderboard import Filters, Leaderboard, Score
 from projections.ratings.score_tables import (
     BLOCK,
     CENSUS_TIERS,
     TIERS,
+    UNLISTED,
     WORST_KEY,
     ScoreTables,
     tier_of,
 )
+from projections.ratings.skill import SETTLED_DEVIATION
 
 
 class SortKey(NamedTuple):
@@ -54,6 +58,16 @@ class Ranking:
         self._board = board
         self._scores = tables.scores.c
         self._key = tables.keys[board.measure]
+        self._is_in_a_tier = self._scores.tier != UNLISTED
+        self._tiers = [tier for tier in TIERS if tier >= tier_of(board.min_matches)]
+        # The census knows no filter, nor a minimum that cuts through a tier.
+        census_tiers = [tier for tier in CENSUS_TIERS[board.measure] if tier >= board.min_matches]
+        if board.filters != Filters():
+            self._census_tiers, self._counted_tiers = [], self._tiers
+        elif board.min_matches in census_tiers:
+            self._census_tiers, self._counted_tiers = census_tiers, []
+        else:
+            self._census_tiers, self._counted_tiers = census_tiers, self._tiers[:1]
 
     def page(self, connection: Connection, after: SortKey, limit: int) -> list[Ranked]:
         """Up to `limit` rows that follow the key `after`."""
@@ -76,7 +90,9 @@ class Ranking:
 
     def key_before(self, connection: Connection, player: PlayerId, gap: int) -> SortKey | None:
         """The `after` of a page with `gap` others above the player. None if they are unlisted."""
-        query = select(self._key).where(*self._listed(), self._scores.player == player)
+        query = select(self._key).where(
+            *self._listed(self._scores), self._is_in_a_tier, self._scores.player == player
+        )
         key = connection.scalar(query)
         if key is None:
             return None
@@ -85,12 +101,19 @@ class Ranking:
 
     def ranks(self, connection: Connection, players: Collection[PlayerId]) -> dict[PlayerId, int]:
         """The rank of each of these players who is listed."""
-        rows = connection.execute(self._ranks, {"players": list(players)})
-        return {player: 1 + int(better) for player, better in rows}
+        ranks, passed = {}, 0
+        for player, in_census, since_last in connection.execute(
+            self._ranks, {"players": list(players)}
+        ):
+            passed += since_last
+            ranks[player] = 1 + int(in_census) + passed
+        return ranks
 
     def size(self, connection: Connection) -> int:
         """How many players are listed."""
-        return int(connection.scalar(select(self._players_before(literal(WORST_KEY)))) or 0)
+        best, worst = literal(0), literal(WORST_KEY)
+        parts = select(self._in_census_before(worst), self._counted_between(best, worst))
+        return int(sum(connection.execute(parts).one()))
 
     def _rows(
         self, connection: Connection, query: Executable, sort_key: SortKey, limit: int
@@ -112,46 +135,62 @@ class Ranking:
         here, sort_key = tuple_(*order), tuple_(bindparam("key"), bindparam("player"))
         nearest = (
             select(*order, *self._tables.score_columns)
-            .where(*self._listed(), here < sort_key if upwards else here > sort_key)
+            .where(*self._listed(self._scores), here < sort_key if upwards else here > sort_key)
             .order_by(*(column.desc() if upwards else column for column in order))
             .limit(bindparam("limit"))
         )
-        tiers = [tier for tier in TIERS if tier >= tier_of(self._board.min_matches)]
         return union_all(
-            *(select(nearest.where(self._scores.tier == tier).subquery()) for tier in tiers)
+            *(select(nearest.where(self._scores.tier == tier).subquery()) for tier in self._tiers)
         )
 
     @cached_property
     def _ranks(self) -> Executable:
-        return select(self._scores.player, self._players_before(self._key)).where(
-            *self._listed(), self._scores.player.in_(bindparam("players"))
+        """For each player, best first: those before them in the census, and the others since the
+        last player. So one pass over the others serves any number of players.
+        """
+        player = self._scores.player
+        last_key = func.lag(self._key, 1, 0).over(order_by=(self._key, player))
+        asked = select(player, self._key.label("key"), last_key.label("last_key")).where(
+            *self._listed(self._scores), self._is_in_a_tier, player.in_(bindparam("players"))
         )
+        each = asked.subquery().c
+        counts = self._in_census_before(each.key), self._counted_between(each.last_key, each.key)
+        return select(each.player, *counts).order_by(each.key, each.last_key)
 
-    def _listed(self) -> list[ColumnElement[bool]]:
-        scope, _, min_matches = self._board
-        return [self._scores.scope == scope, self._scores.matches >= min_matches]
+    def _listed(self, scores: ColumnCollection[str, Any]) -> list[ColumnElement[bool]]:
+        """The conditions for being on the board, apart from the tier."""
+        scope, _, min_matches, filters = self._board
+        conditions = [scores.scope == scope, scores.matches >= min_matches]
+        if not filters.include_bots:
+            conditions.append(~scores.is_bot)
+        if not filters.include_provisional:
+            conditions.append(scores.deviation <= SETTLED_DEVIATION)
+        if filters.active_since:
+            conditions.append(scores.last_result >= to_microseconds(filters.active_since))
+        return conditions
 
-    def _players_before(self, key: ColumnElement[Any]) -> ColumnElement[Any]:
-        """An SQL expression for the number of listed players with a better key."""
-        scope, measure, min_matches = self._board
-        census, tiers = self._tables.census.c, CENSUS_TIERS[measure]
+    def _in_census_before(self, key: ColumnElement[Any]) -> ColumnElement[Any]:
+        """An SQL expression for the number of players with a better key in the census's tiers."""
+        if not self._census_tiers:
+            return literal(0)
+        census = self._tables.census.c
         total = select(func.coalesce(func.sum(census.players), 0)).where(
-            census.scope == scope,
-            census.measure == measure.value,
-            census.tier.in_([tier for tier in tiers if tier >= min_matches]),
+            census.scope == self._board.scope,
+            census.measure == self._board.measure.value,
+            census.tier.in_(self._census_tiers),
         )
         block = key - key % BLOCK
         blocks = total.where(census.width == BLOCK, census.first_key < block)
         keys = total.where(census.width == 1, census.first_key >= block, census.first_key < key)
-        count = blocks.scalar_subquery() + keys.scalar_subquery()
-        if min_matches in tiers:
-            return count
-        # The minimum cuts through a tier, whose players must be counted one by one.
+        return blocks.scalar_subquery() + keys.scalar_subquery()
+
+    def _counted_between(
+        self, first: ColumnElement[Any], end: ColumnElement[Any]
+    ) -> ColumnElement[Any]:
+        """An SQL expression that counts the other tiers' players in a range of keys, one by one."""
+        if not self._counted_tiers:
+            return literal(0)
         others = self._tables.scores.alias().c
-        rest = select(func.count()).where(
-            others.scope == scope,
-            others.tier == tier_of(min_matches),
-            others[self._key.name] < key,
-            others.matches >= min_matches,
-        )
-        return count + rest.scalar_subquery()
+        key = others[self._key.name]
+        in_range = others.tier.in_(self._counted_tiers), key >= first, key < end
+        return select(func.count()).where(*self._listed(others), *in_range).scalar_subquery()

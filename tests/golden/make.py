@@ -12,8 +12,9 @@ from contextlib import closing
 from pathlib import Path
 
 from domain.game.rules import GameLength, RuleSet
+from tests.support.accounts import appointed, done
 from tests.support.api import Game
-from tests.support.records import cancelled_table, finished_table, record_of
+from tests.support.records import cancelled_table, finished_table, moderated_table, record_of
 from tests.support.servers import ThreadServer
 from tests.support.table import Table
 
@@ -25,14 +26,22 @@ MATCH = """
     standings { seat rank points dice }
     board { turn activeSeat phase pileSize legalMoves { notation } }
 """
+COMMUNITY = """{
+    voids { nodes { at match { id isVoid } } }
+    account { blockedPlayers { nodes { name } } }
+    noShowRule { after }
+}"""
 
 
 def make_records(folder):
+    """Each record that no earlier release has left just so."""
     designer = Table.started(4, players=3, rules=RuleSet.DESIGNER, length=GameLength.SHORT)
     tables = {"standard": finished_table(), "designer": designer.play_randomly()}
-    tables["cancelled"] = cancelled_table()
+    tables |= {"cancelled": cancelled_table(), "moderated": moderated_table()}
+    known = {path.read_bytes() for path in GOLDEN.glob("*/*.json")}
     for name, table in tables.items():
-        (folder / f"{name}.json").write_bytes(record_of(table) + b"\n")
+        if (record := record_of(table) + b"\n") not in known:
+            (folder / f"{name}.json").write_bytes(record)
 
 
 def make_database(folder, scratch):
@@ -44,11 +53,17 @@ def make_database(folder, scratch):
         running = Game(players, rules="DESIGNER").play_randomly(20)
         lobby, cancelled = (host.must("createMatch")["id"] for _ in range(2))
         host.must("cancelMatch", matchId=cancelled)
+        done(host, "sendMessage", matchId=finished.id, text="Good game 🎲")
+        done(guest, "reportPlayer", playerId=host.id, matchId=finished.id, reason="gloats")
+        done(guest, "blockPlayer", playerId=host.id)
+        done(appointed(server), "voidMatch", matchId=finished.id, reason="arranged")
         ids = [finished.id, running.id, lobby, cancelled]
         expected = {match_id: guest.match(match_id, MATCH) for match_id in ids}
+        community = guest.query(COMMUNITY)
     with closing(sqlite3.connect(scratch)) as database:
         database.execute("VACUUM INTO ?", [str(folder / "database.sqlite")])
     (folder / "database.expected").write_text(json.dumps(expected, indent=2) + "\n")
+    (folder / "community.expected").write_text(json.dumps(community, indent=2) + "\n")
 
 
 if __name__ == "__main__":

@@ -11,7 +11,7 @@ from ciub.cli.commands.audit import audit
 from ciub.cli.commands.replay import replay
 from domain.match.event_types import EVENT_TYPES
 from domain.record.verification import Outcome, verify_record
-from tests.golden.make import GOLDEN, MATCH, NAMES, PASSWORD
+from tests.golden.make import COMMUNITY, GOLDEN, MATCH, NAMES, PASSWORD
 from tests.support.api import Caller
 
 RECORDS = sorted(GOLDEN.glob("*/*.json"))
@@ -48,6 +48,8 @@ def test_a_database_opens_shows_the_same_and_is_played_on(path, tmp_path, serve)
 
     tokens = [anyone.mutate("logIn", "token", name=name, password=PASSWORD) for name in NAMES]
     players = [Caller(server.url, each["token"]) for each in tokens]
+    if (community := path.with_name("community.expected")).exists():
+        assert players[1].query(COMMUNITY) == json.loads(community.read_bytes())
     [running] = [match_id for match_id in expected if expected[match_id]["status"] == "PLAYING"]
     board = expected[running]["board"]
     mover = players[board["activeSeat"]]

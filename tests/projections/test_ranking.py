@@ -4,37 +4,57 @@ import random
 
 import pytest
 
+from infra.database.microseconds import from_microseconds
 from projections.projection import Tables
-from projections.ratings.leaderboard import Leaderboard, Measure, Score
+from projections.ratings.leaderboard import Filters, Leaderboard, Measure, Score
 from projections.ratings.ranking import TOP, Ranking
-from projections.ratings.score_tables import ScoreTables
+from projections.ratings.score_tables import Listing, ScoreRow, ScoreTables
 from tests.support.results import player_ids
 
 PLAYERS = player_ids(150)
 
 
-def any_score(rng):
+def any_row(rng):
     matches = rng.choice([1, 2, 4, 5, 7, 9, 10, 24, 25, 100, 400])
     wins, mean = rng.randint(0, matches), rng.choice([25, rng.uniform(10, 30)])
-    return Score(matches, wins, matches * rng.randint(0, 9), rng.randint(0, 9), mean, 8)
+    points, deviation = matches * rng.randint(0, 9), rng.choice([5, 6, 8])
+    score = Score(matches, wins, points, rng.randint(0, 9), mean, deviation)
+    return ScoreRow(score, rng.randint(0, 3), Listing(rng.random() < 0.9, rng.random() < 0.3))
 
 
-@pytest.mark.parametrize("min_matches", [1, 5, 8, 26, 101])
-def test_pages_and_ranks_equal_plain_counting(store, min_matches):
+def passes(row, min_matches, filters):
+    return (
+        row.listing.is_listed
+        and row.score.matches >= min_matches
+        and (filters.include_bots or not row.listing.is_bot)
+        and (filters.include_provisional or not row.score.skill.is_provisional)
+        and (not filters.active_since or from_microseconds(row.last_result) >= filters.active_since)
+    )
+
+
+@pytest.mark.parametrize(
+    ("min_matches", "filters"),
+    [
+        *((least, Filters()) for least in (1, 5, 8, 26, 101)),
+        (1, Filters(include_bots=False)),
+        (5, Filters(include_provisional=False)),
+        (8, Filters(False, False, from_microseconds(1))),
+    ],
+)
+def test_pages_and_ranks_equal_plain_counting(store, min_matches, filters):
     rng, names = random.Random(min_matches), Tables()
     tables = ScoreTables(store.database, names)
     with store.database.writing() as db:
         names.metadata.create_all(db)
         for changed in (PLAYERS, PLAYERS[::2]):
-            new = {("all", player): any_score(rng) for player in changed}
+            new = {("all", player): any_row(rng) for player in changed}
             tables.replace(db, tables.load(db, ["all"], changed), new)
-        scores = tables.load(db, ["all"], PLAYERS)
+        rows = tables.load(db, ["all"], PLAYERS)
+        scores = {p: row.score for (_, p), row in rows.items() if passes(row, min_matches, filters)}
 
         for measure in Measure:
-            ranking = Ranking(tables, Leaderboard("all", measure, min_matches))
-            values = {
-                p: s.value(measure) for (_, p), s in scores.items() if s.matches >= min_matches
-            }
+            ranking = Ranking(tables, Leaderboard("all", measure, min_matches, filters))
+            values = {player: score.value(measure) for player, score in scores.items()}
             ranks = {p: 1 + sum(v > values[p] for v in values.values()) for p in values}
             listed, after = [], TOP
             while page := ranking.page(db, after, rng.randint(1, 20)):
@@ -46,6 +66,7 @@ def test_pages_and_ranks_equal_plain_counting(store, min_matches):
             for index in (0, 2, 3, len(listed) - 1):
                 start = ranking.key_before(db, listed[index][1], 2)
                 assert ranking.page(db, start, 1)[0].sort_key.player == listed[max(index - 2, 0)][1]
+            assert {ranking.key_before(db, p, 2) for p in PLAYERS if p not in ranks} == {None}
 
 
 @pytest.mark.parametrize("database_url", ["sqlite"], indirect=True)
@@ -55,7 +76,7 @@ def test_a_deep_page_passes_over_no_other_players(store, board):
     rng, names = random.Random(0), Tables()
     tables = ScoreTables(store.database, names)
     ranking, players = Ranking(tables, board), player_ids(3000)
-    hopeless = Score(matches=400, mean=0)
+    hopeless = ScoreRow(Score(matches=400, mean=0))
 
     def steps(db):
         counted = []
@@ -68,7 +89,7 @@ def test_a_deep_page_passes_over_no_other_players(store, board):
     with store.database.writing() as db:
         names.metadata.create_all(db)
         tables.replace(db, {}, {("all", player): hopeless for player in players[:20]})
-        kinds = [any_score(rng) for _ in range(20)]
+        kinds = [any_row(rng) for _ in range(20)]
         tables.replace(db, {}, {("all", p): kinds[n % 20] for n, p in enumerate(players[20:300])})
         among_few = steps(db)
         tables.replace(db, {}, {("all", p): kinds[n % 20] for n, p in enumerate(players[300:])})

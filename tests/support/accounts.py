@@ -1,5 +1,7 @@
 """Short ways to say things about accounts."""
 
+from api.usecases import moderation
+from api.usecases.permissions import OPERATOR
 from tests.support.api import Caller
 
 
@@ -26,3 +28,15 @@ def new_token(owner, name="another", **input):
     """The owner with a new token, and that token's id."""
     payload = owner.mutate("createToken", "token details { id }", name=name, **input)
     return Caller(owner.url, payload["token"], owner.id), payload["details"]["id"]
+
+
+def appointed(server, name="Moderator"):
+    """A new account that is a moderator, at a server in a thread."""
+    player = server.register(name)
+    server.call(moderation.set_moderator(server.services, OPERATOR, player.id, True, ""))
+    return player
+
+
+def done(caller, mutation, /, **input):
+    """Runs a mutation that has to succeed, whatever its payload."""
+    assert caller.mutate(mutation, "refusal { message }", **input) == {"refusal": None}

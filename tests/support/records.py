@@ -50,7 +50,7 @@ def rechain(record):
 
 @functools.cache
 def cancelled_table():
-    """With `finished_table`, it has every type of event and every command but `expire`."""
+    """With the other two, it has every type of event and every command but `expire`."""
     host, guest, third, fourth, _ = PLAYERS
     table = Table(2, rules=RuleSet.DESIGNER, turn_seconds=5)
     table.send(guest, commands.Join('"quoted" \\ entropy'), request_id="ciúb 🎲")
@@ -66,4 +66,18 @@ def cancelled_table():
     table.send(None, commands.TimeOut())
     table.play_randomly(10).play("resign")
     table.send(None, commands.Cancel())
+    return table
+
+
+@functools.cache
+def moderated_table():
+    """A moderator puts one player out of the lobby, and one out of the game."""
+    host, guest, third, fourth, _ = PLAYERS
+    table = Table(3)
+    for player in (guest, third, fourth):
+        table.send(player, commands.Join())
+    table.send(None, commands.Expel(third))
+    table.send(host, commands.Start())
+    table.play_randomly(10).send(None, commands.Expel(guest))
+    table.play_randomly(10).send(None, commands.Expel(host))
     return table

@@ -243,7 +243,7 @@ def test_draining_answers_what_was_accepted_and_sends_the_rest_away(sqlite_serve
     server, ada = sqlite_server, sqlite_server.register("Ada")
     match_id = ada.must("createMatch")["id"]
     began, may_end = threading.Event(), threading.Event()
-    register = server.services.accounts.register
+    register = server.services.accounts.credentials.register
 
     async def register_slowly(*arguments, **options):
         began.set()

@@ -10,12 +10,29 @@ from api.usecases import accounts, clocks, moderation, playing
 from api.usecases.permissions import OPERATOR, SERVER, Caller, Role, UseCase
 from domain.refusals import RefusalCode, Refused
 from infra.accounts.accounts import Viewer
-from tests.support.accounts import new_token, refusal
+from tests.support.accounts import appointed, new_token, refusal
 from tests.support.table import PLAYERS
 
-OPEN_TO_ANYONE = {"register", "logIn"}
+OPEN_TO_ANYONE = {"register", "logIn", "recoverAccount"}
 FOR_ANY_TOKEN = {"logOut"}
-FOR_A_LASTING_TOKEN = {"createToken", "setPassword", "deleteAccount"}
+FOR_A_LASTING_TOKEN = {
+    "createToken",
+    "revokeToken",
+    "setPassword",
+    "createRecoveryCode",
+    "deleteAccount",
+}
+FOR_MODERATORS = {
+    "banPlayer",
+    "unbanPlayer",
+    "renamePlayer",
+    "voidMatch",
+    "restoreMatch",
+    "abortMatch",
+    "clearTitle",
+    "deleteMessage",
+    "closeReport",
+}
 
 MUTATIONS = schema._schema.mutation_type.fields
 READABLE = {"move": "roll", "card": "A1", "die": "white1", "dice": "white1", "target": "white1"}
@@ -50,7 +67,7 @@ def without_use_case(sqlite_server, monkeypatch):
     monkeypatch.setattr(UseCase, "__call__", spy)
 
     def runs_one(schema, name, mutation):
-        context = Context(sqlite_server.services, sqlite_server.register(name).token)
+        context = Context(sqlite_server.services, appointed(sqlite_server, name).token)
         input_type = mutation.args["input"].type
         query = f"mutation($input: {input_type}) {{ {name}(input: $input) {{ __typename }} }}"
         called.clear()
@@ -107,7 +124,11 @@ def test_each_kind_of_token_is_refused_what_it_may_not_do(sqlite_server):
         everything - OPEN_TO_ANYONE - FOR_ANY_TOKEN
     )
     expiring = with_token(expiresAt="2100-01-01T00:00:00Z")
-    assert refused(expiring, "token that expires") == FOR_A_LASTING_TOKEN
+    assert refused(expiring, "token that expires") == FOR_A_LASTING_TOKEN | FOR_MODERATORS
+    names = (f"Player {number}" for number in range(len(everything)))
+    assert (
+        refused(lambda: sqlite_server.register(next(names)), "only a moderator") == FOR_MODERATORS
+    )
 
 
 def test_a_missing_token_is_named_before_any_other_fault(sqlite_server):
@@ -117,12 +138,16 @@ def test_a_missing_token_is_named_before_any_other_fault(sqlite_server):
 
 
 OWNER = Caller.of_request(Viewer(PLAYERS[0], "token", False, False), "", sent_token=True)
+MODERATOR = OWNER._replace(roles=OWNER.roles | {Role.MODERATOR})
 
 
 @pytest.mark.parametrize(
     ("use_case", "caller"),
     [
         (moderation.ban, OWNER),
+        (moderation.erase, MODERATOR),
+        (moderation.issue_recovery_code, MODERATOR),
+        (moderation.set_moderator, MODERATOR),
         (moderation.cancel_any_match, SERVER),
         (clocks.time_out, OWNER),
         (clocks.time_out, OPERATOR),

@@ -8,7 +8,14 @@ from hypothesis import strategies as st
 
 from domain.match.entry import UnreadableEntry, decode_entry, encode_entry, link_hash
 from domain.match.evolve import BrokenHistory, replay
-from tests.support.records import as_bytes, cancelled_table, finished_table, rechain, record_of
+from tests.support.records import (
+    as_bytes,
+    cancelled_table,
+    finished_table,
+    moderated_table,
+    rechain,
+    record_of,
+)
 
 JSON = st.recursive(
     st.none() | st.booleans() | st.integers(-(2**53) + 1, 2**53 - 1) | st.text(),
@@ -24,13 +31,13 @@ def test_the_canonical_form_is_rfc_8785(data):
     assert link_hash({"data": data}, None) == expected
 
 
-@pytest.mark.parametrize("table", [finished_table, cancelled_table])
+@pytest.mark.parametrize("table", [finished_table, cancelled_table, moderated_table])
 def test_every_stored_hash_is_the_one_that_the_docs_define(table):
     record = record_of(table())
     assert rechain(json.loads(record)) == json.loads(record)
 
 
-@pytest.mark.parametrize("table", [finished_table, cancelled_table])
+@pytest.mark.parametrize("table", [finished_table, cancelled_table, moderated_table])
 def test_an_entry_is_read_as_it_was_written(table):
     assert [decode_entry(encode_entry(entry)) for entry in table().entries] == table().entries
 

@@ -60,7 +60,7 @@ def hashings(monkeypatch):
 def test_a_known_token_is_read_once(database, selects):
     async def run():
         accounts = Accounts(database)
-        player_id, token = await accounts.register("Ada")
+        player_id, token = await accounts.credentials.register("Ada")
         assert {(await accounts.authenticate(token)).player_id for _ in range(100)} == {player_id}
 
     asyncio.run(run())
@@ -70,7 +70,7 @@ def test_a_known_token_is_read_once(database, selects):
 def test_unknown_tokens_share_statements_and_malformed_ones_cost_none(database, selects):
     async def run():
         accounts = Accounts(database)
-        ada = await accounts.register("Ada")
+        ada = await accounts.credentials.register("Ada")
         assert [await accounts.authenticate(text) for text in ("x", "\0", "\ud800")] == [None] * 3
         assert selects == []
         unknown = [f"ciub_{secrets.token_urlsafe(32)}" for _ in range(999)]
@@ -87,7 +87,7 @@ def test_unknown_tokens_share_statements_and_malformed_ones_cost_none(database, 
 def test_neither_an_outage_nor_a_caller_who_leaves_spoils_a_token(database):
     async def run():
         accounts = Accounts(database)
-        ada = await accounts.register("Ada")
+        ada = await accounts.credentials.register("Ada")
         await database.write(lambda db: db.exec_driver_sql("ALTER TABLE tokens RENAME TO away"))
         with pytest.raises(StorageUnavailable):
             await accounts.authenticate(ada.token)
@@ -103,13 +103,13 @@ def test_neither_an_outage_nor_a_caller_who_leaves_spoils_a_token(database):
 def test_every_failed_log_in_does_the_same_work_off_the_loop(database, hashings):
     async def run():
         accounts = Accounts(database)
-        await accounts.register("Ada", "hunter2")
-        await accounts.register("Guest")
+        await accounts.credentials.register("Ada", "hunter2")
+        await accounts.credentials.register("Guest")
         messages = set()
         for name in ("Ada", "Guest", "Nobody", "Easy Bot 1", "\0", "\ud800", ""):
             hashings.clear()
             with pytest.raises(Refused) as raised:
-                await accounts.log_in(name, "secret")
+                await accounts.credentials.log_in(name, "secret")
             ((thread, cost),) = hashings
             assert thread is not threading.current_thread()
             messages.add((raised.value.code, raised.value.message, repr(cost)))
@@ -137,8 +137,8 @@ def test_only_the_newest_log_ins_are_kept(store, monkeypatch):
 
     async def run():
         accounts = Accounts(store.database)
-        sessions = [await accounts.register("Ada", "secret")]
-        sessions += [await accounts.log_in("Ada", "secret") for _ in range(3)]
+        sessions = [await accounts.credentials.register("Ada", "secret")]
+        sessions += [await accounts.credentials.log_in("Ada", "secret") for _ in range(3)]
         return [bool(await accounts.authenticate(session.token)) for session in sessions]
 
     assert asyncio.run(run()) == [True, False, True, True]
@@ -180,10 +180,13 @@ def test_erasure_leaves_no_copy_in_a_file_whose_pages_have_been_split(database):
 def test_an_account_that_a_newer_python_made_logs_in(database, name, key):
     async def run():
         accounts = Accounts(database)
-        made = await accounts.register("Someone", "secret")
+        made = await accounts.credentials.register("Someone", "secret")
         renamed = update(tables.accounts).values(name=name, name_key=key)
         await database.write(lambda db: db.execute(renamed))
-        found = await accounts.find(name), (await accounts.log_in(f" {name}", "secret")).player_id
+        found = (
+            await accounts.find(name),
+            (await accounts.credentials.log_in(f" {name}", "secret")).player_id,
+        )
         assert found == (made.player_id, made.player_id)
 
     asyncio.run(run())

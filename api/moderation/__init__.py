@@ -1,0 +1,1 @@
+"""The schema's part for moderation: acts, their log, and reports."""

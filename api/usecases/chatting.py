@@ -1,0 +1,75 @@
+"""Talking at a table. Only those who sit there can write or read."""
+
+from collections.abc import AsyncGenerator
+from contextlib import aclosing
+from datetime import timedelta
+from functools import partial
+from typing import Final
+
+from api.services import Services
+from api.usecases.permissions import Caller, Role, requires
+from domain.match.ids import MatchId
+from domain.match.request import check_request_id
+from domain.match.state import Match
+from domain.refusals import InvalidInput, RefusalCode, Refused, quoted
+from domain.user_text import tidy_line
+from infra.ids import parse_id
+from infra.social.chat import Message
+from projections.boards import Boards
+
+MAX_MESSAGE_LENGTH: Final = 500
+OPEN_AFTER_THE_END: Final = timedelta(days=1)
+LIVE_PAGE: Final = 10
+
+
+@requires(Role.PLAYER)
+async def send_message(
+    services: Services, caller: Caller, match_id: MatchId, text: str, request_id: str | None
+) -> Message:
+    """Says something to the others at a table."""
+    check_request_id(request_id)
+    if not (text := tidy_line(text, "a message", MAX_MESSAGE_LENGTH)):
+        raise InvalidInput("a message cannot be empty")
+    match = await require_seat(services, caller, match_id)
+    if match.has_ended and services.now() > match.updated_at + OPEN_AFTER_THE_END:
+        raise Refused(RefusalCode.WRONG_STATUS, "the chat closes a day after the match has ended")
+    await services.rates.admit_message(caller.id)
+    return await services.chat.send(caller.token_holder, match_id, text, request_id)
+
+
+@requires(Role.READER)
+async def follow_messages(
+    services: Services, caller: Caller, match_id: MatchId, after: int
+) -> AsyncGenerator[Message, None]:
+    """Yields a table's messages after a time: the stored ones, and then each new one."""
+    chat = services.chat
+    await require_seat(services, caller, match_id)
+    feed = services.feeds.follow(
+        "messages", chat.changes, match_id, partial(chat.last_sent, match_id)
+    )
+    async with aclosing(feed) as news:
+        async for last in news:
+            while after < last and (page := await chat.page(match_id, caller.id, LIVE_PAGE, after)):
+                await require_seat(services, caller, match_id)  # one may have left a lobby
+                for message in page:
+                    yield message
+                after = page[-1].sent
+
+
+async def require_seat(services: Services, caller: Caller, match_id: MatchId) -> Match:
+    """The match as it is now. Raises `Refused` unless the caller sits at it."""
+    found = await services.projector[Boards].current([match_id], services.matches)
+    if isinstance(match := found.get(match_id), Exception):
+        raise match
+    if match is None:
+        raise Refused(RefusalCode.NOT_FOUND, "there is no such match")
+    if caller.id not in match.players:
+        raise Refused(RefusalCode.FORBIDDEN, "you do not sit at this table")
+    return match
+
+
+async def find_message(services: Services, message_id: str) -> Message:
+    """Raises `Refused` if there is none with this id."""
+    for message in (await services.chat.find([parse_id(message_id) or ""])).values():
+        return message
+    raise Refused(RefusalCode.NOT_FOUND, f"there is no message {quoted(message_id)}")

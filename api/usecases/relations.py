@@ -1,0 +1,29 @@
+"""Blocking a player, and lifting the block."""
+
+from api.services import Services
+from api.usecases.permissions import Caller, Role, requires
+from domain.match.bot_players import ALL_BOTS
+from domain.match.ids import PlayerId
+from domain.refusals import InvalidInput, RefusalCode, Refused
+
+
+@requires(Role.MANAGER)
+async def block_player(services: Services, caller: Caller, player_id: PlayerId) -> None:
+    """Keeps a player out of the caller's tables, quick matches, rematches and chat."""
+    await require_other_player(services, caller, player_id)
+    await services.blocks.add(caller.token_holder, player_id)
+
+
+@requires(Role.MANAGER)
+async def unblock_player(services: Services, caller: Caller, player_id: PlayerId) -> None:
+    """Lifts the caller's block of a player, if there is one."""
+    await services.blocks.lift(caller.id, player_id)
+
+
+async def require_other_player(services: Services, caller: Caller, player_id: PlayerId) -> None:
+    """Raises `Refused` unless the id is that of someone else's account."""
+    if player_id == caller.id or player_id in ALL_BOTS:
+        raise InvalidInput("choose another player than yourself or a bot of the server's")
+    profile = (await services.accounts.profiles([player_id])).get(player_id)
+    if profile is None or profile.is_deleted:
+        raise Refused(RefusalCode.NOT_FOUND, "that player does not exist, or is deleted")

@@ -1,0 +1,78 @@
+"""Reporting a player or a message, and working through the reports."""
+
+from typing import Final
+
+from api.services import Services
+from api.usecases.chatting import find_message, require_seat
+from api.usecases.permissions import Caller, Role, requires
+from api.usecases.relations import require_other_player
+from api.usecases.warrants import tidy_reason, warrant_against
+from domain.match.ids import MatchId, PlayerId
+from domain.refusals import RefusalCode, Refused, quoted
+from infra.ids import parse_id
+from infra.moderation.acts import ActKind
+from infra.moderation.moderation import recording
+from infra.moderation.reports import Complaint, Report
+from infra.social.chat import Message
+
+SHOWN_MESSAGES: Final = 20
+
+
+@requires(Role.PLAYER)
+async def report_player(
+    services: Services, caller: Caller, player_id: PlayerId, match_id: MatchId | None, reason: str
+) -> None:
+    """Tells the moderators of a player. Naming a table that both sit at shows them its chat."""
+    await require_other_player(services, caller, player_id)
+    if match_id and player_id not in (await require_seat(services, caller, match_id)).players:
+        raise Refused(RefusalCode.NOT_FOUND, "that player does not sit at this table")
+    complaint = Complaint(player_id, match_id, None)
+    await services.reports.file(caller.token_holder, complaint, tidy_reason(reason))
+
+
+@requires(Role.PLAYER)
+async def report_message(services: Services, caller: Caller, message_id: str, reason: str) -> None:
+    """Shows the moderators a message, with those that came before it."""
+    message = await find_message(services, message_id)
+    await require_seat(services, caller, message.match_id)
+    await require_other_player(services, caller, message.author_id)
+    complaint = Complaint(message.author_id, message.match_id, message.id)
+    await services.reports.file(caller.token_holder, complaint, tidy_reason(reason))
+
+
+@requires(Role.MODERATOR)
+async def list_reports(
+    services: Services, caller: Caller, limit: int | None, after: tuple[int, str] | None = None
+) -> list[Report]:
+    """A page of the open reports, oldest first."""
+    return await services.reports.page(limit, after)
+
+
+@requires(Role.MODERATOR)
+async def close_report(services: Services, caller: Caller, report_id: str, reason: str) -> None:
+    """Deletes a report that has been dealt with."""
+    if (report := await services.reports.find(parse_id(report_id) or "")) is None:
+        raise Refused(RefusalCode.NOT_FOUND, f"there is no open report {quoted(report_id)}")
+    warrant = await warrant_against(services, caller, report.player_id, reason)
+    await services.reports.close(
+        report.id, recording(ActKind.CLOSE_REPORT, report.player_id, warrant)
+    )
+
+
+@requires(Role.MODERATOR)
+async def delete_message(services: Services, caller: Caller, message_id: str, reason: str) -> None:
+    """Deletes a message for good."""
+    message = await find_message(services, message_id)
+    warrant = await warrant_against(services, caller, message.author_id, reason)
+    await services.chat.delete(
+        message.id, recording(ActKind.DELETE_MESSAGE, message.author_id, warrant)
+    )
+
+
+async def evidence(services: Services, report: Report) -> list[Message]:
+    """The last messages at a report's table, up to the reported one or to the report."""
+    if report.match_id is None:
+        return []
+    found = await services.chat.find([report.message_id] if report.message_id else [])
+    until = next((message.sent for message in found.values()), report.filed)
+    return await services.chat.last_before(report.match_id, until, SHOWN_MESSAGES)

@@ -1,0 +1,29 @@
+"""What goes with each act of a moderator's: who, when and why."""
+
+from typing import Final
+
+from api.services import Services
+from api.usecases.permissions import Caller, Role
+from domain.match.ids import PlayerId
+from domain.refusals import RefusalCode, Refused
+from domain.user_text import tidy_line
+from infra.moderation.acts import Warrant
+
+MAX_REASON_LENGTH: Final = 500
+
+
+def warrant_for(services: Services, caller: Caller, reason: str) -> Warrant:
+    return Warrant(caller.player, services.now(), tidy_reason(reason))
+
+
+async def warrant_against(
+    services: Services, caller: Caller, player_id: PlayerId, reason: str
+) -> Warrant:
+    """Raises `Refused` if the player is a moderator, unless the caller is the operator."""
+    if Role.OPERATOR not in caller.roles and await services.moderation.is_moderator(player_id):
+        raise Refused(RefusalCode.FORBIDDEN, "only the operator can act against a moderator")
+    return warrant_for(services, caller, reason)._replace(about=player_id)
+
+
+def tidy_reason(reason: str) -> str:
+    return tidy_line(reason, "reason", MAX_REASON_LENGTH)

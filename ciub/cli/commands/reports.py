@@ -1,0 +1,38 @@
+"""`ciub reports`"""
+
+import click
+
+from api.services import Services
+from api.usecases import reporting
+from api.usecases.permissions import OPERATOR
+from ciub.cli.moderating import (
+    find_player,
+    name_of,
+    on_the_database,
+    reason_option,
+)
+from domain.printable import printable
+from infra.database.microseconds import from_microseconds
+
+
+@click.command()
+@click.option("--close", "report_id", metavar="ID", help="Close this report, and list nothing.")
+@reason_option
+@on_the_database
+async def reports(services: Services, report_id: str | None, reason: str) -> None:
+    """List the open reports, oldest first, each with the chat that it shows."""
+    if report_id is not None:
+        await reporting.close_report(services, OPERATOR, report_id, reason)
+        click.echo("the report is closed")
+        return
+    for report in await reporting.list_reports(services, OPERATOR, None):
+        click.echo(f"report {report.id}, {from_microseconds(report.filed):%Y-%m-%d %H:%M} UTC")
+        click.echo(f"  by     {await name_of(services, report.reporter_id)}")
+        click.echo(f"  about  {await name_of(services, report.player_id)}")
+        click.echo(f"  reason {printable(report.reason)}")
+        if report.match_id:
+            click.echo(f"  match  {report.match_id}")
+        for message in await reporting.evidence(services, report):
+            author = await find_player(services, message.author_id)
+            mark = ">" if message.id == report.message_id else " "
+            click.echo(f"  {mark} {message.id} {printable(author.name)}: {printable(message.text)}")

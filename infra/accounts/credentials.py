@@ -1,0 +1,231 @@
+"""The ways into an account: registering, its password, and its recovery code."""
+
+from collections.abc import Callable
+from typing import Any, Final, NamedTuple
+
+from sqlalchemy import ColumnElement, Connection, Row, insert, select
+
+from domain.match.ids import PlayerId
+from domain.refusals import RefusalCode, Refused
+from infra.accounts import rows, tokens
+from infra.accounts.names import clean_player_name
+from infra.accounts.naming import add_missing_skeletons, claiming
+from infra.accounts.passwords import Passwords
+from infra.accounts.recovery_codes import hash_of_code, new_code
+from infra.accounts.request_secrets import FirstCall, RequestSecret
+from infra.accounts.viewers import Viewer, Viewers
+from infra.database import tables
+from infra.database.database import Database
+from infra.ids import new_id
+
+_account: Final = tables.accounts.c
+_token: Final = tables.tokens.c
+
+
+class Session(NamedTuple):
+    """A signed-in player's id, and the secret of their new token."""
+
+    player_id: PlayerId
+    token: str
+
+
+class Credentials:
+    """Makes and checks what proves an account's owner. What is not allowed raises `Refused`."""
+
+    def __init__(self, database: Database, viewers: Viewers) -> None:
+        self._database = database
+        self._now = database.clock.now
+        self._passwords = Passwords()
+        self._viewers = viewers
+
+    async def register(
+        self,
+        name: str,
+        password: str | None = None,
+        is_bot: bool = False,
+        secret: RequestSecret | None = None,
+    ) -> Session:
+        """Makes an account. A repeat with the same `secret` gets the first call's token."""
+        name, player_id = clean_player_name(name), PlayerId(new_id())
+        password_hash = None if password is None else await self._passwords.hash(password)
+        await add_missing_skeletons(self._database)
+
+        def save(connection: Connection) -> Session:
+            now = self._now()
+            if secret and (first := secret.first_call(connection, now)):
+                return Session(*first)
+            row = {"id": player_id, "password_hash": password_hash, "is_bot": is_bot}
+            with claiming(connection, player_id, name) as naming:
+                connection.execute(insert(tables.accounts), {**row, **naming, "created_at": now})
+            token = secret.remember(connection, player_id, now).token if secret else None
+            issued = tokens.issue(connection, player_id, tokens.SIGN_UP, now, secret=token)
+            return Session(player_id, issued.secret)
+
+        session = await self._database.write(save)
+        if session.player_id != player_id:
+            await self._check_repeat(session.player_id, password, rows.is_named(name))
+        return session
+
+    async def log_in(self, name: str, password: str) -> Session:
+        wrong = Refused(RefusalCode.UNAUTHENTICATED, "the name or the password is wrong")
+        account = await self._read(rows.is_named(name))
+        is_right = await self._passwords.verify(
+            account.password_hash if account else None, password
+        )
+        if account is None or not is_right:
+            raise wrong
+        _refuse_banned(account)
+
+        def issue(connection: Connection) -> tuple[str, list[str]]:
+            if not rows.lock(
+                connection, account.id, _account.password_hash == account.password_hash
+            ):
+                raise wrong  # the password changed while it was being checked
+            issued = tokens.issue(connection, account.id, tokens.LOG_IN, self._now())
+            return issued.secret, tokens.remove_old_log_ins(connection, account.id)
+
+        token, revoked = await self._database.write(issue)
+        self._viewers.forget(revoked)
+        return Session(account.id, token)
+
+    # The password
+
+    async def has_password(self, player_id: PlayerId) -> bool:
+        return (
+            await self._read(_account.id == player_id, _account.password_hash.is_not(None))
+            is not None
+        )
+
+    async def check_password(self, viewer: Viewer, password: str | None) -> str | None:
+        """Returns the stored hash if the password matches it, and refuses otherwise.
+
+        For an account without a password, the token is enough and the result is None.
+        """
+        account = await self._read(_account.id == viewer.player_id)
+        hashed: str | None = account.password_hash if account else None
+        if hashed is not None and not await self._passwords.verify(hashed, password or ""):
+            problem = "is wrong" if password else "is needed"
+            raise Refused(RefusalCode.FORBIDDEN, f"the current password {problem}")
+        return hashed
+
+    async def set_password(
+        self,
+        viewer: Viewer,
+        new: str,
+        current: str | None,
+        keep_other_tokens: bool = False,
+        secret: RequestSecret | None = None,
+    ) -> None:
+        """Sets the password. Replacing one revokes the other tokens, unless they are to be kept."""
+
+        def first_call(connection: Connection) -> FirstCall | None:
+            return secret.first_call(connection, self._now()) if secret else None
+
+        try:
+            await self._change_password(viewer, new, current, keep_other_tokens, secret)
+        except Refused as refusal:
+            # Only now, since the first call may have been committed while this one was checked.
+            first = await self._database.read(first_call)
+            if first is None or refusal.code is not RefusalCode.FORBIDDEN:
+                raise
+            await self._check_repeat(first.player_id, new, _account.id == viewer.player_id)
+
+    async def _change_password(
+        self,
+        viewer: Viewer,
+        new: str,
+        current: str | None,
+        keep_other_tokens: bool,
+        secret: RequestSecret | None,
+    ) -> None:
+        old_hash = await self.check_password(viewer, current)
+        new_hash = await self._passwords.hash(new)
+
+        def change(connection: Connection) -> list[str]:
+            rows.lock_own(connection, viewer, self._now())
+            if not rows.lock(connection, viewer.player_id, _account.password_hash == old_hash):
+                raise Refused(RefusalCode.FORBIDDEN, "the password has just been changed")
+            rows.change(connection, viewer.player_id, password_hash=new_hash)
+            if secret:
+                secret.remember(connection, viewer.player_id, self._now())
+            if old_hash is None or keep_other_tokens:
+                return []
+            return tokens.remove(connection, viewer.player_id, _token.id != viewer.token_id)
+
+        self._viewers.forget(await self._database.write(change))
+
+    # Recovery
+
+    async def has_recovery_code(self, player_id: PlayerId) -> bool:
+        return (
+            await self._read(_account.id == player_id, _account.recovery_hash.is_not(None))
+            is not None
+        )
+
+    async def create_recovery_code(self, viewer: Viewer, password: str | None) -> str:
+        """A new code for the owner, in place of any earlier one."""
+        await self.check_password(viewer, password)
+        return await self._new_code(
+            viewer.player_id, lambda db: rows.lock_own(db, viewer, self._now())
+        )
+
+    async def issue_recovery_code(self, player_id: PlayerId, record: rows.Record) -> str:
+        """A new code from the operator, in place of any earlier one."""
+
+        def prepare(connection: Connection) -> None:
+            rows.lock_existing(connection, player_id)
+            record(connection)
+
+        return await self._new_code(player_id, prepare)
+
+    async def recover(self, name: str, code: str, new_password: str) -> Session:
+        """Uses the code up, sets the password, and replaces all tokens by a new one."""
+        password_hash = await self._passwords.hash(new_password)
+        fits = rows.is_named(name), _account.recovery_hash == hash_of_code(code)
+
+        def change(connection: Connection) -> tuple[Session, list[str]]:
+            query = select(tables.accounts).where(*fits).with_for_update()
+            if (account := connection.execute(query).first()) is None:
+                message = "the name or the recovery code is wrong, or the code has been used"
+                raise Refused(RefusalCode.UNAUTHENTICATED, message)
+            _refuse_banned(account)
+            rows.change(connection, account.id, password_hash=password_hash, recovery_hash=None)
+            revoked = tokens.remove(connection, account.id)
+            issued = tokens.issue(connection, account.id, tokens.LOG_IN, self._now())
+            return Session(account.id, issued.secret), revoked
+
+        session, revoked = await self._database.write(change)
+        self._viewers.forget(revoked)
+        return session
+
+    async def _new_code(self, player_id: PlayerId, prepare: Callable[[Connection], None]) -> str:
+        code = new_code()
+
+        def change(connection: Connection) -> None:
+            prepare(connection)
+            rows.change(connection, player_id, recovery_hash=hash_of_code(code))
+
+        await self._database.write(change)
+        return code
+
+    async def _check_repeat(
+        self, player_id: PlayerId, password: str | None, fits: ColumnElement[bool]
+    ) -> None:
+        """Refuses unless the account is as this request would have left it."""
+        account = await self._read(_account.id == player_id, fits)
+        if account is None or not (
+            account.password_hash is None
+            if password is None
+            else await self._passwords.verify(account.password_hash, password)
+        ):
+            message = "this requestSecret was already used for another request"
+            raise Refused(RefusalCode.REQUEST_ID_REUSED, message)
+
+    async def _read(self, *conditions: ColumnElement[bool]) -> Row[Any] | None:
+        query = select(tables.accounts).where(*conditions)
+        return await self._database.read(lambda db: db.execute(query).first())
+
+
+def _refuse_banned(account: Row[Any]) -> None:
+    if account.banned_at:
+        raise Refused(RefusalCode.FORBIDDEN, "this account is banned")

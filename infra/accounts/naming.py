@@ -1,0 +1,81 @@
+"""Giving an account a name that nobody else has, or seems to have."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from datetime import datetime, timedelta
+from functools import cache
+from typing import Final
+
+from sqlalchemy import Connection, bindparam, or_, select, update
+from sqlalchemy.exc import IntegrityError
+
+from domain.match.ids import PlayerId
+from domain.refusals import RefusalCode, Refused, quoted
+from infra.accounts.look_alikes import Skeletons, readings
+from infra.accounts.names import name_key
+from infra.accounts.profiles import RESERVED_NAMES
+from infra.database.database import Database
+from infra.database.sql import take_turn
+from infra.database.tables import accounts
+
+DAY: Final = timedelta(days=1)
+BATCH: Final = 500
+
+_account: Final = accounts.c
+_LACKING: Final = (
+    select(_account.id, _account.name)
+    .where(_account.key_skeleton.is_(None), _account.erased_at.is_(None))
+    .limit(BATCH)
+)
+
+
+@contextmanager
+def claiming(connection: Connection, player_id: PlayerId, name: str) -> Iterator[dict[str, str]]:
+    """Gives the block the columns that store a clean name. Raises `Refused` if it is not free."""
+    taken = Refused(RefusalCode.NAME_TAKEN, f"the name {quoted(name)} is taken")
+    shown, keys = map(set, zip(*readings(name), strict=True))
+    if any(each.shown_skeleton in shown or each.key_skeleton in keys for each in _reserved()):
+        message = f"the name {quoted(name)} is reserved, or looks like one that is"
+        raise Refused(RefusalCode.NAME_TAKEN, message)
+    take_turn(connection, "names")
+    is_alike = or_(_account.shown_skeleton.in_(shown), _account.key_skeleton.in_(keys))
+    others = select(_account.name, _account.name_key).where(
+        is_alike, _account.id != player_id, _account.erased_at.is_(None)
+    )
+    if other := connection.execute(others.limit(1)).first():
+        message = f"the name {quoted(name)} looks too much like {quoted(other.name)}"
+        raise taken if other.name_key == name_key(name) else Refused(taken.code, message)
+    try:
+        yield {"name": name, "name_key": name_key(name), **Skeletons.of(name)._asdict()}
+    except IntegrityError:
+        raise taken from None
+
+
+def spend_a_rename(refill_at: datetime | None, now: datetime, per_day: int) -> datetime:
+    """When the allowance is full again after one more rename. Raises `Refused` if it is used up."""
+    later = max(refill_at or now, now) + DAY / per_day
+    if (wait := (later - now - DAY).total_seconds()) > 0:
+        message = (
+            f"a name can be changed {per_day} times a day; try again in {wait / 3600:.1f} hours"
+        )
+        raise Refused(RefusalCode.RATE_LIMITED, message, wait)
+    return later
+
+
+async def add_missing_skeletons(database: Database) -> None:
+    """Completes the accounts that release 1.0 made."""
+    while lacking := await database.read(lambda db: db.execute(_LACKING).all()):
+        await database.write(_storing([(row.id, row.name) for row in lacking]))
+
+
+def _storing(names: list[tuple[PlayerId, str]]) -> Callable[[Connection], object]:
+    unchanged = _account.id == bindparam("player"), _account.key_skeleton.is_(None)
+    return lambda connection: connection.execute(
+        update(accounts).where(*unchanged, _account.erased_at.is_(None)),
+        [{"player": id, **Skeletons.of(name)._asdict()} for id, name in names],
+    )
+
+
+@cache
+def _reserved() -> list[Skeletons]:
+    return list(map(Skeletons.of, RESERVED_NAMES))

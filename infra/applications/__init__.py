@@ -1,0 +1,1 @@
+"""Running an `eventsourcing` application inside one of our transactions."""

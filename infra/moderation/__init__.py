@@ -1,0 +1,1 @@
+"""Moderators' acts, as an `eventsourcing` application, and the reports that they work from."""

@@ -1,0 +1,141 @@
+"""The application that records moderators' acts, and reads them back."""
+
+from datetime import datetime
+from enum import Enum
+from typing import Final, NamedTuple, TypeVar, cast
+from uuid import UUID
+
+from eventsourcing.application import AggregateNotFoundError
+from eventsourcing.utils import get_topic
+from sqlalchemy import ColumnElement, and_, exists, insert, select
+
+from domain.match.ids import MatchId, PlayerId
+from infra.applications.application import TableApplication
+from infra.database.tables import moderation_events, moderation_reasons
+from infra.moderation.case_files import Act, MatchFile, PlayerFile
+from infra.telemetry import metrics
+
+File = TypeVar("File", PlayerFile, MatchFile)
+
+_events: Final = moderation_events.c
+
+
+class ActKind(Enum):
+    """The kinds of acts, each with its event."""
+
+    APPOINT = PlayerFile.Appointed
+    DISMISS = PlayerFile.Dismissed
+    BAN = PlayerFile.Banned
+    UNBAN = PlayerFile.Unbanned
+    RENAME = PlayerFile.Renamed
+    ERASE = PlayerFile.Erased
+    ISSUE_RECOVERY_CODE = PlayerFile.RecoveryCodeIssued
+    DELETE_MESSAGE = PlayerFile.MessageDeleted
+    CLOSE_REPORT = PlayerFile.ReportClosed
+    VOID = MatchFile.Voided
+    RESTORE = MatchFile.Restored
+    CANCEL = MatchFile.Cancelled
+    CLEAR_TITLE = MatchFile.TitleCleared
+
+
+class Warrant(NamedTuple):
+    """Who acts, or None for the operator, and why. The reason is erased with the player `about`."""
+
+    by: PlayerId | None
+    at: datetime
+    reason: str
+    about: PlayerId | None = None
+
+
+class RecordedAct(NamedTuple):
+    """One act. It concerns either a player or a match."""
+
+    position: int
+    kind: ActKind
+    by: PlayerId | None
+    at: datetime
+    player_id: PlayerId | None
+    match_id: MatchId | None
+    reason: str | None
+
+
+class Acts(TableApplication):
+    """Decides acts on their aggregates, and keeps each reason beside its event."""
+
+    table = moderation_events
+
+    def record(self, kind: ActKind, subject: PlayerId | MatchId, warrant: Warrant) -> None:
+        if issubclass(kind.value, PlayerFile.Event):
+            file = self._file(PlayerFile, subject, warrant.at)
+            self._save(file, kind, warrant._replace(about=PlayerId(subject)))
+        else:
+            self._save(self._file(MatchFile, subject, warrant.at), kind, warrant)
+
+    def set_moderator(self, player_id: PlayerId, is_moderator: bool, warrant: Warrant) -> None:
+        file = self._file(PlayerFile, player_id, warrant.at)
+        if file.is_moderator != is_moderator:
+            kind = ActKind.APPOINT if is_moderator else ActKind.DISMISS
+            self._save(file, kind, warrant._replace(about=player_id))
+
+    def set_void(self, match_id: MatchId, is_void: bool, warrant: Warrant) -> bool:
+        """Voids or restores a match. False if that is done already."""
+        file = self._file(MatchFile, match_id, warrant.at)
+        if is_change := file.is_void != is_void:
+            self._save(file, ActKind.VOID if is_void else ActKind.RESTORE, warrant)
+        return is_change
+
+    def page(
+        self, limit: int, before: int | None, *conditions: ColumnElement[bool]
+    ) -> list[RecordedAct]:
+        """The acts below a position that meet the conditions, newest first."""
+        conditions += (_events.topic.in_([get_topic(kind.value) for kind in ActKind]),)
+        if before is not None:
+            conditions += (_events.position < before,)
+        found = self.recorder.select(*conditions, limit=limit, newest_first=True)
+        notes = moderation_reasons.c
+        query = select(notes.position, notes.reason)
+        rows = self.connection.execute(query.where(notes.position.in_([each.id for each in found])))
+        reasons: dict[int, str] = dict(rows.tuples().all())
+        return [
+            _recorded(each.id, cast(Act, self.mapper.to_domain_event(each)), reasons.get(each.id))
+            for each in found
+        ]
+
+    def _file(self, kind: type[File], subject: str, now: datetime) -> File:
+        try:
+            return cast(File, self.repository.get(UUID(subject)))
+        except AggregateNotFoundError:
+            return kind.open(UUID(subject), now)
+
+    def _save(self, file: PlayerFile | MatchFile, kind: ActKind, warrant: Warrant) -> None:
+        file.trigger_event(kind.value, by=warrant.by, timestamp=warrant.at)
+        position = self.save(file)[-1].notification.id
+        if warrant.reason:
+            row = {"position": position, "player_id": warrant.about, "reason": warrant.reason}
+            self.connection.execute(insert(moderation_reasons), row)
+        metrics.MODERATION_ACTS.labels(kind.name).inc()
+
+
+def _recorded(position: int, act: Act, reason: str | None) -> RecordedAct:
+    subject = str(act.originator_id)
+    player_id = PlayerId(subject) if isinstance(act, PlayerFile.Event) else None
+    match_id = None if player_id else MatchId(subject)
+    kind = ActKind(type(act))
+    return RecordedAct(position, kind, act.by, act.timestamp, player_id, match_id, reason)
+
+
+def _stands(done: ActKind, undone: ActKind) -> ColumnElement[bool]:
+    """The condition for an act of one kind that no later act has undone."""
+    later = moderation_events.alias().c
+    is_undone = exists().where(
+        later.originator_id == _events.originator_id,
+        later.originator_version > _events.originator_version,
+        later.topic == get_topic(undone.value),
+    )
+    return and_(_events.topic == get_topic(done.value), ~is_undone)
+
+
+SUBJECT: Final = _events.originator_id
+IS_STANDING_VOID: Final = _stands(ActKind.VOID, ActKind.RESTORE)
+VOID_MATCHES: Final = select(SUBJECT).where(IS_STANDING_VOID)
+MODERATORS: Final = select(SUBJECT).where(_stands(ActKind.APPOINT, ActKind.DISMISS))

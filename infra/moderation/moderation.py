@@ -1,0 +1,94 @@
+"""Recording moderators' acts, and asking what they have left standing."""
+
+from collections.abc import Collection, Sequence
+from functools import partial
+from typing import Final
+
+from sqlalchemy import Connection, select
+
+from domain.match.ids import MatchId, PlayerId
+from infra.accounts import rows
+from infra.database.database import Database
+from infra.database.tables import accounts
+from infra.moderation.acts import (
+    IS_STANDING_VOID,
+    MODERATORS,
+    SUBJECT,
+    VOID_MATCHES,
+    ActKind,
+    Acts,
+    RecordedAct,
+    Warrant,
+)
+
+VOIDS_AT_A_TIME: Final = 50  # in one transaction, during which SQLite takes no move
+
+
+def recording(kind: ActKind, subject: PlayerId | MatchId, warrant: Warrant) -> rows.Record:
+    """What writes an act down, for the transaction that carries it out."""
+    return lambda connection: Acts.for_writing(connection).record(kind, subject, warrant)
+
+
+class Moderation:
+    """The async side of `Acts`. Nothing is cached, so an act counts at once on every replica."""
+
+    def __init__(self, database: Database) -> None:
+        self._database = database
+
+    async def record(self, kind: ActKind, subject: PlayerId | MatchId, warrant: Warrant) -> None:
+        await self._database.write(recording(kind, subject, warrant))
+
+    async def acts(
+        self, limit: int, before: int | None, subject: str | None = None
+    ) -> list[RecordedAct]:
+        """A page of all acts, or of those on one player or match, newest first."""
+        about = [] if subject is None else [SUBJECT.in_([subject])]
+        return await self._database.read(lambda db: Acts(db).page(limit, before, *about))
+
+    async def last_position(self) -> int:
+        return await self._database.read(lambda db: Acts(db).recorder.max_notification_id() or 0)
+
+    # Moderators
+
+    async def set_moderator(
+        self, player_id: PlayerId, is_moderator: bool, warrant: Warrant
+    ) -> None:
+        def change(connection: Connection) -> None:
+            rows.lock_existing(connection, player_id)
+            Acts.for_writing(connection).set_moderator(player_id, is_moderator, warrant)
+
+        await self._database.write(change)
+
+    async def moderators(self) -> list[PlayerId]:
+        """All who are appointed and not erased, the banned too."""
+        account = accounts.c
+        query = select(account.id).where(account.id.in_(MODERATORS), account.erased_at.is_(None))
+        return await self._database.read(lambda db: list(db.scalars(query.order_by(account.name))))
+
+    async def is_moderator(self, player_id: PlayerId) -> bool:
+        return player_id in await self.moderators()
+
+    # Voids
+
+    async def set_void(
+        self, match_ids: Sequence[MatchId], is_void: bool, warrant: Warrant
+    ) -> list[MatchId]:
+        """Voids or restores matches, and returns those for which that was a change."""
+
+        def change(some: Sequence[MatchId], connection: Connection) -> list[MatchId]:
+            acts = Acts.for_writing(connection)
+            return [each for each in some if acts.set_void(each, is_void, warrant)]
+
+        changed = []
+        for start in range(0, len(match_ids), VOIDS_AT_A_TIME):
+            some = match_ids[start : start + VOIDS_AT_A_TIME]
+            changed += await self._database.write(partial(change, some))
+        return changed
+
+    async def void_among(self, match_ids: Collection[MatchId]) -> set[MatchId]:
+        query = VOID_MATCHES.where(SUBJECT.in_(match_ids))
+        return await self._database.read(lambda db: set(db.scalars(query)))
+
+    async def voids(self, limit: int, before: int | None) -> list[RecordedAct]:
+        """A page of the voids that stand, newest first."""
+        return await self._database.read(lambda db: Acts(db).page(limit, before, IS_STANDING_VOID))

@@ -1,0 +1,88 @@
+"""What players have reported, until a moderator closes it."""
+
+from typing import Final, NamedTuple
+
+from sqlalchemy import Connection, delete, func, insert, select, tuple_
+
+from domain.match.ids import MatchId, PlayerId
+from domain.refusals import RefusalCode, Refused
+from infra.accounts import rows
+from infra.accounts.viewers import Viewer
+from infra.database.database import Database
+from infra.database.microseconds import to_microseconds
+from infra.database.tables import reports
+from infra.ids import new_id
+
+MAX_OPEN_REPORTS: Final = 20  # of one reporter
+
+_columns: Final = reports.c
+
+
+class Complaint(NamedTuple):
+    """What a report is about: a player, perhaps at a table, and perhaps for one message."""
+
+    player_id: PlayerId
+    match_id: MatchId | None
+    message_id: str | None
+
+
+class Report(NamedTuple):
+    """An open report. `filed` is in microseconds."""
+
+    id: str
+    filed: int
+    reporter_id: PlayerId
+    player_id: PlayerId
+    match_id: MatchId | None
+    message_id: str | None
+    reason: str
+
+
+class Reports:
+    """Reads and writes the table `reports`."""
+
+    def __init__(self, database: Database) -> None:
+        self._database = database
+
+    async def file(self, reporter: Viewer, complaint: Complaint, reason: str) -> None:
+        """Adds a report, unless the reporter has that very one open."""
+
+        def change(connection: Connection) -> None:
+            now = self._database.clock.now()
+            rows.lock_own(connection, reporter, now)
+            theirs = select(*_columns[(*Complaint._fields, "reason")])
+            filed = connection.execute(
+                theirs.where(_columns.reporter_id == reporter.player_id)
+            ).all()
+            if (*complaint, reason) in map(tuple, filed):
+                return
+            if len(filed) >= MAX_OPEN_REPORTS:
+                message = f"you have {MAX_OPEN_REPORTS} reports open; wait for the moderators"
+                raise Refused(RefusalCode.RATE_LIMITED, message)
+            report = Report(new_id(), to_microseconds(now), reporter.player_id, *complaint, reason)
+            connection.execute(insert(reports), report._asdict())
+
+        await self._database.write(change)
+
+    async def page(self, limit: int | None, after: tuple[int, str] | None = None) -> list[Report]:
+        """Open reports, oldest first."""
+        order = _columns.filed, _columns.id
+        query = select(reports).where(tuple_(*order) > (after or (0, "")))
+        query = query.order_by(*order).limit(limit)
+        return await self._database.read(lambda db: [Report(*row) for row in db.execute(query)])
+
+    async def find(self, report_id: str) -> Report | None:
+        query = select(reports).where(_columns.id == report_id)
+        row = await self._database.read(lambda db: db.execute(query).first())
+        return Report(*row) if row else None
+
+    async def count(self) -> int:
+        query = select(func.count()).select_from(reports)
+        return await self._database.read(lambda db: db.execute(query).scalar_one())
+
+    async def close(self, report_id: str, record: rows.Record) -> None:
+        def change(connection: Connection) -> None:
+            if connection.execute(delete(reports).where(_columns.id == report_id)).rowcount:
+                record(connection)
+
+        await self._database.write(change)

@@ -1,0 +1,1 @@
+"""What goes on between players, and is in no event: chat and blocks."""
