@@ -1,6 +1,7 @@
 """How leaderboards, statistics and rebuilds grow with the data, and how soon a result shows.
 
-Run it from the repository's root: python -m benchmarks.rankings [queries] [rebuild] [freshness]
+Run it from the repository's root: python -m benchmarks.rankings [PART]...
+The parts are queries, filters, rebuild and freshness.
 """
 
 import http.client
@@ -13,22 +14,28 @@ import sys
 import tempfile
 import time
 import uuid
+from collections import defaultdict
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, closing, contextmanager
-from datetime import timedelta
+from datetime import UTC, datetime, timedelta
 from functools import partial
+from itertools import product
+
+import psutil
 
 from api.common.paging import encode_cursor
 from benchmarks.harness import Bench, ratios, report, report_ratio, spread
 from benchmarks.verification import PEAK_KIB
 from ciub.cli.demo_matches import play_matches
+from infra.database.microseconds import to_microseconds
 from infra.event_log import EventRow
 from infra.store import Store, open_store
 from projections.catalog import PROJECTIONS
 from projections.projection import Tables
 from projections.projector import Projector
-from projections.ratings.leaderboard import ALL_TIME_SCOPE, Measure, Score
-from projections.ratings.score_tables import ScoreTables, key_of
+from projections.ratings.leaderboard import ALL_TIME_SCOPE, Filters, Leaderboard, Measure, Score
+from projections.ratings.ranking import Ranking, SortKey
+from projections.ratings.score_tables import WORST_KEY, Listing, ScoreRow, ScoreTables, key_of
 from projections.statistics.key_value_table import KeyValueTable
 from projections.statistics.tallies import Career, SeatTally
 from tests.support.api import Caller, Game
@@ -38,6 +45,7 @@ from tests.support.servers import CIUB, ProcessServer
 PLAYER_COUNTS = (10_000, 100_000)
 MATCH_COUNTS = (300, 1_500)
 ROUNDS, REQUESTS = 7, 30
+FILTERED_REQUESTS = 8
 LOAD_SECONDS = 15
 ENTRIES = "{ nodes { rank rating matchesPlayed player { name } } }"
 
@@ -72,11 +80,17 @@ def invent_players(store: Store, count: int) -> dict[str, str]:
         for (_, player), score in scores.items()
     }
     add_accounts(store, list(careers))
+    now, day = to_microseconds(datetime.now(UTC)), 86_400 * 10**6
+    rows = {
+        key: ScoreRow(score, now - rng.randrange(365 * day), Listing(is_bot=rng.random() < 0.2))
+        for key, score in scores.items()
+    }
     with store.database.writing() as connection:
-        ScoreTables(store.database, Tables()).replace(connection, {}, scores)
+        ScoreTables(store.database, Tables()).replace(connection, {}, rows)
         KeyValueTable(store.database, Tables(), "careers", Career).save(connection, careers)
-        if not store.database.is_sqlite:
-            connection.exec_driver_sql("ANALYZE")  # as autovacuum would have
+    if not store.database.is_sqlite:
+        with store.database.engine.connect().execution_options(isolation_level="AUTOCOMMIT") as db:
+            db.exec_driver_sql("VACUUM ANALYZE")  # as autovacuum would have
 
     def deep(measure: Measure, least: int) -> tuple[str, str]:
         """The player nine tenths down a board, and the cursor there."""
@@ -104,11 +118,11 @@ def invent_players(store: Store, count: int) -> dict[str, str]:
     }
 
 
-def milliseconds(port: int, field: str) -> float:
+def milliseconds(port: int, field: str, requests: int = REQUESTS) -> float:
     """The median of some requests on one connection."""
     body, times = json.dumps({"query": f"{{ {field} }}"}), []
     with closing(http.client.HTTPConnection("127.0.0.1", port)) as connection:
-        for _ in range(REQUESTS):
+        for _ in range(requests):
             started = time.perf_counter()
             connection.request("POST", "/graphql", body, {"Content-Type": "application/json"})
             answer = connection.getresponse().read()
@@ -124,12 +138,66 @@ def queries(bench: Bench, kind: str) -> None:
             url = stack.enter_context(new_database(bench, kind))
             with open_store(url) as store:
                 fields = invent_players(store, count)
-            sides.append((stack.enter_context(closing(ProcessServer(url))).port, fields))
+            sides.append(
+                (stack.enter_context(closing(ProcessServer(url, "--no-work"))).port, fields)
+            )
         for name in fields:
             rounds = [[milliseconds(port, its[name]) for port, its in sides] for _ in range(ROUNDS)]
             small, large = zip(*rounds, strict=True)
             times = f"{statistics.median(small):.1f} and {statistics.median(large):.1f} ms"
             report_ratio(f"{kind}, {name} ({times})", ratios(large, small), at_most=2)
+
+
+def cpu_seconds() -> float:
+    """The CPU time of all that the benchmark has started: the server, and any PostgreSQL."""
+    return sum(sum(child.cpu_times()[:4]) for child in psutil.Process().children(recursive=True))
+
+
+def filters(bench: Bench, kind: str) -> None:
+    """The dearest place of each board is its end, before which all the others are counted."""
+    month_ago, ever = datetime.now(UTC) - timedelta(days=30), datetime(2000, 1, 1, tzinfo=UTC)
+    choices = [
+        *(Filters(), Filters(include_bots=False), Filters(include_provisional=False)),
+        *(Filters(on, on, since) for on in (True, False) for since in (month_ago, ever)),
+    ]
+    costs: defaultdict[str, dict[Leaderboard, float]] = defaultdict(dict)
+    with new_database(bench, kind) as url, open_store(url) as store:
+        invent_players(store, PLAYER_COUNTS[-1])
+        with closing(ProcessServer(url, "--no-work")) as server:
+            for choice in product([ALL_TIME_SCOPE], Measure, (1, 2, 26), choices):
+                for name, field in last_places(store, board := Leaderboard(*choice)).items():
+                    milliseconds(server.port, field, 1)
+                    before = cpu_seconds()
+                    milliseconds(server.port, field, FILTERED_REQUESTS)
+                    costs[name][board] = (cpu_seconds() - before) * 1000 / FILTERED_REQUESTS
+    for name, by_board in costs.items():
+        worst = max(by_board, key=by_board.__getitem__)
+        figures = f"{spread(list(by_board.values()), 0)}, the dearest with {arguments_of(worst)}"
+        report(f"{kind}, ms of CPU for {name}", figures, "under 50", by_board[worst] < 50)
+
+
+def last_places(store: Store, board: Leaderboard) -> dict[str, str]:
+    """The queries for a board's last page, and for its last player."""
+    ranking = Ranking(ScoreTables(store.database, Tables()), board)
+    with store.database.reading() as connection:
+        rows = ranking._rows(connection, ranking._above, SortKey(WORST_KEY, ""), 21)
+    start, *_, last = sorted(key for key, _ in rows)[-21:]
+    after = encode_cursor(f"{board.scope} {board.measure} {board.min_matches}", start)
+    page = f'leaderboard({arguments_of(board)}, after: "{after}")'
+    return {
+        "a rank": f'player(id: "{last.player}") {{ rank({arguments_of(board)}) }}',
+        "a page": f"{page} {ENTRIES}",
+        "a page with totalCount": f"{page} {{ totalCount {ENTRIES[1:]}",
+    }
+
+
+def arguments_of(board: Leaderboard) -> str:
+    bots, provisional, since = board.filters
+    return (
+        f"by: {board.measure.name}, minMatches: {board.min_matches}, "
+        f"includeBots: {json.dumps(bots)}, includeProvisional: {json.dumps(provisional)}, "
+        f"activeSince: {json.dumps(since and since.isoformat())}"
+    )
 
 
 # Rebuilding
@@ -206,7 +274,7 @@ def freshness(bench: Bench, kind: str) -> None:
 
 def main() -> None:
     parts: dict[str, Callable[[Bench, str], None]] = {
-        part.__name__: part for part in (queries, rebuild, freshness)
+        part.__name__: part for part in (queries, filters, rebuild, freshness)
     }
     if unknown := set(sys.argv[1:]) - set(parts):
         raise SystemExit(f"{', '.join(unknown)}: choose from {', '.join(parts)}")

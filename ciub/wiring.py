@@ -87,7 +87,7 @@ async def running(
             moderation=Moderation(store.database),
             reports=Reports(store.database),
             projector=projector,
-            corrections=Corrections(store),
+            corrections=Corrections(store, projector),
             player_matches=PlayerMatches(store, matches, projector),
             presence=Presence(redis, store.database.clock),
             facts=MatchFacts(store, heavy_lane),

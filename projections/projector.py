@@ -3,7 +3,7 @@
 import asyncio
 import logging
 import time
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from contextlib import nullcontext, suppress
 from functools import partial
 from typing import Any, Final, NamedTuple, TypeVar, cast
@@ -22,6 +22,7 @@ from projections.projection import Projection, Tables
 from projections.rebuild import Rebuild, rebuild_name
 
 P = TypeVar("P", bound=Projection[Any])
+T = TypeVar("T")
 
 IDLE_SECONDS: Final = 2.0
 WAIT_SECONDS: Final = 1.0  # of a reader who would rather have older figures than none
@@ -80,6 +81,11 @@ class Projector:
                             return True
                     await asyncio.sleep(DEBOUNCE_SECONDS)
         return False
+
+    async def in_thread(self, work: Callable[[], T]) -> T:
+        """Runs other work on the rankings in one of the threads that they may use."""
+        async with self._threads:
+            return await self._store.database.in_writer(work)
 
     async def progress(self) -> list[Progress]:
         database, log = self._store

@@ -34,7 +34,7 @@ class Rebuild:
         self._kind = kind
         self._suffix = f"_next_{kind.version}"
         self.live = Cursor(kind.name, kind(store, Tables()))
-        self.next = Cursor(rebuild_name(kind), kind(store, Tables(self._suffix)))
+        self.next = self._second_set()
 
     @property
     def position(self) -> int | None:
@@ -58,7 +58,7 @@ class Rebuild:
                 and not self.live.projection.is_outdated(connection)
             ):
                 return False
-            self.next.create(connection)
+            self._start_afresh(connection)
         return True
 
     def step(self) -> bool:
@@ -73,6 +73,13 @@ class Rebuild:
         self._discard_retired()
         return False
 
+    def _start_afresh(self, connection: Connection) -> None:
+        self.next = self._second_set()  # with new names for the indexes, which outlast a swap
+        self.next.create(connection)
+
+    def _second_set(self) -> Cursor:
+        return Cursor(rebuild_name(self._kind), self._kind(self._store, Tables(self._suffix)))
+
     def _advance(self, position: int) -> bool:
         """Applies one batch, or starts over if the log has changed under the new tables."""
         try:
@@ -80,7 +87,7 @@ class Rebuild:
         except Adrift:
             with self._store.database.changing_schema() as connection:
                 if self.next.lock(connection) == (self._kind.version, position):
-                    self.next.create(connection)
+                    self._start_afresh(connection)
             return True
 
     def _swap(self) -> bool:

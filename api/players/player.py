@@ -58,6 +58,11 @@ class Player:
     def is_banned(self, info: Info) -> bool | Awaitable[bool]:
         return _from_profile(info, self.id, lambda profile: profile.is_banned)
 
+    @resolver("The caller has blocked this player.")
+    async def is_blocked(self, info: Info) -> bool:
+        viewer = await info.context.viewer()
+        return bool(viewer and await info.context.load(_blocked, (viewer.player_id, self.id)))
+
     @resolver("Over finished matches.")
     async def statistics(self, info: Info) -> PlayerStatistics:
         return await statistics_of(info, self.id)
@@ -138,6 +143,14 @@ def _from_profile(
 
 async def _profiles(services: Services, ids: Collection[PlayerId]) -> dict[PlayerId, Profile]:
     return await services.accounts.profiles(ids)
+
+
+async def _blocked(
+    services: Services, pairs: Collection[tuple[PlayerId, PlayerId]]
+) -> dict[tuple[PlayerId, PlayerId], bool]:
+    [viewer] = {blocker for blocker, _ in pairs}
+    blocked = await services.blocks.blocked_among(viewer, [player for _, player in pairs])
+    return {(viewer, player): True for player in blocked}
 
 
 @strawberry.type

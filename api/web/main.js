@@ -1,15 +1,16 @@
 /** The page's entry point: which screen an address shows. */
 
+import { checkLogin } from "./account/signing-in.js";
 import { loadComponents } from "./client/components.js";
 import { render } from "./lib/dom.js";
 import { drawWith } from "./lib/redraw.js";
 import { cardsScreen } from "./screens/cards.js";
 import { homeScreen } from "./screens/home.js";
 import { matchScreen } from "./screens/match.js";
+import { moderationScreen } from "./screens/moderation.js";
 import { playerScreen } from "./screens/player.js";
 import { rankingsScreen } from "./screens/rankings.js";
 import { replayScreen } from "./screens/replay.js";
-import { checkLogin } from "./shell/account.js";
 import { frame } from "./shell/frame.js";
 import { followNews } from "./shell/news.js";
 import { preferences } from "./shell/preferences.js";
@@ -22,6 +23,7 @@ const router = new Router(Promise.all([loadComponents(), checkLogin().then(follo
   [/^players\/([^/]+)$/, playerScreen],
   [/^rankings$/, rankingsScreen],
   [/^cards$/, cardsScreen],
+  [/^moderation$/, moderationScreen],
 ]);
 
 drawWith(() => {

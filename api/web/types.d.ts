@@ -3,6 +3,7 @@
 type View = import("./lib/dom.js").View;
 type Turn = import("./table/turn.js").Turn;
 type Feed = import("./match/feed.js").Feed;
+type Chat = import("./community/chat.js").Chat;
 type Child = View | string | number | boolean | null | undefined | Child[];
 // biome-ignore lint/suspicious/noExplicitAny: attributes, handlers and styles share one object
 type Props = Record<string, any>;
@@ -35,6 +36,7 @@ interface Scene {
   turn?: Turn | null;
   odds?: Map<string, number>;
   absent?: number[];
+  chat?: Chat;
 }
 
 // What follows are the parts of the API's types that the page asks for.
@@ -49,6 +51,14 @@ interface Player {
   name: string;
   isBot: boolean;
   isDeleted: boolean;
+}
+
+interface Message {
+  id: string;
+  at: string;
+  text: string;
+  author: Player;
+  cursor?: string;
 }
 
 interface DieKind {
@@ -162,6 +172,7 @@ interface MatchSummary {
 interface ListedMatch extends MatchSummary {
   board?: { activeSeat: number | null; turn: number } | null;
   standings?: Standing[] | null;
+  isVoid?: boolean;
 }
 
 interface Match extends MatchSummary {

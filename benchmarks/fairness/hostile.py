@@ -67,19 +67,27 @@ class Hostile:
         sockets = [over_a_socket(min(100, half - start)) for start in range(0, half, 100)]
         await asyncio.gather(*(over_http() for _ in range(min(half, MOST_EVENT_STREAMS))), *sockets)
 
-    async def subscribe(self, query: str, variables: Iterable[Json], *, reads: bool = True) -> None:
+    async def subscribe(
+        self,
+        query: str,
+        variables: Iterable[Json],
+        *,
+        reads: bool = True,
+        origin: Origin | None = None,
+    ) -> None:
         """One subscription for each set of variables. Every tenth is an event stream."""
         readers, socket, on_sockets = [], None, 0
+        origin = origin or self.origin
         for number, each in enumerate(variables):
             if number % 10 == 9 and number < 10 * MOST_EVENT_STREAMS:
-                self._kept.append(stream := Http(self.origin))
+                self._kept.append(stream := Http(origin))
                 await stream.send(
                     "/graphql", {"query": query, "variables": each}, "text/event-stream"
                 )
                 readers += [asyncio.create_task(self._read_stream(stream))] if reads else []
             else:
                 if socket is None or on_sockets % PER_SOCKET == 0:
-                    self._kept.append(socket := await Socket.open(self.origin))
+                    self._kept.append(socket := await Socket.open(origin))
                     readers += [asyncio.create_task(self._read_socket(socket))] if reads else []
                 await socket.start(query, **each)
                 on_sockets += 1

@@ -182,6 +182,31 @@ async def spectators(hostile):
 
 
 @load
+def filtered_boards(hostile):
+    board = 'leaderboard(includeBots: false, activeSince: "2000-01-01T00:00:00.#Z") { totalCount }'
+    return hostile.keep_asking(24, lambda: f"{{ {aliases(100, board)} }}")
+
+
+@load
+async def chatter(hostile):
+    """Many accounts each write at a table of their own, and follow its chat many times."""
+    query = "subscription($id: ID!) { matchMessages(matchId: $id) { text author { name } } }"
+
+    async def talk():
+        client = Http(origin := await hostile.account())
+        id = (await hostile.command(client, "createMatch"))["match"]["id"]
+        await asyncio.gather(
+            hostile.subscribe(query, [{"id": id}] * 50, origin=origin), write(client, id)
+        )
+
+    async def write(client, id):
+        while True:
+            await hostile.command(client, "sendMessage", "", matchId=id, text="🎲" * 500)
+
+    await asyncio.gather(*(talk() for _ in range(40)))
+
+
+@load
 async def records(hostile):
     async def download():
         client = Http(hostile.origin)

@@ -95,7 +95,7 @@ class Acts(TableApplication):
         notes = moderation_reasons.c
         query = select(notes.position, notes.reason)
         rows = self.connection.execute(query.where(notes.position.in_([each.id for each in found])))
-        reasons: dict[int, str] = dict(rows.tuples().all())
+        reasons = {row.position: row.reason for row in rows}
         return [
             _recorded(each.id, cast(Act, self.mapper.to_domain_event(each)), reasons.get(each.id))
             for each in found

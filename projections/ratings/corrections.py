@@ -13,6 +13,7 @@ from infra.errors import StorageUnavailable
 from infra.store import Store
 from infra.telemetry import metrics
 from projections.cursor import Cursor
+from projections.projector import Projector
 from projections.ratings import listings
 from projections.ratings.ratings import Ratings
 from projections.rebuild import Rebuild
@@ -26,7 +27,8 @@ class Corrections:
     It keeps no state, so any process can take over at any point.
     """
 
-    def __init__(self, store: Store) -> None:
+    def __init__(self, store: Store, projector: Projector) -> None:
+        self._in_thread = projector.in_thread
         self._database = store.database
         self._rebuild = Rebuild(store, Ratings)
 
@@ -44,10 +46,10 @@ class Corrections:
     async def recount(self) -> None:
         """Counts the ratings again beside the old ones, until they honour every void."""
         while await self.needs_recount():
-            if await self._database.in_writer(partial(self._rebuild.begin, unless_current=True)):
+            if await self._in_thread(partial(self._rebuild.begin, unless_current=True)):
                 logger.info("counting the ratings again, after a void or a restored match")
                 metrics.RECOUNTS.inc()
-            while await self._database.in_writer(self._rebuild.step):
+            while await self._in_thread(self._rebuild.step):
                 pass
 
     def _needs_recount(self) -> bool:

@@ -13,7 +13,7 @@ from projections.projector import Projector
 from tests.support.stored import save
 from tests.support.table import Table
 
-SAVED_SHAPES = {1: "0520fa2e01e0"}
+SAVED_SHAPES = {1: "0520fa2e01e0", 2: "0f8c96649650"}
 
 
 def test_an_ended_match_is_served_without_its_events(store, monkeypatch):

@@ -1,13 +1,19 @@
 """This checkout and the last release, on one database, as in a rolling upgrade."""
 
 import subprocess
+from functools import partial
 
 import pytest
 from graphql import build_schema, find_breaking_changes
 
+from ciub import Client
+from tests.support.accounts import appointed, done, refusal
 from tests.support.api import Game
-from tests.support.play import await_counted
+from tests.support.damage import run_sql
+from tests.support.play import await_counted, event_types, finished
+from tests.support.recount import check_recount
 from tests.support.release import check_out_release
+from tests.support.waiting import eventually
 from tests.support.wire import EVENTS
 
 FIGURES = """{
@@ -43,3 +49,38 @@ def test_both_serve_one_match_and_the_release_verifies_it(released, database_url
     assert verdict.returncode == 0, verdict
     schemas = (build_schema(server.get("/schema.graphql").text) for server in (old, new))
     assert find_breaking_changes(*schemas) == []
+
+
+def test_moderation_beside_the_release_writes_only_what_that_can_read(
+    released, database_url, spawn, serve
+):
+    old = spawn(database_url, program=released)
+    eve, leaver, ada, bob = map(old.register, ("Eve", "Willow", "Ada", "Bob"))
+    farmed, _, last = finished([ada, bob]), finished([leaver, bob]), finished([eve, ada])
+    await_counted(ada, last)
+    new = serve(database_url)
+    moderator, running = appointed(new), Game([eve, bob])
+    assert refusal(new.anonymous(), "register", name="WiIIow") == "NAME_TAKEN"
+    done(leaver.at(new), "sendMessage", matchId=leaver.must("createMatch")["id"], text="Goodbye")
+
+    done(moderator, "banPlayer", playerId=eve.id, reason="")
+    done(moderator, "voidMatch", matchId=farmed, reason="")
+    done(leaver, "deleteAccount")
+
+    assert "PlayerResigned" in event_types(bob, running.id)
+    assert moderator.query("{ noShowRule { after } }") == {"noShowRule": None}
+    expected = [{"rank": 1, "matchesPlayed": 2}, {"rank": 2, "matchesPlayed": 1}]
+    for player in (bob, bob.at(new)):
+        eventually(partial(shows, player, expected))
+    eventually(lambda: run_sql(database_url, "SELECT * FROM messages") == [])
+    with Client(old.url) as client:
+        client.register("Newcomer")
+
+    old.kill()
+    eventually(lambda: moderator.query("{ noShowRule { after } }")["noShowRule"])
+    check_recount(new)
+
+
+def shows(player, entries):
+    answer = player.post("{ leaderboard { nodes { rank matchesPlayed } } }")
+    return answer["data"] == {"leaderboard": {"nodes": entries}}

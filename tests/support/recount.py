@@ -37,6 +37,7 @@ MEASURES = {
     "WIN_RATE": "winRate",
     "AVERAGE_POINTS": "averagePoints",
     "BEST_SCORE": "bestScore",
+    "MATCHES_PLAYED": "matchesPlayed",
 }
 NEWCOMER = (25, 25 / 3)
 
@@ -47,6 +48,7 @@ def check_recount(server, *, thorough=False):
     matches = finished_matches(server.database_url)
     if matches:
         await_counted(api, matches[-1].id)
+    _note_exclusions(api, matches)
     _check_results(api, matches)
     _check_players(api, matches)
     variants = [{}]
@@ -60,6 +62,8 @@ def check_recount(server, *, thorough=False):
         ]
         boards += [{"by": "WIN_RATE", "minMatches": least} for least in (1, 3, 7, 10, 25)]
         boards += [{"period": "MONTH", "at": matches[0].at, "playerCount": 4}]
+        middle = matches[len(matches) // 2].at
+        boards += [{"includeBots": False}, {"includeProvisional": False}, {"activeSince": middle}]
     for variant in variants:
         _check_overall(api, matches, variant)
     for board in boards:
@@ -79,6 +83,12 @@ class Played:
         self.players = self.start["players"]
         self.standings = dict(zip(self.players, self.finish["standings"], strict=True))
         self.at = self.finish["entry"]["at"]
+        self.rated_players = self.players if self.start["rated"] else []
+
+    def no_shows(self):
+        entries = [event["entry"] for event in self.events]
+        movers = {e["actor"] for e in entries if (e.get("command") or {}).get("name") == "play"}
+        return {self.players[event["seat"]] for event in self.all("player-timed-out")} - movers
 
     def all(self, *types):
         return [event for event in self.events if event["type"] in types]
@@ -109,9 +119,9 @@ def finished_matches(database_url):
     return finished
 
 
-def pages(api, field, selection, *, first=20, **arguments):
+def pages(api, field, selection, *, first=20, after=None, **arguments):
     """The nodes of all pages. Words in capitals are passed as enum values."""
-    nodes, after = [], None
+    nodes = []
     while True:
         call = _call(field, first=first, after=after, **arguments)
         page = api.query(f"{{ {call} {{ nodes {{ {selection} }} {_PAGE} }} }}")[field]
@@ -191,13 +201,25 @@ def _rating(skill):
     }
 
 
+def _note_exclusions(api, matches):
+    """Leaves out of the ratings what the API says is left out."""
+    voids = {each["matchId"] for each in pages(api, "voids", "matchId")}
+    rule = api.query("{ noShowRule { after } }")["noShowRule"]
+    covered = pages(api, "results", "match { id }", after=rule["after"]) if rule else []
+    covered = {each["match"]["id"] for each in covered}
+    for match in matches:
+        absent = match.no_shows() if match.id in covered else ()
+        rest = [player for player in match.rated_players if player not in absent]
+        match.rated_players = rest if len(rest) > 1 and match.id not in voids else []
+
+
 def _rating_histories(matches):
     skills, histories = {}, defaultdict(list)
     for match in matches:
-        if match.start["rated"]:
-            old = [skills.get(player, NEWCOMER) for player in match.players]
-            new = _rate(old, [each["rank"] for each in match.standings.values()])
-            for player, before, after in zip(match.players, old, new, strict=True):
+        if players := match.rated_players:
+            old = [skills.get(player, NEWCOMER) for player in players]
+            new = _rate(old, [match.standings[player]["rank"] for player in players])
+            for player, before, after in zip(players, old, new, strict=True):
                 skills[player] = after
                 change = {"matchId": match.id, "before": _rating(before), "after": _rating(after)}
                 histories[player].append(change)
@@ -224,12 +246,13 @@ def _rounded(dividend, divisor, step):
     return float((Decimal(dividend) / divisor).quantize(Decimal(step), ROUND_HALF_UP))
 
 
-def leaderboard(matches, board):
+def leaderboard(matches, board, left_off=()):
     matches = [match for match in matches if _is_on(board, match)]
     by = board.get("by", "RATING")
     entries = []
     for player, history in _rating_histories(matches).items():
-        results = [match.standings[player] for match in matches if player in match.players]
+        played = [match for match in matches if player in match.rated_players]
+        results = [match.standings[player] for match in played]
         wins = sum(each["rank"] == 1 for each in results)
         points = [each["points"] for each in results]
         entry = {
@@ -242,7 +265,13 @@ def leaderboard(matches, board):
             "averagePoints": _rounded(sum(points), len(results), "0.01"),
             "bestScore": max(points),
         }
-        if len(results) >= board.get("minMatches", 5 if by == "WIN_RATE" else 1):
+        last_result = max(datetime.fromisoformat(match.at) for match in played)
+        if (
+            player not in left_off
+            and len(results) >= board.get("minMatches", 5 if by == "WIN_RATE" else 1)
+            and (board.get("includeProvisional", True) or not entry["isProvisional"])
+            and last_result >= datetime.fromisoformat(board.get("activeSince", "2000-01-01T00:00Z"))
+        ):
             entries.append({**entry, "value": entry[MEASURES[by]]})
     for entry in entries:
         entry["rank"] = 1 + sum(other["value"] > entry["value"] for other in entries)
@@ -250,7 +279,11 @@ def leaderboard(matches, board):
 
 
 def _check_leaderboard(api, matches, board):
-    expected = leaderboard(matches, board)
+    left_off = {each["id"] for each in pages(api, "unlistedPlayers", "id")}
+    if not board.get("includeBots", True):
+        everyone = pages(api, "leaderboard", "player { id isBot }")
+        left_off |= {each["player"]["id"] for each in everyone if each["player"]["isBot"]}
+    expected = leaderboard(matches, board, left_off)
     rank = _call("rank", **board)
     fields = f"rank value isProvisional matchesPlayed {' '.join(MEASURES.values())}"
     found = pages(api, "leaderboard", f"{fields} player {{ id {rank} }}", first=7, **board)

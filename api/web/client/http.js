@@ -81,7 +81,7 @@ export async function mutate(name, input, selection = "") {
 export const command = (name, input, selection = "match { id }") =>
   mutate(name, { ...input, requestId: randomText() }, selection);
 
-/** 128 random bits, for request ids and for a player's share in the dice. */
+/** 128 random bits, for request ids and secrets, and for a player's share in the dice. */
 export const randomText = () =>
   Array.from(crypto.getRandomValues(new Uint32Array(4)), (part) =>
     part.toString(16).padStart(8, "0"),

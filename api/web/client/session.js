@@ -3,7 +3,7 @@
 import { redraw } from "../lib/redraw.js";
 import { recall, remember } from "../lib/storage.js";
 
-/** @typedef {{token: string, player: Player}} Login */
+/** @typedef {{token: string, player: Player, isModerator?: boolean}} Login */
 
 /** @type {Login | null} */
 let login = recall("login", null);
@@ -13,6 +13,8 @@ export const sessionEvents = new EventTarget();
 
 export const me = () => login?.player ?? null;
 
+export const isModerator = () => login?.isModerator ?? false;
+
 /** @returns {Record<string, string>} For an HTTP request, and for a socket's greeting. */
 export const credentials = () => (login ? { authorization: `Bearer ${login.token}` } : {});
 
@@ -21,6 +23,9 @@ export function setLogin(next) {
   remember("login", next);
   adopt(next);
 }
+
+/** @param {Partial<Login>} changes What the server now says of the same log-in. */
+export const amendLogin = (changes) => login && setLogin({ ...login, ...changes });
 
 /** @param {Login | null} next */
 function adopt(next) {

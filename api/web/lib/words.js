@@ -37,3 +37,7 @@ export const countdown = (seconds) =>
 
 /** @type {(time: string) => string} */
 export const day = (time) => new Date(time).toLocaleDateString(undefined, { dateStyle: "medium" });
+
+/** @type {(time: string) => string} */
+export const moment = (time) =>
+  new Date(time).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" });

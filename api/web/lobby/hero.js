@@ -1,12 +1,12 @@
 /** The top of the home screen. */
 
+import { asPlayer } from "../account/signing-in.js";
 import { cardArt } from "../art/card.js";
 import { dieArt } from "../art/die.js";
 import { icon } from "../art/icons.js";
 import { sigil } from "../art/sigil.js";
 import { cardOf } from "../client/components.js";
 import { h } from "../lib/dom.js";
-import { asPlayer } from "../shell/account.js";
 import { segments } from "../shell/forms.js";
 import { showHelp } from "../shell/help.js";
 import { prefer, preferences } from "../shell/preferences.js";

@@ -2,6 +2,8 @@
 
 export const PLAYER = "id name isBot isDeleted";
 
+export const MESSAGE = `id at text author { ${PLAYER} }`;
+
 const DIE = "{ code color status face }";
 const CARD = "card { code }";
 

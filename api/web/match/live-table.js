@@ -2,6 +2,7 @@
 
 import { icon } from "../art/icons.js";
 import { subscribe } from "../client/socket.js";
+import { moderateButton } from "../community/acts.js";
 import { h } from "../lib/dom.js";
 import { redraw } from "../lib/redraw.js";
 import { listed } from "../lib/words.js";
@@ -31,9 +32,10 @@ export class LiveTable {
   #results = null;
   #turn = new Turn((move, version) => this.#play(move, version));
 
-  /** @param {Feed} feed */
-  constructor(feed) {
+  /** @param {Feed} feed @param {Chat} chat */
+  constructor(feed, chat) {
     this.feed = feed;
+    this.chat = chat;
     this.pacer = new Pacer(feed);
     this.advice = new Advice(feed);
     if (feed.isOver) return;
@@ -86,7 +88,8 @@ export class LiveTable {
       ? [...match.players.keys()].filter((seat) => seat !== mySeat && !connected.includes(seat))
       : [];
     const odds = turn ? this.advice.oddsAt(board) : undefined;
-    const scene = { match, board, events, mySeat, turn, odds, absent, thrown: this.pacer.thrown };
+    const { chat, pacer } = this;
+    const scene = { match, board, events, mySeat, turn, odds, absent, chat, thrown: pacer.thrown };
     if (isOver && !this.pacer.isBehind) this.#results ??= new Results(this.feed);
     return table(scene, {
       heading: match.title ?? listed(match.players.map(({ name }) => name)),
@@ -158,6 +161,7 @@ export class LiveTable {
         ),
         !isOver && h("a.button", { href: `#/matches/${match.id}/replay` }, "Look back"),
         playing && h("button.button", { onclick: () => this.#confirmResigning() }, "Resign"),
+        moderateButton(this.feed),
       ),
     ];
   }

@@ -17,12 +17,12 @@ import { recordButtons } from "./record.js";
 /** @type {Record<string, string>} */
 const ENDINGS = {
   LAST_ROUND_PLAYED: "The last round is played.",
-  ONE_PLAYER_LEFT: "Everyone else resigned or ran out of time.",
+  ONE_PLAYER_LEFT: "Everyone else has left the game.",
   TURN_LIMIT: "The match reached its last allowed turn.",
 };
 
 export class Results {
-  /** @type {{standings?: {ratingChange: RatingChange | null}[] | null, rematch?: MatchSummary | null}} */
+  /** @type {{standings?: {ratingChange: RatingChange | null}[] | null, rematch?: MatchSummary | null, isVoid?: boolean}} */
   #aftermath = {};
 
   /** @param {Feed} feed */
@@ -42,7 +42,7 @@ export class Results {
         visit.signal,
       );
     this.#aftermath = await this.feed.ask(`query($id: ID!) {
-      match(id: $id) { rematch { id status } standings { ratingChange { before { value } after { value } } } }
+      match(id: $id) { isVoid rematch { id status } standings { ratingChange { before { value } after { value } } } }
     }`);
     redraw();
   }
@@ -55,7 +55,15 @@ export class Results {
     const standings = match.standings?.toSorted((one, other) => one.rank - other.rank) ?? [];
     return h(
       "section.results.panel",
-      h("header", h("h2", { tabindex: -1 }, this.#headline()), h("p", ending)),
+      h(
+        "header",
+        h("h2", { tabindex: -1 }, this.#headline()),
+        h(
+          "p",
+          ending,
+          this.#aftermath.isVoid && " A moderator has voided this result: it counts in no rating.",
+        ),
+      ),
       h(
         "ol.podium",
         standings.map((standing) => this.#place(standing)),

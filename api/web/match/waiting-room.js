@@ -1,21 +1,23 @@
 /** A match before its start: who sits, the invitation, and the host's buttons. */
 
+import { asPlayer } from "../account/signing-in.js";
 import { apprentice } from "../art/apprentice.js";
 import { icon } from "../art/icons.js";
 import { command, randomText } from "../client/http.js";
+import { moderateButton } from "../community/acts.js";
 import { h } from "../lib/dom.js";
 import { redraw } from "../lib/redraw.js";
 import { BOT_LEVELS } from "../lobby/starting.js";
-import { asPlayer } from "../shell/account.js";
 import { attempt } from "../shell/notices.js";
 import { iconButton, playerLink, terms } from "../shell/parts.js";
 import { go, linkTo } from "../shell/router.js";
 import { copyLink, linkField } from "../shell/share.js";
 
 export class WaitingRoom {
-  /** @param {Feed} feed */
-  constructor(feed) {
+  /** @param {Feed} feed @param {Chat} chat */
+  constructor(feed, chat) {
     this.feed = feed;
+    this.chat = chat;
     this.code = feed.visit.search.get("invitation");
   }
 
@@ -47,13 +49,15 @@ export class WaitingRoom {
         Array.from({ length: match.maxPlayers }, (_, seat) => this.#chair(seat)),
       ),
       h("p.prompt", { role: "status" }, this.#status()),
-      h("div.actions", this.#buttons()),
+      h("div.actions", this.#buttons(), moderateButton(this.feed)),
       mySeat !== null &&
         h(
           "div.invitation.panel.sheet",
           linkField("Invite someone with this link", link),
           h("button.button", { onclick: () => copyLink(link) }, icon("link"), "Copy"),
         ),
+      this.chat.isAvailable &&
+        h("section.log.panel", h("h2.panel-title", "Chat"), this.chat.view()),
     );
   }
 

@@ -1,5 +1,6 @@
 /** The lobby: ways into a match, the player's own matches, and other people's. */
 
+import { asPlayer } from "../account/signing-in.js";
 import { command, query, randomText } from "../client/http.js";
 import { me, sessionEvents } from "../client/session.js";
 import { subscribe } from "../client/socket.js";
@@ -8,7 +9,6 @@ import { redraw } from "../lib/redraw.js";
 import { hero } from "../lobby/hero.js";
 import { matchList } from "../lobby/match-list.js";
 import { SUMMARY } from "../match/fields.js";
-import { asPlayer } from "../shell/account.js";
 import { newsEvents } from "../shell/news.js";
 import { go } from "../shell/router.js";
 

@@ -1,5 +1,6 @@
 /** One address serves a match from its lobby to its result. */
 
+import { Chat } from "../community/chat.js";
 import { h } from "../lib/dom.js";
 import { redraw } from "../lib/redraw.js";
 import { listed } from "../lib/words.js";
@@ -11,8 +12,9 @@ import { emptyState } from "../shell/parts.js";
 /** @type {(visit: Visit) => Promise<Shown>} */
 export async function matchScreen(visit) {
   const feed = await Feed.open(visit.params[0], visit);
-  const room = new WaitingRoom(feed);
-  const live = new LiveTable(feed);
+  const chat = new Chat(feed);
+  const room = new WaitingRoom(feed, chat);
+  const live = new LiveTable(feed, chat);
   live.pacer.run();
   await room.loadCode();
   feed.addEventListener("change", () => live.pacer.board || redraw());

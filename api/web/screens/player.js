@@ -4,17 +4,20 @@ import { portrait } from "../art/apprentice.js";
 import { lineChart } from "../art/chart.js";
 import { dieArt } from "../art/die.js";
 import { query } from "../client/http.js";
-import { me } from "../client/session.js";
+import { isModerator, me } from "../client/session.js";
+import { playerActs } from "../community/acts.js";
+import { askForReport, blockButton } from "../community/relations.js";
 import { h } from "../lib/dom.js";
 import { PAGE_INFO, Pages } from "../lib/pages.js";
 import { counted, day, ordinal, percent, titled } from "../lib/words.js";
 import { matchList } from "../lobby/match-list.js";
 import { PLAYER, SUMMARY } from "../match/fields.js";
 import { figure, meter, moreButton } from "../shell/parts.js";
+import { reopen } from "../shell/router.js";
 
 const PROFILE = `query($id: ID!, $viewer: ID!, $compare: Boolean!) {
   player(id: $id) {
-    ${PLAYER} rank
+    ${PLAYER} rank isBanned isBlocked
     rating { value isProvisional }
     ratingHistory(first: 100) { nodes { at before { value } after { value } } }
     headToHead(opponentId: $viewer) @include(if: $compare) { matchesPlayed wins losses draws }
@@ -30,7 +33,7 @@ const PROFILE = `query($id: ID!, $viewer: ID!, $compare: Boolean!) {
 }`;
 const HISTORY = `query($id: ID!, $after: String) {
   matches(playerId: $id, status: FINISHED, first: 10, after: $after) {
-    nodes { ${SUMMARY} standings { seat rank points } }
+    nodes { ${SUMMARY} isVoid standings { seat rank points } }
     ${PAGE_INFO}
   }
 }`;
@@ -52,6 +55,7 @@ export async function playerScreen({ params: [id], signal }) {
         portrait(player),
         h("div", h("h1", h("bdi", player.name)), h("p.aside", standing(player))),
       ),
+      me() && me()?.id !== player.id && !player.isDeleted && dealings(player),
       figures(player),
       player.rating && ratingChart(player.ratingHistory.nodes.toReversed()),
       player.statistics.matchesPlayed > 0 && habits(player.statistics),
@@ -66,11 +70,24 @@ export async function playerScreen({ params: [id], signal }) {
 }
 
 /** @param {any} player */
-function standing({ isBot, rank, headToHead: versus }) {
+function standing({ isBot, isBanned, rank, headToHead: versus }) {
   const record =
     versus?.matchesPlayed > 0 &&
     `against you: ${versus.wins} won, ${versus.losses} lost, ${versus.draws} drawn`;
-  return [isBot ? "Bot" : "Apprentice", rank && `rank ${rank}`, record].filter(Boolean).join(" · ");
+  return [isBot ? "Bot" : "Apprentice", isBanned && "banned", rank && `rank ${rank}`, record]
+    .filter(Boolean)
+    .join(" · ");
+}
+
+/** @param {any} player */
+function dealings(player) {
+  const blocked = () => Object.assign(player, { isBlocked: true });
+  return h(
+    "div.buttons",
+    blockButton(player),
+    h("button.button.small", { onclick: () => askForReport(player, { blocked }) }, "Report"),
+    isModerator() && playerActs(player, reopen),
+  );
 }
 
 /** @param {any} player */
@@ -142,7 +159,7 @@ const bars = (title, groups) =>
   );
 
 /** @type {(match: ListedMatch, playerId: string) => Child} */
-function result({ players, standings, endedAt }, playerId) {
+function result({ players, standings, endedAt, isVoid }, playerId) {
   const own = standings?.find(({ seat }) => players[seat].id === playerId);
   return (
     own &&
@@ -153,7 +170,7 @@ function result({ players, standings, endedAt }, playerId) {
         { class: { up: own.rank === 1 } },
         `${ordinal(own.rank)} · ${counted(own.points, "point")}`,
       ),
-      h("small", day(endedAt ?? "")),
+      h("small", isVoid && "void · ", day(endedAt ?? "")),
     )
   );
 }

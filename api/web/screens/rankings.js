@@ -8,7 +8,7 @@ import { PAGE_INFO, Pages } from "../lib/pages.js";
 import { redraw } from "../lib/redraw.js";
 import { percent } from "../lib/words.js";
 import { PLAYER } from "../match/fields.js";
-import { createForm, segments, textField } from "../shell/forms.js";
+import { checkbox, createForm, segments, textField } from "../shell/forms.js";
 import { dataTable, moreButton, playerLink } from "../shell/parts.js";
 import { go, setAddress } from "../shell/router.js";
 
@@ -23,10 +23,20 @@ const MEASURES = [
   ["WIN_RATE", "Win rate", ({ winRate }) => percent(winRate)],
   ["AVERAGE_POINTS", "Average", ({ averagePoints }) => averagePoints.toFixed(1)],
   ["BEST_SCORE", "Best", ({ bestScore }) => bestScore],
+  ["MATCHES_PLAYED", "Matches", ({ matchesPlayed }) => matchesPlayed],
+];
+const ACTIVE_DAYS = 30;
+/** @type {["bots" | "unsettled" | "inactive", string][]} */
+const SWITCHES = [
+  ["bots", "Bots"],
+  ["unsettled", "Unsettled ratings"],
+  ["inactive", `Not seen for ${ACTIVE_DAYS} days`],
 ];
 
-const VARIABLES = "$by: LeaderboardMeasure!, $period: LeaderboardPeriod!, $players: Int";
-const BOARD = "by: $by, period: $period, playerCount: $players";
+const VARIABLES = `$by: LeaderboardMeasure!, $period: LeaderboardPeriod!, $players: Int,
+  $bots: Boolean!, $unsettled: Boolean!, $since: DateTime`;
+const BOARD = `by: $by, period: $period, playerCount: $players,
+  includeBots: $bots, includeProvisional: $unsettled, activeSince: $since`;
 const ENTRIES = `query(${VARIABLES}, $after: String) {
   leaderboard(${BOARD}, first: 25, after: $after) {
     nodes { rank player { ${PLAYER} } rating isProvisional matchesPlayed wins winRate averagePoints bestScore }
@@ -36,7 +46,15 @@ const ENTRIES = `query(${VARIABLES}, $after: String) {
 
 /** @type {(visit: Visit) => Promise<Shown>} */
 export async function rankingsScreen({ search, signal, fail }) {
-  let wanted = { by: "RATING", period: "ALL_TIME", players: "", ...Object.fromEntries(search) };
+  let wanted = {
+    by: "RATING",
+    period: "ALL_TIME",
+    players: "",
+    bots: "1",
+    unsettled: "1",
+    inactive: "1",
+    ...Object.fromEntries(search),
+  };
   let shown = await load(wanted, signal);
 
   /** @param {Partial<typeof wanted>} changes */
@@ -100,18 +118,33 @@ export async function rankingsScreen({ search, signal, fail }) {
           wanted.players,
           (players) => choose({ players }),
         ),
+        h(
+          "fieldset.field",
+          h("legend", "Include"),
+          h(
+            "div.buttons",
+            SWITCHES.map(([name, label]) =>
+              checkbox(label, name, wanted[name] === "1", (on) =>
+                choose({ [name]: on ? "1" : "0" }),
+              ),
+            ),
+          ),
+        ),
       ),
       h("section.panel.sheet.leaderboard", board(shown)),
     );
   return { title: () => "Rankings", view };
 }
 
-/** @param {{by: string, period: string, players: string}} choice @param {AbortSignal} signal */
+/** @param {Record<string, string>} choice @param {AbortSignal} signal */
 async function load(choice, signal) {
   const variables = {
     by: choice.by,
     period: choice.period,
     players: Number(choice.players) || null,
+    bots: choice.bots === "1",
+    unsettled: choice.unsettled === "1",
+    since: choice.inactive === "1" ? null : new Date(Date.now() - ACTIVE_DAYS * 86_400_000),
   };
   /** @type {Pages<LeaderboardEntry>} */
   const entries = new Pages(
@@ -151,12 +184,11 @@ function board({ choice, entries, ownRank }) {
         ),
       ),
       measures.map(([, , value]) => h("td", value(entry))),
-      h("td", entry.matchesPlayed),
     );
   return [
     dataTable(
       "Leaderboard",
-      ["Rank", "Player", ...measures.map(([, name]) => name), "Matches"],
+      ["Rank", "Player", ...measures.map(([, name]) => name)],
       entries.nodes.map(row),
     ),
     moreButton(entries),

@@ -3,6 +3,7 @@
 import { icon } from "../art/icons.js";
 import { h } from "../lib/dom.js";
 import { redraw } from "../lib/redraw.js";
+import { createForm } from "./forms.js";
 
 /** @type {{key: number, title: () => string, view: () => Child, closed: () => void} | null} */
 let current = null;
@@ -24,6 +25,22 @@ export function openDialog(title, view) {
     };
     redraw();
   });
+}
+
+/**
+ * A dialog that is one form. It closes once `submit` has succeeded.
+ * @param {string} title
+ * @param {string} verb
+ * @param {Child[]} fields
+ * @param {(values: Record<string, string>) => Promise<unknown>} submit
+ */
+export function openForm(title, verb, fields, submit) {
+  const form = createForm(async (values) => {
+    const key = opened;
+    await submit(values);
+    if (opened === key) closeDialog();
+  });
+  return openDialog(title, () => form(verb, fields));
 }
 
 export function closeDialog() {

@@ -6,7 +6,7 @@ import { asSentence } from "./notices.js";
 
 /**
  * Gives a view of a form, which shows the reason if `submit` throws.
- * @param {(values: Record<string, string>) => Promise<unknown>} submit
+ * @param {(values: Record<string, string>, form: HTMLFormElement) => Promise<unknown>} submit
  */
 export function createForm(submit) {
   let complaint = "";
@@ -18,8 +18,11 @@ export function createForm(submit) {
     if (sending) return;
     sending = true;
     try {
-      const values = new FormData(/** @type {HTMLFormElement} */ (event.target));
-      await submit(/** @type {Record<string, string>} */ (Object.fromEntries(values)));
+      const form = /** @type {HTMLFormElement} */ (event.target);
+      await submit(
+        /** @type {Record<string, string>} */ (Object.fromEntries(new FormData(form))),
+        form,
+      );
       complaint = "";
     } catch (error) {
       complaint = asSentence(/** @type {Error} */ (error).message);
@@ -47,9 +50,15 @@ export const textField = (label, props, hint) =>
     hint && h("small", hint),
   );
 
-/** @type {(label: string, name: string, checked?: boolean) => View} */
-export const checkbox = (label, name, checked = false) =>
-  h("label.check", h("input", { type: "checkbox", name, checked }), label);
+/** @type {(label: string, name: string, autocomplete: string) => View} */
+export const passwordField = (label, name, autocomplete) =>
+  textField(label, { type: "password", name, autocomplete, required: true });
+
+/** @type {(label: string, name: string, checked?: boolean, changed?: (on: boolean) => void) => View} */
+export function checkbox(label, name, checked = false, changed = undefined) {
+  const onchange = (/** @type {any} */ { target }) => changed?.(target.checked);
+  return h("label.check", h("input", { type: "checkbox", name, checked, onchange }), label);
+}
 
 /**
  * Radio buttons that look like one switch.

@@ -1,9 +1,10 @@
 /** What surrounds every screen. */
 
+import { showAccount } from "../account/own-account.js";
+import { askForPlayer } from "../account/signing-in.js";
 import { icon } from "../art/icons.js";
 import { me } from "../client/session.js";
 import { h } from "../lib/dom.js";
-import { askForPlayer, showAccount } from "./account.js";
 import { dialog, openDialog } from "./dialog.js";
 import { segments } from "./forms.js";
 import { showHelp } from "./help.js";

@@ -27,6 +27,9 @@ export function go(path) {
 /** @param {string} path Changes the address, but neither the screen nor the history. */
 export const setAddress = (path) => history.replaceState(null, "", `#/${path}`);
 
+/** Loads the present screen afresh. */
+export const reopen = () => dispatchEvent(new Event("hashchange"));
+
 /** @param {string} path */
 export const linkTo = (path) => new URL(`#/${path}`, location.href).href;
 

@@ -10,8 +10,31 @@ const TURNS_AT_A_TIME = 6;
 /** @type {WeakMap<LoggedEvent[], number>} How many turns of each log the reader has asked for. */
 const lengths = new WeakMap();
 
+/** @param {Scene} scene The chat, if there is one, shares the log's place. */
+export function log(scene) {
+  const chat = scene.chat?.isAvailable ? scene.chat : null;
+  return h(
+    "section.log.panel",
+    chat ? switcher(chat) : h("h2.panel-title", "Log"),
+    chat?.isChosen ? chat.view() : story(scene),
+  );
+}
+
+/** @param {Chat} chat */
+const switcher = (chat) =>
+  h(
+    "div.panel-title.switcher",
+    [false, true].map((isChat) =>
+      h(
+        "button",
+        { "aria-pressed": chat.isChosen === isChat, onclick: () => chat.choose(isChat) },
+        isChat ? `Chat${chat.unread ? ` (${chat.unread})` : ""}` : "Log",
+      ),
+    ),
+  );
+
 /** @param {Scene} scene */
-export function log({ match, board, events }) {
+function story({ match, board, events }) {
   const turns = byTurn(events.slice(0, board.version));
   const length = lengths.get(events) ?? TURNS_AT_A_TIME;
   const showMore = () => {
@@ -19,16 +42,12 @@ export function log({ match, board, events }) {
     redraw();
   };
   return h(
-    "section.log.panel",
-    h("h2.panel-title", "Log"),
+    "div.log-window",
+    { tabindex: 0, role: "group", "aria-label": "Log" },
     h(
-      "div.log-window",
-      { tabindex: 0, role: "group", "aria-label": "Log" },
-      h(
-        "div",
-        turns.length > length && h("button.link", { onclick: showMore }, "Show earlier turns"),
-        turns.slice(-length).map((turn) => chapter(turn, match.players)),
-      ),
+      "div",
+      turns.length > length && h("button.link", { onclick: showMore }, "Show earlier turns"),
+      turns.slice(-length).map((turn) => chapter(turn, match.players)),
     ),
   );
 }

@@ -4,8 +4,9 @@ import subprocess
 import httpx
 from sqlalchemy import MetaData, select
 
-from tests.support.accounts import log_in, name_of, refusal
+from tests.support.accounts import appointed, done, log_in, name_of, refusal
 from tests.support.api import Game
+from tests.support.damage import run_sql
 from tests.support.servers import run_ciub
 from tests.support.waiting import eventually
 
@@ -30,10 +31,16 @@ def test_the_name_is_gone_everywhere_and_the_records_still_verify(server, tmp_pa
     finished.play("resign", bob)
     rematch = bob.must("rematch", matchId=finished.id)
     running = Game([bob, leaver], title="Bob's own").play_randomly(5)
+    done(leaver, "sendMessage", matchId=running.id, text="Yours, W. Quux")
+    done(leaver, "reportPlayer", playerId=bob.id, reason="rude to the Quuxes")
+    done(bob, "reportPlayer", playerId=leaver.id, reason="Quux cheats")
+    done(bob, "blockPlayer", playerId=leaver.id)
+    done(appointed(server), "renamePlayer", playerId=leaver.id, name="W. Quux", reason="Mrs Quux")
     assert b"quux" in everything_stored(server, tmp_path)
 
     assert refusal(leaver, "deleteAccount", password="hunter2") is None
     assert b"quux" not in everything_stored(server, tmp_path)
+    assert run_sql(server.database_url, "SELECT * FROM blocks") == []
     assert b"$argon2" not in everything_stored(server, tmp_path)
     rebuilt = run_ciub("rebuild", "--database", server.database_url)
     assert rebuilt.returncode == 0, rebuilt.stderr

@@ -56,12 +56,11 @@ def test_bad_input_is_named(server):
 
 def test_a_read_only_token_changes_nothing_but_can_log_out(sqlite_server):
     ada = sqlite_server.register("Ada")
-    reader, reader_id = new_token(ada, scope="READ_ONLY")
+    reader, _ = new_token(ada, scope="READ_ONLY")
     assert name_of(reader) == "Ada"
     for mutation, input in {
         "createMatch": {},
         "createToken": {"name": "more"},
-        "revokeToken": {"tokenId": reader_id},
         "setPassword": {"newPassword": "secret"},
         "updateAccount": {"isBot": True},
         "deleteAccount": {},

@@ -116,7 +116,7 @@ def test_an_erased_name_stays_gone_through_a_rebuild(server, api):
     }""")
     assert "zyxwvut" not in str(found).lower()
     assert found["playerByName"] is None
-    assert [e["player"]["isDeleted"] for e in found["leaderboard"]["nodes"]] == [True, False]
+    assert [e["player"]["name"] for e in found["leaderboard"]["nodes"]] == ["Bea"]
     assert found["matches"]["nodes"][0]["verification"] == {"outcome": "VALID"}
     check_recount(server)
 

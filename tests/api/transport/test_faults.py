@@ -250,7 +250,7 @@ def test_draining_answers_what_was_accepted_and_sends_the_rest_away(sqlite_serve
         await asyncio.to_thread(may_end.wait, 20)
         return await register(*arguments, **options)
 
-    monkeypatch.setattr(server.services.accounts, "register", register_slowly)
+    monkeypatch.setattr(server.services.accounts.credentials, "register", register_slowly)
     with ada.socket() as socket, event_stream(ada, UPDATES, id=match_id) as events:
         assert next_event(events)[0] == "next"
         socket.start("accepted", 'mutation { register(input: {name: "Bo"}) { token } }')

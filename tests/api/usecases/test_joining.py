@@ -1,4 +1,5 @@
 import httpx
+import pytest
 
 from tests.support.play import refusal_code
 
@@ -47,3 +48,30 @@ def test_only_those_seated_see_the_code(sqlite_server):
     ada.must("removePlayer", matchId=match_id, playerId=bob.id)
     assert code_for(bob, match_id) is None
     assert refusal_code(bob, "acceptInvitation", invitationCode=code) == "FORBIDDEN"
+
+
+@pytest.mark.parametrize(
+    "pasted",
+    [
+        "https://ciub.example/play/#/matches/{id}?invitation={code}",
+        "Come and play: <https://ciub.example/#/matches/{id}?invitation={code}>.\n",
+        "https://mail.example/out?to=https%3A%2F%2Fciub.example%2F%23%2Fm%3Finvitation%3D{code}&x=1",
+        "https://ciub.example/#/matches/{id}?invitation={code:.7}\r\n{rest}",
+        " “{upper}” ",
+        "{code:.7} - {rest}",
+    ],
+)
+def test_an_invitation_is_accepted_as_people_paste_it(sqlite_server, pasted):
+    ada, bob, cy = map(sqlite_server.register, ("Ada", "Bob", "Cy"))
+    id = ada.must("createMatch", private=True)["id"]
+    code = ada.match(id, "invitationCode")["invitationCode"]
+    text = pasted.format(id=id, code=code, upper=code.upper(), rest=code[7:])
+    assert bob.must("acceptInvitation", invitationCode=text)["id"] == id
+    assert len(cy.must("joinMatch", matchId=id, invitationCode=text)["players"]) == 3
+
+
+def test_a_link_without_a_code_leads_only_to_a_public_table(sqlite_server):
+    ada, bob = map(sqlite_server.register, ("Ada", "Bob"))
+    for private, expected in ((False, None), (True, "FORBIDDEN")):
+        link = f"https://ciub.example/#/matches/{ada.must('createMatch', private=private)['id']}"
+        assert refusal_code(bob, "acceptInvitation", invitationCode=link) == expected

@@ -3,10 +3,14 @@ import threading
 from collections import Counter
 from functools import partial
 
-from api.usecases import quick_match
+import pytest
+
+from api.usecases import table_choice
+from infra.live import presence
 from projections.lobbies import Lobbies
 from projections.ratings.ratings import Ratings
 from tests.support.play import at_once, finished, refusal_code
+from tests.support.waiting import eventually
 
 
 def test_two_callers_meet_if_their_options_agree(sqlite_server):
@@ -30,8 +34,8 @@ def test_two_callers_meet_if_their_options_agree(sqlite_server):
 
 
 def test_near_ratings_meet_first_and_waiting_widens_the_range(sqlite_server, monkeypatch):
-    monkeypatch.setattr(quick_match, "NEAR", 1)
-    monkeypatch.setattr(quick_match, "WIDENING_PER_SECOND", 0)
+    monkeypatch.setattr(table_choice, "NEAR", 1)
+    monkeypatch.setattr(table_choice, "WIDENING_PER_SECOND", 0)
     strong, weak, stronger, weaker = map(sqlite_server.register, ["Ada", "Bob", "Cyd", "Dia"])
     finished([strong, weak])
     finished([stronger, weaker])
@@ -43,7 +47,7 @@ def test_near_ratings_meet_first_and_waiting_widens_the_range(sqlite_server, mon
 
     alone = stronger.must("quickMatch")["id"]
     assert alone != low
-    monkeypatch.setattr(quick_match, "WIDENING_PER_SECOND", 1000)
+    monkeypatch.setattr(table_choice, "WIDENING_PER_SECOND", 1000)
     assert stronger.must("quickMatch")["id"] == low
     assert stronger.match(alone, "status") == {"status": "CANCELLED"}
 
@@ -105,3 +109,80 @@ def test_one_request_at_two_replicas_takes_one_seat(sqlite_url, serve, monkeypat
     monkeypatch.setattr(lobbies, "oldest", overtaken)
     assert [bob.at(there).must("quickMatch", requestId="1")] == answers
     assert len(bob.query("{ myActiveMatches { nodes { id } } }")["myActiveMatches"]["nodes"]) == 1
+
+
+@pytest.fixture
+def fall_silent(monkeypatch):
+    """Makes every request so far look long ago. Later ones count again."""
+
+    def at(*servers):
+        monkeypatch.setattr(table_choice, "HEARD_SECONDS", 0)
+        for server in servers:
+            server.services.presence._heard_at.clear()
+
+    return at
+
+
+def test_someone_who_has_gone_is_not_paired_unless_turns_are_long(sqlite_server, fall_silent):
+    gone, bob = map(sqlite_server.register, ["Ada", "Bob"])
+    quick, slow = (gone.must("quickMatch", turnSeconds=seconds) for seconds in (3599, 3600))
+    fall_silent(sqlite_server)
+    assert bob.must("quickMatch", turnSeconds=3599)["id"] != quick["id"]
+    assert bob.must("quickMatch", turnSeconds=3600)["id"] == slow["id"]
+
+
+def test_any_request_or_subscription_shows_that_a_player_is_around(sqlite_server, fall_silent):
+    ada, bob = map(sqlite_server.register, ["Ada", "Bob"])
+    table = ada.must("quickMatch")
+    fall_silent(sqlite_server)
+    ada.query("{ cards { code } }")
+    assert bob.must("quickMatch")["id"] == table["id"]
+
+    table = ada.must("quickMatch")
+    with ada.subscription("subscription { lobbyUpdates { nodes { id } } }") as lists:
+        next(lists)
+        fall_silent(sqlite_server)
+        assert bob.must("quickMatch")["id"] == table["id"]
+
+
+def test_a_request_counts_on_every_replica_and_then_no_longer(
+    sqlite_url, serve, redis_server, monkeypatch
+):
+    monkeypatch.setattr(presence, "RENEW_SECONDS", 0.1)
+    monkeypatch.setattr(presence, "HEARD_SECONDS", 3)
+    here, there = (serve(sqlite_url, redis_url=redis_server.url) for _ in range(2))
+    ada = here.register("Ada")
+
+    def is_around():
+        return there.call(there.services.presence.around([presence.PlayerAtMatch(ada.id, "any")]))
+
+    assert not is_around()
+    eventually(lambda: ada.query("{ cards { code } }") and is_around())
+    eventually(lambda: not is_around())
+
+
+def test_asking_again_leaves_a_table_whose_others_have_gone(sqlite_server, fall_silent):
+    gone, bob, cy = map(sqlite_server.register, ["Ada", "Bob", "Cyd"])
+    deserted = gone.must("quickMatch", maxPlayers=3)["id"]
+    assert bob.must("quickMatch", maxPlayers=3)["id"] == deserted
+    fall_silent(sqlite_server)
+    fresh = cy.must("quickMatch", maxPlayers=3)["id"]
+    assert bob.must("quickMatch", maxPlayers=3)["id"] == fresh != deserted
+    assert bob.match(deserted, "players { id }") == {"players": [{"id": gone.id}]}
+
+
+def test_deserted_tables_do_not_hide_a_newer_one(sqlite_server, fall_silent, monkeypatch):
+    monkeypatch.setattr(table_choice, "TABLES_CONSIDERED", 2)
+    gone, bob, cy = map(sqlite_server.register, ["Ada", "Bob", "Cyd"])
+    for _ in range(5):
+        gone.must("createMatch", maxPlayers=2, autoStart=True)
+    fall_silent(sqlite_server)
+    assert bob.must("quickMatch")["id"] == cy.must("quickMatch")["id"]
+
+
+def test_a_new_opponent_comes_before_the_last_one(sqlite_server):
+    ada, last, new = map(sqlite_server.register, ["Ada", "Bob", "Cyd"])
+    finished([ada, last])
+    older, newer = (each.must("createMatch", maxPlayers=2, autoStart=True) for each in (last, new))
+    assert ada.must("quickMatch")["id"] == newer["id"]
+    assert ada.must("quickMatch")["id"] == older["id"]

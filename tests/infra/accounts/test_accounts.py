@@ -30,7 +30,7 @@ def selects(database, monkeypatch):
 
     @event.listens_for(database.engine, "before_cursor_execute")
     def record(connection, cursor, statement, *_):
-        if statement.startswith("SELECT"):
+        if statement.startswith("SELECT tokens"):
             seen.append(statement)
 
     return seen

@@ -18,6 +18,7 @@ WELCOME = [
     "ᏣᎳᎩ", "山田 たろう", "佐々木ケンタ", "ジョン・スミス", "ルーシーchan",
     "ﾀﾛｳ", "葛\U000e0100城", "马克·吐温", "김민수", "金민수",
     "민수Kim", "ㅋㅋ루", "Ａｄａ", "Ada 🎲", "Ada \U0001fae9", "Ada ❤\ufe0f",
+    "Ada 👨\u200d👩\u200d👧", "Ada 🏳\ufe0f\u200d🌈", "Ada 🏃🏽\u200d♀\ufe0f",
     "<b>Ada</b>", "x" * 40,
 ]  # fmt: skip
 
@@ -38,6 +39,7 @@ def test_a_name_is_kept_as_its_owner_writes_it(name):
         pytest.param("a" + "\u0301\u0323" * 40_000, "1 to 40", id="huge"),
         ("A\u200bda", "U.200B ZERO WIDTH SPACE"),
         ("A\u200dda", "U.200D"),
+        ("Ada 🎲\u200d", "U.200D"),
         ("A\u200cda", "U.200C"),
         ("A\u00adda", "U.00AD"),
         ("\ufeffAda", "U.FEFF"),

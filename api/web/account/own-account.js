@@ -1,0 +1,127 @@
+/** The player's own account: its name, its password, its recovery code, and logging out. */
+
+import { mutate, query, randomText } from "../client/http.js";
+import { amendLogin, me, setLogin } from "../client/session.js";
+import { showBlocked } from "../community/relations.js";
+import { h } from "../lib/dom.js";
+import { redraw } from "../lib/redraw.js";
+import { PLAYER } from "../match/fields.js";
+import { closeDialog, openDialog, openForm } from "../shell/dialog.js";
+import { createForm, passwordField, textField } from "../shell/forms.js";
+import { attempt, notify } from "../shell/notices.js";
+import { linkField } from "../shell/share.js";
+
+/** @typedef {{hasPassword: boolean, hasRecoveryCode: boolean, isModerator: boolean, player: Player}} Account */
+
+export const showAccount = attempt(async () => {
+  /** @type {{account: Account | null}} */
+  const { account } = await query(
+    `{ account { hasPassword hasRecoveryCode isModerator player { ${PLAYER} } } }`,
+  );
+  if (!account || !me()) return setLogin(null);
+  const { player, isModerator } = account;
+  amendLogin({ player, isModerator });
+  const [password, leaving] = [passwordForm(account), logOutButton(account)];
+  const link = (/** @type {string} */ path, /** @type {string} */ words) =>
+    h("a.button", { href: `#/${path}`, onclick: closeDialog }, words);
+  openDialog(player.name, () =>
+    h(
+      "div.form",
+      link(`players/${player.id}`, "My statistics and matches"),
+      isModerator && link("moderation", "Moderation"),
+      h(
+        "div.tools",
+        h("button.button", { onclick: () => askForName(player) }, "Change my name"),
+        h("button.button", { onclick: () => askForRecoveryCode(account) }, "Recovery code"),
+        h("button.button", { onclick: attempt(showBlocked) }, "Blocked players"),
+      ),
+      password(),
+      leaving(),
+    ),
+  );
+});
+
+/** @param {Account} account */
+function passwordForm({ hasPassword }) {
+  const form = createForm(async (input) => {
+    await mutate("setPassword", { ...input, requestSecret: randomText() });
+    closeDialog();
+    notify("Your password is saved.");
+  });
+  return () =>
+    form(
+      hasPassword ? "Change password" : "Set password",
+      hasPassword
+        ? passwordField("Current password", "currentPassword", "current-password")
+        : h(
+            "p.aside",
+            "Only this browser holds the key to your name. With a password you can log in anywhere.",
+          ),
+      passwordField("New password", "newPassword", "new-password"),
+    );
+}
+
+/** @param {Account} account */
+function logOutButton({ hasPassword, hasRecoveryCode }) {
+  const isForGood = !hasPassword && !hasRecoveryCode;
+  let warned = false;
+  const logOut = attempt(async () => {
+    if (warned || !isForGood) {
+      await mutate("logOut", {});
+      setLogin(null);
+      closeDialog();
+    }
+    warned = isForGood;
+    redraw();
+  });
+  return () => [
+    warned &&
+      h("p.complaint", { role: "alert" }, "Without a password you cannot come back to this name."),
+    h("button.button.quiet", { onclick: logOut }, warned ? "Log out for good" : "Log out"),
+  ];
+}
+
+/** @param {Player} player */
+const askForName = ({ name }) =>
+  openForm(
+    "Change your name",
+    "Change it",
+    [
+      textField(
+        "New name",
+        { name: "name", value: name, required: true, autofocus: true },
+        "You log in with it, and your old name is free for others.",
+      ),
+    ],
+    async (input) => {
+      const { player } = await mutate("updateAccount", input, `player { ${PLAYER} }`);
+      amendLogin({ player });
+      notify("Your name is changed.");
+    },
+  );
+
+/** @param {Account} account */
+const askForRecoveryCode = ({ hasPassword, hasRecoveryCode }) =>
+  openForm(
+    "Recovery code",
+    "Make a code",
+    [
+      h(
+        "p",
+        "A code gets your name back, once, if you lose your password or this browser.",
+        hasRecoveryCode && " A new code replaces the one that you have.",
+      ),
+      hasPassword && passwordField("Current password", "password", "current-password"),
+    ],
+    async (input) => {
+      const { code } = await mutate("createRecoveryCode", input, "code");
+      openDialog("Write this down", () =>
+        h(
+          "div.form",
+          linkField("Your recovery code", code),
+          h("p.aside", "It is shown only now. Anyone who has it can take your name."),
+          h("button.button.primary", { onclick: closeDialog }, "I have kept it"),
+        ),
+      );
+    },
+  );
