@@ -73,12 +73,13 @@ def _entries(rows: Sequence[Ranked], measure: Measure) -> list[LeaderboardEntry]
 @strawberry.type(description="A page of a leaderboard.")
 class LeaderboardConnection:
     board: strawberry.Private[Leaderboard]
+    last: strawberry.Private[Ranked | None]
     nodes: list[LeaderboardEntry] = field(description="Best first. Ties keep one order.")
     page_info: PageInfo = field(description="How to get the next page.")
 
     @resolver("The number of players on the whole board.")
     async def total_count(self, info: Info) -> int:
-        return await info.context.services.projector[Ratings].size(self.board)
+        return await info.context.services.projector[Ratings].size(self.board, self.last)
 
 
 @strawberry.type
@@ -123,7 +124,12 @@ class LeaderboardQueries:
                 board, first + 1, parse_player_id(centre) or NO_PLAYER, above
             )
         page, page_info = page_of(kind, rows, first, lambda row: row.sort_key)
-        return LeaderboardConnection(board=board, nodes=_entries(page, by), page_info=page_info)
+        return LeaderboardConnection(
+            board=board,
+            last=rows[-1] if rows else None,
+            nodes=_entries(page, by),
+            page_info=page_info,
+        )
 
 
 @strawberry.type

@@ -106,7 +106,9 @@ async def update_account(
     if name is not None:
         caller.require(Role.OWNER)
     renames_per_day = services.limits.renames_per_day if services.limits.rate_limit else None
-    await services.accounts.update(caller.token_holder, name, is_bot, renames_per_day)
+    await services.accounts.update(
+        caller.token_holder, name=name, is_bot=is_bot, renames_per_day=renames_per_day
+    )
     await services.corrections.relist([caller.id])
 
 

@@ -114,7 +114,12 @@ class Accounts:
         await self._revoke(viewer)
 
     async def update(
-        self, viewer: Viewer, name: str | None, is_bot: bool | None, renames_per_day: int | None
+        self,
+        viewer: Viewer,
+        *,
+        name: str | None = None,
+        is_bot: bool | None = None,
+        renames_per_day: int | None = None,
     ) -> None:
         """Changes all that is not None, or nothing."""
         if name is not None:

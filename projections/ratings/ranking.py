@@ -109,11 +109,16 @@ class Ranking:
             ranks[player] = 1 + int(in_census) + passed
         return ranks
 
-    def size(self, connection: Connection) -> int:
-        """How many players are listed."""
-        best, worst = literal(0), literal(WORST_KEY)
-        parts = select(self._in_census_before(worst), self._counted_between(best, worst))
-        return int(sum(connection.execute(parts).one()))
+    def size(self, connection: Connection, known: Ranked | None = None) -> int:
+        """How many players are listed. Those before a `known` row need no second pass."""
+        start, before = (
+            (known.sort_key.key, known.rank - 1) if known and self._counted_tiers else (0, 0)
+        )
+        first, worst = literal(start), literal(WORST_KEY)
+        in_census = self._in_census_before(worst) - self._in_census_before(first)
+        return before + int(
+            connection.scalar(select(in_census + self._counted_between(first, worst)))
+        )
 
     def _rows(
         self, connection: Connection, query: Executable, sort_key: SortKey, limit: int

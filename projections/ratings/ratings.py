@@ -175,8 +175,8 @@ class Ratings(Projection[RatedResult | None]):
     async def ranks(self, board: Leaderboard, players: Collection[PlayerId]) -> dict[PlayerId, int]:
         return await self.read(lambda db: self._ranking(board).ranks(db, players))
 
-    async def size(self, board: Leaderboard) -> int:
-        return await self.read(self._ranking(board).size)
+    async def size(self, board: Leaderboard, known: Ranked | None) -> int:
+        return await self.read(lambda db: self._ranking(board).size(db, known))
 
     async def skills(self, players: Collection[PlayerId]) -> dict[PlayerId, Skill]:
         """The all-time skill of each of these players who has finished a rated match."""

@@ -60,6 +60,7 @@ def test_pages_and_ranks_equal_plain_counting(store, min_matches, filters):
             while page := ranking.page(db, after, rng.randint(1, 20)):
                 listed += [(each.rank, each.sort_key.player) for each in page]
                 after = page[-1].sort_key
+                assert ranking.size(db, page[-1]) == len(ranks)
             assert listed == sorted((rank, player) for player, rank in ranks.items())
             assert ranking.ranks(db, PLAYERS) == ranks
             assert ranking.size(db) == len(ranks)

@@ -194,6 +194,7 @@ def test_every_screen_passes_axe_and_fits_its_window(
         ("", ["Create a table"], "dialog form"),
         (f"matches/{lobby}", [], ".chairs"),
         (f"matches/{game.id}", [], ".card-odds"),
+        (f"matches/{game.id}", ["Chat"], ".chat"),
         (f"matches/{game.id}", ["Rules"], ".help"),
         (f"matches/{finished.id}", [], ".rating-change"),
         (f"matches/{finished.id}", ["Check the dice"], ".findings"),

@@ -53,14 +53,14 @@ function slot({ match, board, turn, odds }, { card, markedBy }) {
   const offered = turn?.choices.offers(pick);
   const claiming = turn?.choices.has("CLAIM");
   const open = offered || turn?.choices.begins(pick);
-  const props = { key: card.code, "data-piece": pick, "aria-label": label, title: label };
+  const props = { key: card.code, "data-piece": pick, title: label };
   const content = [
     cardArt(cardOf(card)),
     markedBy !== null && h("span.card-marker", marker(markedBy)),
-    chance !== undefined && h("span.card-odds", percent(chance)),
+    chance !== undefined && h("span.card-odds", { "aria-hidden": true }, percent(chance)),
   ];
   if (!turn || !(open || turn.choices.has("BONUS")))
-    return h("div.card-frame", { ...props, role: "img" }, content);
+    return h("div.card-frame", { ...props, role: "img", "aria-label": label }, content);
   return h(
     "button.card-frame",
     {
@@ -76,6 +76,7 @@ function slot({ match, board, turn, odds }, { card, markedBy }) {
       onclick: () => (open ? turn.pick(pick) : turn.askWhyNot(`claim ${card.code}`)),
     },
     content,
+    h("span.unseen", label),
   );
 }
 
