@@ -1,7 +1,7 @@
 """What use cases, resolvers, routes and workers can call on."""
 
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import datetime, timedelta
 
 from api.limits.limits import Limits
 from api.limits.rates import RateLimiter
@@ -61,6 +61,7 @@ class Services:
     locks: Locks
     limits: Limits
     rates: RateLimiter
+    lobby_idle_time: timedelta
     public_url: str  # empty if it is not set, so that an address built on it is a path
 
     def now(self) -> datetime:

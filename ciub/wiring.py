@@ -99,6 +99,7 @@ async def running(
             locks=Locks(),
             limits=settings.limits,
             rates=RateLimiter(settings.limits, redis),
+            lobby_idle_time=timedelta(seconds=settings.lobby_idle_seconds),
             public_url=settings.public_url,
         )
         jobs = _jobs_of_every_process(services)
@@ -110,13 +111,12 @@ async def running(
         if settings.work:
             bots_lane = HeavyLane(gives_way=False)  # so that no reader can delay a bot's move
             resources.push_async_callback(bots_lane.close)
-            idle_time = timedelta(seconds=settings.lobby_idle_seconds)
             jobs += [
                 projector.run(wakeups),
                 RatingsKeeper(services).run(),
                 Housekeeper(services).run(),
                 losses.restarting(lambda: BotRunner(services, bots_lane).run()),
-                losses.restarting(lambda: ClockKeeper(services, idle_time).run()),
+                losses.restarting(lambda: ClockKeeper(services).run()),
             ]
         await resources.enter_async_context(_in_the_background(jobs))
         yield services

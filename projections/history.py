@@ -10,6 +10,7 @@ from sqlalchemy import (
     Connection,
     Text,
     delete,
+    exists,
     insert,
     literal,
     select,
@@ -23,6 +24,7 @@ from domain.match import events
 from domain.match.ids import MatchId, PlayerId
 from domain.match.state import MatchStatus
 from infra.database.microseconds import to_microseconds
+from infra.database.tables import match_secrets
 from infra.event_log import LoggedEntry
 from infra.event_log.set_aside import is_not_set_aside
 from infra.store import Store
@@ -39,6 +41,7 @@ class MatchFilter(NamedTuple):
     rated: bool | None = None
     since: datetime | None = None
     until: datetime | None = None
+    private: bool | None = None
 
 
 class HistoryKey(NamedTuple):
@@ -130,6 +133,12 @@ class History(EventProjection):
         for name in ("status", "rules", "length", "rated"):
             if (value := getattr(wanted, name)) is not None:
                 query = query.where(matches[name] == value)
+        if wanted.private is not None:
+            secrets = match_secrets.c
+            is_private = exists().where(
+                secrets.match_id == matches.match_id, secrets.invitation_code.is_not(None)
+            )
+            query = query.where(is_private if wanted.private else ~is_private)
         if wanted.since:
             query = query.where(source.created >= to_microseconds(wanted.since))
         if wanted.until:

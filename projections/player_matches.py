@@ -16,6 +16,7 @@ from infra.event_log import LoggedEntry
 from infra.event_log.tail import read_tail
 from infra.live.wakeups import Wakeups
 from infra.matches.match_cache import MatchCache
+from infra.matches.rematches import original_of
 from infra.store import Store
 from projections.active_matches import ActiveMatches
 from projections.projector import Projector
@@ -102,9 +103,10 @@ class PlayerMatches:
         match logged.entry.event:
             case PlayerJoined(player=player):
                 return [player]
-            case MatchCreated(rematch_of=str(earlier_id)):
-                earlier = await self._matches.readable([earlier_id])
-                return earlier[0].players if earlier else ()
+            case MatchCreated(rematch_of=str()):
+                rematch = await self._matches.readable([logged.match_id])
+                earlier = await original_of(self._matches, rematch[0]) if rematch else None
+                return earlier.players if earlier else ()
             case _:
                 return ()
 

@@ -74,6 +74,7 @@ publish_enum(
     HOST="The host cancelled the lobby, or left it.",
     EXPIRED="The lobby was idle for too long.",
     OPERATOR="The server's operator or a moderator cancelled it.",
+    DECLINED="A player turned their seat down.",
 )
 publish_enum(
     Phase,

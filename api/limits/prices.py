@@ -31,6 +31,7 @@ SURCHARGES: Final = {
     "Match.statistics": 1_000,
     "Query.statistics": 1_000,
     "headToHead": 100,
+    "joinRefusal": 100,
     "Report.chat": 100,
     "resultCounted": 2_000,
     "verification": 10_000,

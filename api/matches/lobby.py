@@ -15,7 +15,7 @@ from api.matches.payload import (
 )
 from api.usecases import hosting, joining
 from api.usecases.quick_match import quick_match
-from api.usecases.rematch import rematch
+from api.usecases.rematch import decline_match, rematch
 from domain.match.options import DEFAULT_TURN_SECONDS, Options
 from infra.ids import NO_PLAYER, parse_player_id
 
@@ -44,7 +44,9 @@ class CreateMatchInput(_GameOptions):
         f"Up to {hosting.MAX_TITLE_LENGTH} characters, for anyone to read."
     )
     private: bool = field(
-        default=False, description="Do not list it, and let only those with its code join."
+        default=False,
+        description="Let only those with its code join, and do not list it until it is finished. "
+        "Its title, players, events and result stay open to anyone.",
     )
     auto_start: bool = field(default=False, description="Start when the last seat is taken.")
     request_id: str | None = request_id_field()
@@ -100,6 +102,11 @@ class LeaveMatchInput(CommandInput):
     pass
 
 
+@strawberry.input(description="Turning a seat down.")
+class DeclineMatchInput(CommandInput):
+    pass
+
+
 @strawberry.input(description="Closing a lobby.")
 class CancelMatchInput(CommandInput):
     pass
@@ -129,12 +136,17 @@ class LobbyMutations:
 
     @mutation(
         "Play again with the same table and options. The first to ask opens the new match, "
-        "which starts when all have asked. Bots sit down at once."
+        "which starts when all have asked. Bots sit down at once. If that is cancelled, a rematch "
+        "of it is a new table for the same players."
     )
     async def rematch(self, info: Info, input: RematchInput) -> MatchPayload:
         return await act_on_match(
             info, input.match_id, rematch, input.entropy, given(input.request_id)
         )
+
+    @mutation("Turn down a rematch that waits for the caller. That cancels it.")
+    async def decline_match(self, info: Info, input: DeclineMatchInput) -> MatchPayload:
+        return await act_on_match(info, input.match_id, decline_match, given(input.request_id))
 
     @mutation("Take the next free seat.")
     async def join_match(self, info: Info, input: JoinMatchInput) -> MatchPayload:

@@ -10,6 +10,7 @@ from strawberry import argument, field
 from api.common.context import Info
 from api.common.fields import given, resolver
 from api.common.paging import After, First, PageInfo
+from api.common.refusals import Refusal
 from api.game.enums import CancelReason, FinishReason, GameLength, MatchStatus, RuleSet
 from api.matches.board import Board
 from api.matches.event_pages import MAX_EVENTS, EventType, events_of
@@ -21,9 +22,11 @@ from api.matches.statistics import MatchStatistics, match_statistics
 from api.matches.verification import Verification, verification_of
 from api.players.player import Player
 from api.services import Services
+from api.usecases.joining import check_seat
 from domain.match import state
+from domain.match.idleness import closing_time
 from domain.match.ids import MatchId
-from domain.refusals import InvalidInput
+from domain.refusals import InvalidInput, Refused
 from infra.errors import UnreadableMatch
 from infra.ids import parse_match_id
 from infra.matches.match_secrets import MatchDetails
@@ -83,7 +86,10 @@ class Match:
     def turn_seconds(self) -> int:
         return self.state.options.turn_seconds
 
-    @resolver("It is not listed, and joining takes its invitation code.")
+    @resolver(
+        "Joining takes its invitation code, and it is not listed until it is finished. It is no "
+        "secret: its title, players, events and result are open to anyone."
+    )
     def private(self) -> bool:
         return self.state.options.private
 
@@ -98,6 +104,26 @@ class Match:
             return None
         details = await info.context.load(_details, self.state.id)
         return details.invitation_code if details else None
+
+    @resolver(
+        "Why `joinMatch` would refuse the caller now, or null if it would not. Without a token, "
+        "the answer is for a newcomer."
+    )
+    async def join_refusal(
+        self,
+        info: Info,
+        invitation_code: Annotated[str | None, argument(description="As for `joinMatch`.")] = None,
+    ) -> Refusal | None:
+        try:
+            await info.context.run(check_seat, self.state, invitation_code)
+        except Refused as refused:
+            return Refusal.of(refused)
+        return None
+
+    @resolver("When the lobby is cancelled, if nothing happens until then. Null unless OPEN.")
+    def closes_at(self, info: Info) -> datetime | None:
+        is_open = self.state.status is MatchStatus.OPEN
+        return closing_time(self.state, info.context.services.lobby_idle_time) if is_open else None
 
     @resolver("The server's clock, to measure `Board.deadline` against.")
     def server_time(self, info: Info) -> datetime:
@@ -195,7 +221,7 @@ class Match:
         later = await info.context.load(_rematches, self.state.id) if self.state.has_ended else None
         return await info.context.load(current_matches, later) if later else None
 
-    @resolver("The match that this is the rematch of.")
+    @resolver("The match that this is the rematch of: a finished one, or a cancelled rematch.")
     async def rematch_of(self, info: Info) -> "Match | None":
         earlier = self.state.rematch_of
         return await info.context.load(current_matches, earlier) if earlier else None

@@ -1,4 +1,4 @@
-"""One subscription for all of a player's matches."""
+"""Subscriptions to all of a player's matches."""
 
 from collections.abc import AsyncGenerator
 from contextlib import aclosing
@@ -11,6 +11,7 @@ from api.common.enums import publish_enum
 from api.common.fields import subscription
 from api.matches.match import Match
 from api.usecases.news import NewsKind, follow_news
+from api.usecases.own_matches import follow_own_matches
 
 publish_enum(
     NewsKind,
@@ -43,3 +44,13 @@ class NotificationSubscriptions:
         ) as news:
             async for kind, match, seat in news:
                 yield Notification(kind=kind, match=Match(state=match), seat=seat)
+
+    @subscription(
+        "Each match that the caller is in, or is offered as a rematch: now, and again when its "
+        "status, its players, its turn or its deadline changes. It needs a token."
+    )
+    async def my_match_updates(self, info: Info) -> AsyncGenerator[Match, None]:
+        caller = await info.context.caller()
+        async with aclosing(follow_own_matches(info.context.services, caller)) as changes:
+            async for _, match in changes:
+                yield Match(state=match)

@@ -45,6 +45,9 @@ class HistoryQueries:
         rated: Annotated[bool | None, argument(description="Only rated, or only unrated.")] = UNSET,
         since: Annotated[datetime | None, argument(description="Created then or later.")] = UNSET,
         until: Annotated[datetime | None, argument(description="Created before then.")] = UNSET,
+        private: Annotated[
+            bool | None, argument(description="Only private, or only public.")
+        ] = UNSET,
     ) -> MatchConnection:
         check_page_size(first)
         before = decode_cursor(_CURSOR, given(after), tuple[Count, MatchId])
@@ -57,6 +60,7 @@ class HistoryQueries:
             given(rated),
             given(since),
             given(until),
+            given(private),
         )
         services = info.context.services
         await services.projector.wait_for(History)

@@ -2,12 +2,14 @@
 
 from api.services import Services
 from api.usecases.permissions import Caller, Role, requires
+from domain.match import lobby
 from domain.match.commands import Join, Leave
 from domain.match.ids import MatchId, PlayerId
 from domain.match.state import Match
 from domain.refusals import RefusalCode, Refused, quoted
-from infra.ids import match_id_in_link
+from infra.ids import NO_PLAYER, match_id_in_link
 from infra.matches.command_path import CommandResult
+from infra.matches.rematches import original_of
 
 
 @requires(Role.PLAYER)
@@ -48,37 +50,55 @@ async def leave_lobby(
     return await services.commands.execute(match_id, Leave(), caller.id, request_id=request_id)
 
 
+@requires(Role.ANYONE)
+async def check_seat(services: Services, caller: Caller, match: Match, code: str | None) -> None:
+    """Raises what `join_match` would, rates aside. Without a token, it answers for a newcomer."""
+    player = caller.player or NO_PLAYER
+    await _check_admission(services, match.id, player, code)
+    await _check_welcome(services, match.id, player)
+    lobby.require_seat_for(match, player)
+
+
 async def _join(
     services: Services, caller: Caller, match_id: MatchId, entropy: str, request_id: str | None
 ) -> CommandResult:
     await services.rates.admit_join(caller.address, match_id)
-    match = await _known(services, match_id)
-    is_newcomer = match is not None and caller.id not in match.players
-    if match and is_newcomer and await services.blocks.blocked_among(match.host, [caller.id]):
-        raise Refused(RefusalCode.FORBIDDEN, "the host keeps no seat for you at this table")
+    await _check_welcome(services, match_id, caller.id)
     return await services.commands.execute(
         match_id, Join(entropy), caller.id, request_id=request_id
     )
+
+
+async def _check_welcome(services: Services, match_id: MatchId, player: PlayerId) -> None:
+    """Refuses a newcomer whom the host has blocked."""
+    match = await _known(services, match_id)
+    if (
+        match
+        and player not in match.players
+        and await services.blocks.blocked_among(match.host, [player])
+    ):
+        raise Refused(RefusalCode.FORBIDDEN, "the host keeps no seat for you at this table")
 
 
 async def _check_admission(
     services: Services, match_id: MatchId, player: PlayerId, code: str | None
 ) -> None:
     """Refuses an outsider at a private match or a rematch. The match itself checks the rest."""
-    matches = services.matches
     match = await _known(services, match_id)
     if match is None or not (match.options.private or match.rematch_of):
         return
     if code and await services.secrets.match_for_invitation(code) == match_id:
         return
-    for table in (match_id, match.rematch_of):
-        known = await matches.current(table) if table else None
-        if known and player in known.players:
-            return
-    if not match.options.private:
-        raise Refused(RefusalCode.FORBIDDEN, "a rematch is for the players of the earlier match")
-    problem = "that is not its invitationCode" if code else "joining takes its invitationCode"
-    raise Refused(RefusalCode.FORBIDDEN, f"the match is private, and {problem}")
+    tables = await services.matches.current(match_id), await original_of(services.matches, match)
+    if any(table and player in table.players for table in tables):
+        return
+    if match.rematch_of and not code:
+        problem = "a rematch is for the players of the earlier match"
+    elif code:
+        problem = "this invitation is not for this table, or has been cut short"
+    else:
+        problem = "this table is private, and joining takes an invitation"
+    raise Refused(RefusalCode.FORBIDDEN, problem)
 
 
 async def _known(services: Services, match_id: MatchId) -> Match | None:

@@ -106,8 +106,7 @@ async def void_match(
 ) -> CommandResult:
     """Takes a finished match out of all ratings. Its record is unchanged."""
     warrant, match = warrant_for(services, caller, reason), await _match(services, match_id)
-    if match.status is not MatchStatus.FINISHED:
-        raise Refused(RefusalCode.WRONG_STATUS, f"the match is {match.status}, not FINISHED")
+    match.require(MatchStatus.FINISHED)
     await services.moderation.set_void([match_id], True, warrant)
     return CommandResult(match)
 

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from contextlib import nullcontext
+from typing import NoReturn
 
 from msgspec.structs import replace
 
@@ -15,28 +16,35 @@ from domain.match.ids import MatchId, PlayerId
 from domain.match.state import Match, MatchStatus
 from domain.refusals import RefusalCode, Refused
 from infra.matches.command_path import CommandResult
+from infra.matches.rematches import MAX_OFFERS, is_lapsed_offer, original_of
 
 
 @requires(Role.PLAYER)
 async def rematch(
     services: Services, caller: Caller, match_id: MatchId, entropy: str, request_id: str | None
 ) -> CommandResult:
-    """Seats the caller in a finished match's rematch, and opens that if nobody has yet."""
+    """Seats the caller in a match's rematch, and opens that if nobody has yet.
+
+    The match is a finished one, or a rematch that was cancelled before its start.
+    """
     check_entropy(entropy)
     player = caller.id
-    earlier = _check_earlier(await services.matches.current(match_id), player)
+    previous = await services.matches.current(match_id)
+    earlier = await _played_match(services, previous, player)
     later_id = (await services.secrets.rematches([match_id])).get(match_id)
     result = CommandResult(await services.matches.current(later_id) if later_id else None)
     is_seated = result.match is not None and player in result.match.players
     if not is_seated and set(earlier.players) & await services.blocks.estranged(player):
         raise Refused(RefusalCode.FORBIDDEN, "a block keeps you and one of the players apart")
     if result.match is None:
-        result = await _open(services, earlier, player, request_id)
+        result = await _open(services, earlier, match_id, player, request_id)
     match = result.match
     if match is None or result.refusal:
         return result
     if match.status is MatchStatus.CANCELLED:
-        raise Refused(RefusalCode.WRONG_STATUS, "the rematch was cancelled; create a new match")
+        raise Refused(
+            RefusalCode.WRONG_STATUS, "the rematch was cancelled; ask for a rematch of that"
+        )
     if player not in match.players:
         join = commands.Join(entropy)
         result = await services.commands.execute(match.id, join, player, request_id=request_id)
@@ -47,22 +55,42 @@ async def rematch(
     return result if result.refusal else await _seat_the_bots(services, earlier, result)
 
 
-def _check_earlier(earlier: Match | None, player: PlayerId) -> Match:
-    """Returns the earlier match. Raises `Refused` unless the player can ask for its rematch."""
-    if earlier is None:
+@requires(Role.PLAYER)
+async def decline_match(
+    services: Services, caller: Caller, match_id: MatchId, request_id: str | None
+) -> CommandResult:
+    """Turns down a rematch that the caller is offered, which cancels it."""
+    match = await services.matches.current(match_id)
+    if match and match.rematch_of:
+        await _played_match(services, await services.matches.current(match.rematch_of), caller.id)
+    return await services.commands.execute(
+        match_id, commands.Decline(), caller.id, request_id=request_id
+    )
+
+
+async def _played_match(services: Services, previous: Match | None, player: PlayerId) -> Match:
+    """The finished match behind a rematch of `previous`. Raises `Refused` for an outsider."""
+    if previous is None:
         raise Refused(RefusalCode.NOT_FOUND, "there is no such match")
-    if player not in earlier.players:
-        raise Refused(RefusalCode.FORBIDDEN, "only its players can ask for a rematch")
-    if earlier.status is not MatchStatus.FINISHED:
-        raise Refused(RefusalCode.WRONG_STATUS, f"the match is {earlier.status}, not FINISHED")
-    return earlier
+    played = previous
+    if is_lapsed_offer(previous):
+        played = await original_of(services.matches, previous, MAX_OFFERS - 1) or _too_many_offers()
+    if player not in played.players:
+        raise Refused(RefusalCode.FORBIDDEN, "a rematch is for the players of the earlier match")
+    played.require(MatchStatus.FINISHED)
+    return played
+
+
+def _too_many_offers() -> NoReturn:
+    message = f"{MAX_OFFERS} rematches in a row were cancelled; create a new match"
+    raise Refused(RefusalCode.WRONG_STATUS, message)
 
 
 async def _open(
-    services: Services, earlier: Match, host: PlayerId, request_id: str | None
+    services: Services, earlier: Match, previous: MatchId, host: PlayerId, request_id: str | None
 ) -> CommandResult:
     options = replace(earlier.options, max_players=len(earlier.players), auto_start=True)
-    create = commands.Create(options, rematch_of=earlier.id)
+    create = commands.Create(options, rematch_of=previous)
     has_bots = any(each.bot for each in earlier.participants)
     async with room_for_bots(services, host, None) if has_bots else nullcontext():
         result = await open_lobby(services, host, create, None, request_id)

@@ -2,8 +2,10 @@
 
 import { checkLogin } from "./account/signing-in.js";
 import { loadComponents } from "./client/components.js";
+import { guardDoubleClick } from "./lib/clicks.js";
 import { render } from "./lib/dom.js";
 import { drawWith } from "./lib/redraw.js";
+import { followMyMatches, myTurns } from "./mine/my-matches.js";
 import { cardsScreen } from "./screens/cards.js";
 import { homeScreen } from "./screens/home.js";
 import { matchScreen } from "./screens/match.js";
@@ -12,11 +14,10 @@ import { playerScreen } from "./screens/player.js";
 import { rankingsScreen } from "./screens/rankings.js";
 import { replayScreen } from "./screens/replay.js";
 import { frame } from "./shell/frame.js";
-import { followNews } from "./shell/news.js";
 import { preferences } from "./shell/preferences.js";
 import { Router } from "./shell/router.js";
 
-const router = new Router(Promise.all([loadComponents(), checkLogin().then(followNews)]), [
+const router = new Router(Promise.all([loadComponents(), checkLogin().then(followMyMatches)]), [
   [/^$/, homeScreen],
   [/^matches\/([^/]+)$/, matchScreen],
   [/^matches\/([^/]+)\/replay(?:\/(\d+))?$/, replayScreen],
@@ -26,9 +27,12 @@ const router = new Router(Promise.all([loadComponents(), checkLogin().then(follo
   [/^moderation$/, moderationScreen],
 ]);
 
+addEventListener("click", guardDoubleClick, { capture: true });
+
 drawWith(() => {
   document.documentElement.dataset.theme = preferences.theme;
-  document.title = [router.screen.title(), "ciúb"].filter(Boolean).join(" · ");
+  const title = [router.screen.title(), "ciúb"].filter(Boolean).join(" · ");
+  document.title = myTurns().length ? `(${myTurns().length}) ${title}` : title;
   const focused = document.activeElement;
   render(/** @type {Element} */ (document.getElementById("app")), frame(router));
   if (!focused?.isConnected && document.activeElement === document.body) refocus();

@@ -8,11 +8,41 @@ type Child = View | string | number | boolean | null | undefined | Child[];
 // biome-ignore lint/suspicious/noExplicitAny: attributes, handlers and styles share one object
 type Props = Record<string, any>;
 
+interface Subscription {
+  /** With one field. */
+  document: string;
+  /** Asked again at each reconnection, to say where to resume. */
+  variables?(): object;
+  /** Called at the start, and at each reconnection. */
+  started?(): void;
+  next(value: Props[string]): void;
+  /** Without it, the subscription is renewed whenever it ends. */
+  isOver?(): boolean;
+  failed(error: Error): void;
+  /** Where there is no WebSocket, this is called every few seconds in place of subscribing. */
+  poll?(): Promise<unknown>;
+}
+
+/** What brings subscriptions their answers. */
+interface Carrier {
+  start(id: string, subscription: Subscription): void;
+  stop(id: string): void;
+  close(): void;
+}
+
+/** Takes one answer of a subscription's, or null at its end. */
+type Receiver = (
+  id: string,
+  answer: { data?: Props[string]; errors?: GraphQLError[] } | null,
+) => void;
+
 /** One stay on one screen. */
 interface Visit {
   /** The parts of the address that the route left open. */
   params: string[];
   search: URLSearchParams;
+  /** What the screen left here, if the visitor has come back to it. */
+  memory: Props;
   /** Aborted on leaving. */
   signal: AbortSignal;
   /** Replaces the screen with the error. */
@@ -22,6 +52,8 @@ interface Visit {
 interface Shown {
   title(): string;
   view(): Child;
+  /** Whether the screen keeps this match in view, so that no alert has to. */
+  shows?(match: OwnMatch): boolean;
 }
 
 /** All that is needed to draw the table, live or in a replay. */
@@ -36,6 +68,8 @@ interface Scene {
   turn?: Turn | null;
   odds?: Map<string, number>;
   absent?: number[];
+  /** The codes of the cards and dice that the words on the desk speak of. */
+  pointed?: string[];
   chat?: Chat;
 }
 
@@ -166,26 +200,32 @@ interface MatchSummary {
   turnSeconds: number;
   createdAt: string;
   endedAt: string | null;
+  private: boolean;
   players: Player[];
 }
 
 interface ListedMatch extends MatchSummary {
-  board?: { activeSeat: number | null; turn: number } | null;
   standings?: Standing[] | null;
   isVoid?: boolean;
 }
 
-interface Match extends MatchSummary {
+interface OwnMatch extends MatchSummary {
   version: number;
   serverTime: string;
   startedAt: string | null;
-  finishReason: string | null;
+  closesAt: string | null;
   cancelReason: string | null;
-  private: boolean;
   autoStart: boolean;
   rematchOf: { id: string } | null;
-  fairness: { commitment: string; head: string; seed: string | null };
   standings: Standing[] | null;
+  board:
+    | (Pick<Board, "turn" | "activeSeat" | "deadline"> & { seats: { hasLeft: boolean }[] })
+    | null;
+}
+
+interface Match extends OwnMatch {
+  finishReason: string | null;
+  fairness: { commitment: string; head: string; seed: string | null };
   board: Board | null;
 }
 

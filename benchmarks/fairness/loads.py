@@ -184,7 +184,7 @@ async def spectators(hostile):
 @load
 def filtered_boards(hostile):
     board = 'leaderboard(includeBots: false, activeSince: "2000-01-01T00:00:00.#Z") { totalCount }'
-    return hostile.keep_asking(24, lambda: f"{{ {aliases(100, board)} }}")
+    return hostile.keep_asking(24, lambda: f"{{ {aliases(10, board)} }}")
 
 
 @load

@@ -16,6 +16,7 @@ from typing import Final, TypeAlias
 from api.services import Services
 from api.usecases import clocks
 from api.usecases.permissions import SERVER, UseCase
+from domain.match.idleness import closing_time
 from domain.match.ids import MatchId
 from domain.match.state import Match
 from domain.match.uptime import Interval, Uptime
@@ -39,10 +40,10 @@ _Action: TypeAlias = UseCase[[Match], Awaitable[CommandResult]]
 class ClockKeeper:
     """Tracks when each active match is next due, and then acts on its clock or idle lobby."""
 
-    def __init__(self, services: Services, lobby_idle_time: timedelta) -> None:
+    def __init__(self, services: Services) -> None:
         self._services = services
         self._active = services.projector[ActiveMatches]
-        self._lobby_idle_time = lobby_idle_time
+        self._lobby_idle_time = services.lobby_idle_time
         self._position = 0
         self._last_outage: list[Interval] = []
         self._due: dict[MatchId, datetime] = {}
@@ -114,4 +115,4 @@ class ClockKeeper:
         return clocks.time_out if match.deadline else clocks.expire_lobby
 
     def _expiry(self, match: Match) -> datetime:
-        return match.deadline or match.updated_at + self._lobby_idle_time
+        return match.deadline or closing_time(match, self._lobby_idle_time)

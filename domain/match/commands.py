@@ -38,6 +38,10 @@ class Leave(_Command, frozen=True, tag="leave"):
     """Leave a lobby. The host's leaving cancels it."""
 
 
+class Decline(_Command, frozen=True, tag="decline"):
+    """Turn down a seat that is kept for the sender, and so cancel the match."""
+
+
 class RemovePlayer(_Command, frozen=True, tag="remove-player"):
     """From the host: remove a player from the lobby, who then cannot join it again."""
 
@@ -83,6 +87,7 @@ Command: TypeAlias = (
     | Join
     | AddBot
     | Leave
+    | Decline
     | RemovePlayer
     | Start
     | Play

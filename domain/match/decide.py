@@ -52,6 +52,8 @@ def _for_a_player(
             return lobby.start(match, actor, entropy, seed)
         case commands.Cancel():
             return lobby.cancel(match, actor, seed)
+        case commands.Decline():
+            return lobby.decline(match, actor, seed)
         case commands.Create():
             raise Refused(RefusalCode.WRONG_STATUS, "the match exists already")
         case _:
@@ -68,7 +70,7 @@ def _for_the_server(match: Match, request: Request, seed: bytes) -> list[Event]:
         case commands.RestartClock():
             return [ClockRestarted(_running_game(match).mover, _deadline(match, request.at))]
         case commands.Expire():
-            lobby.require_open(match)
+            match.require(MatchStatus.OPEN)
             return [MatchCancelled(CancelReason.EXPIRED, seed.hex())]
         case commands.Cancel():
             if match.has_ended:
@@ -103,8 +105,8 @@ def _play(match: Match, actor: PlayerId, move: str, seed: bytes) -> list[Event]:
 
 
 def _running_game(match: Match) -> Position:
-    if match.position is None or match.status is not MatchStatus.PLAYING:
-        raise Refused(RefusalCode.WRONG_STATUS, f"the match is {match.status}, not PLAYING")
+    match.require(MatchStatus.PLAYING)
+    assert match.position is not None
     return match.position
 
 

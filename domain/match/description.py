@@ -12,6 +12,7 @@ _CANCELLED: Final = {
     CancelReason.HOST: "The host cancelled the match.",
     CancelReason.EXPIRED: "The lobby stood idle for too long and was closed.",
     CancelReason.OPERATOR: "The server's operator cancelled the match.",
+    CancelReason.DECLINED: "A player declined the match.",
 }
 _FINISHED: Final = {
     FinishReason.LAST_ROUND_PLAYED: "after the last round",

@@ -15,11 +15,12 @@ from domain.value import Value
 
 
 class CancelReason(StrEnum):
-    """Why a match was cancelled: by its host, for standing idle, or by an operator."""
+    """Why a match was cancelled: by its host, for standing idle, by an operator, or by a guest."""
 
     HOST = "HOST"
     EXPIRED = "EXPIRED"
     OPERATOR = "OPERATOR"
+    DECLINED = "DECLINED"
 
 
 class MatchCreated(Value, frozen=True):

@@ -37,12 +37,23 @@ def create(
 
 def join(match: Match, player: PlayerId, entropy: str, seed: bytes) -> list[Event]:
     check_entropy(entropy)
+    require_seat_for(match, player)
+    return _seat(match, Participant(player, entropy, bot=None), seed)
+
+
+def require_seat_for(match: Match, player: PlayerId) -> None:
     if player in match.players:
         raise Refused(RefusalCode.ALREADY_JOINED, "you already sit at this table")
     if player in match.removed:
         raise Refused(RefusalCode.FORBIDDEN, "the host removed you from this table")
     _require_free_seat(match)
-    return _seat(match, Participant(player, entropy, bot=None), seed)
+
+
+def decline(match: Match, player: PlayerId, seed: bytes) -> list[Event]:
+    if match.rematch_of is None:
+        raise Refused(RefusalCode.FORBIDDEN, "only a rematch can be declined")
+    require_seat_for(match, player)
+    return [events.MatchCancelled(events.CancelReason.DECLINED, seed.hex())]
 
 
 def add_bot(match: Match, actor: PlayerId, level: BotLevel, seed: bytes) -> list[Event]:
@@ -58,7 +69,7 @@ def leave(match: Match, player: PlayerId, seed: bytes) -> list[Event]:
     seat = match.seat_of(player)
     if seat is None:
         raise Refused(RefusalCode.FORBIDDEN, "you do not sit at this table")
-    require_open(match)
+    match.require(MatchStatus.OPEN)
     if player == match.host:
         return cancel(match, player, seed)
     return [events.PlayerLeft(seat, player, removed=False)]
@@ -66,7 +77,7 @@ def leave(match: Match, player: PlayerId, seed: bytes) -> list[Event]:
 
 def remove_player(match: Match, actor: PlayerId, player: PlayerId) -> list[Event]:
     _require_host(match, actor, "remove a player")
-    require_open(match)
+    match.require(MatchStatus.OPEN)
     seat = match.seat_of(player)
     if seat is None:
         raise Refused(RefusalCode.NOT_FOUND, "that player does not sit at this table")
@@ -77,23 +88,18 @@ def remove_player(match: Match, actor: PlayerId, player: PlayerId) -> list[Event
 
 def cancel(match: Match, actor: PlayerId, seed: bytes) -> list[Event]:
     _require_host(match, actor, "cancel the match")
-    require_open(match)
+    match.require(MatchStatus.OPEN)
     return [events.MatchCancelled(events.CancelReason.HOST, seed.hex())]
 
 
 def start(match: Match, actor: PlayerId, entropy: str, seed: bytes) -> list[Event]:
     check_entropy(entropy)
     _require_host(match, actor, "start the match")
-    require_open(match)
+    match.require(MatchStatus.OPEN)
     if len(match.participants) < MIN_PLAYERS:
         raise Refused(RefusalCode.WRONG_STATUS, f"a match needs {MIN_PLAYERS} players to start")
     host, *guests = match.participants
     return _begin(match, (replace(host, entropy=entropy), *guests), seed)
-
-
-def require_open(match: Match) -> None:
-    if match.status is not MatchStatus.OPEN:
-        raise Refused(RefusalCode.WRONG_STATUS, f"the match is {match.status}, not OPEN")
 
 
 def _seat(match: Match, newcomer: Participant, seed: bytes) -> list[Event]:
@@ -116,7 +122,7 @@ def _require_free_seat(match: Match) -> None:
     filled_up = match.status is MatchStatus.PLAYING and match.options.auto_start
     if match.is_full and (filled_up or match.status is MatchStatus.OPEN):
         raise Refused(RefusalCode.MATCH_FULL, f"all {match.options.max_players} seats are taken")
-    require_open(match)
+    match.require(MatchStatus.OPEN)
 
 
 def _require_host(match: Match, actor: PlayerId, action: str) -> None:

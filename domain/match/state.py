@@ -2,6 +2,7 @@
 
 from datetime import datetime
 from enum import StrEnum
+from typing import Final
 
 from domain.game.events import MatchFinished
 from domain.game.position import Position
@@ -9,6 +10,7 @@ from domain.match.departures import Departure
 from domain.match.events import CancelReason
 from domain.match.ids import MatchId, PlayerId
 from domain.match.options import BotLevel, Options
+from domain.refusals import RefusalCode, Refused
 from domain.value import Value
 
 
@@ -19,6 +21,14 @@ class MatchStatus(StrEnum):
     PLAYING = "PLAYING"
     FINISHED = "FINISHED"
     CANCELLED = "CANCELLED"
+
+
+_STAGES: Final = {
+    MatchStatus.OPEN: "has not started",
+    MatchStatus.PLAYING: "is under way",
+    MatchStatus.FINISHED: "is over",
+    MatchStatus.CANCELLED: "was cancelled",
+}
 
 
 class Participant(Value, frozen=True):
@@ -82,6 +92,11 @@ class Match(Value, frozen=True, omit_defaults=True):
         if self.position is None or self.position.active_seat is None:
             return None
         return self.participants[self.position.active_seat]
+
+    def require(self, status: MatchStatus) -> None:
+        """Raises `Refused` unless the match is at this stage."""
+        if self.status is not status:
+            raise Refused(RefusalCode.WRONG_STATUS, f"the match {_STAGES[self.status]}")
 
     def departure_of(self, seat: int) -> Departure | None:
         """How the seat's player left the game, or None if they have not."""

@@ -1,27 +1,28 @@
-/** The player's own account: its name, its password, its recovery code, and logging out. */
+/** The player's own account: its name, its password, and its recovery code. */
 
 import { mutate, query, randomText } from "../client/http.js";
-import { amendLogin, me, setLogin } from "../client/session.js";
+import { amendLogin, credentials, loseLogin } from "../client/session.js";
 import { showBlocked } from "../community/relations.js";
 import { h } from "../lib/dom.js";
-import { redraw } from "../lib/redraw.js";
 import { PLAYER } from "../match/fields.js";
 import { closeDialog, openDialog, openForm } from "../shell/dialog.js";
 import { createForm, passwordField, textField } from "../shell/forms.js";
 import { attempt, notify } from "../shell/notices.js";
 import { linkField } from "../shell/share.js";
+import { askToDelete, askToLogOut } from "./leaving.js";
 
 /** @typedef {{hasPassword: boolean, hasRecoveryCode: boolean, isModerator: boolean, player: Player}} Account */
 
 export const showAccount = attempt(async () => {
+  const sender = credentials();
   /** @type {{account: Account | null}} */
   const { account } = await query(
     `{ account { hasPassword hasRecoveryCode isModerator player { ${PLAYER} } } }`,
   );
-  if (!account || !me()) return setLogin(null);
+  if (!account) return loseLogin(sender);
   const { player, isModerator } = account;
   amendLogin({ player, isModerator });
-  const [password, leaving] = [passwordForm(account), logOutButton(account)];
+  const password = passwordForm(account);
   const link = (/** @type {string} */ path, /** @type {string} */ words) =>
     h("a.button", { href: `#/${path}`, onclick: closeDialog }, words);
   openDialog(player.name, () =>
@@ -34,9 +35,10 @@ export const showAccount = attempt(async () => {
         h("button.button", { onclick: () => askForName(player) }, "Change my name"),
         h("button.button", { onclick: () => askForRecoveryCode(account) }, "Recovery code"),
         h("button.button", { onclick: attempt(showBlocked) }, "Blocked players"),
+        h("button.button", { onclick: () => askToDelete(account) }, "Delete my account"),
       ),
       password(),
-      leaving(),
+      h("button.button.quiet", { onclick: attempt(() => askToLogOut(account)) }, "Log out"),
     ),
   );
 });
@@ -59,26 +61,6 @@ function passwordForm({ hasPassword }) {
           ),
       passwordField("New password", "newPassword", "new-password"),
     );
-}
-
-/** @param {Account} account */
-function logOutButton({ hasPassword, hasRecoveryCode }) {
-  const isForGood = !hasPassword && !hasRecoveryCode;
-  let warned = false;
-  const logOut = attempt(async () => {
-    if (warned || !isForGood) {
-      await mutate("logOut", {});
-      setLogin(null);
-      closeDialog();
-    }
-    warned = isForGood;
-    redraw();
-  });
-  return () => [
-    warned &&
-      h("p.complaint", { role: "alert" }, "Without a password you cannot come back to this name."),
-    h("button.button.quiet", { onclick: logOut }, warned ? "Log out for good" : "Log out"),
-  ];
 }
 
 /** @param {Player} player */

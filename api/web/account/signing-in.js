@@ -1,7 +1,7 @@
 /** Taking a name, logging in, and getting an account back. */
 
 import { mutate, query, randomText } from "../client/http.js";
-import { amendLogin, credentials, me, setLogin } from "../client/session.js";
+import { amendLogin, credentials, loseLogin, me, setLogin } from "../client/session.js";
 import { h } from "../lib/dom.js";
 import { redraw } from "../lib/redraw.js";
 import { PLAYER } from "../match/fields.js";
@@ -24,12 +24,12 @@ const anyOf = (words) => words[Math.floor(Math.random() * words.length)];
 
 /** Learns of a new name or appointment, and forgets a token that the server no longer knows. */
 export async function checkLogin() {
-  const { authorization } = credentials();
-  if (!authorization) return;
+  const sender = credentials();
+  if (!me()) return;
   const { account } = await query(`{ account { isModerator player { ${PLAYER} } } }`);
-  if (authorization !== credentials().authorization) return;
+  if (sender.authorization !== credentials().authorization) return;
   if (account) amendLogin(account);
-  else setLogin(null);
+  else loseLogin(sender);
 }
 
 /**

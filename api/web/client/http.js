@@ -1,11 +1,18 @@
 /** Queries and mutations. Both are sent again until the server answers, so a restart is a pause. */
 
 import { backoff, sleep } from "../lib/time.js";
-import { report } from "./connection.js";
-import { credentials, setLogin } from "./session.js";
+import { doubtTheNetwork, report } from "./connection.js";
+import { credentials, loseLogin } from "./session.js";
 
 const PATIENCE = 20_000;
+/** Of a command's first attempt. A repeat is harmless, and may find a connection that works. */
+const HASTE = 2500;
 const PASSING_STATUSES = [429, 502, 503, 504];
+/** During an upgrade, an older replica does not know all that the page asks for. */
+const MISMATCHES = ["GRAPHQL_VALIDATION_FAILED", "BAD_USER_INPUT"];
+const MISMATCHES_TRIED = 4;
+const WAYS_IN = ["register", "logIn", "recoverAccount"];
+const LOGGED_OUT = "you are no longer logged in";
 
 /** The server's expected no. */
 export class Refused extends Error {
@@ -19,24 +26,36 @@ export class Refused extends Error {
 /** @type {(errors?: GraphQLError[]) => boolean} Whether the same request may work later. */
 export const isPassing = (errors = []) => errors.some((error) => error.extensions?.retryable);
 
-/**
- * @param {string} document
- * @param {object} [variables]
- * @param {AbortSignal} [signal]
- * @returns {Promise<any>}
- */
-export async function query(document, variables = {}, signal = undefined) {
-  const request = { query: document, variables };
+/** @type {(errors?: GraphQLError[]) => boolean} */
+export const isMismatch = (errors) => MISMATCHES.includes(errors?.[0].extensions?.code ?? "");
+
+/** @type {(document: string, variables?: object, signal?: AbortSignal) => Promise<any>} */
+export const query = (document, variables = {}, signal = undefined) =>
+  send({ query: document, variables }, PATIENCE, signal);
+
+/** Whether the server answers just now. */
+export const isReachable = async () =>
+  (await post({ query: "{ __typename }" }, HASTE)).status === 200;
+
+/** @type {(request: object, patience: number, signal?: AbortSignal) => Promise<any>} */
+async function send(request, patience, signal) {
   try {
     for (let failures = 0; ; failures++) {
-      const { status, data, errors } = await post(request);
+      const sender = credentials();
+      const { status, data, errors } = await post(
+        request,
+        Math.min(patience * 2 ** failures, PATIENCE),
+      );
       signal?.throwIfAborted();
-      if (status && !PASSING_STATUSES.includes(status) && !isPassing(errors)) {
-        if (data && !errors) return data;
-        throw new Error(errors?.[0].message ?? `the server answered with status ${status}`);
-      }
       const { code, retryAfterSeconds: wait = 0 } = errors?.[0].extensions ?? {};
-      report(request, code !== "RATE_LIMITED" && failures > 0);
+      const mayPass = isPassing(errors) || (isMismatch(errors) && failures < MISMATCHES_TRIED);
+      if (status && !PASSING_STATUSES.includes(status) && !mayPass) {
+        if (data && !errors) return data;
+        if (code === "UNAUTHENTICATED") loseLogin(sender);
+        throw new Error(inPlainWords(status, errors));
+      }
+      if (!status) doubtTheNetwork();
+      report(request, status === null || (code !== "RATE_LIMITED" && failures > 0));
       await sleep(wait * 1000 + backoff(failures), signal);
     }
   } finally {
@@ -44,21 +63,36 @@ export async function query(document, variables = {}, signal = undefined) {
   }
 }
 
-/** @type {(request: object) => Promise<{status: number, data?: any, errors?: GraphQLError[]}>} */
-async function post(request) {
+/** @type {(status: number, errors?: GraphQLError[]) => string} */
+export function inPlainWords(status, errors) {
+  if (isMismatch(errors)) return "The server did not understand the page. Try reloading it.";
+  if (errors?.[0].extensions?.code === "UNAUTHENTICATED") return LOGGED_OUT;
+  return errors?.[0].message ?? `the server answered with status ${status}`;
+}
+
+/**
+ * The status is 0 if the connection failed, and null if it stayed silent.
+ * @type {(request: object, patience: number) => Promise<{status: number | null, data?: any, errors?: GraphQLError[]}>}
+ */
+async function post(request, patience) {
+  const signal = AbortSignal.timeout(patience);
   try {
-    const response = await fetch("graphql", {
-      method: "POST",
-      headers: { "content-type": "application/json", accept: "application/json", ...credentials() },
-      body: JSON.stringify(request),
-      signal: AbortSignal.timeout(PATIENCE),
-    });
+    const response = await fetchGraphQL(request, "application/json", signal);
     const isJson = response.headers.get("content-type")?.includes("json");
     return { ...(isJson ? await response.json() : {}), status: response.status };
   } catch {
-    return { status: 0 };
+    return { status: signal.aborted ? null : 0 };
   }
 }
+
+/** @type {(request: object, accept: string, signal: AbortSignal) => Promise<Response>} */
+export const fetchGraphQL = (request, accept, signal) =>
+  fetch("graphql", {
+    method: "POST",
+    headers: { "content-type": "application/json", accept, ...credentials() },
+    body: JSON.stringify(request),
+    signal,
+  });
 
 /**
  * The payload of a mutation; a refusal is thrown.
@@ -71,15 +105,20 @@ export async function mutate(name, input, selection = "") {
   const document = `mutation($input: ${type}!) {
     payload: ${name}(input: $input) { refusal { code message } ${selection} }
   }`;
-  const { payload } = await query(document, { input });
-  if (payload.refusal?.code === "UNAUTHENTICATED" && "requestId" in input) setLogin(null);
+  const sender = credentials();
+  const patience = "requestId" in input ? HASTE : PATIENCE;
+  const { payload } = await send({ query: document, variables: { input } }, patience);
+  if (payload.refusal?.code === "UNAUTHENTICATED" && !WAYS_IN.includes(name)) {
+    loseLogin(sender);
+    throw new Refused({ ...payload.refusal, message: LOGGED_OUT });
+  }
   if (payload.refusal) throw new Refused(payload.refusal);
   return payload;
 }
 
 /** @type {typeof mutate} A mutation on a match. Its request id makes it safe to send twice. */
 export const command = (name, input, selection = "match { id }") =>
-  mutate(name, { ...input, requestId: randomText() }, selection);
+  mutate(name, { requestId: randomText(), ...input }, selection);
 
 /** 128 random bits, for request ids and secrets, and for a player's share in the dice. */
 export const randomText = () =>

@@ -8,6 +8,9 @@ import { recall, remember } from "../lib/storage.js";
 /** @type {Login | null} */
 let login = recall("login", null);
 
+/** The name of a log-in that ended elsewhere, until the visitor has been told. */
+let lostName = "";
+
 /** Fires `change` when the player does, in this tab or in another. */
 export const sessionEvents = new EventTarget();
 
@@ -20,8 +23,19 @@ export const credentials = () => (login ? { authorization: `Bearer ${login.token
 
 /** @param {Login | null} next */
 export function setLogin(next) {
+  lostName = "";
   remember("login", next);
   adopt(next);
+}
+
+export const lostLogin = () => lostName;
+
+/** @param {Record<string, string>} refused The credentials that the server no longer accepts. */
+export function loseLogin(refused) {
+  if (!login || refused.authorization !== credentials().authorization) return;
+  const { name } = login.player;
+  setLogin(null);
+  lostName = name;
 }
 
 /** @param {Partial<Login>} changes What the server now says of the same log-in. */
@@ -36,5 +50,8 @@ function adopt(next) {
 }
 
 addEventListener("storage", ({ key }) => {
-  if (key === "ciub.login") adopt(recall("login", null));
+  if (key !== "ciub.login" && key !== null) return;
+  const next = recall("login", /** @type {Login | null} */ (null));
+  lostName = next ? "" : (me()?.name ?? lostName);
+  adopt(next);
 });

@@ -1,8 +1,9 @@
 /** The chat of a table, for those who sit at it. */
 
 import { command } from "../client/http.js";
+import { serverNow } from "../client/server-time.js";
 import { me } from "../client/session.js";
-import { subscribe } from "../client/socket.js";
+import { subscribe } from "../client/subscriptions.js";
 import { h } from "../lib/dom.js";
 import { redraw } from "../lib/redraw.js";
 import { MESSAGE } from "../match/fields.js";
@@ -26,7 +27,7 @@ export class Chat {
   /** @param {Feed} feed */
   constructor(feed) {
     this.feed = feed;
-    this.openedAt = feed.now;
+    this.openedAt = serverNow();
     feed.addEventListener("change", () => this.#followIfSeated());
     this.#followIfSeated();
   }

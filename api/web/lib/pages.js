@@ -10,10 +10,23 @@ export class Pages {
   /** @type {string | null} */
   #after = null;
   #load;
+  #memory;
 
-  /** @param {(after: string | null) => Promise<{nodes: T[], pageInfo: {hasNextPage: boolean, endCursor: string}}>} load */
-  constructor(load) {
+  /**
+   * @param {(after: string | null) => Promise<{nodes: T[], pageInfo: {hasNextPage: boolean, endCursor: string}}>} load
+   * @param {{length?: number}} [memory] Where it notes how much has been shown.
+   */
+  constructor(load, memory = {}) {
     this.#load = load;
+    this.#memory = memory;
+  }
+
+  /** Loads the first page, or as much as was shown the last time. */
+  async open() {
+    const { length = 0 } = this.#memory;
+    do await this.more();
+    while (this.hasMore && this.nodes.length < length);
+    return this;
   }
 
   async more() {
@@ -21,6 +34,7 @@ export class Pages {
     this.nodes.push(...nodes);
     this.hasMore = pageInfo.hasNextPage;
     this.#after = pageInfo.endCursor;
+    this.#memory.length = this.nodes.length;
     return this;
   }
 }

@@ -41,3 +41,6 @@ export const day = (time) => new Date(time).toLocaleDateString(undefined, { date
 /** @type {(time: string) => string} */
 export const moment = (time) =>
   new Date(time).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" });
+
+/** @type {(rating: number) => string} With a true minus sign. */
+export const decimal = (rating) => rating.toFixed(2).replace("-", "−");

@@ -7,10 +7,11 @@ import { icon } from "../art/icons.js";
 import { sigil } from "../art/sigil.js";
 import { cardOf } from "../client/components.js";
 import { h } from "../lib/dom.js";
+import { quickMatch } from "../mine/quick-match.js";
 import { segments } from "../shell/forms.js";
 import { showHelp } from "../shell/help.js";
 import { prefer, preferences } from "../shell/preferences.js";
-import { BOT_LEVELS, createTable, playBot, quickMatch } from "./starting.js";
+import { BOT_LEVELS, createTable, playBot } from "./starting.js";
 
 const DICE = [
   ["YELLOW", "FIVE"],

@@ -2,8 +2,8 @@
 
 import { apprentice } from "../art/apprentice.js";
 import { h } from "../lib/dom.js";
-import { listed } from "../lib/words.js";
-import { terms } from "../shell/parts.js";
+import { counted, day, listed, ordinal } from "../lib/words.js";
+import { terms, titleOf } from "../shell/parts.js";
 
 /**
  * @param {ListedMatch[]} matches
@@ -21,6 +21,7 @@ export const matchList = (matches, ifNone, ending) =>
 /** @type {(match: ListedMatch, ending: Child) => View} */
 function line(match, ending) {
   const names = listed(match.players.map(({ name }) => name));
+  const title = titleOf(match);
   return h(
     "li",
     { key: match.id },
@@ -33,10 +34,27 @@ function line(match, ending) {
       h(
         "a.player",
         { href: `#/matches/${match.id}` },
-        h("bdi", match.title ? `${match.title} – ${names}` : names),
+        h("bdi", title ? `${title} – ${names}` : names),
       ),
       h("small", terms(match)),
     ),
-    ending,
+    h("div.match-ending", ending),
+  );
+}
+
+/** @type {(match: ListedMatch, seat: number | null) => Child} How a finished match went for one seat. */
+export function result({ standings, endedAt, isVoid }, seat) {
+  const own = standings?.find((standing) => standing.seat === seat);
+  return (
+    own &&
+    h(
+      "span.result",
+      h(
+        "b",
+        { class: { up: own.rank === 1 } },
+        `${ordinal(own.rank)} · ${counted(own.points, "point")}`,
+      ),
+      h("small", isVoid && "void · ", day(endedAt ?? "")),
+    )
   );
 }

@@ -1,6 +1,7 @@
-/** The three ways into a match. */
+/** Starting a match against a bot, and opening a table. */
 
 import { command, randomText } from "../client/http.js";
+import { h } from "../lib/dom.js";
 import { duration } from "../lib/words.js";
 import { openDialog } from "../shell/dialog.js";
 import { checkbox, createForm, segments, textField } from "../shell/forms.js";
@@ -23,11 +24,6 @@ export async function playBot() {
   await command("addBot", { matchId, level: preferences.botLevel });
   await command("startMatch", { matchId, entropy: randomText() });
   go(`matches/${matchId}`);
-}
-
-export async function quickMatch() {
-  const { match } = await command("quickMatch", { entropy: randomText() });
-  go(`matches/${match.id}`);
 }
 
 export async function createTable() {
@@ -84,6 +80,10 @@ export async function createTable() {
       ),
       checkbox("Rated, unless a bot sits in", "rated", true),
       checkbox("Private: join by invitation only", "private"),
+      h(
+        "small",
+        "A private table is not listed here, but it is no secret: anyone with its link can watch, and its title, players and result are open to programs.",
+      ),
       checkbox("Start when every seat is taken", "autoStart"),
     ),
   );

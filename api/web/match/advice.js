@@ -13,7 +13,7 @@ export class Advice {
   #odds = new Map();
   #wanted = 0;
   #timer = 0;
-  #hint = { version: 0, text: "" };
+  #hint = { version: 0, text: "", pointed: /** @type {string[]} */ ([]) };
 
   /** @param {Feed} feed */
   constructor(feed) {
@@ -38,7 +38,7 @@ export class Advice {
 
   /** @param {Board} board */
   hintAt({ version }) {
-    return this.#hint.version === version ? this.#hint.text : "";
+    return this.#hint.version === version ? this.#hint : null;
   }
 
   /** @param {Board} board */
@@ -50,7 +50,8 @@ export class Advice {
     const text = suggestedMove
       ? `The strong bot would ${inWords(suggestedMove, board)}.`
       : "There is no hint for this position.";
-    this.#hint = { version: board.version, text };
+    const { card, promote, dice = [], target } = suggestedMove ?? {};
+    this.#hint = { version: board.version, text, pointed: [card, promote, target, ...dice] };
     redraw();
   }
 
@@ -77,18 +78,23 @@ function inWords({ kind, card, promote, dice, target, face, color, colors }, boa
   const owned = board.seats.flatMap((seat) => seat.dice);
   const named = (/** @type {(string | null)[]} */ codes) =>
     listed(owned.filter(({ code }) => codes.includes(code)).map((die) => `the ${dieName(die)}`));
+  const acting = owned.find(({ code }) => code === dice[0])?.color ?? "";
   const spell = spellName(card ?? "");
   /** @type {Record<string, string>} */
   const words = {
     MARK: `reserve ${spell}`,
     REMOVE: `replace ${spell}`,
     CLAIM: `claim ${spell}${promote ? ` and move ${spellName(promote)} down` : ""}`,
-    SWAP: `swap ${named(dice)} for ${color?.toLowerCase()}`,
+    SWAP: `swap the ${dieName({ color: acting })} for ${someDie(color)}`,
     REROLL: `reroll ${named([target])}`,
     ADJUST: `adjust ${named([target])} to ${face && faceName(face)}`,
-    BONUS: color ? `take ${color.toLowerCase()}` : "go on",
-    TRADE: `trade for ${listed(colors).toLowerCase()}`,
+    BONUS: color ? `take ${someDie(color)}` : "go on",
+    TRADE: `trade the 2-for-1 for ${listed(colors.map(someDie))}`,
+    EXCHANGE: `exchange the ${dieName({ color: acting })} for a white one`,
     END: "end the turn",
   };
   return words[kind] ?? `${kind.toLowerCase()} ${named(dice)}`.trim();
 }
+
+/** @param {string | null} color */
+const someDie = (color) => `${color === "ORANGE" ? "an" : "a"} ${dieName({ color: color ?? "" })}`;

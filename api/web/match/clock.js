@@ -1,17 +1,44 @@
+/** The time that is left of a match's turn. */
+
 import { icon } from "../art/icons.js";
+import { serverNow } from "../client/server-time.js";
 import { h } from "../lib/dom.js";
+import { redraw } from "../lib/redraw.js";
 import { countdown } from "../lib/words.js";
 
-/** @type {(feed: Feed, shown: Board) => Child} A turn that is being played back has no clock. */
-export function clock({ match, now }, shown) {
-  const deadline = match.board?.turn === shown.turn && match.board.deadline;
-  if (!deadline) return null;
-  const seconds = Math.max(0, Math.ceil((Date.parse(deadline) - now) / 1000));
-  const urgent = seconds <= Math.min(30, match.turnSeconds / 3);
-  return h(
-    "span.clock",
-    { role: "timer", title: "Time left for this turn", class: { urgent } },
-    icon("clock"),
-    countdown(seconds),
+let tick = 0;
+
+/** @param {OwnMatch} match */
+export const secondsLeft = ({ board }) =>
+  Math.max(0, Math.ceil((Date.parse(board?.deadline ?? "") - serverNow()) / 1000));
+
+/** @param {OwnMatch} match */
+export function isUrgent(match) {
+  keepTicking();
+  return (
+    secondsLeft(match) <= Math.min(Math.max(30, match.turnSeconds / 20), match.turnSeconds / 3)
   );
+}
+
+/** @param {OwnMatch} match */
+export const clock = (match) =>
+  match.board?.deadline &&
+  h(
+    "span.clock",
+    {
+      role: "timer",
+      "aria-live": "off",
+      title: "Time left for this turn",
+      class: { urgent: isUrgent(match) },
+    },
+    icon("clock"),
+    countdown(secondsLeft(match)),
+  );
+
+/** For as long as a view looks at the time, the page is drawn again each second. */
+function keepTicking() {
+  tick ||= setTimeout(() => {
+    tick = 0;
+    redraw();
+  }, 1000);
 }

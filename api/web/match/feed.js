@@ -1,10 +1,11 @@
 /** One match as the server has it: its newest state, all of its events, and any earlier board. */
 
-import { command, query } from "../client/http.js";
-import { me } from "../client/session.js";
-import { subscribe } from "../client/socket.js";
+import { command, query, Refused } from "../client/http.js";
+import { setClockBy } from "../client/server-time.js";
+import { lacksSocket, subscribe } from "../client/subscriptions.js";
+import { mySeatAt } from "../shell/parts.js";
 import { BOARD, EVENT, MATCH } from "./fields.js";
-import { pin } from "./pins.js";
+import { Pins } from "./pins.js";
 
 const EVENTS_A_PAGE = 250;
 
@@ -14,7 +15,7 @@ export class Feed extends EventTarget {
   events = [];
   /** @type {Map<number, Promise<Board>>} */
   #boards = new Map();
-  #clockOffset = 0;
+  #pins = new Pins();
 
   /** @type {(id: string, visit: Visit) => Promise<Feed>} */
   static async open(id, visit) {
@@ -25,7 +26,7 @@ export class Feed extends EventTarget {
     );
     if (!match) throw new Error("There is no such match. Is the link whole?");
     const feed = new Feed(match, visit);
-    while (feed.events.length < match.version) await feed.#loadEvents();
+    await feed.#catchUp(match.version);
     if (!feed.isOver) feed.#follow();
     return feed;
   }
@@ -35,8 +36,8 @@ export class Feed extends EventTarget {
     super();
     this.match = match;
     this.visit = visit;
-    this.#setClock(match);
-    pin(match);
+    setClockBy(match);
+    this.#pins.add(match);
   }
 
   get isOver() {
@@ -44,13 +45,7 @@ export class Feed extends EventTarget {
   }
 
   get mySeat() {
-    const seat = this.match.players.findIndex(({ id }) => id === me()?.id);
-    return seat < 0 ? null : seat;
-  }
-
-  /** The server's time, whatever this computer's clock says. */
-  get now() {
-    return Date.now() + this.#clockOffset;
+    return mySeatAt(this.match);
   }
 
   /** The first version that shows a turn. */
@@ -84,11 +79,35 @@ export class Feed extends EventTarget {
     return match;
   }
 
-  async #loadEvents() {
+  /** @type {(move: string, version: number) => Promise<Match>} A fresh clock does not stop a move. */
+  async play(move, expectedVersion) {
+    try {
+      return await this.send("playMove", { move, expectedVersion });
+    } catch (error) {
+      if (!(error instanceof Refused && error.code === "STALE_VERSION")) throw error;
+      await this.#catchUp(expectedVersion + 1);
+      if (!this.isSamePosition(expectedVersion, this.events.length)) throw error;
+      return this.play(move, this.events.length);
+    }
+  }
+
+  /** @type {(earlier: number, later: number) => boolean} Whether only the clock has changed. */
+  isSamePosition(earlier, later) {
+    const between = this.events.slice(earlier, later);
+    const restarts = between.filter(({ type }) => type === "ClockRestarted");
+    return earlier < later && restarts.length === later - earlier;
+  }
+
+  /** @param {number} version Loads the events up to this one, if the server has them. */
+  async #catchUp(version) {
     const document = `query($id: ID!, $after: Int!) {
       match(id: $id) { events(after: $after, first: ${EVENTS_A_PAGE}) ${EVENT} }
     }`;
-    this.#take(null, (await this.ask(document, { after: this.events.length })).events);
+    while (this.events.length < version) {
+      const { events } = await this.ask(document, { after: this.events.length });
+      if (!events.length) return;
+      this.#take(null, events);
+    }
   }
 
   #follow() {
@@ -98,7 +117,10 @@ export class Feed extends EventTarget {
       {
         document: `subscription($id: ID!) { matchUpdates(matchId: $id) ${MATCH} }`,
         variables: () => ({ id }),
-        next: (match) => this.#take(match, []),
+        next: (match) => {
+          this.#take(match, []);
+          if (lacksSocket()) this.#catchUp(match.version).catch(fail);
+        },
         isOver: () => this.isOver,
         failed: fail,
       },
@@ -111,6 +133,7 @@ export class Feed extends EventTarget {
         next: (event) => this.#take(null, [event]),
         isOver: () => this.isOver && this.events.length === this.match.version,
         failed: fail,
+        poll: () => this.#catchUp(this.match.version),
       },
       signal,
     );
@@ -122,14 +145,9 @@ export class Feed extends EventTarget {
       if (event.version === this.events.length + 1) this.events.push(event);
     if (match && match.version >= this.match.version) {
       this.match = match;
-      this.#setClock(match);
-      pin(match);
+      setClockBy(match);
+      this.#pins.add(match);
     }
     this.dispatchEvent(new Event("change"));
-  }
-
-  /** @param {Match} match */
-  #setClock({ serverTime }) {
-    this.#clockOffset = Date.parse(serverTime) - Date.now();
   }
 }

@@ -17,21 +17,25 @@ export const BOARD = `{
 }`;
 
 export const SUMMARY = `
-  id title status rules length maxPlayers rated turnSeconds createdAt endedAt
+  id title status rules length maxPlayers rated turnSeconds createdAt endedAt private
   players { ${PLAYER} }
 `;
 
-export const MATCH = `{
-  ${SUMMARY} version serverTime startedAt finishReason cancelReason
-  private autoStart rematchOf { id }
-  fairness { commitment head seed }
+const STATE = `
+  ${SUMMARY} version serverTime startedAt closesAt cancelReason autoStart rematchOf { id }
   standings { seat rank points dice }
-  board ${BOARD}
-}`;
+`;
+
+export const OWN_MATCH = `${STATE} board { turn activeSeat deadline seats { hasLeft } }`;
+
+export const MATCH = `{ ${STATE} finishReason fairness { commitment head seed } board ${BOARD} }`;
 
 export const EVENT = `{
   type: __typename version move description
   ... on TurnStarted { seat turn }
+  ... on PlayerResigned { seat }
+  ... on PlayerTimedOut { seat }
+  ... on PlayerExpelled { seat }
   ... on MarkerPlaced { seat ${CARD} }
   ... on CardRemoved { seat ${CARD} }
   ... on CardDrawn { seat ${CARD} }

@@ -1,7 +1,7 @@
 /** A match in play, for its players and for those who watch. */
 
 import { icon } from "../art/icons.js";
-import { subscribe } from "../client/socket.js";
+import { subscribe } from "../client/subscriptions.js";
 import { moderateButton } from "../community/acts.js";
 import { h } from "../lib/dom.js";
 import { redraw } from "../lib/redraw.js";
@@ -9,7 +9,8 @@ import { listed } from "../lib/words.js";
 import { closeDialog, isDialogOpen, openDialog } from "../shell/dialog.js";
 import { showHelp } from "../shell/help.js";
 import { asSentence, attempt } from "../shell/notices.js";
-import { terms } from "../shell/parts.js";
+import { terms, titleOf } from "../shell/parts.js";
+import { prefer, preferences } from "../shell/preferences.js";
 import { linkTo } from "../shell/router.js";
 import { copyLink } from "../shell/share.js";
 import { actions } from "../table/actions.js";
@@ -30,18 +31,21 @@ export class LiveTable {
   #connected = null;
   /** @type {Results | null} */
   #results = null;
-  #turn = new Turn((move, version) => this.#play(move, version));
+  #turn;
 
   /** @param {Feed} feed @param {Chat} chat */
   constructor(feed, chat) {
     this.feed = feed;
     this.chat = chat;
+    this.#turn = new Turn(feed);
     this.pacer = new Pacer(feed);
     this.advice = new Advice(feed);
     if (feed.isOver) return;
     const { signal } = feed.visit;
-    const ticker = setInterval(() => feed.isOver || redraw(), 1000);
-    signal.addEventListener("abort", () => clearInterval(ticker));
+    const next = (/** @type {{connectedSeats: number[]}} */ { connectedSeats }) => {
+      this.#connected = connectedSeats;
+      redraw();
+    };
     addEventListener(
       "keydown",
       ({ key }) => key === "Escape" && !isDialogOpen() && this.#turn.cancel(),
@@ -51,10 +55,8 @@ export class LiveTable {
       {
         document: "subscription($id: ID!) { matchPresence(matchId: $id) { connectedSeats } }",
         variables: () => ({ id: feed.match.id }),
-        next: ({ connectedSeats }) => {
-          this.#connected = connectedSeats;
-          redraw();
-        },
+        next,
+        poll: () => feed.ask("query($id: ID!) { match(id: $id) { connectedSeats } }").then(next),
         isOver: () => feed.isOver,
         failed: () => {}, // nobody is shown as away, then
       },
@@ -72,13 +74,6 @@ export class LiveTable {
     );
   }
 
-  /** @type {(move: string, version: number) => Promise<Board>} */
-  async #play(move, expectedVersion) {
-    return /** @type {Board} */ (
-      (await this.feed.send("playMove", { move, expectedVersion })).board
-    );
-  }
-
   /** @param {Board} board */
   view(board) {
     const { match, events, mySeat, isOver } = this.feed;
@@ -89,64 +84,83 @@ export class LiveTable {
       : [];
     const odds = turn ? this.advice.oddsAt(board) : undefined;
     const { chat, pacer } = this;
-    const scene = { match, board, events, mySeat, turn, odds, absent, chat, thrown: pacer.thrown };
+    const { note, pointed } = turn ? this.#remark(turn, board) : { note: null };
+    const scene = {
+      match,
+      board,
+      events,
+      mySeat,
+      turn,
+      odds,
+      absent,
+      pointed,
+      chat,
+      thrown: pacer.thrown,
+    };
     if (isOver && !this.pacer.isBehind) this.#results ??= new Results(this.feed);
     return table(scene, {
-      heading: match.title ?? listed(match.players.map(({ name }) => name)),
-      centre: this.#results?.view() ?? [rows(scene), this.#desk(scene)],
+      heading: titleOf(match) ?? listed(match.players.map(({ name }) => name)),
+      centre: this.#results?.view() ?? [rows(scene), this.#desk(scene, note)],
+      tip: this.#tip(),
       aside: this.#about(),
     });
   }
 
-  /** @param {Scene} scene */
-  #desk(scene) {
-    const { match, board, turn } = scene;
+  /** @type {(turn: Turn, board: Board) => {note: Child, pointed?: string[]}} */
+  #remark(turn, board) {
+    if (turn.complaint) {
+      const { text, pointed } = plainRefusal(turn.complaint, board, this.feed.match.players);
+      return { note: h("span.complaint", asSentence(text)), pointed };
+    }
     const hint = this.advice.hintAt(board);
-    const complaint = turn?.complaint && asSentence(plainRefusal(turn.complaint, match.players));
+    return { note: hint && h("span.advice", hint.text), pointed: hint?.pointed };
+  }
+
+  /** @type {(scene: Scene, note: Child) => View} */
+  #desk(scene, note) {
+    const { match, board, turn } = scene;
     const askForHint = attempt(() => this.advice.askForHint(board));
+    const isWatchingAMove = !turn && this.pacer.isBehind && board.activeSeat !== this.feed.mySeat;
     return desk(scene, {
-      note: (complaint && h("span.complaint", complaint)) || (hint && h("span.advice", hint)),
+      note,
+      // Skipping ahead is up here, since the moves' buttons come in the moment after it.
       clock: [
-        turn &&
-          this.advice.isAvailable &&
-          h(
-            "button.button.small.quiet.hint",
-            { onclick: askForHint },
-            icon("hint"),
-            h("span", "Hint"),
-          ),
-        clock(this.feed, board),
+        isWatchingAMove && smallButton("last", "Skip ahead", () => this.pacer.skip()),
+        turn && this.advice.isAvailable && smallButton("hint", "Hint", askForHint),
+        match.board?.turn === board.turn && clock(match),
       ],
-      controls: turn
-        ? actions(turn, board)
-        : this.pacer.isBehind &&
-          h(
-            "button.button.quiet",
-            { onclick: () => this.pacer.skip() },
-            "Skip ahead",
-            icon("last"),
-          ),
+      controls: turn && actions(turn, board),
     });
+  }
+
+  #tip() {
+    const { match, mySeat, isOver } = this.feed;
+    const isNewcomer =
+      !isOver &&
+      mySeat !== null &&
+      !match.rated &&
+      match.players.length === 2 &&
+      (match.board?.turn ?? 0) <= OPENING_TURNS;
+    return (
+      isNewcomer &&
+      preferences.tip &&
+      h(
+        "p.tip.panel",
+        h("b", "New here? "),
+        "Collect in your tray what a bottom-row card shows; its percentage is your chance. A miss earns you another die, and coloured dice reach higher numbers. ",
+        h("button.link", { onclick: () => prefer({ tip: false }) }, "Hide this"),
+      )
+    );
   }
 
   #about() {
     const { match, mySeat, isOver } = this.feed;
     const playing = !isOver && mySeat !== null && !match.board?.seats[mySeat].hasLeft;
-    const isNewcomer =
-      playing &&
-      !match.rated &&
-      match.players.length === 2 &&
-      (match.board?.turn ?? 0) <= OPENING_TURNS;
+    const title = titleOf(match);
     return [
-      isNewcomer &&
-        h(
-          "p.tip.panel",
-          h("b", "New here? "),
-          "Collect in your tray what a bottom-row card shows; its percentage is your chance. A miss is no loss: it earns you another die, and coloured dice reach higher numbers.",
-        ),
       h(
         "p.aside.terms",
-        match.title && h("b", h("bdi", match.title)),
+        title && h("b", h("bdi", title)),
         mySeat === null && !isOver && h("b", "You are watching"),
         terms(match),
       ),
@@ -185,3 +199,7 @@ export class LiveTable {
     );
   }
 }
+
+/** @type {(name: Parameters<typeof icon>[0], words: string, onclick: (event: Event) => unknown) => View} */
+const smallButton = (name, words, onclick) =>
+  h("button.button.small.quiet.hint", { key: words, onclick }, icon(name), h("span", words));

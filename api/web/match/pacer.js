@@ -3,11 +3,13 @@
  * screen can be behind the server's.
  */
 
+import { serverNow } from "../client/server-time.js";
 import { announce } from "../lib/announce.js";
 import { redrawGliding } from "../lib/redraw.js";
 import { sleep } from "../lib/time.js";
 import { preferences } from "../shell/preferences.js";
 import { isRoutine, sentence, thrownIn } from "../table/story.js";
+import { secondsLeft } from "./clock.js";
 
 /** @type {Record<string, number>} How long a move stays on view, in milliseconds, by its event. */
 const DWELL = {
@@ -84,8 +86,8 @@ export class Pacer {
 
   /** A match that has only just begun is shown from its start, in case a bot went first. */
   get #firstStop() {
-    const { match, now, opening } = this.feed;
-    const fresh = now - Date.parse(match.startedAt ?? "") < FRESH_FOR && !match.endedAt;
+    const { match, opening } = this.feed;
+    const fresh = serverNow() - Date.parse(match.startedAt ?? "") < FRESH_FOR && !match.endedAt;
     return fresh && preferences.pace ? Math.min(opening, match.version) : match.version;
   }
 
@@ -98,10 +100,10 @@ export class Pacer {
   }
 
   get #mustCatchUp() {
-    const { match, mySeat, now } = this.feed;
-    const timeLeft = (Date.parse(match.board?.deadline ?? "") - now) / 1000;
+    const { match, mySeat } = this.feed;
     const pressed =
-      match.board?.activeSeat === mySeat && timeLeft < match.turnSeconds * (1 - SHARE_OF_CLOCK);
+      match.board?.activeSeat === mySeat &&
+      secondsLeft(match) < match.turnSeconds * (1 - SHARE_OF_CLOCK);
     const far = match.version - (this.board?.version ?? 0) > MOST_EVENTS_BEHIND;
     return pressed || far || document.hidden || !preferences.pace || this.#hurry.signal.aborted;
   }

@@ -7,9 +7,12 @@ import { counted } from "../lib/words.js";
 import { openDialog } from "../shell/dialog.js";
 import { asSentence } from "../shell/notices.js";
 import { verifyRecord } from "../verifier.js";
-import { pinOf } from "./pins.js";
+import { pinsOf } from "./pins.js";
 
 /** @typedef {import("../verifier.js").Verdict} Verdict */
+/** @typedef {import("./pins.js").Pin} Pin */
+
+const PATIENCE = 15_000;
 
 const HEADINGS = {
   VALID: "The dice were fair",
@@ -28,30 +31,55 @@ export const recordButtons = (feed) => [
 ];
 
 /** @param {Feed} feed */
-async function checkDice({ match }) {
+async function checkDice(feed) {
+  const { match } = feed;
   /** @type {Child} */
-  let report = h("p", "Throwing every die again…");
+  let report = h("p", { "aria-busy": true }, "Throwing every die again…");
   openDialog("Check the dice", () => h("div.verdict", { role: "status" }, report));
-  const pin = pinOf(match.id);
+  const pins = pinsOf(match.id);
   try {
-    report = explain(await verify(match, pin), match, pin);
+    report = explain(await verify(match, pins), match, pins);
   } catch (error) {
-    report = [heading("UNREADABLE"), h("p", /** @type {Error} */ (error).message)];
+    const again = h("button.button", { onclick: () => checkDice(feed) }, "Try again");
+    report = [
+      heading("UNREADABLE"),
+      h("p", /** @type {Error} */ (error).message),
+      isSecureContext && again,
+    ];
   }
   redraw();
 }
 
-/** @type {(match: Match, pin: ReturnType<typeof pinOf>) => Promise<Verdict>} */
-async function verify(match, pin) {
+/** @type {(match: Match, pins: Pin[]) => Promise<Verdict>} */
+async function verify(match, pins) {
   if (!globalThis.crypto.subtle) {
     throw new Error(
       "Browsers allow the cryptography that this needs only over HTTPS or on localhost. Download the record and run “ciub verify” on it instead.",
     );
   }
-  const response = await fetch(addressOf(match)).catch(() => null);
-  if (!response?.ok) throw new Error("The record could not be downloaded. Try again in a moment.");
-  // With no pin, the record must at least be that of the match on the screen.
-  return verifyRecord(await response.json(), pin ?? match.fairness);
+  const record = await download(match);
+  const verdict = await verifyRecord(record, { commitment: match.fairness.commitment });
+  if (verdict.outcome === "INVALID" || verdict.outcome === "UNREADABLE") return verdict;
+  const seen = [...pins, { ...match.fairness, version: match.version }];
+  const broken = seen.find(({ version, head }) => record.events[version - 1]?.hash !== head);
+  if (!broken) return verdict;
+  const fault =
+    broken.version > record.events.length
+      ? "the record is cut off before"
+      : "the record differs from";
+  const message = `${fault} event ${broken.version}, which this browser has seen`;
+  return { ...verdict, outcome: "INVALID", message };
+}
+
+/** @param {Match} match */
+async function download(match) {
+  const signal = AbortSignal.timeout(PATIENCE);
+  const response = await fetch(addressOf(match), { signal, cache: "no-store" }).catch(() => null);
+  const record = response?.ok && (await response.json().catch(() => null));
+  if (record) return record;
+  throw new Error(
+    signal.aborted ? "The record did not arrive in time." : "The record could not be downloaded.",
+  );
 }
 
 /** @param {Verdict["outcome"]} outcome */
@@ -62,17 +90,19 @@ const heading = (outcome) =>
     HEADINGS[outcome],
   );
 
-/** @type {(verdict: Verdict, match: Match, pin: ReturnType<typeof pinOf>) => Child} */
-function explain({ outcome, message, eventsChecked, throwsChecked }, { fairness }, pin) {
+/** @type {(verdict: Verdict, match: Match, pins: Pin[]) => Child} */
+function explain({ outcome, message, eventsChecked, throwsChecked }, { fairness }, pins) {
   if (outcome === "INVALID" || outcome === "UNREADABLE")
     return [heading(outcome), h("p", asSentence(message))];
+  const sawPlay = pins.some(({ isEnd }) => !isEnd);
   const found = [
     `Each of the ${counted(eventsChecked, "event")} is sealed by the hash of the one before, and the chain holds.`,
     outcome === "VALID" &&
       "The seed that the server revealed at the end is the one that it committed to before anyone joined.",
     outcome === "VALID" &&
       `The order of the cards and all ${counted(throwsChecked, "throw")} follow from that seed and from the players’ own random input.`,
-    pin && `The record agrees with what this browser saw during play, up to event ${pin.version}.`,
+    sawPlay &&
+      `The record agrees with what this browser saw during play, up to event ${Math.max(...pins.map(({ version }) => version))}.`,
   ];
   return [
     heading(outcome),
@@ -83,7 +113,7 @@ function explain({ outcome, message, eventsChecked, throwsChecked }, { fairness 
     ),
     outcome === "UNFINISHED" &&
       h("p", "The throws can be checked once the match ends and the server reveals its seed."),
-    !pin &&
+    !sawPlay &&
       h(
         "p.aside",
         "This browser did not see the match being played, so it takes the commitment from the server. A player can compare it with theirs.",

@@ -2,17 +2,15 @@
 
 import { apprentice } from "../art/apprentice.js";
 import { icon } from "../art/icons.js";
-import { command, query, randomText } from "../client/http.js";
+import { query } from "../client/http.js";
 import { h } from "../lib/dom.js";
 import { redraw } from "../lib/redraw.js";
-import { counted, listed, ordinal } from "../lib/words.js";
-import { newsEvents } from "../shell/news.js";
-import { attempt } from "../shell/notices.js";
+import { counted, decimal, listed, ordinal } from "../lib/words.js";
 import { playerLink } from "../shell/parts.js";
-import { go } from "../shell/router.js";
-import { withNames } from "../table/story.js";
+import { departureOf, withNames } from "../table/story.js";
 import { pointsChart } from "./points-chart.js";
 import { recordButtons } from "./record.js";
+import { Rematch } from "./rematch.js";
 
 /** @type {Record<string, string>} */
 const ENDINGS = {
@@ -22,15 +20,14 @@ const ENDINGS = {
 };
 
 export class Results {
-  /** @type {{standings?: {ratingChange: RatingChange | null}[] | null, rematch?: MatchSummary | null, isVoid?: boolean}} */
+  /** @type {{standings?: {ratingChange: RatingChange | null}[] | null, isVoid?: boolean}} */
   #aftermath = {};
 
   /** @param {Feed} feed */
   constructor(feed) {
     this.feed = feed;
-    const load = () => this.#loadAftermath().catch(() => {}); // the result stands without it
-    newsEvents.addEventListener("news", load, { signal: feed.visit.signal });
-    load();
+    this.rematch = new Rematch(feed);
+    this.#loadAftermath().catch(() => {}); // the result stands without it
   }
 
   async #loadAftermath() {
@@ -42,7 +39,7 @@ export class Results {
         visit.signal,
       );
     this.#aftermath = await this.feed.ask(`query($id: ID!) {
-      match(id: $id) { isVoid rematch { id status } standings { ratingChange { before { value } after { value } } } }
+      match(id: $id) { isVoid standings { ratingChange { before { value } after { value } } } }
     }`);
     redraw();
   }
@@ -55,6 +52,7 @@ export class Results {
     const standings = match.standings?.toSorted((one, other) => one.rank - other.rank) ?? [];
     return h(
       "section.results.panel",
+      { mounted: () => scrollTo(0, 0) },
       h(
         "header",
         h("h2", { tabindex: -1 }, this.#headline()),
@@ -71,7 +69,7 @@ export class Results {
       pointsChart(this.feed),
       h(
         "div.actions",
-        this.#rematchButton(),
+        this.rematch.view(),
         h("a.button", { href: `#/matches/${match.id}/replay` }, icon("play"), "Replay"),
         recordButtons(this.feed),
       ),
@@ -104,29 +102,9 @@ export class Results {
         h("b", rank === 1 && icon("crown"), ordinal(rank)),
         h("span", `${counted(points, "point")}`),
         h("small", counted(dice, "die", "dice")),
+        h("small", departureOf(this.feed.events, seat)),
         change && ratingChange(change),
       ),
-    );
-  }
-
-  #rematchButton() {
-    const { match, mySeat } = this.feed;
-    const { rematch } = this.#aftermath;
-    if (mySeat === null || !match.standings || rematch?.status === "CANCELLED") return null;
-    if (rematch && rematch.status !== "OPEN")
-      return h("a.button", { href: `#/matches/${rematch.id}` }, "See the rematch");
-    const ask = attempt(async () => {
-      const { match: next } = await command("rematch", {
-        matchId: match.id,
-        entropy: randomText(),
-      });
-      go(`matches/${next.id}`);
-    });
-    return h(
-      "button.button.primary",
-      { onclick: ask },
-      icon("again"),
-      rematch ? "Join the rematch" : "Rematch",
     );
   }
 }
@@ -134,10 +112,12 @@ export class Results {
 /** @param {RatingChange} change */
 function ratingChange({ before, after }) {
   const gain = after.value - before.value;
-  const signed = `${gain < 0 ? "−" : "+"}${Math.abs(gain).toFixed(2)}`;
   return h(
     "span.rating-change",
-    `Rating ${after.value.toFixed(2)} `,
-    h(gain < 0 ? "strong.down" : "strong.up", signed),
+    h(
+      gain < 0 ? "strong.down" : "strong.up",
+      `Rating ${gain < 0 ? "down" : "up"} ${decimal(Math.abs(gain))}`,
+    ),
+    ` to\u00a0${decimal(after.value)}`,
   );
 }

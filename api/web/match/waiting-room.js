@@ -3,44 +3,66 @@
 import { asPlayer } from "../account/signing-in.js";
 import { apprentice } from "../art/apprentice.js";
 import { icon } from "../art/icons.js";
-import { command, randomText } from "../client/http.js";
+import { randomText } from "../client/http.js";
 import { moderateButton } from "../community/acts.js";
 import { h } from "../lib/dom.js";
 import { redraw } from "../lib/redraw.js";
+import { moment } from "../lib/words.js";
 import { BOT_LEVELS } from "../lobby/starting.js";
-import { attempt } from "../shell/notices.js";
-import { iconButton, playerLink, terms } from "../shell/parts.js";
-import { go, linkTo } from "../shell/router.js";
+import { leaveButton, offerButtons } from "../mine/buttons.js";
+import { isSearching } from "../mine/quick-match.js";
+import { asSentence, attempt } from "../shell/notices.js";
+import { iconButton, playerLink, terms, titleOf } from "../shell/parts.js";
+import { linkTo, setAddress } from "../shell/router.js";
 import { copyLink, linkField } from "../shell/share.js";
 
+const ADMISSION = `query($id: ID!, $code: String) {
+  match(id: $id) { invitationCode joinRefusal(invitationCode: $code) { message } }
+}`;
+
 export class WaitingRoom {
+  /** @type {{message: string} | null} Why the viewer cannot take a seat. */
+  #refusal = null;
+  #loads = 0;
+
   /** @param {Feed} feed @param {Chat} chat */
   constructor(feed, chat) {
     this.feed = feed;
     this.chat = chat;
     this.code = feed.visit.search.get("invitation");
+    let { version } = feed.match;
+    feed.addEventListener("change", () => {
+      if (version !== feed.match.version) this.load().catch(feed.visit.fail);
+      ({ version } = feed.match);
+    });
   }
 
-  /** Only those who sit at a private match are told its code. */
-  async loadCode() {
-    const { match, mySeat } = this.feed;
-    if (!match.private || match.status !== "OPEN" || mySeat === null) return;
-    this.code = (
-      await this.feed.ask("query($id: ID!) { match(id: $id) { invitationCode } }")
-    ).invitationCode;
+  /** Asks what only the server knows: whether there is a seat, or else the table's code. */
+  async load() {
+    if (this.feed.match.status !== "OPEN") return;
+    const turn = ++this.#loads;
+    const { invitationCode, joinRefusal } = await this.feed.ask(ADMISSION, { code: this.code });
+    if (turn !== this.#loads) return;
+    this.#refusal = joinRefusal;
+    this.code = invitationCode ?? this.code;
+    if (invitationCode) setAddress(this.#path);
     redraw();
+  }
+
+  get #path() {
+    const invitation = this.code ? `?invitation=${encodeURIComponent(this.code)}` : "";
+    return `matches/${this.feed.match.id}${invitation}`;
   }
 
   view() {
     const { match, mySeat } = this.feed;
-    const link = linkTo(
-      `matches/${match.id}${this.code ? `?invitation=${encodeURIComponent(this.code)}` : ""}`,
-    );
+    const link = linkTo(this.#path);
+    const title = this.#refusal ? titleOf(match) : match.title;
     return h(
       "div.page.waiting-room",
       h(
         "header",
-        h("h1", h("bdi", match.title ?? `${match.players[0].name}’s table`)),
+        h("h1", h("bdi", title ?? `${match.players[0].name}’s table`)),
         h("p.aside", terms(match), match.private && " · private"),
       ),
       h(
@@ -50,7 +72,10 @@ export class WaitingRoom {
       ),
       h("p.prompt", { role: "status" }, this.#status()),
       h("div.actions", this.#buttons(), moderateButton(this.feed)),
+      match.closesAt &&
+        h("p.aside", `If nothing happens here until ${moment(match.closesAt)}, the table closes.`),
       mySeat !== null &&
+        !match.rematchOf &&
         h(
           "div.invitation.panel.sheet",
           linkField("Invite someone with this link", link),
@@ -103,12 +128,13 @@ export class WaitingRoom {
 
   #status() {
     const { match, mySeat } = this.feed;
-    if (mySeat === null) {
-      if (match.players.length === match.maxPlayers) return "Every seat is taken. Stay to watch.";
-      return this.#canJoin
-        ? "There is a seat for you."
-        : "This table is private. Stay to watch, or ask for an invitation.";
-    }
+    if (mySeat === null)
+      return this.#refusal
+        ? `${asSentence(this.#refusal.message)} You can stay to watch.`
+        : "There is a seat for you.";
+    if (isSearching(match))
+      return "Waiting for players. The search widens, and goes on while you look around.";
+    if (match.rematchOf) return "Waiting for the others to join the rematch.";
     if (match.autoStart) return "Waiting for players. The match starts when every seat is taken.";
     if (mySeat > 0) return "Waiting for the host to start.";
     return match.players.length > 1
@@ -116,41 +142,28 @@ export class WaitingRoom {
       : "Invite a friend, or add a bot.";
   }
 
-  get #canJoin() {
-    const { match } = this.feed;
-    return (
-      match.players.length < match.maxPlayers &&
-      Boolean(!match.private || this.code || match.rematchOf)
-    );
-  }
-
   #buttons() {
     const { feed } = this;
     const { match, mySeat } = feed;
+    if (mySeat === null && this.#refusal) return null;
+    if (mySeat === null && match.rematchOf && !this.code) return offerButtons(match);
     if (mySeat === null)
-      return (
-        this.#canJoin &&
-        h("button.button.primary", { onclick: asPlayer(() => this.#join()) }, "Take a seat")
-      );
+      return h("button.button.primary", { onclick: asPlayer(() => this.#join()) }, "Take a seat");
     const start = attempt(() => feed.send("startMatch", { entropy: randomText() }));
-    const leave = attempt(() => feed.send("leaveMatch").then(() => go("")));
     return [
       mySeat === 0 &&
+        !isSearching(match) &&
         h(
           "button.button.primary",
           { disabled: match.players.length < 2, onclick: start },
           "Start the match",
         ),
-      h("button.button", { onclick: leave }, mySeat === 0 ? "Close the table" : "Leave"),
+      leaveButton(match),
     ];
   }
 
   async #join() {
-    const { match, mySeat } = this.feed;
-    const entropy = randomText();
-    if (mySeat !== null) return; // they logged in, and turn out to sit here already
-    if (match.rematchOf && !this.code)
-      await command("rematch", { matchId: match.rematchOf.id, entropy });
-    else await this.feed.send("joinMatch", { entropy, invitationCode: this.code });
+    if (this.feed.mySeat !== null) return; // they logged in, and turn out to sit here already
+    await this.feed.send("joinMatch", { entropy: randomText(), invitationCode: this.code });
   }
 }

@@ -19,9 +19,8 @@ const STATISTICS = `{
 export async function cardsScreen({ signal }) {
   const { statistics, duels } = await query(STATISTICS, {}, signal);
   const fates = new Map(statistics.cards.map((/** @type {any} */ fate) => [fate.card.code, fate]));
-  const levels = Map.groupBy(
-    [...cards.values()].filter(({ requirement }) => requirement),
-    ({ level }) => level,
+  const levels = Map.groupBy(cards.values(), ({ level, requirement }) =>
+    requirement ? `Level ${level}` : "The finale",
   );
   const first = duels.turnOrders.find((/** @type {any} */ { turnOrder }) => turnOrder === 1);
   const page = h(
@@ -37,13 +36,15 @@ export async function cardsScreen({ signal }) {
       ),
       figure("First of two players wins", first && percent(first.winRate)),
     ),
-    [...levels].map(([level, inLevel]) =>
+    [...levels].map(([name, inLevel]) =>
       h(
         "section",
-        h("h2", `Level ${level}`),
+        h("h2", name),
         h(
           "ul.spellbook",
-          inLevel.map((card) => entry(card, fates.get(card.code))),
+          inLevel.map((card) =>
+            card.requirement ? entry(card, fates.get(card.code)) : finale(card),
+          ),
         ),
       ),
     ),
@@ -73,3 +74,11 @@ function entry(card, { displayed, claimed, marked, removed, averageTurnsDisplaye
       : h("small", "Not seen yet"),
   );
 }
+
+/** @param {Card} card */
+const finale = (card) =>
+  h(
+    "li",
+    namedCard(card),
+    h("small", "It goes to the first claim after the pile has run out, and begins the last round."),
+  );

@@ -2,56 +2,43 @@
 
 import { asPlayer } from "../account/signing-in.js";
 import { command, query, randomText } from "../client/http.js";
-import { me, sessionEvents } from "../client/session.js";
-import { subscribe } from "../client/socket.js";
+import { me } from "../client/session.js";
+import { subscribe } from "../client/subscriptions.js";
 import { h } from "../lib/dom.js";
 import { redraw } from "../lib/redraw.js";
 import { hero } from "../lobby/hero.js";
 import { matchList } from "../lobby/match-list.js";
 import { SUMMARY } from "../match/fields.js";
-import { newsEvents } from "../shell/news.js";
+import { myMatchList } from "../mine/list.js";
+import { myMatchesLoaded } from "../mine/my-matches.js";
 import { go } from "../shell/router.js";
 
 const LOBBIES = `(first: 20, filter: { hasFreeSeat: true }) { nodes { ${SUMMARY} } }`;
-const LISTS = `query($known: Boolean!) {
+const LISTS = `{
   lobbies${LOBBIES}
-  mine: myActiveMatches(first: 50) @include(if: $known) { nodes { ${SUMMARY} board { activeSeat turn } } }
   playing: matches(status: PLAYING, first: 5) { nodes { ${SUMMARY} } }
-  finished: matches(status: FINISHED, first: 5) { nodes { ${SUMMARY} } }
+  finished: matches(status: FINISHED, private: false, first: 5) { nodes { ${SUMMARY} } }
 }`;
 
 /** @type {(visit: Visit) => Promise<Shown>} */
 export async function homeScreen({ signal, fail }) {
-  /** @type {Record<string, {nodes: ListedMatch[]}>} */
-  let lists;
-  let timer = 0;
-  const load = async () => {
-    lists = await query(LISTS, { known: me() !== null }, signal);
-    redraw();
-  };
-  const loadSoon = () => {
-    clearTimeout(timer); // news comes in bursts
-    timer = setTimeout(() => signal.aborted || load().catch(fail), 200);
-  };
-  await load();
-  newsEvents.addEventListener("news", loadSoon, { signal });
-  sessionEvents.addEventListener("change", loadSoon, { signal });
+  const [lists] = await Promise.all([query(LISTS, {}, signal), myMatchesLoaded()]);
   const next = (/** @type {{nodes: ListedMatch[]}} */ lobbies) => {
     lists.lobbies = lobbies;
     redraw();
   };
   subscribe({ document: `subscription { lobbyUpdates${LOBBIES} }`, next, failed: fail }, signal);
-  return { title: () => "", view: () => view(lists) };
+  return { title: () => "", view: () => view(lists), shows: () => true };
 }
 
 /** @param {Record<string, {nodes: ListedMatch[]}>} lists */
-function view({ lobbies, mine, playing, finished }) {
+function view({ lobbies, playing, finished }) {
   const others = (/** @type {ListedMatch[]} */ matches) =>
     matches.filter(({ players }) => !players.some(({ id }) => id === me()?.id));
   return h(
     "div.page",
+    myMatchList(),
     hero(),
-    mine?.nodes.length > 0 && sheet("My matches", matchList(mine.nodes, "", resumeButton)),
     h(
       "div.columns",
       sheet(
@@ -77,17 +64,6 @@ function view({ lobbies, mine, playing, finished }) {
 /** @type {(title: string, content: Child) => View} */
 const sheet = (title, content) =>
   h("section.panel.sheet", { key: title, "aria-label": title }, h("h2", title), content);
-
-/** @param {ListedMatch} match */
-function resumeButton({ id, board, players }) {
-  const mine = board && players[board.activeSeat ?? -1]?.id === me()?.id;
-  const label = board ? `Turn ${board.turn}` : "Waiting";
-  return h(
-    "a.button.small",
-    { href: `#/matches/${id}`, class: { primary: mine } },
-    mine ? "Your turn" : label,
-  );
-}
 
 /** @param {ListedMatch} match */
 function joinButton({ id, players, maxPlayers }) {

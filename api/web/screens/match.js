@@ -6,7 +6,9 @@ import { redraw } from "../lib/redraw.js";
 import { listed } from "../lib/words.js";
 import { Feed } from "../match/feed.js";
 import { LiveTable } from "../match/live-table.js";
+import { Rematch } from "../match/rematch.js";
 import { WaitingRoom } from "../match/waiting-room.js";
+import { isSearching } from "../mine/quick-match.js";
 import { emptyState } from "../shell/parts.js";
 
 /** @type {(visit: Visit) => Promise<Shown>} */
@@ -15,22 +17,25 @@ export async function matchScreen(visit) {
   const chat = new Chat(feed);
   const room = new WaitingRoom(feed, chat);
   const live = new LiveTable(feed, chat);
+  const rematch = feed.match.rematchOf && !feed.match.startedAt ? new Rematch(feed) : null;
   live.pacer.run();
-  await room.loadCode();
+  await room.load();
   feed.addEventListener("change", () => live.pacer.board || redraw());
 
   return {
     title: () =>
       `${live.isMyTurn ? "Your turn: " : ""}${listed(feed.match.players.map(({ name }) => name))}`,
+    shows: ({ id, rematchOf }) => id === feed.match.id || rematchOf?.id === feed.match.id,
     view() {
       if (live.pacer.board) return live.view(live.pacer.board);
       if (feed.match.startedAt) return h("p.loading", "Dealing…");
       if (!feed.isOver) return room.view();
+      if (isSearching(feed.match)) return h("p.loading", "Moving to another table…");
       const reason = feed.events[feed.match.version - 1]?.description ?? "";
       return emptyState(
         "This table is closed",
         reason,
-        h("a.button.primary", { href: "#/" }, "Back to the lobby"),
+        h("div.actions", rematch?.view(), h("a.button", { href: "#/" }, "Back to the lobby")),
       );
     },
   };

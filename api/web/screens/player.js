@@ -9,8 +9,9 @@ import { playerActs } from "../community/acts.js";
 import { askForReport, blockButton } from "../community/relations.js";
 import { h } from "../lib/dom.js";
 import { PAGE_INFO, Pages } from "../lib/pages.js";
-import { counted, day, ordinal, percent, titled } from "../lib/words.js";
-import { matchList } from "../lobby/match-list.js";
+import { redraw } from "../lib/redraw.js";
+import { counted, day, decimal, ordinal, percent, titled } from "../lib/words.js";
+import { matchList, result } from "../lobby/match-list.js";
 import { PLAYER, SUMMARY } from "../match/fields.js";
 import { figure, meter, moreButton } from "../shell/parts.js";
 import { reopen } from "../shell/router.js";
@@ -19,7 +20,6 @@ const PROFILE = `query($id: ID!, $viewer: ID!, $compare: Boolean!) {
   player(id: $id) {
     ${PLAYER} rank isBanned isBlocked
     rating { value isProvisional }
-    ratingHistory(first: 100) { nodes { at before { value } after { value } } }
     headToHead(opponentId: $viewer) @include(if: $compare) { matchesPlayed wins losses draws }
     statistics {
       matchesPlayed wins winRate averagePoints bestScore winStreak longestWinStreak
@@ -31,21 +31,34 @@ const PROFILE = `query($id: ID!, $viewer: ID!, $compare: Boolean!) {
     }
   }
 }`;
-const HISTORY = `query($id: ID!, $after: String) {
-  matches(playerId: $id, status: FINISHED, first: 10, after: $after) {
+const RATINGS = `query($id: ID!, $after: String) {
+  player(id: $id) {
+    ratingHistory(first: 100, after: $after) { nodes { at before { value } after { value } } ${PAGE_INFO} }
+  }
+}`;
+const HISTORY = `query($id: ID!, $private: Boolean, $after: String) {
+  matches(playerId: $id, private: $private, status: FINISHED, first: 10, after: $after) {
     nodes { ${SUMMARY} isVoid standings { seat rank points } }
     ${PAGE_INFO}
   }
 }`;
 
 /** @type {(visit: Visit) => Promise<Shown>} */
-export async function playerScreen({ params: [id], signal }) {
+export async function playerScreen({ params: [id], memory, signal }) {
   const viewer = me()?.id ?? id;
   const { player } = await query(PROFILE, { id, viewer, compare: viewer !== id }, signal);
   if (!player) throw new Error("There is no such player.");
   /** @type {Pages<ListedMatch>} */
-  const history = new Pages(async (after) => (await query(HISTORY, { id, after }, signal)).matches);
-  await history.more();
+  const history = new Pages(async (after) => {
+    const variables = { id, private: me()?.id === player.id ? null : false, after };
+    return (await query(HISTORY, variables, signal)).matches;
+  }, memory);
+  /** @type {Pages<RatingChange>} */
+  const ratings = new Pages(
+    async (after) => (await query(RATINGS, { id, after }, signal)).player.ratingHistory,
+  );
+  await Promise.all([history.open(), ratings.open()]);
+  loadTheRest(ratings).catch(() => {}); // the chart says how much it shows
 
   const view = () =>
     h(
@@ -57,16 +70,26 @@ export async function playerScreen({ params: [id], signal }) {
       ),
       me() && me()?.id !== player.id && !player.isDeleted && dealings(player),
       figures(player),
-      player.rating && ratingChart(player.ratingHistory.nodes.toReversed()),
-      player.statistics.matchesPlayed > 0 && habits(player.statistics),
+      ratings.nodes.length > 0 && ratingChart(ratings.nodes.toReversed()),
       h(
         "section.panel.sheet",
         h("h2", "Matches"),
-        matchList(history.nodes, "No finished match yet.", (match) => result(match, player.id)),
+        matchList(history.nodes, "No finished match yet.", (match) =>
+          result(
+            match,
+            match.players.findIndex((each) => each.id === player.id),
+          ),
+        ),
         moreButton(history),
       ),
+      player.statistics.matchesPlayed > 0 && habits(player.statistics),
     );
   return { title: () => player.name, view };
+}
+
+/** @param {Pages<unknown>} pages */
+async function loadTheRest(pages) {
+  while (pages.hasMore) await pages.more().then(redraw);
 }
 
 /** @param {any} player */
@@ -96,7 +119,7 @@ const figures = ({ rating, statistics: all }) =>
     "dl.figures",
     figure(
       "Rating",
-      rating?.value.toFixed(2),
+      rating && decimal(rating.value),
       rating ? rating.isProvisional && "not settled yet" : "no rated match yet",
     ),
     figure("Matches", all.matchesPlayed, `${all.resignations + all.timeouts} left early`),
@@ -122,7 +145,7 @@ function ratingChart(changes) {
   const ends = [changes[0], changes[changes.length - 1]].map(({ at }) => day(at));
   return h(
     "section.panel.sheet.rating-chart",
-    h("h2", "Rating"),
+    h("h2", `Rating over ${counted(changes.length, "match", "matches")}`),
     lineChart({ summary, lines, ends }),
   );
 }
@@ -157,20 +180,3 @@ const bars = (title, groups) =>
       );
     }),
   );
-
-/** @type {(match: ListedMatch, playerId: string) => Child} */
-function result({ players, standings, endedAt, isVoid }, playerId) {
-  const own = standings?.find(({ seat }) => players[seat].id === playerId);
-  return (
-    own &&
-    h(
-      "span.result",
-      h(
-        "b",
-        { class: { up: own.rank === 1 } },
-        `${ordinal(own.rank)} · ${counted(own.points, "point")}`,
-      ),
-      h("small", isVoid && "void · ", day(endedAt ?? "")),
-    )
-  );
-}

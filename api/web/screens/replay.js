@@ -14,7 +14,7 @@ import { linkTo, setAddress } from "../shell/router.js";
 import { copyLink } from "../shell/share.js";
 import { desk } from "../table/desk.js";
 import { rows } from "../table/rows.js";
-import { caption, thrownIn } from "../table/story.js";
+import { caption, sentence, thrownIn } from "../table/story.js";
 import { table } from "../table/table.js";
 
 const STEP_EVERY = 850;
@@ -66,13 +66,44 @@ class Replay {
     this.#loading = true;
     try {
       while (this.board.version !== this.#wanted) {
-        this.board = await feed.boardAt(this.#wanted);
+        this.board = await this.#boardAt(this.#wanted);
         redrawGliding();
       }
     } catch (error) {
       feed.visit.fail(error);
     }
     this.#loading = false;
+  }
+
+  /** @param {number} version At a claim, the card still lies in its row, to be pointed at. */
+  async #boardAt(version) {
+    const { feed } = this;
+    if (feed.events[version - 1].type !== "CardClaimed") return feed.boardAt(version);
+    const [{ topRow, bottomRow }, after] = await Promise.all([
+      feed.boardAt(version - 1),
+      feed.boardAt(version),
+    ]);
+    return { ...after, topRow, bottomRow };
+  }
+
+  #claims() {
+    const { match, events } = this.feed;
+    const claims = events.filter(({ type }) => type === "CardClaimed");
+    const here = claims.find(({ version }) => version === this.#wanted);
+    const onchange = (/** @type {any} */ { target }) =>
+      target.value && this.seek(Number(target.value));
+    return h(
+      "select",
+      { "aria-label": "Jump to a claim", disabled: !claims.length, onchange },
+      h("option", { value: "", ".selected": !here }, "Jump to a claim…"),
+      claims.map((claim) =>
+        h(
+          "option",
+          { value: claim.version, ".selected": claim === here },
+          sentence(claim, match.players),
+        ),
+      ),
+    );
   }
 
   /** @param {number} direction */
@@ -115,6 +146,7 @@ class Replay {
       events,
       mySeat,
       thrown: thrownIn([event]),
+      pointed: [event.card?.code],
       odds: this.advice.oddsAt(board),
     };
     return table(scene, {
@@ -166,6 +198,7 @@ class Replay {
         oninput: (/** @type {any} */ { target }) => this.seek(target.valueAsNumber),
       }),
       h("small", position),
+      this.#claims(),
     );
   }
 }

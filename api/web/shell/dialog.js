@@ -52,7 +52,8 @@ export function closeDialog() {
 
 export const isDialogOpen = () => current !== null;
 
-export function dialog() {
+/** @param {Child} notices A dialog lies over all else, so it has to hold them. */
+export function dialog(notices) {
   if (!current) return null;
   const { key, title, view } = current;
   return h(
@@ -74,5 +75,6 @@ export function dialog() {
       ),
     ),
     view(),
+    notices,
   );
 }

@@ -17,13 +17,14 @@ export function createForm(submit) {
     event.preventDefault();
     if (sending) return;
     sending = true;
+    complaint = "";
+    redraw();
     try {
       const form = /** @type {HTMLFormElement} */ (event.target);
       await submit(
         /** @type {Record<string, string>} */ (Object.fromEntries(new FormData(form))),
         form,
       );
-      complaint = "";
     } catch (error) {
       complaint = asSentence(/** @type {Error} */ (error).message);
     }
@@ -37,7 +38,7 @@ export function createForm(submit) {
       { key: verb, onsubmit },
       fields,
       complaint && h("p.complaint", { role: "alert" }, complaint),
-      h("button.button.primary", verb),
+      h("button.button.primary", { "aria-busy": sending || null }, verb),
     );
 }
 
@@ -52,12 +53,27 @@ export const textField = (label, props, hint) =>
 
 /** @type {(label: string, name: string, autocomplete: string) => View} */
 export const passwordField = (label, name, autocomplete) =>
-  textField(label, { type: "password", name, autocomplete, required: true });
+  h(
+    "div.password",
+    textField(label, { type: "password", name, autocomplete, required: true }),
+    h("button.button", { type: "button", "aria-pressed": false, onclick: showPassword }, "Show"),
+  );
+
+/** @param {any} event */
+function showPassword({ currentTarget: button }) {
+  const input = button.parentElement.querySelector("input");
+  input.type = input.type === "password" ? "text" : "password";
+  button.ariaPressed = input.type === "text";
+}
 
 /** @type {(label: string, name: string, checked?: boolean, changed?: (on: boolean) => void) => View} */
 export function checkbox(label, name, checked = false, changed = undefined) {
   const onchange = (/** @type {any} */ { target }) => changed?.(target.checked);
-  return h("label.check", h("input", { type: "checkbox", name, checked, onchange }), label);
+  return h(
+    "label.check",
+    h("input", { type: "checkbox", name, ".checked": checked, onchange }),
+    label,
+  );
 }
 
 /**

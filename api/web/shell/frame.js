@@ -5,6 +5,8 @@ import { askForPlayer } from "../account/signing-in.js";
 import { icon } from "../art/icons.js";
 import { me } from "../client/session.js";
 import { h } from "../lib/dom.js";
+import { notificationSetting } from "../mine/notifications.js";
+import { alerts } from "./alerts.js";
 import { dialog, openDialog } from "./dialog.js";
 import { segments } from "./forms.js";
 import { showHelp } from "./help.js";
@@ -25,6 +27,7 @@ export function frame({ screen, path, visits }) {
     scrollTo(0, 0);
     main.focus({ preventScroll: true });
   };
+  const news = notices(alerts(screen));
   return [
     h(
       "header.masthead",
@@ -45,8 +48,7 @@ export function frame({ screen, path, visits }) {
       "footer.colophon",
       "An unofficial server for ciúb, a game by Tom Lehmann. Neither he nor its publisher, Amigo, has any part in it.",
     ),
-    notices(),
-    dialog(),
+    dialog(news) ?? news,
   ];
 }
 
@@ -104,5 +106,6 @@ const showSettings = () =>
         String(preferences.odds),
         (odds) => prefer({ odds: odds === "true" }),
       ),
+      notificationSetting(),
     ),
   );

@@ -7,10 +7,7 @@ import { h } from "../lib/dom.js";
 import { closeDialog, openDialog } from "./dialog.js";
 
 const TURN = [
-  [
-    "Prepare",
-    "If you like, reserve any card with your marker, or replace a card of the top row. Or just roll.",
-  ],
+  ["Prepare", "If you like, pick a card, to reserve or replace it. Or just roll."],
   [
     "Roll",
     "Keep at least one die in your tray, then roll the rest. Go on until nothing is left to roll.",
@@ -22,6 +19,25 @@ const TURN = [
   [
     "Tidy up",
     "After a claim, return dice until you have five. You may end a turn with up to five white dice and four of each other colour.",
+  ],
+];
+
+const OPTIONS = [
+  [
+    "Reserving",
+    "Before you roll, put your one marker on any card without one. Nobody else can claim or replace that card.",
+  ],
+  [
+    "Replacing",
+    "Or else take a card of the top row out of the game, for the next of the pile. That brings the end nearer.",
+  ],
+  [
+    "Exchanging",
+    "Before you end your turn, you may give any coloured die for a white one, as often as you like.",
+  ],
+  [
+    "Running out of time",
+    "The clock covers your whole turn. If it runs out, you are out of the match, and rank below all who stay. In a rated match that costs rating, unless you never moved.",
   ],
 ];
 
@@ -54,6 +70,11 @@ export const showHelp = () =>
       h(
         "ol.help-turn",
         TURN.map(([name, text]) => h("li", h("b", name), text)),
+      ),
+      h("h3", "Good to know"),
+      h(
+        "ul.help-faces",
+        OPTIONS.map(([name, text]) => h("li", h("span", h("b", name), text))),
       ),
       h("h3", "Special sides"),
       h(

@@ -9,8 +9,6 @@ const SHOWN_FOR = 7000;
 /** @type {Child} */
 let notice = null;
 let timer = 0;
-/** @type {WeakSet<Element>} The buttons whose action is under way. */
-const acting = new WeakSet();
 
 /** @param {Child} message */
 export function notify(message) {
@@ -25,27 +23,29 @@ export const asSentence = (text) =>
   `${/^[a-z]+\d/.test(text) ? text : text.charAt(0).toUpperCase() + text.slice(1)}${/[.?!]$/.test(text) ? "" : "."}`;
 
 /**
- * A click handler that ignores a double click, and shows why the action failed.
+ * A click handler that shows its button as busy, and then why the action failed, if it did.
  * @param {() => Promise<unknown>} action
  */
 export const attempt = (action) => async (/** @type {Event} */ event) => {
   const button = /** @type {Element} */ (event.target).closest("button") ?? document.body;
-  if (acting.has(button)) return;
-  acting.add(button);
+  if (button.hasAttribute("aria-busy")) return;
+  button.setAttribute("aria-busy", "true");
   try {
     await action();
   } catch (error) {
     const { name, message } = /** @type {Error} */ (error);
     if (name !== "AbortError") notify(asSentence(message));
   } finally {
-    acting.delete(button);
+    button.removeAttribute("aria-busy");
   }
 };
 
-export const notices = () =>
+/** @param {Child} alerts Those that stay for as long as their cause does. */
+export const notices = (alerts) =>
   h(
     "div.notices",
     { role: "status" },
+    alerts,
     isCutOff() && h("p.notice.offline", "The server is out of reach. Trying again…"),
     notice && h("p.notice", notice),
   );

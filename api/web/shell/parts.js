@@ -2,6 +2,7 @@
 
 import { icon } from "../art/icons.js";
 import { sigil } from "../art/sigil.js";
+import { me } from "../client/session.js";
 import { h } from "../lib/dom.js";
 import { redraw } from "../lib/redraw.js";
 import { duration, titled } from "../lib/words.js";
@@ -10,6 +11,15 @@ import { attempt } from "./notices.js";
 /** @type {(player: Player) => View} `bdi` keeps a right-to-left name from turning its line around. */
 export const playerLink = ({ id, name }) =>
   h("a.player", { href: `#/players/${id}`, title: name }, h("bdi", name));
+
+/** @type {(match: MatchSummary) => number | null} */
+export function mySeatAt({ players }) {
+  const seat = players.findIndex(({ id }) => id === me()?.id);
+  return seat < 0 ? null : seat;
+}
+
+/** @param {MatchSummary} match The title of a private table is for its players. */
+export const titleOf = (match) => (match.private && mySeatAt(match) === null ? null : match.title);
 
 /** @param {MatchSummary} match */
 export const terms = ({ length, rules, rated, turnSeconds }) =>

@@ -3,6 +3,7 @@
 import { dieArt, faceName } from "../art/die.js";
 import { h } from "../lib/dom.js";
 import { counted, titled } from "../lib/words.js";
+import { skullsInHand } from "./prompt.js";
 import { sides } from "./supply.js";
 
 /** @type {(turn: Turn, board: Board) => Child} */
@@ -19,8 +20,7 @@ export function actions(turn, board) {
   const gathering = !choices.picks.length && choices.selected.size > 0;
   return h(
     "div.moves",
-    { mounted: ignoreDoubleClicks },
-    !choices.picks.length && choices.has("KEEP") && keeping(turn),
+    !choices.picks.length && choices.has("KEEP") && keeping(turn, board),
     !choices.picks.length && choices.has("RETURN") && returning(turn, board),
     !gathering && offer("ROLL", choices.has("KEEP") ? "Roll again" : "Roll", ".primary"),
     offer("MARK", "Reserve it with my marker", ".primary"),
@@ -35,8 +35,8 @@ export function actions(turn, board) {
   );
 }
 
-/** @param {Turn} turn */
-function keeping(turn) {
+/** @type {(turn: Turn, board: Board) => Child} */
+function keeping(turn, board) {
   const { selected, selectable } = turn.choices;
   const keepAll = h(
     "button.button",
@@ -45,15 +45,17 @@ function keeping(turn) {
   );
   if (selected.size === selectable.length) return keepAll;
   if (selected.size) {
+    const canRollOn = skullsInHand(board).every((die) => selected.has(die));
     return [
-      h(
-        "button.button.primary",
-        { key: "on", onclick: () => turn.keepAndRoll([...selected]) },
-        `Keep ${selected.size} and roll`,
-      ),
+      canRollOn &&
+        h(
+          "button.button.primary",
+          { key: "on", onclick: () => turn.keepAndRoll([...selected]) },
+          `Keep ${selected.size} and roll`,
+        ),
       h(
         "button.button",
-        { key: "some", onclick: () => turn.keep([...selected]) },
+        { key: "some", class: { primary: !canRollOn }, onclick: () => turn.keep([...selected]) },
         `Keep ${selected.size}`,
       ),
     ];
@@ -64,33 +66,32 @@ function keeping(turn) {
 
 /** @type {(turn: Turn, board: Board) => Child} */
 function returning(turn, { phase }) {
-  const { selected, selectable } = turn.choices;
-  const others = selectable.filter((die) => !selected.has(die));
-  const props = {
-    key: "return",
-    disabled: !selected.size,
-    onclick: () => turn.giveBack([...selected]),
-  };
-  // From a big hand it is quicker to pick the dice that stay.
-  const invertible = phase === "REDUCING" && selected.size > 0 && others.length > 0;
+  const { selected, selectable, mustGo, isPickingSurvivors } = turn.choices;
+  const staying = selectable.length - mustGo;
+  const going = selectable.filter((die) => selected.has(die) !== isPickingSurvivors);
+  const isReady = isPickingSurvivors ? selected.size === staying : selected.size > 0;
+  const words = isPickingSurvivors
+    ? `Keep these ${staying}`
+    : `Return ${counted(selected.size || mustGo, "die", "dice")}`;
   return [
     h(
       "button.button.primary",
-      props,
-      selected.size ? `Return ${counted(selected.size, "die", "dice")}` : "Return dice",
+      { key: "return", disabled: !isReady, onclick: () => turn.giveBack(going) },
+      words,
     ),
-    invertible &&
+    phase === "REDUCING" &&
+      mustGo > staying &&
       h(
         "button.button",
-        { key: "others", onclick: () => turn.giveBack(others) },
-        `Return the other ${others.length}`,
+        { key: "switch", onclick: () => turn.switchWhatIsPicked() },
+        isPickingSurvivors ? `Pick the ${mustGo} that go` : `Pick the ${staying} that stay`,
       ),
   ];
 }
 
-/** @param {HTMLElement} bar A second click would land on whichever button has come next. */
-const ignoreDoubleClicks = (bar) =>
-  bar.addEventListener("click", (event) => event.detail > 1 && event.stopPropagation(), true);
+/** @param {HTMLElement} picker On a phone it lies below the tray, and may be off the screen. */
+const bringIntoView = (picker) =>
+  queueMicrotask(() => picker.closest(".actions")?.scrollIntoView({ block: "nearest" }));
 
 /** @param {Turn} turn */
 function colors(turn) {
@@ -103,7 +104,9 @@ function colors(turn) {
       titled(color),
       sides(color),
     );
-  return offered.length > 0 && h("div.color-choices", offered.map(choice));
+  return (
+    offered.length > 0 && h("div.color-choices", { mounted: bringIntoView }, offered.map(choice))
+  );
 }
 
 /** @type {(turn: Turn, board: Board) => Child} */

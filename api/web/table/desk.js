@@ -34,7 +34,12 @@ export function desk(scene, { line, note, clock, controls }) {
       h(
         "div.desk-words",
         h("p.prompt", { role: "status" }, line ?? prompt(scene)),
-        h("div.desk-note", { "aria-live": "polite" }, note || progress(board)),
+        h(
+          "div.desk-note",
+          { "aria-live": "polite" },
+          note || progress(board),
+          turn?.busy && h("span.sending", { "aria-hidden": true }, "Sending your move…"),
+        ),
       ),
       clock,
     ),

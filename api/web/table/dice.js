@@ -39,7 +39,7 @@ const zone = (scene, name, note, held) =>
   );
 
 /** @type {(scene: Scene, die: Die, place: number) => View} */
-function slot({ board, turn, thrown }, die, place) {
+function slot({ board, turn, thrown, pointed }, die, place) {
   const spent = die.status === "SPENT";
   const name = `${dieName(die)}${spent ? ", used" : ""}`;
   const isNew = !die.face && board.seats[board.activeSeat ?? 0].dice.some(({ face }) => face);
@@ -53,7 +53,11 @@ function slot({ board, turn, thrown }, die, place) {
   );
   return h(
     "div.slot",
-    { key: die.code, "data-piece": `die ${die.code}`, class: { idle: !die.face } },
+    {
+      key: die.code,
+      "data-piece": `die ${die.code}`,
+      class: { idle: !die.face, pointed: pointed?.includes(die.code) },
+    },
     (turn && button(turn, die, name, art)) ||
       h("span.held", { role: "img", "aria-label": name, title: name }, art),
     (turn && actions(turn, die)) || (note && h("small.slot-note", { "aria-hidden": true }, note)),
@@ -72,7 +76,7 @@ function button(turn, { code }, name, art) {
       art,
     );
   }
-  if (choices.picks.length || !choices.selectable.includes(code)) {
+  if (choices.picks.length || !choices.canToggle(code)) {
     return choices.picks.includes(pick) && h("span.held.picked", { ...props, role: "img" }, art);
   }
   const picked = choices.selected.has(code);
@@ -96,7 +100,6 @@ function actions(turn, die) {
     if (!turn.choices.begins(pick)) return [];
     const props = {
       key: kind,
-
       "data-pick": pick,
       "aria-label": `${label}: ${dieName(die)}`,
       "aria-pressed": turn.choices.picks[0] === pick,

@@ -1,6 +1,7 @@
 /** The line that says what to do now. It describes the moves on offer, and decides none. */
 
 import { spellName } from "../art/card.js";
+import { counted } from "../lib/words.js";
 
 /** @type {Record<string, string>} */
 const DOING = {
@@ -10,6 +11,12 @@ const DOING = {
   REDUCING: "is returning dice",
   EXCHANGING: "is ending the turn",
 };
+
+/** @param {Board} board Under the designer's rules, these hold up the next roll. */
+export const skullsInHand = ({ seats, activeSeat }) =>
+  seats[activeSeat ?? 0].dice
+    .filter(({ face, status }) => face === "SKULL" && status !== "IN_TRAY")
+    .map(({ code }) => code);
 
 /** @param {Scene} scene */
 export function prompt({ match, board, turn }) {
@@ -25,6 +32,7 @@ function firstPick(choices, board) {
     return "Your turn! Roll, or first pick a card to reserve.";
   }
   if (choices.has("KEEP")) {
+    if (skullsInHand(board).length) return "Keep or change each skull before you roll again.";
     const action = ["SWAP", "REROLL", "ADJUST"].some((kind) => choices.has(kind));
     if (choices.has("ROLL"))
       return `Roll again, or keep more dice${action ? " or use an action" : ""}.`;
@@ -34,10 +42,10 @@ function firstPick(choices, board) {
     return board.isLastTurn ? "Your last turn! Roll, and aim for either row." : "Roll your dice.";
   if (choices.has("CLAIM")) return "You made it! Pick a glowing card to claim it.";
   if (choices.has("BONUS")) return "No card this time. Take one more die instead.";
+  if (choices.isPickingSurvivors) return "Pick the 5 dice that stay. The others go.";
   if (!choices.has("END")) {
-    return board.phase === "REDUCING"
-      ? "Back to five dice: pick those that go, or stay."
-      : "Too many dice of one colour: pick some to return.";
+    const why = board.phase === "REDUCING" ? "Back to five dice" : "Too many of one colour";
+    return `${why}: pick ${counted(choices.mustGo, "die", "dice")} to return.`;
   }
   if (choices.has("TRADE")) return "Trade a 2-for-1 for two dice, or end your turn.";
   return "That is all for now: end your turn.";

@@ -36,7 +36,7 @@ const row = (scene, place, name, hint, displayed) =>
   );
 
 /** @type {(scene: Scene, displayed: DisplayedCard) => View} */
-function slot({ match, board, turn, odds }, { card, markedBy }) {
+function slot({ match, board, turn, odds, pointed }, { card, markedBy }) {
   const pick = `card ${card.code}`;
   // Odds on a card that another player has reserved would only mislead.
   const chance =
@@ -54,13 +54,18 @@ function slot({ match, board, turn, odds }, { card, markedBy }) {
   const claiming = turn?.choices.has("CLAIM");
   const open = offered || turn?.choices.begins(pick);
   const props = { key: card.code, "data-piece": pick, title: label };
+  const isPointed = pointed?.includes(card.code);
   const content = [
     cardArt(cardOf(card)),
     markedBy !== null && h("span.card-marker", marker(markedBy)),
     chance !== undefined && h("span.card-odds", { "aria-hidden": true }, percent(chance)),
   ];
   if (!turn || !(open || turn.choices.has("BONUS")))
-    return h("div.card-frame", { ...props, role: "img", "aria-label": label }, content);
+    return h(
+      "div.card-frame",
+      { ...props, class: { pointed: isPointed }, role: "img", "aria-label": label },
+      content,
+    );
   return h(
     "button.card-frame",
     {
@@ -68,6 +73,7 @@ function slot({ match, board, turn, odds }, { card, markedBy }) {
       class: {
         offered: offered && claiming,
         picked,
+        pointed: isPointed,
         dimmed: claiming && !offered && !picked,
       },
       "data-pick": open ? pick : null,

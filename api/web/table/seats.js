@@ -6,6 +6,7 @@ import { namedDie } from "../art/die.js";
 import { cardOf } from "../client/components.js";
 import { h } from "../lib/dom.js";
 import { playerLink } from "../shell/parts.js";
+import { departureOf } from "./story.js";
 
 const MOST_IN_A_LINE = 9;
 
@@ -18,13 +19,13 @@ export const seats = (scene) =>
   );
 
 /** @type {(scene: Scene, seat: Seat) => View} */
-function seat({ match, board, mySeat, absent }, { number, points, dice, cards, hasLeft }) {
+function seat({ match, board, events, mySeat, absent }, { number, points, dice, cards, hasLeft }) {
   const player = match.players[number];
   const active = board.activeSeat === number;
   const notes = [
     number === mySeat && "you",
     player.isBot && "bot",
-    hasLeft ? "left" : absent?.includes(number) && "away",
+    hasLeft ? departureOf(events, number) : absent?.includes(number) && "away",
     active && "on turn",
   ];
   return h(

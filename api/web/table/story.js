@@ -54,12 +54,36 @@ export const withNames = (text, players) =>
     return names.includes(undefined) ? whole : listed(names);
   });
 
-/** @type {(refusal: string, players: Player[]) => string} */
-export const plainRefusal = (refusal, players) =>
-  withNames(
-    refusal.replace(/\b[A-D]\d\d?\b/g, (code) => `${spellName(code)} (${code})`),
-    players,
-  );
+const CARD_CODE = /\b[A-D]\d\d?\b/g;
+const DIE_CODE = /\b[a-z]+\d\d?\b/g;
+
+/**
+ * A refusal in the page's words, and the cards and dice that it is about.
+ * @type {(refusal: string, board: Board, players: Player[]) => {text: string, pointed: string[]}}
+ */
+export function plainRefusal(refusal, board, players) {
+  const dice = board.seats.flatMap((seat) => seat.dice);
+  const text = refusal
+    .replace(/\b[A-Z]{3,}\b/g, (word) => word.toLowerCase())
+    .replace(DIE_CODE, (code) => {
+      const die = dice.find((each) => each.code === code);
+      return die ? `the ${dieName({ color: die.color })}` : code;
+    })
+    .replace(CARD_CODE, spellName);
+  const pointed = [...(refusal.match(CARD_CODE) ?? []), ...(refusal.match(DIE_CODE) ?? [])];
+  return { text: withNames(text, players), pointed };
+}
+
+/** @type {Record<string, string>} */
+const DEPARTURES = {
+  PlayerResigned: "resigned",
+  PlayerTimedOut: "ran out of time",
+  PlayerExpelled: "removed by a moderator",
+};
+
+/** @type {(events: LoggedEvent[], seat: number) => string | undefined} Why a seat has left. */
+export const departureOf = (events, seat) =>
+  DEPARTURES[events.find((event) => event.seat === seat && event.type in DEPARTURES)?.type ?? ""];
 
 /** @type {(event: LoggedEvent, players: Player[]) => string} */
 export function sentence(event, players) {

@@ -5,12 +5,13 @@ import { log } from "./log.js";
 import { seats } from "./seats.js";
 import { supply } from "./supply.js";
 
-/** @type {(scene: Scene, parts: {heading: string, centre: Child, aside: Child, chart?: Child}) => View} */
-export const table = (scene, { heading, centre, aside, chart }) =>
+/** @type {(scene: Scene, parts: {heading: string, centre: Child, aside: Child, chart?: Child, tip?: Child}) => View} */
+export const table = (scene, { heading, centre, aside, chart, tip }) =>
   h(
     "div.table",
     { "data-version": scene.board.version },
     h("h1.unseen", heading),
+    tip,
     h("div.centre", centre),
     seats(scene),
     h("div.reference", supply(scene), chart, log(scene)),

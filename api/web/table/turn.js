@@ -1,34 +1,41 @@
 /** The player's own turn: what they have picked so far, and sending it as a move. */
 
+import { dieKinds } from "../client/components.js";
 import { Refused } from "../client/http.js";
 import { redraw } from "../lib/redraw.js";
 import { Choices } from "./choices.js";
 
+const DICE_AFTER_A_CLAIM = 5;
+
 export class Turn {
-  choices = new Choices([]);
+  choices = new Choices([], []);
   /** Why the last move was refused. */
   complaint = "";
   #version = 0;
-  #sentAt = 0;
-  #play;
+  /** @type {{version: number} | null} */
+  #sending = null;
+  #feed;
 
-  /** @param {(move: string, version: number) => Promise<Board>} play */
-  constructor(play) {
-    this.#play = play;
+  /** @param {Feed} feed */
+  constructor(feed) {
+    this.#feed = feed;
   }
 
   /** A move is under way. Its result may come by the socket before its own answer does. */
   get busy() {
-    return this.#sentAt === this.#version;
+    return this.#sending?.version === this.#version;
   }
 
   /** @param {Board} board Dice that are picked stay so across an action, while they lie as they did. */
   follow(board) {
     if (board.version <= this.#version) return this;
-    const before = this.choices;
+    const isSame = this.#feed.isSamePosition(this.#version, board.version);
+    if (isSame && this.#sending && this.busy) this.#sending.version = board.version;
     this.#version = board.version;
+    if (isSame) return this;
+    const before = this.choices;
     this.complaint = "";
-    this.choices = new Choices(board.legalMoves);
+    this.choices = new Choices(board.legalMoves, surplusOn(board));
     if (before.has("KEEP") && this.choices.has("KEEP")) {
       this.choices.selected = new Set(
         this.choices.selectable.filter((die) => before.selected.has(die)),
@@ -52,6 +59,13 @@ export class Turn {
     this.#edit(() => this.choices.toggle(die));
   }
 
+  switchWhatIsPicked() {
+    this.#edit(() => {
+      this.choices.selected.clear();
+      this.choices.isPickingSurvivors = !this.choices.isPickingSurvivors;
+    });
+  }
+
   cancel() {
     this.#edit(() => this.choices.clear());
   }
@@ -64,8 +78,9 @@ export class Turn {
   /** @param {string[]} dice */
   async keepAndRoll(dice) {
     const board = await this.keep(dice);
-    if (board && this.follow(board).#version === board.version && this.choices.offers("ROLL"))
-      this.pick("ROLL");
+    // If that earns no roll after all, the refusal says why.
+    if (board && this.follow(board).#version === board.version && board.phase === "ROLLING")
+      this.#send("roll");
   }
 
   /** @param {string[]} dice */
@@ -92,11 +107,12 @@ export class Turn {
   /** @param {string} move */
   async #send(move) {
     if (this.busy) return null;
-    const version = this.#version;
-    this.#sentAt = version;
+    const sending = { version: this.#version };
+    this.#sending = sending;
+    this.complaint = "";
     redraw();
     try {
-      return await this.#play(move, version);
+      return (await this.#feed.play(move, sending.version)).board;
     } catch (error) {
       const overtaken = error instanceof Refused && error.code === "STALE_VERSION";
       this.complaint = overtaken
@@ -104,8 +120,18 @@ export class Turn {
         : /** @type {Error} */ (error).message;
       return null;
     } finally {
-      if (this.#sentAt === version) this.#sentAt = 0;
+      if (this.#sending === sending) this.#sending = null;
       redraw();
     }
   }
+}
+
+/** @type {(board: Board) => import("./choices.js").Surplus} */
+function surplusOn({ phase, seats, activeSeat }) {
+  const { dice } = seats[activeSeat ?? 0];
+  const over = (/** @type {Die[]} */ some, /** @type {number} */ limit) =>
+    some.length > limit ? [{ dice: some.map(({ code }) => code), count: some.length - limit }] : [];
+  if (phase === "REDUCING") return over(dice, DICE_AFTER_A_CLAIM);
+  const colors = phase === "EXCHANGING" ? Map.groupBy(dice, ({ color }) => color) : [];
+  return [...colors].flatMap(([color, some]) => over(some, dieKinds.get(color)?.limit ?? 0));
 }

@@ -1,0 +1,65 @@
+/** What a player can do about one of their matches, from any screen. */
+
+import { command, Refused, randomText } from "../client/http.js";
+import { me } from "../client/session.js";
+import { h } from "../lib/dom.js";
+import { listed } from "../lib/words.js";
+import { OWN_MATCH } from "../match/fields.js";
+import { attempt, notify } from "../shell/notices.js";
+import { currentPath, go } from "../shell/router.js";
+import { take } from "./my-matches.js";
+import { isSearching, stopSearching } from "./quick-match.js";
+
+/** @param {MatchSummary} match */
+export const opponentsOf = ({ players }) =>
+  listed(players.filter(({ id }) => id !== me()?.id).map(({ name }) => name));
+
+/** @type {(name: string, input: object) => Promise<OwnMatch>} */
+async function act(name, input) {
+  const { match } = await command(name, input, `match { ${OWN_MATCH} }`);
+  take(match);
+  return match;
+}
+
+/** @param {string} matchId Of a finished match, or of a rematch that was cancelled. */
+export const askForRematch = (matchId) =>
+  attempt(async () =>
+    go(`matches/${(await act("rematch", { matchId, entropy: randomText() })).id}`),
+  );
+
+/** @param {OwnMatch} offer */
+export const offerButtons = ({ id, rematchOf }) => [
+  h(
+    "button.button.small.primary",
+    { onclick: askForRematch(rematchOf?.id ?? "") },
+    "Join the rematch",
+  ),
+  h(
+    "button.button.small",
+    { onclick: attempt(() => act("declineMatch", { matchId: id })) },
+    "Decline",
+  ),
+];
+
+/** @param {OwnMatch} table */
+export function leaveButton(table) {
+  const isHost = table.players[0].id === me()?.id;
+  const leave = attempt(async () => {
+    const wasHere = currentPath() === `matches/${table.id}`;
+    const matchId = (isSearching(table) && (await stopSearching())) || table.id;
+    try {
+      await act("leaveMatch", { matchId });
+    } catch (error) {
+      if (!(error instanceof Refused && error.code === "WRONG_STATUS")) throw error;
+      notify("Too late to leave the table.");
+      return go(`matches/${matchId}`);
+    }
+    if (wasHere) go("");
+  });
+  const words = isHost ? "Close the table" : "Leave";
+  return h(
+    "button.button.small",
+    { onclick: leave },
+    isSearching(table) ? "Cancel the search" : words,
+  );
+}

@@ -1,0 +1,66 @@
+/** "My matches", at the top of the home screen. */
+
+import { h } from "../lib/dom.js";
+import { moment } from "../lib/words.js";
+import { matchList, result } from "../lobby/match-list.js";
+import { clock } from "../match/clock.js";
+import { mySeatAt } from "../shell/parts.js";
+import { leaveButton, offerButtons } from "./buttons.js";
+import { myMatches, stageOf } from "./my-matches.js";
+import { notificationOffer } from "./notifications.js";
+import { isSearching } from "./quick-match.js";
+
+/** @type {Record<string, string>} */
+const CANCELLED = {
+  HOST: "Closed by its host",
+  EXPIRED: "Closed: it stood idle",
+  DECLINED: "Declined",
+  OPERATOR: "Cancelled by a moderator",
+};
+
+export function myMatchList() {
+  const matches = myMatches();
+  return (
+    matches.length > 0 &&
+    h(
+      "section.panel.sheet",
+      { key: "mine", "aria-label": "My matches" },
+      h("header.page-head", h("h2", "My matches"), notificationOffer()),
+      matchList(matches, "", (match) => ending(/** @type {OwnMatch} */ (match))),
+    )
+  );
+}
+
+/** @param {OwnMatch} match */
+function ending(match) {
+  const { id, players, maxPlayers, closesAt, cancelReason } = match;
+  const href = `#/matches/${id}`;
+  switch (stageOf(match)) {
+    case "on turn":
+      return [clock(match), h("a.button.small.primary", { href }, "Your turn")];
+    case "playing":
+      return [clock(match), h("a.button.small", { href }, "Their turn")];
+    case "offered":
+      return offerButtons(match);
+    case "seated":
+      return [
+        h(
+          "span.result",
+          h(
+            "b",
+            isSearching(match)
+              ? "Looking for an opponent…"
+              : `${players.length} of ${maxPlayers} seated`,
+          ),
+          !isSearching(match) && h("small", `open until ${moment(closesAt ?? "")}`),
+        ),
+        leaveButton(match),
+      ];
+    case "left":
+      return h("span.tag", "You have left");
+    default:
+      return cancelReason
+        ? h("span.tag", CANCELLED[cancelReason] ?? "Cancelled")
+        : result(match, mySeatAt(match));
+  }
+}

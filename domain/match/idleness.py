@@ -1,0 +1,14 @@
+"""When a lobby in which nothing happens is closed."""
+
+from datetime import datetime, timedelta
+from typing import Final
+
+from domain.match.state import Match
+
+LONG_TURN: Final = timedelta(hours=1)
+
+
+def closing_time(lobby: Match, idle_time: timedelta) -> datetime:
+    """Those who want long turns look in rarely, so their lobby waits at least one turn's time."""
+    turn = timedelta(seconds=lobby.options.turn_seconds)
+    return lobby.updated_at + (max(idle_time, turn) if turn > LONG_TURN else idle_time)
