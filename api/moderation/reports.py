@@ -112,7 +112,7 @@ class ReportMutations:
     @mutation("Tell the moderators of a player. A repeat adds nothing.")
     async def report_player(self, info: Info, input: ReportPlayerInput) -> ModerationPayload:
         player_id = parse_player_id(input.player_id) or NO_PLAYER
-        match_id = parse_match_id(input.match_id) or NO_MATCH if input.match_id else None
+        match_id = (parse_match_id(input.match_id) or NO_MATCH) if input.match_id else None
         return await moderate(info, reporting.report_player, player_id, match_id, input.reason)
 
     @mutation("Tell the moderators of a message at the caller's table. A repeat adds nothing.")

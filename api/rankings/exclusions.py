@@ -46,14 +46,22 @@ class NoShowRule:
 
 @strawberry.type
 class ExclusionQueries:
-    @resolver("The matches that are void.")
+    @resolver(
+        "The finished matches that are void. A page can be short of `first`, and not the last."
+    )
     async def voids(self, info: Info, first: First = 20, after: After = UNSET) -> VoidConnection:
         check_page_size(first)
         before = decode_cursor(_VOIDS, given(after), Count)
         acts = await info.context.services.moderation.voids(first + 1, before)
         page, page_info = page_of(_VOIDS, acts, first, lambda act: act.position)
         voids = [Void(match_id=act.match_id, at=act.at) for act in page if act.match_id]
-        return VoidConnection(nodes=voids, page_info=page_info)
+        # A ban can void a match that goes on, and which may be private.
+        found = await current_matches(info.context.services, [void.match_id for void in voids])
+        unfinished = {
+            id for id, each in found.items() if isinstance(each, Match) and not each.state.result
+        }
+        nodes = [void for void in voids if void.match_id not in unfinished]
+        return VoidConnection(nodes=nodes, page_info=page_info)
 
     @resolver("The banned and the deleted players, who are on no leaderboard, by their ids.")
     async def unlisted_players(

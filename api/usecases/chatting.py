@@ -7,6 +7,7 @@ from functools import partial
 from typing import Final
 
 from api.services import Services
+from api.usecases.finding import find_match
 from api.usecases.permissions import Caller, Role, requires
 from domain.match.ids import MatchId
 from domain.match.request import check_request_id
@@ -15,7 +16,6 @@ from domain.refusals import InvalidInput, RefusalCode, Refused, quoted
 from domain.user_text import tidy_line
 from infra.ids import parse_id
 from infra.social.chat import Message
-from projections.boards import Boards
 
 MAX_MESSAGE_LENGTH: Final = 500
 OPEN_AFTER_THE_END: Final = timedelta(days=1)
@@ -58,11 +58,7 @@ async def follow_messages(
 
 async def require_seat(services: Services, caller: Caller, match_id: MatchId) -> Match:
     """The match as it is now. Raises `Refused` unless the caller sits at it."""
-    found = await services.projector[Boards].current([match_id], services.matches)
-    if isinstance(match := found.get(match_id), Exception):
-        raise match
-    if match is None:
-        raise Refused(RefusalCode.NOT_FOUND, "there is no such match")
+    match = await find_match(services, match_id)
     if caller.id not in match.players:
         raise Refused(RefusalCode.FORBIDDEN, "you do not sit at this table")
     return match

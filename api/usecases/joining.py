@@ -70,13 +70,13 @@ async def _join(
 
 
 async def _check_welcome(services: Services, match_id: MatchId, player: PlayerId) -> None:
-    """Refuses a newcomer whom the host has blocked."""
+    """Refuses a newcomer whom the host has blocked, or at a rematch, after any block."""
     match = await _known(services, match_id)
-    if (
-        match
-        and player not in match.players
-        and await services.blocks.blocked_among(match.host, [player])
-    ):
+    if match is None or player in match.players:
+        return
+    if match.rematch_of and set(match.players) & await services.blocks.estranged(player):
+        raise Refused(RefusalCode.FORBIDDEN, "a block keeps you and one of the players apart")
+    if await services.blocks.blocked_among(match.host, [player]):
         raise Refused(RefusalCode.FORBIDDEN, "the host keeps no seat for you at this table")
 
 

@@ -5,12 +5,13 @@ from functools import partial
 from typing import NamedTuple
 
 from api.services import Services
+from api.usecases.finding import find_match
 from api.usecases.permissions import Caller, Role, requires
 from api.usecases.warrants import warrant_against, warrant_for
 from api.usecases.withdrawal import expel
 from domain.match.commands import Cancel
 from domain.match.ids import MatchId, PlayerId
-from domain.match.state import Match, MatchStatus
+from domain.match.state import MatchStatus
 from domain.refusals import RefusalCode, Refused
 from infra.maintenance.mending import take_back_mended
 from infra.matches.command_path import CommandResult
@@ -36,9 +37,16 @@ async def ban(
     """Stops an account's tokens and password, and takes it out of its matches and off the boards.
 
     With `void`, none of its rated matches counts any more, those that others play on included.
+    That much can be done to a deleted account too.
     """
     warrant = await warrant_against(services, caller, player_id, reason)
-    await services.accounts.set_banned(player_id, True, recording(ActKind.BAN, player_id, warrant))
+    profile = (await services.accounts.profiles([player_id])).get(player_id)
+    if void and profile and profile.is_deleted:
+        warrant = warrant._replace(reason="")  # nothing would erase it any more
+    else:
+        await services.accounts.set_banned(
+            player_id, True, recording(ActKind.BAN, player_id, warrant)
+        )
     left, voided = await expel(services, player_id), []
     if void:
         history = await services.projector.up_to_date(History)
@@ -69,9 +77,9 @@ async def rename(
 
 
 @requires(Role.OPERATOR)
-async def erase(services: Services, caller: Caller, player_id: PlayerId, reason: str) -> None:
+async def erase(services: Services, caller: Caller, player_id: PlayerId) -> None:
     """Erases an account as its owner could, and puts it out of its matches."""
-    warrant = warrant_for(services, caller, reason)
+    warrant = warrant_for(services, caller, reason="")
     await services.accounts.erase(player_id, recording(ActKind.ERASE, player_id, warrant))
     await expel(services, player_id)
     await services.corrections.relist([player_id])
@@ -105,7 +113,7 @@ async def void_match(
     services: Services, caller: Caller, match_id: MatchId, reason: str
 ) -> CommandResult:
     """Takes a finished match out of all ratings. Its record is unchanged."""
-    warrant, match = warrant_for(services, caller, reason), await _match(services, match_id)
+    warrant, match = warrant_for(services, caller, reason), await find_match(services, match_id)
     match.require(MatchStatus.FINISHED)
     await services.moderation.set_void([match_id], True, warrant)
     return CommandResult(match)
@@ -116,7 +124,9 @@ async def restore_match(
     services: Services, caller: Caller, match_id: MatchId, reason: str
 ) -> CommandResult:
     """Lets a void match count again."""
-    warrant, match = warrant_for(services, caller, reason), await _match(services, match_id)
+    warrant, match = warrant_for(services, caller, reason), await find_match(services, match_id)
+    if caller.player in match.players:
+        raise Refused(RefusalCode.FORBIDDEN, "a moderator cannot restore a match of their own")
     await services.moderation.set_void([match_id], False, warrant)
     return CommandResult(match)
 
@@ -126,7 +136,7 @@ async def clear_title(
     services: Services, caller: Caller, match_id: MatchId, reason: str
 ) -> CommandResult:
     """Deletes the title that a host gave a match."""
-    match = await _match(services, match_id)
+    match = await find_match(services, match_id)
     warrant = await warrant_against(services, caller, match.host, reason)
     await services.secrets.clear_title(match_id, recording(ActKind.CLEAR_TITLE, match_id, warrant))
     return CommandResult(match)
@@ -164,9 +174,3 @@ async def list_acts(
 ) -> list[RecordedAct]:
     """A page of all acts, or of those on one player or match, newest first."""
     return await services.moderation.acts(limit, before, subject)
-
-
-async def _match(services: Services, match_id: MatchId) -> Match:
-    if (match := await services.matches.current(match_id)) is None:
-        raise Refused(RefusalCode.NOT_FOUND, "there is no such match")
-    return match

@@ -4,10 +4,12 @@ from typing import Final
 
 from api.services import Services
 from api.usecases.chatting import find_message, require_seat
+from api.usecases.finding import find_match
 from api.usecases.permissions import Caller, Role, requires
 from api.usecases.relations import require_other_player
 from api.usecases.warrants import tidy_reason, warrant_against
 from domain.match.ids import MatchId, PlayerId
+from domain.match.state import Match
 from domain.refusals import RefusalCode, Refused, quoted
 from infra.ids import parse_id
 from infra.moderation.acts import ActKind
@@ -24,7 +26,7 @@ async def report_player(
 ) -> None:
     """Tells the moderators of a player. Naming a table that both sit at shows them its chat."""
     await require_other_player(services, caller, player_id)
-    if match_id and player_id not in (await require_seat(services, caller, match_id)).players:
+    if match_id and player_id not in (await _require_witness(services, caller, match_id)).players:
         raise Refused(RefusalCode.NOT_FOUND, "that player does not sit at this table")
     complaint = Complaint(player_id, match_id, None)
     await services.reports.file(caller.token_holder, complaint, tidy_reason(reason))
@@ -34,7 +36,7 @@ async def report_player(
 async def report_message(services: Services, caller: Caller, message_id: str, reason: str) -> None:
     """Shows the moderators a message, with those that came before it."""
     message = await find_message(services, message_id)
-    await require_seat(services, caller, message.match_id)
+    await _require_witness(services, caller, message.match_id)
     await require_other_player(services, caller, message.author_id)
     complaint = Complaint(message.author_id, message.match_id, message.id)
     await services.reports.file(caller.token_holder, complaint, tidy_reason(reason))
@@ -44,8 +46,8 @@ async def report_message(services: Services, caller: Caller, message_id: str, re
 async def list_reports(
     services: Services, caller: Caller, limit: int | None, after: tuple[int, str] | None = None
 ) -> list[Report]:
-    """A page of the open reports, oldest first."""
-    return await services.reports.page(limit, after)
+    """A page of the open reports, oldest first. A moderator is not shown those about them."""
+    return await services.reports.page(caller.player, limit, after)
 
 
 @requires(Role.MODERATOR)
@@ -76,3 +78,9 @@ async def evidence(services: Services, report: Report) -> list[Message]:
     found = await services.chat.find([report.message_id] if report.message_id else [])
     until = next((message.sent for message in found.values()), report.filed)
     return await services.chat.last_before(report.match_id, until, SHOWN_MESSAGES)
+
+
+async def _require_witness(services: Services, caller: Caller, match_id: MatchId) -> Match:
+    """Like `require_seat`, but a host cannot prevent a report by removing its author."""
+    match = await find_match(services, match_id)
+    return match if caller.id in match.removed else await require_seat(services, caller, match_id)

@@ -1,9 +1,11 @@
 """Using the services for one task, beside whatever servers are running."""
 
 import asyncio
+import os
 from collections.abc import Awaitable, Callable
 from typing import TypeVar
 
+from api.limits.limits import Limits
 from api.services import Services
 from ciub.settings import Settings
 from ciub.wiring import running
@@ -19,7 +21,9 @@ def with_services(
 
     async def run() -> T:
         with open_store(database_url, must_exist=True) as store:
-            settings = Settings(database_url, redis_url, work=False)
+            settings = Settings(
+                database_url, redis_url, work=False, limits=Limits.from_environment(os.environ)
+            )
             async with running(settings, store, serves=False) as services:
                 return await task(services)
 

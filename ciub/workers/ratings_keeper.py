@@ -51,6 +51,9 @@ class RatingsKeeper:
     async def _wait_for_a_lull(self) -> None:
         """Waits until the moderators pause, so that many voids cost one recount."""
         last_position = self._services.moderation.last_position
-        give_up_at, seen = time.monotonic() + LONGEST_DELAY_SECONDS, None
-        while seen != (seen := await last_position()) and time.monotonic() < give_up_at:  # noqa: ASYNC110
+        give_up_at = time.monotonic() + LONGEST_DELAY_SECONDS
+        while time.monotonic() < give_up_at:
+            before = await last_position()
             await asyncio.sleep(LULL_SECONDS)
+            if await last_position() == before:
+                return

@@ -1,6 +1,7 @@
 """The ways into an account: registering, its password, and its recovery code."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any, Final, NamedTuple
 
 from sqlalchemy import ColumnElement, Connection, Row, insert, select
@@ -12,7 +13,7 @@ from infra.accounts.names import clean_player_name
 from infra.accounts.naming import add_missing_skeletons, claiming
 from infra.accounts.passwords import Passwords
 from infra.accounts.recovery_codes import hash_of_code, new_code
-from infra.accounts.request_secrets import FirstCall, RequestSecret
+from infra.accounts.request_secrets import RequestSecret
 from infra.accounts.viewers import Viewer, Viewers
 from infra.database import tables
 from infra.database.database import Database
@@ -63,7 +64,9 @@ class Credentials:
 
         session = await self._database.write(save)
         if session.player_id != player_id:
-            await self._check_repeat(session.player_id, password, rows.is_named(name))
+            await self._check_repeat(
+                session.player_id, password, rows.is_named(name) & (_account.is_bot == is_bot)
+            )
         return session
 
     async def log_in(self, name: str, password: str) -> Session:
@@ -118,17 +121,22 @@ class Credentials:
     ) -> None:
         """Sets the password. Replacing one revokes the other tokens, unless they are to be kept."""
 
-        def first_call(connection: Connection) -> FirstCall | None:
-            return secret.first_call(connection, self._now()) if secret else None
-
+        if await self._is_repeat(viewer, new, secret):
+            return
         try:
             await self._change_password(viewer, new, current, keep_other_tokens, secret)
-        except Refused as refusal:
-            # Only now, since the first call may have been committed while this one was checked.
-            first = await self._database.read(first_call)
-            if first is None or refusal.code is not RefusalCode.FORBIDDEN:
+        except Refused:
+            # The first call may have been committed while this one was checked.
+            if not await self._is_repeat(viewer, new, secret):
                 raise
+
+    async def _is_repeat(self, viewer: Viewer, new: str, secret: RequestSecret | None) -> bool:
+        if secret is None:
+            return False
+        first = await self._database.read(partial(secret.first_call, now=self._now()))
+        if first:
             await self._check_repeat(first.player_id, new, _account.id == viewer.player_id)
+        return bool(first)
 
     async def _change_password(
         self,

@@ -15,6 +15,7 @@ from infra.database.tables import UtcDateTime, accounts, match_secrets
 from infra.errors import StorageUnavailable
 
 MAX_REWRITTEN_ROWS: Final = 50_000  # moves wait for a rewrite, so a larger table is left to VACUUM
+MAX_REWRITTEN_MESSAGES: Final = 5_000  # their rows are larger, and have more indexes
 CHECKPOINT_ATTEMPTS: Final = 20
 CHECKPOINT_MILLISECONDS: Final = 100
 
@@ -75,7 +76,8 @@ def _rewrite(connection: Connection, table: Table) -> None:
 
     `secure_delete` wipes a row, but not the copy left behind when a page was once split.
     """
-    if (connection.scalar(select(func.count()).select_from(table)) or 0) > MAX_REWRITTEN_ROWS:
+    most = MAX_REWRITTEN_MESSAGES if table is tables.messages else MAX_REWRITTEN_ROWS
+    if (connection.scalar(select(func.count()).select_from(table)) or 0) > most:
         return
     for statement in (
         f"CREATE TEMP TABLE kept AS SELECT * FROM {table.name}",

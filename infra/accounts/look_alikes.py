@@ -11,7 +11,8 @@ from confusable_homoglyphs.utils import load
 from infra.accounts.names import name_key
 
 _INVISIBLE: Final = re.compile("[\u200c-\u200e\ufe00-\ufe0f\U000e0100-\U000e01ef]")
-_INNER_CAPITAL_I: Final = re.compile("(?<=[a-z])I+")
+# Anywhere but in a word of capitals, or at the start of a word, as in Ian.
+_ODD_CAPITAL_I: Final = re.compile(r"(?<=[a-z])I+|(?<=[A-Z])I+(?=[a-z])|\bI\b")
 
 
 class Skeletons(NamedTuple):
@@ -26,10 +27,10 @@ class Skeletons(NamedTuple):
 
 
 def readings(name: str) -> set[Skeletons]:
-    """What a new name can be taken for. An I after a small letter reads as l, in any case."""
+    """What a new name can be taken for. An odd capital I also reads as l."""
     return {
         Skeletons.of(each)
-        for each in (name, _INNER_CAPITAL_I.sub(lambda run: "l" * len(run[0]), name))
+        for each in (name, _ODD_CAPITAL_I.sub(lambda run: "l" * len(run[0]), name))
     }
 
 
@@ -52,9 +53,12 @@ def _prototypes() -> dict[int, str]:
         _INVISIBLE.sub("", text): [_INVISIBLE.sub("", each["c"]) for each in alike]
         for text, alike in load("confusables.json").items()
     }
-    return {
-        ord(text): other
-        for text, (other, *more) in partners.items()
-        if len(text) == 1 and not more
-        if len(partners[other]) > 1 or len(other) > 1 or other < text
-    }
+    prototypes = {}
+    for text, (other, *more) in partners.items():
+        # Of two characters that have only each other, either will do.
+        is_prototype = (
+            more or len(text) > 1 or (len(other) == len(partners[other]) == 1 and text < other)
+        )
+        if not is_prototype:
+            prototypes[ord(text)] = other
+    return prototypes

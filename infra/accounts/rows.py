@@ -15,7 +15,8 @@ from infra.database.tables import accounts
 
 _account: Final = accounts.c
 
-# Writes a moderator's act down, in the transaction that carries it out.
+# Writes a moderator's act down, in the transaction that carries it out. It takes a lock, so call it
+# after locking an account, and before changing any other row, or two acts can deadlock.
 Record: TypeAlias = Callable[[Connection], None]
 
 IS_CLOSED: Final = or_(_account.banned_at.is_not(None), _account.erased_at.is_not(None))

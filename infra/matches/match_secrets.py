@@ -17,6 +17,8 @@ from infra.ids import new_id, plain_paste
 
 _columns = match_secrets.c
 _CODE: Final = re.compile("(?<![0-9a-f])[0-9a-f]{16}(?![0-9a-f])")
+_WINDOW: Final = re.compile("(?=([0-9a-f]{16}))")  # a word beside it may end in a to f
+MAX_WINDOWS: Final = 10
 
 
 class MatchDetails(NamedTuple):
@@ -71,8 +73,9 @@ class MatchSecrets:
     async def clear_title(self, match_id: MatchId, record: Callable[[Connection], None]) -> None:
         def change(connection: Connection) -> None:
             titled = _columns.match_id == match_id, _columns.title.is_not(None)
-            if connection.execute(update(match_secrets).where(*titled), {"title": None}).rowcount:
+            if connection.scalar(select(_columns.match_id).where(*titled)):
                 record(connection)
+                connection.execute(update(match_secrets).where(*titled), {"title": None})
 
         await self._database.write(change)
 
@@ -89,9 +92,9 @@ class MatchSecrets:
 
 
 def _codes_in(pasted: str) -> list[str]:
-    """What may be a code: in a link or a sentence, or alone and broken up by spaces or hyphens."""
+    """What may be a code: in a link or a sentence, perhaps broken up by spaces or hyphens."""
     text = plain_paste(pasted)
-    return _CODE.findall(text) or _CODE.findall(re.sub(r"[^\w=]", "", text))
+    return _CODE.findall(text) or _WINDOW.findall(re.sub(r"[^\w=]", "", text))[-MAX_WINDOWS:]
 
 
 def _same_request(host: PlayerId, request_id: str) -> ColumnElement[bool]:

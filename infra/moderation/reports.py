@@ -64,11 +64,15 @@ class Reports:
 
         await self._database.write(change)
 
-    async def page(self, limit: int | None, after: tuple[int, str] | None = None) -> list[Report]:
-        """Open reports, oldest first."""
+    async def page(
+        self, reader: PlayerId | None, limit: int | None, after: tuple[int, str] | None
+    ) -> list[Report]:
+        """Open reports, oldest first, but none about the reader."""
         order = _columns.filed, _columns.id
         query = select(reports).where(tuple_(*order) > (after or (0, "")))
-        query = query.order_by(*order).limit(limit)
+        query = (
+            query.where(_columns.player_id.is_distinct_from(reader)).order_by(*order).limit(limit)
+        )
         return await self._database.read(lambda db: [Report(*row) for row in db.execute(query)])
 
     async def find(self, report_id: str) -> Report | None:
@@ -82,7 +86,8 @@ class Reports:
 
     async def close(self, report_id: str, record: rows.Record) -> None:
         def change(connection: Connection) -> None:
-            if connection.execute(delete(reports).where(_columns.id == report_id)).rowcount:
-                record(connection)
+            record(connection)
+            if not connection.execute(delete(reports).where(_columns.id == report_id)).rowcount:
+                raise Refused(RefusalCode.NOT_FOUND, "that report has just been closed")
 
         await self._database.write(change)

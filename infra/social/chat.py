@@ -96,8 +96,9 @@ class Chat:
 
     async def delete(self, message_id: str, record: rows.Record) -> None:
         def change(connection: Connection) -> None:
-            if connection.execute(delete(messages).where(_columns.id == message_id)).rowcount:
-                record(connection)
+            record(connection)
+            if not connection.execute(delete(messages).where(_columns.id == message_id)).rowcount:
+                raise Refused(RefusalCode.NOT_FOUND, "that message has just been deleted")
 
         await self._database.write(change)
 

@@ -14,7 +14,13 @@ from pathlib import Path
 from domain.game.rules import GameLength, RuleSet
 from tests.support.accounts import appointed, done
 from tests.support.api import Game
-from tests.support.records import cancelled_table, finished_table, moderated_table, record_of
+from tests.support.records import (
+    cancelled_table,
+    declined_table,
+    finished_table,
+    moderated_table,
+    record_of,
+)
 from tests.support.servers import ThreadServer
 from tests.support.table import Table
 
@@ -38,6 +44,7 @@ def make_records(folder):
     designer = Table.started(4, players=3, rules=RuleSet.DESIGNER, length=GameLength.SHORT)
     tables = {"standard": finished_table(), "designer": designer.play_randomly()}
     tables |= {"cancelled": cancelled_table(), "moderated": moderated_table()}
+    tables["declined"] = declined_table()
     known = {path.read_bytes() for path in GOLDEN.glob("*/*.json")}
     for name, table in tables.items():
         if (record := record_of(table) + b"\n") not in known:

@@ -9,10 +9,14 @@ from playwright.sync_api import expect
 from tests.support.services import require
 
 TOOLS = Path(__file__).parents[1] / "web"
+ELSEWHERE = "ciub.test"  # a name for loopback that the browser does not trust as it does localhost
 LAPTOP = {"width": 1280, "height": 650}
+SMALL_PHONE = {"width": 320, "height": 568}
+LANDSCAPE = {"width": 740, "height": 340}
 PHONE = {"width": 360, "height": 740}
 MOVE = "{ notation kind card promote die dice target face color colors }"
-KEEP_OR_RETURN = re.compile(r"^(Keep (\d+|all)|Return \d+ dic?e)$")
+KEEP_OR_RETURN = r"^(Keep (\d+|all)|Return \d+ dic?e)$"
+POSITION = f"id status version board {{ activeSeat phase legalMoves {MOVE} }}"
 
 expect.set_options(timeout=30_000)
 
@@ -23,9 +27,37 @@ def npm_file(path):
     return found
 
 
+def clicks_for(move, can_claim):
+    """What to click for one of the API's moves: selectors, each with a pattern for its text."""
+    kind, die = move["kind"], move["die"]
+    if kind in ("KEEP", "RETURN"):
+        dice = [(f'[data-die="{code}"]', "") for code in move["dice"]]
+        return [*dice, (".actions button", KEEP_OR_RETURN)]
+    picks = [
+        kind == "BONUS" and move["color"] and can_claim and kind,
+        move["card"] and f"card {move['card']}",
+        move["promote"] and f"card {move['promote']}",
+        *([kind, f"die {die}"] if kind == "EXCHANGE" else [die and f"{kind} {die}"]),
+        move["target"] and f"die {move['target']}",
+        move["face"] and f"face {move['face']}",
+        *(f"color {color}" for color in [move["color"], *move["colors"]] if color),
+        (kind in ("MARK", "REMOVE", "ROLL", "END") or move["notation"] == "bonus") and kind,
+    ]
+    return [(f'[data-pick="{pick}"]', "") for pick in filter(None, picks)]
+
+
+def hasty_move(caller, match):
+    """Removing cards and claiming at once end a match in a few turns."""
+    for kind in ("REMOVE", "CLAIM", "END"):
+        for move in match["board"]["legalMoves"]:
+            if move["kind"] == kind:
+                return move
+    return caller.match(match["id"], f"board {{ suggestedMove {MOVE} }}")["board"]["suggestedMove"]
+
+
 class Visitor:
-    def __init__(self, browser, server, player=None, pace=0, **options):
-        self.url = server.url
+    def __init__(self, browser, server, player=None, pace=0, url=None, **options):
+        self.url = url or server.url
         self.problems = []
         stored = {"ciub.preferences": {"pace": pace}}
         if player:
@@ -33,7 +65,11 @@ class Visitor:
             stored["ciub.login"] = {"token": player.token, "player": me}
         items = [{"name": name, "value": json.dumps(value)} for name, value in stored.items()]
         self.context = browser.new_context(
-            storage_state={"origins": [{"origin": self.url, "localStorage": items}]},
+            storage_state={
+                "origins": [
+                    {"origin": re.match("[^/]+//[^/]+", self.url)[0], "localStorage": items}
+                ]
+            },
             device_scale_factor=0.5,  # the same layout, with a quarter of the painting
             **{"viewport": LAPTOP, "reduced_motion": "reduce", **options},
         )
@@ -58,7 +94,7 @@ class Visitor:
     @property
     def match_id(self):
         self.page.wait_for_url("**/#/matches/*")
-        return self.page.url.rsplit("/", 1)[1]
+        return self.page.url.rsplit("/", 1)[1].split("?")[0]
 
     def find(self, selector):
         return self.page.locator(selector)
@@ -71,8 +107,21 @@ class Visitor:
             self.button(name).click()
 
     def take_name(self, name):
-        self.page.get_by_label("Name").and_(self.find("input")).fill(name)
+        self.fill("Name", name)
         self.click("Continue")
+
+    def fill(self, label, text):
+        self.page.get_by_label(label).and_(self.find("input")).first.fill(text)
+
+    def tap_twice(self, locator):
+        """A double click on its bottom edge, slow enough for the page to answer in between."""
+        locator.scroll_into_view_if_needed()
+        box = locator.bounding_box()
+        self.page.mouse.move(box["x"] + box["width"] / 2, box["y"] + box["height"] - 3)
+        for count in (1, 2):
+            self.page.mouse.down(click_count=count)
+            self.page.mouse.up(click_count=count)
+            self.page.wait_for_timeout(200)
 
     def follow(self, name):
         self.page.get_by_role("link", name=name, exact=True).first.click()
@@ -85,25 +134,14 @@ class Visitor:
 
     def play(self, move):
         """Clicks what a person would, to make one of the API's moves."""
-        kind, die = move["kind"], move["die"]
-        if kind in ("KEEP", "RETURN"):
-            for code in move["dice"]:
-                self.find(f'[data-die="{code}"]').click()
-            self.find(".actions button").filter(has_text=KEEP_OR_RETURN).click()
-            return
-        if kind == "BONUS" and move["color"] and self.find('[data-pick="BONUS"]').count():
-            self.click("Take a die instead")
-        picks = [
-            move["card"] and f"card {move['card']}",
-            move["promote"] and f"card {move['promote']}",
-            *([kind, f"die {die}"] if kind == "EXCHANGE" else [die and f"{kind} {die}"]),
-            move["target"] and f"die {move['target']}",
-            move["face"] and f"face {move['face']}",
-            *(f"color {color}" for color in [move["color"], *move["colors"]] if color),
-            (kind in ("MARK", "REMOVE", "ROLL", "END") or move["notation"] == "bonus") and kind,
-        ]
-        for pick in filter(None, picks):
-            self.find(f'[data-pick="{pick}"]').click()
+        can_claim = self.find('[data-pick="BONUS"]').count() > 0
+        for selector, text in clicks_for(move, can_claim):
+            self.find(selector).filter(has_text=re.compile(text) if text else None).click()
+
+    def set_font_size(self, pixels):
+        """As in the browser's settings, which media queries follow too."""
+        self._tools = getattr(self, "_tools", None) or self.context.new_cdp_session(self.page)
+        self._tools.send("Page.setFontSizes", {"fontSizes": {"standard": pixels}})
 
     def scrolls(self, dimension):
         root = "document.documentElement"

@@ -34,10 +34,11 @@ class Nginx(Reachable):
     `sub_path` serves under /ciub. With `tls`, clients must trust the file `certificate`.
     """
 
-    def __init__(self, sub_path=False, strips=True, tls=False):
+    def __init__(self, sub_path=False, strips=True, tls=False, upgrades=True):
         found = shutil.which("nginx") or shutil.which("nginx", path="/usr/sbin")
         self.program = require(found, "nginx")
         self.sub_path, self.strips, self.tls = sub_path, strips, tls
+        self.upgrades = upgrades
         self.port = free_port()
         self.origin = f"{'https' if tls else 'http'}://127.0.0.1:{self.port}"
         self.url = self.origin + ("/ciub" if sub_path else "")
@@ -75,6 +76,8 @@ class Nginx(Reachable):
         site = _replace(site, "/etc/ssl/example.org", str(self.folder))
         if self.sub_path and not self.strips:
             site = _replace(site, "http://ciub/;", "http://ciub;")
+        if not self.upgrades:
+            site = re.sub(r"proxy_set_header (Upgrade|Connection) .*", "", site)
         return site if self.tls else re.sub(r" ssl(?=;)|ssl_certificate.*", "", site)
 
     def _make_certificate(self):

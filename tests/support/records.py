@@ -50,7 +50,7 @@ def rechain(record):
 
 @functools.cache
 def cancelled_table():
-    """With the other two, it has every type of event and every command but `expire`."""
+    """With the others, it has every type of event and every command but `expire`."""
     host, guest, third, fourth, _ = PLAYERS
     table = Table(2, rules=RuleSet.DESIGNER, turn_seconds=5)
     table.send(guest, commands.Join('"quoted" \\ entropy'), request_id="ciúb 🎲")
@@ -80,4 +80,11 @@ def moderated_table():
     table.send(host, commands.Start())
     table.play_randomly(10).send(None, commands.Expel(guest))
     table.play_randomly(10).send(None, commands.Expel(host))
+    return table
+
+
+@functools.cache
+def declined_table():
+    table = Table(5, rematch_of=finished_table().id)
+    table.send(PLAYERS[1], commands.Decline())
     return table

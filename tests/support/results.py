@@ -10,6 +10,7 @@ from sqlalchemy import insert
 from ciub.cli.demo_matches import DemoMatch, play_matches, store_match
 from domain.match import commands
 from domain.match.options import Options
+from domain.match.versions import rulebook_of
 from infra.database.tables import accounts
 from tests.support.play import await_counted
 
@@ -59,3 +60,24 @@ def fill(store, matches):
 
 def counted(server, match):
     await_counted(server.anonymous(), match.id)
+
+
+def reach(server, players, is_wanted, **options):
+    """Stores a running match in which the first player is on turn, in a position as wanted."""
+    rng, ids = random.Random(0), [player.id for player in players]
+    while True:
+        demo = DemoMatch(ids[0], Options(**options), now := datetime.now(UTC), rng)
+        for guest in ids[1:]:
+            demo.send(guest, commands.Join(), now)
+        demo.send(ids[0], commands.Start(), now)
+        while not demo.match.has_ended:
+            position = demo.match.position
+            legal = [str(move) for move in rulebook_of(demo.match).legal_moves(position)]
+            if position.active_seat == 0 and is_wanted(position, legal):
+                return fill(server.services.store, [demo])[0].match
+            demo.send(demo.match.on_turn.player, commands.Play(rng.choice(legal)), now)
+
+
+def offers(start):
+    """For `reach`: a legal move begins with these words."""
+    return lambda _, legal: any(move.startswith(start) for move in legal)

@@ -15,14 +15,16 @@ PLAYERS = [f"00000000-0000-4000-8000-00000000a00{seat}" for seat in range(5)]
 
 
 class Table:
-    def __init__(self, number=0, *, match_id=None, seed=None, host=PLAYERS[0], **options):
+    def __init__(
+        self, number=0, *, match_id=None, seed=None, host=PLAYERS[0], rematch_of=None, **options
+    ):
         self.id = match_id or str(uuid.UUID(int=number, version=4))
         self.seed = seed or hashlib.sha256(f"seed {number}".encode()).digest()
         self.random = random.Random(number)
         self.now = datetime(2026, 1, 1, tzinfo=UTC) + timedelta(hours=number)
         self.match = None
         self.entries = []
-        self.send(host, commands.Create(Options(**options)))
+        self.send(host, commands.Create(Options(**options), rematch_of))
 
     @classmethod
     def started(cls, number=0, *, players=2, entropy=None, **options):

@@ -3,7 +3,7 @@ import shutil
 import pytest
 from playwright.sync_api import sync_playwright
 
-from tests.support.browser import Visitor
+from tests.support.browser import ELSEWHERE, Visitor
 from tests.support.services import require
 
 
@@ -12,7 +12,10 @@ from tests.support.services import require
 def browser():
     chromium = require(shutil.which("chromium") or shutil.which("chromium-browser"), "chromium")
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=chromium, args=["--disable-gpu"])
+        yield playwright.chromium.launch(
+            executable_path=chromium,
+            args=["--disable-gpu", f"--host-resolver-rules=MAP {ELSEWHERE} 127.0.0.1"],
+        )
 
 
 @pytest.fixture

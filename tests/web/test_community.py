@@ -10,24 +10,20 @@ from tests.support.waiting import eventually
 RUDE = '<img src=x onerror="alert(1)"> idiot'
 
 
-def fill(visitor, label, text):
-    visitor.page.get_by_label(label, exact=False).and_(visitor.find("input")).first.fill(text)
-
-
 def test_a_message_is_reported_and_a_moderator_deals_with_it(sqlite_server, players, visit):
     await_counted(players[0], farmed := finished(players[::-1]))
     game = Game(players)
     ada, brendan = (visit(sqlite_server, player).open(f"matches/{game.id}") for player in players)
     ada.reaches(game.version)
     brendan.click("Chat")
-    fill(brendan, "Message", RUDE)
+    brendan.fill("Message", RUDE)
     brendan.click("Send")
     expect(brendan.find(".chat input")).to_have_value("")
     ada.click("Chat (1)")
     ada.sees(RUDE)
     assert ada.accessibility_findings() == []
     ada.click("Report")
-    fill(ada, "What is wrong?", "an insult")
+    ada.fill("What is wrong?", "an insult")
     ada.page.get_by_label("Also block").check()
     ada.click("Send the report")
     expect(ada.find(".messages")).to_have_count(0)
@@ -67,10 +63,10 @@ def test_a_block_is_set_on_a_players_page_and_lifted_from_the_account(
 def test_a_new_name_is_got_back_with_a_recovery_code(sqlite_server, players, visit):
     ada = visit(sqlite_server, players[0]).open()
     ada.click("Account: Ada", "Change my name")
-    fill(ada, "New name", "Brendаn")
+    ada.fill("New name", "Brendаn")
     ada.click("Change it")
     expect(ada.page.get_by_role("alert")).to_contain_text("look alike")
-    fill(ada, "New name", "Adah")
+    ada.fill("New name", "Adah")
     ada.click("Change it", "Account: Adah", "Recovery code", "Make a code")
     code = ada.page.get_by_label("Your recovery code").input_value()
 
@@ -81,7 +77,7 @@ def test_a_new_name_is_got_back_with_a_recovery_code(sqlite_server, players, vis
         ("Recovery code", code.lower()),
         ("New password", "secret"),
     ):
-        fill(elsewhere, label, text)
+        elsewhere.fill(label, text)
     elsewhere.click("Recover")
     expect(elsewhere.button("Account: Adah")).to_be_visible()
     assert name_of(players[0]) is None
@@ -95,11 +91,10 @@ def test_a_registration_whose_answer_is_lost_still_gets_its_name(sqlite_server, 
     expect(visitor.button("Account: Ciara")).to_be_visible()
 
 
-def test_the_rankings_can_leave_bots_out(sqlite_server, players, visit):
-    await_counted(players[0], finished(players))
-    done(players[0], "updateAccount", isBot=True)
-    visitor = visit(sqlite_server).open("rankings")
-    expect(visitor.find("tbody tr")).to_have_count(2)
-    visitor.page.get_by_label("Bots").uncheck()
-    expect(visitor.find("tbody tr")).to_contain_text(["Brendan"])
-    expect(visitor.find("tbody tr")).to_have_count(1)
+def test_a_guest_is_logged_in_again_once_a_ban_is_lifted(sqlite_server, players, visit):
+    moderator, ada = appointed(sqlite_server), visit(sqlite_server, players[0])
+    done(moderator, "banPlayer", playerId=players[0].id, reason="")
+    ada.open().sees("You are no longer logged in as Ada")
+    done(moderator, "unbanPlayer", playerId=players[0].id, reason="")
+    ada.page.reload()
+    expect(ada.button("Account: Ada")).to_be_visible()

@@ -5,20 +5,9 @@ import re
 from playwright.sync_api import expect
 
 from tests.support.api import Game
-from tests.support.browser import MOVE, PHONE
+from tests.support.browser import PHONE, POSITION, hasty_move
 from tests.support.damage import back_up
 from tests.support.waiting import eventually
-
-POSITION = f"status version board {{ activeSeat phase legalMoves {MOVE} }}"
-
-
-def hasty_move(caller, match):
-    """Removing cards and claiming at once end a match in a few turns."""
-    for kind in ("REMOVE", "CLAIM", "END"):
-        for move in match["board"]["legalMoves"]:
-            if move["kind"] == kind:
-                return move
-    return caller.match(match["id"], f"board {{ suggestedMove {MOVE} }}")["board"]["suggestedMove"]
 
 
 def click_through(visitor, caller, match_id, move, version):
@@ -32,9 +21,9 @@ def click_through(visitor, caller, match_id, move, version):
 
 def return_all_but_five(visitor, match):
     visitor.reaches(match["version"])
-    for move in match["board"]["legalMoves"][:5]:
+    for move in (going := match["board"]["legalMoves"][5:]):
         visitor.find(f'[data-die="{move["die"]}"]').click()
-    visitor.click(f"Return the other {len(match['board']['legalMoves']) - 5}")
+    visitor.click(f"Return {len(going)} {'die' if len(going) == 1 else 'dice'}")
     expect(visitor.find(".slot")).to_have_count(5)
 
 
@@ -53,7 +42,7 @@ def test_two_browsers_play_a_match_to_its_end_while_a_third_watches(sqlite_serve
     host.click("Start the match")
     watcher.sees("You are watching")
 
-    while (match := api.match(match_id, f"id {POSITION}"))["status"] == "PLAYING":
+    while (match := api.match(match_id, POSITION))["status"] == "PLAYING":
         mover = [host, guest][match["board"]["activeSeat"]]
         if match["board"]["phase"] == "REDUCING":
             return_all_but_five(mover, match)

@@ -6,7 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.support.api import Game
-from tests.support.browser import LAPTOP, PHONE
+from tests.support.browser import LAPTOP, SMALL_PHONE
 from tests.support.forgeries import change_a_face
 from tests.support.play import await_counted
 
@@ -43,7 +43,7 @@ def test_a_quick_match_leads_to_ratings_and_a_rematch(sqlite_server, players, vi
     ada.sees("Waiting for players")
     first = ada.match_id
     brendan.click("Quick match")
-    expect(ada.find(".clock")).to_contain_text(":")
+    expect(ada.find(".desk .clock")).to_contain_text(":")
     assert brendan.match_id == first
     assert ada.button("Hint").count() == 0
 
@@ -52,7 +52,7 @@ def test_a_quick_match_leads_to_ratings_and_a_rematch(sqlite_server, players, vi
     ada.click("Resign", "Yes, resign")
     expect(brendan.find(".winner .rating-change")).to_be_visible()
     rating = players[1].query("{ me { rating { value } } }")["me"]["rating"]["value"]
-    expect(brendan.find(".winner")).to_contain_text(f"Rating {rating:.2f} +{rating:.2f}")
+    expect(brendan.find(".winner")).to_contain_text(f"Rating rises from 0.00 to {rating:.2f}")
 
     ada.click("Rematch")
     brendan.click("Join the rematch")
@@ -69,7 +69,8 @@ def test_a_name_gets_a_password_and_comes_back(sqlite_server, players, visit):
     visitor.take_name("Ciara")
     visitor.click("Account: Ciara", "Log out")
     visitor.sees("Without a password you cannot come back")
-    visitor.page.get_by_label("New password").fill("open sesame")
+    visitor.click("Stay", "Account: Ciara")
+    visitor.fill("New password", "open sesame")
     visitor.click("Set password", "Account: Ciara", "Log out", "Log in")
 
     visitor.find('[name="name"]').fill("Ciara")
@@ -86,9 +87,10 @@ def test_a_player_whose_token_is_revoked_goes_on_watching(sqlite_server, players
     visitor.click("Roll")
     visitor.sees("rolled")
     game.mover.mutate("logOut", "refusal { code }")
+    visitor.sees("You are no longer logged in")
     visitor.sees("You are watching")
     game.play("resign", game.waiter)
-    visitor.sees("Everyone else resigned")
+    visitor.sees("Everyone else has left")
 
 
 def test_a_stale_token_and_a_wrong_link_end_in_plain_words(sqlite_server, players, visit):
@@ -152,7 +154,7 @@ def test_the_rankings_lead_to_a_player(sqlite_server, finished, visit):
     visitor.sees("100% of matches")
     expect(visitor.page.get_by_role("img", name="Rating over 1 match")).to_be_visible()
     visitor.follow("Cards")
-    expect(visitor.find(".spellbook > li")).to_have_count(32)
+    expect(visitor.find(".spellbook > li")).to_have_count(33)
     assert visitor.find(".spellbook .meter").count() >= 10
 
 
@@ -176,7 +178,7 @@ def test_names_and_titles_full_of_markup_stay_text(sqlite_server, players, visit
         assert visitor.find("main img").count() == 0
 
 
-@pytest.mark.parametrize(("viewport", "theme"), [(LAPTOP, "dark"), (PHONE, "light")])
+@pytest.mark.parametrize(("viewport", "theme"), [(LAPTOP, "dark"), (SMALL_PHONE, "light")])
 def test_every_screen_passes_axe_and_fits_its_window(
     sqlite_server, players, finished, visit, viewport, theme
 ):
@@ -190,7 +192,7 @@ def test_every_screen_passes_axe_and_fits_its_window(
     visitor = visit(sqlite_server, ada, viewport=viewport, color_scheme=theme)
 
     for path, clicks, landmark in [
-        ("", [], ".hero"),
+        ("", [], ".match-list"),
         ("", ["Create a table"], "dialog form"),
         (f"matches/{lobby}", [], ".chairs"),
         (f"matches/{game.id}", [], ".card-odds"),
@@ -207,5 +209,9 @@ def test_every_screen_passes_axe_and_fits_its_window(
         expect(visitor.find(landmark).first).to_be_visible()
         assert visitor.accessibility_findings() == [], landmark
         assert not visitor.scrolls("Width"), landmark
+        if viewport is SMALL_PHONE:
+            visitor.set_font_size(28)
+            assert not visitor.scrolls("Width"), f"{landmark}, in large text"
+            visitor.set_font_size(16)
         if viewport is LAPTOP and visitor.find(".table").count():
             assert not visitor.scrolls("Height"), landmark

@@ -1,9 +1,10 @@
 /** Taking a name, logging in, and getting an account back. */
 
-import { mutate, query, randomText } from "../client/http.js";
+import { fetchGraphQL, mutate, query, randomText } from "../client/http.js";
 import { amendLogin, credentials, loseLogin, me, setLogin } from "../client/session.js";
 import { h } from "../lib/dom.js";
 import { redraw } from "../lib/redraw.js";
+import { recall, remember } from "../lib/storage.js";
 import { PLAYER } from "../match/fields.js";
 import { closeDialog, openDialog } from "../shell/dialog.js";
 import { createForm, passwordField, textField } from "../shell/forms.js";
@@ -25,11 +26,31 @@ const anyOf = (words) => words[Math.floor(Math.random() * words.length)];
 /** Learns of a new name or appointment, and forgets a token that the server no longer knows. */
 export async function checkLogin() {
   const sender = credentials();
-  if (!me()) return;
+  if (!me()) return tryRefusedLogin();
   const { account } = await query(`{ account { isModerator player { ${PLAYER} } } }`);
   if (sender.authorization !== credentials().authorization) return;
   if (account) amendLogin(account);
   else loseLogin(sender);
+}
+
+async function tryRefusedLogin() {
+  const refused = recall(
+    "refused-login",
+    /** @type {import("../client/session.js").Login | null} */ (null),
+  );
+  if (!refused) return;
+  const sender = { authorization: `Bearer ${refused.token}` };
+  const answer = await fetchGraphQL(
+    { query: "{ me { id } }" },
+    "application/json",
+    AbortSignal.timeout(3000),
+    sender,
+  )
+    .then((response) => response.json())
+    .catch(() => null);
+  if (!answer?.data?.me || me()) return;
+  remember("refused-login", null);
+  setLogin(refused);
 }
 
 /**

@@ -85,11 +85,11 @@ async function post(request, patience) {
   }
 }
 
-/** @type {(request: object, accept: string, signal: AbortSignal) => Promise<Response>} */
-export const fetchGraphQL = (request, accept, signal) =>
+/** @type {(request: object, accept: string, signal: AbortSignal, sender?: object) => Promise<Response>} */
+export const fetchGraphQL = (request, accept, signal, sender = credentials()) =>
   fetch("graphql", {
     method: "POST",
-    headers: { "content-type": "application/json", accept, ...credentials() },
+    headers: { "content-type": "application/json", accept, ...sender },
     body: JSON.stringify(request),
     signal,
   });

@@ -34,6 +34,7 @@ export const lostLogin = () => lostName;
 export function loseLogin(refused) {
   if (!login || refused.authorization !== credentials().authorization) return;
   const { name } = login.player;
+  remember("refused-login", login); // it may be an account's only key, and a ban can be lifted
   setLogin(null);
   lostName = name;
 }

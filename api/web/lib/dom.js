@@ -83,7 +83,7 @@ function update(element, view) {
     if (view.props[name] !== before?.props[name]) setProp(element, name, view.props[name]);
   }
   render(element, view.children);
-  if (!before) view.props.mounted?.(element);
+  if (!before && view.props.mounted) view.props.mounted(element);
 }
 
 /** @type {(element: HTMLElement, name: string, value: any) => void} */

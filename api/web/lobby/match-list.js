@@ -21,7 +21,7 @@ export const matchList = (matches, ifNone, ending) =>
 /** @type {(match: ListedMatch, ending: Child) => View} */
 function line(match, ending) {
   const names = listed(match.players.map(({ name }) => name));
-  const title = titleOf(match);
+  const title = titleOf(match) ?? ("rematchOf" in match && match.rematchOf ? "Rematch" : null);
   return h(
     "li",
     { key: match.id },

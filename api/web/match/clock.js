@@ -6,7 +6,7 @@ import { h } from "../lib/dom.js";
 import { redraw } from "../lib/redraw.js";
 import { countdown } from "../lib/words.js";
 
-let tick = 0;
+let isTickDue = false;
 
 /** @param {OwnMatch} match */
 export const secondsLeft = ({ board }) =>
@@ -37,8 +37,10 @@ export const clock = (match) =>
 
 /** For as long as a view looks at the time, the page is drawn again each second. */
 function keepTicking() {
-  tick ||= setTimeout(() => {
-    tick = 0;
+  if (isTickDue) return;
+  isTickDue = true;
+  setTimeout(() => {
+    isTickDue = false;
     redraw();
   }, 1000);
 }

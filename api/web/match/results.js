@@ -111,13 +111,10 @@ export class Results {
 
 /** @param {RatingChange} change */
 function ratingChange({ before, after }) {
-  const gain = after.value - before.value;
+  const [style, verb] = after.value < before.value ? ["down", "falls"] : ["up", "rises"];
   return h(
     "span.rating-change",
-    h(
-      gain < 0 ? "strong.down" : "strong.up",
-      `Rating ${gain < 0 ? "down" : "up"} ${decimal(Math.abs(gain))}`,
-    ),
-    ` to\u00a0${decimal(after.value)}`,
+    `Rating ${verb} from\u00a0${decimal(before.value)} to\u00a0`,
+    h(`strong.${style}`, decimal(after.value)),
   );
 }

@@ -46,14 +46,13 @@ export async function loadBoard(wanted, { signal, memory }) {
   return { wanted, choice, entries, own };
 }
 
-/** @type {(board: Awaited<ReturnType<typeof loadBoard>>, choose: (changes: Choice) => void) => Child} */
-export function boardView({ choice, entries, own }, choose) {
+/** @type {(board: Awaited<ReturnType<typeof loadBoard>>) => Child} */
+export function boardView({ choice, entries }) {
   const measures = MEASURES.toSorted(
     ([one], [other]) => Number(other === choice.by) - Number(one === choice.by),
   );
   const headings = ["Rank", "Player", ...measures.map(([, name]) => name)];
   return [
-    own && ownRank(own, choose),
     entries.nodes.length
       ? dataTable(
           "Leaderboard",
@@ -76,7 +75,7 @@ export function boardView({ choice, entries, own }, choose) {
 }
 
 /** @type {(own: any, choose: (changes: Choice) => void) => Child} */
-function ownRank({ leaderboard, me: player }, choose) {
+export function ownRank({ leaderboard, me: player }, choose) {
   const [entry] = leaderboard.nodes;
   if (entry)
     return h("p.own-rank", "Your rank is ", h("b", entry.rank), ` of ${leaderboard.totalCount}.`);

@@ -86,19 +86,27 @@ export function controls(choice, choose) {
   const switches = Object.fromEntries(
     Object.keys(SWITCHES).map((name) => [name, choice[name] ?? "0"]),
   );
+  const chosen = Object.entries(OPTIONS).map(
+    ([name, [, values]]) => values.find(([value]) => value === choice[name])?.[1],
+  );
   return h(
-    "div.filters",
-    Object.entries(OPTIONS).map(([name, [label, values]]) =>
-      segments(label, name, values, choice[name], (value) => choose({ [name]: value })),
-    ),
+    "details.choice",
+    { open: !matchMedia("(width < 40rem), (height < 34rem)").matches },
+    h("summary", `${chosen.join(" · ")} ${choice.players ? "players" : "table"}`),
     h(
-      "fieldset.field",
-      h("legend", "Also show"),
+      "div.filters",
+      Object.entries(OPTIONS).map(([name, [label, values]]) =>
+        segments(label, name, values, choice[name], (value) => choose({ [name]: value })),
+      ),
       h(
-        "div.switches",
-        Object.entries(SWITCHES).map(([name, label]) =>
-          checkbox(label, name, choice[name] === "1", (on) =>
-            choose({ ...switches, [name]: on ? "1" : "0" }),
+        "fieldset.field",
+        h("legend", "Also show"),
+        h(
+          "div.switches",
+          Object.entries(SWITCHES).map(([name, label]) =>
+            checkbox(label, name, choice[name] === "1", (on) =>
+              choose({ ...switches, [name]: on ? "1" : "0" }),
+            ),
           ),
         ),
       ),

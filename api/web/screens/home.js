@@ -28,7 +28,7 @@ export async function homeScreen({ signal, fail }) {
     redraw();
   };
   subscribe({ document: `subscription { lobbyUpdates${LOBBIES} }`, next, failed: fail }, signal);
-  return { title: () => "", view: () => view(lists), shows: () => true };
+  return { title: () => "", view: () => view(lists), shows: () => scrollY < innerHeight / 4 };
 }
 
 /** @param {Record<string, {nodes: ListedMatch[]}>} lists */

@@ -3,7 +3,7 @@
 import { query } from "../client/http.js";
 import { h } from "../lib/dom.js";
 import { redraw } from "../lib/redraw.js";
-import { boardView, loadBoard } from "../rankings/board.js";
+import { boardView, loadBoard, ownRank } from "../rankings/board.js";
 import { choiceIn, controls } from "../rankings/choice.js";
 import { createForm, textField } from "../shell/forms.js";
 import { go, setAddress } from "../shell/router.js";
@@ -44,8 +44,9 @@ export async function rankingsScreen(visit) {
           finder("Find", textField("A player’s name", { name: "name", required: true })),
         ),
       ),
+      shown.own && ownRank(shown.own, choose),
       controls({ ...shown.choice, ...wanted }, choose),
-      h("section.panel.sheet.leaderboard", boardView(shown, choose)),
+      h("section.panel.sheet.leaderboard", boardView(shown)),
     );
   return { title: () => "Rankings", view };
 }

@@ -48,7 +48,12 @@ function slot({ board, turn, thrown, pointed }, die, place) {
   // A new key makes a new element, which starts the animation again.
   const art = h(
     "span.throw",
-    { key: tumbling ? board.version : "", class: { tumbling }, style: { "--place": place } },
+    {
+      key: tumbling ? board.version : "",
+      class: { tumbling },
+      style: { "--place": place },
+      mounted: turn && tumbling && showHand,
+    },
     dieArt(die.color, die.face),
   );
   return h(
@@ -109,3 +114,7 @@ function actions(turn, die) {
   });
   return buttons.length > 0 && buttons;
 }
+
+/** @param {HTMLElement} die On a small phone, what was just thrown may lie below the screen. */
+const showHand = (die) =>
+  queueMicrotask(() => die.closest(".hand")?.scrollIntoView({ block: "nearest" }));

@@ -12,7 +12,7 @@ from ciub.cli.moderating import (
 )
 from ciub.cli.options import WholeNumber
 from domain.printable import printable
-from infra.ids import parse_id
+from infra.ids import match_id_in_link, parse_id
 
 
 @click.command()
@@ -23,7 +23,9 @@ from infra.ids import parse_id
 @on_the_database
 async def acts(services: Services, about: str | None, last: int) -> None:
     """List what the moderators and the operator have done, newest first. Times are in UTC."""
-    subject = about and (parse_id(about) or (await find_player(services, about)).id)
+    subject = about and (
+        parse_id(about) or match_id_in_link(about) or (await find_player(services, about)).id
+    )
     for act in await moderation.list_acts(services, OPERATOR, last, None, subject):
         target = (
             await name_of(services, act.player_id) if act.player_id else f"match {act.match_id}"

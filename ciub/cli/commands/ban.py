@@ -15,7 +15,8 @@ from ciub.cli.moderating import (
     reason_option,
     recount,
 )
-from infra.accounts.accounts import REVOCATION_SECONDS
+from domain.match.ids import MatchId
+from infra.accounts.accounts import REVOCATION_SECONDS, Profile
 
 
 @click.command()
@@ -37,11 +38,19 @@ async def ban(services: Services, player: str, void: bool, undo: bool, reason: s
         await moderation.unban(services, OPERATOR, profile.id, reason)
         click.echo(f"{named(profile)} is not banned any more")
         return
+    if void and profile.is_deleted:
+        _, voided = await moderation.ban(services, OPERATOR, profile.id, reason, void=True)
+    else:
+        voided = await _ban(services, profile, reason, void)
+    if void:
+        click.echo(f"voided {matches(len(voided))}")
+        await recount(services)
+
+
+async def _ban(services: Services, profile: Profile, reason: str, void: bool) -> list[MatchId]:
     first = await moderation.ban(services, OPERATOR, profile.id, reason)
     # Until then a server may still trust a token, and the player could take another seat.
     await asyncio.sleep(REVOCATION_SECONDS)
     left, voided = await moderation.ban(services, OPERATOR, profile.id, reason, void=void)
     click.echo(f"{named(profile)} is banned, and has left {matches(len(first.left + left))}")
-    if void:
-        click.echo(f"voided {matches(len(voided))}")
-        await recount(services)
+    return voided

@@ -37,3 +37,12 @@ def test_who_can_be_blocked_and_how_many(sqlite_server, monkeypatch):
         refusal(ada, "blockPlayer", playerId=id) for id in (ada.id, "?", eve.id, bob.id, eve.id)
     ]
     assert codes == ["INVALID_INPUT", "NOT_FOUND", None, "RATE_LIMITED", None]
+
+
+def test_no_way_into_a_rematch_gets_round_a_block(sqlite_server):
+    players = host, ada, eve = list(map(sqlite_server.register, ("Cy", "Ada", "Eve")))
+    earlier = finished(players)
+    offer = host.must("rematch", matchId=earlier)["id"]
+    ada.must("rematch", matchId=earlier)
+    done(ada, "blockPlayer", playerId=eve.id)
+    assert refusal_code(eve, "joinMatch", matchId=offer) == "FORBIDDEN"

@@ -20,6 +20,7 @@ def look_alike(taken, new):
     ("taken", "new"),
     [
         ("Willow", "WiIIow"), ("WiIIow", "Willow"), ("Willow", "wiIIow"), ("Willow", "wi11ow"),
+        ("alice", "AIice"), ("Easy Bot 1", "Easy bot I"),
         ("Bob", "B0B"), ("Tom", "Torn"), ("Ape", "Аре"), ("Ape", "аре"), ("Ada ❤", "Аdа ❤\ufe0f"),
     ],
 )  # fmt: skip
@@ -34,7 +35,7 @@ def test_names_that_look_alike(taken, new):
         ("Ian", "Lan"),
         ("Lila", "Lily"),
         ("Zoe", "Zoë"),
-        ("Mali", "Mail"),
+        ("Mall", "MAIL"),
         ("Ада", "Ada"),
     ],
 )

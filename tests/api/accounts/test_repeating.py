@@ -31,6 +31,7 @@ def test_only_the_same_request_with_the_same_secret_is_a_repeat(sqlite_server):
         ({"requestSecret": SECRET.upper()}, "NAME_TAKEN"),
         ({"requestSecret": None}, "NAME_TAKEN"),
         ({"requestSecret": "guessable"}, "INVALID_INPUT"),
+        ({"isBot": True}, "REQUEST_ID_REUSED"),
         ({"name": "Bob"}, "REQUEST_ID_REUSED"),
         ({"password": "another"}, "REQUEST_ID_REUSED"),
         ({"password": None}, "REQUEST_ID_REUSED"),
@@ -54,5 +55,12 @@ def test_a_password_is_set_once_however_often_that_is_asked(server):
 
     assert refusal(ada, "setPassword", **change) is None
     assert name_of(laptop) == "Ada"
-    assert refusal(ada, "setPassword", **change | {"newPassword": "a third"}) == "REQUEST_ID_REUSED"
+    assert (
+        refusal(
+            ada,
+            "setPassword",
+            **change | {"currentPassword": "the second", "newPassword": "a third"},
+        )
+        == "REQUEST_ID_REUSED"
+    )
     assert refusal(ada, "setPassword", **change | {"requestSecret": None}) == "FORBIDDEN"

@@ -1,6 +1,11 @@
+from functools import partial
+
+from api.usecases import moderation
+from api.usecases.permissions import OPERATOR
 from infra.moderation import reports
-from tests.support.accounts import done, refusal
+from tests.support.accounts import appointed, done, refusal
 from tests.support.api import Game
+from tests.support.play import at_once
 from tests.support.wire import problem
 
 REPORTS = """{ reports { nodes {
@@ -49,3 +54,28 @@ def test_nobody_can_expose_the_chat_of_others_or_flood_the_moderators(sqlite_ser
     monkeypatch.setattr(reports, "MAX_OPEN_REPORTS", 2)
     codes = [refusal(eve, "reportPlayer", playerId=ada.id, reason=reason) for reason in "abca"]
     assert codes == [None, None, "RATE_LIMITED", None]
+
+
+def test_a_removed_guest_can_report_the_host_and_a_moderator_sees_none_about_themselves(
+    sqlite_server,
+):
+    host, ada = appointed(sqlite_server, "Host"), sqlite_server.register("Ada")
+    id = ada.must("joinMatch", matchId=host.must("createMatch")["id"])["id"]
+    sent = host.mutate("sendMessage", "message { id }", matchId=id, text="Idiot")["message"]["id"]
+    host.must("removePlayer", matchId=id, playerId=ada.id)
+    done(ada, "reportMessage", messageId=sent, reason="")
+    assert [
+        len(each.query(REPORTS)["reports"]["nodes"]) for each in (host, appointed(sqlite_server))
+    ] == [0, 1]
+
+
+def test_closing_a_report_and_erasing_its_player_do_not_deadlock(postgres_url, serve):
+    server = serve(postgres_url)
+    moderator, ada = appointed(server), server.register("Ada")
+    for number in range(3):
+        eve = server.register(f"Eve {number}")
+        done(ada, "reportPlayer", playerId=eve.id, reason="")
+        [report] = moderator.query(REPORTS)["reports"]["nodes"]
+        erase = partial(server.call, moderation.erase(server.services, OPERATOR, eve.id))
+        close = partial(refusal, moderator, "closeReport", reportId=report["id"], reason="")
+        assert at_once([erase, close]) in ([None, None], [None, "NOT_FOUND"])

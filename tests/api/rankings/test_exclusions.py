@@ -124,6 +124,7 @@ def test_a_ban_with_voids_undoes_a_farm_of_wins_and_the_matches_that_go_on(serve
     assert board(ada)[0] == (1, "Eve")
 
     done(moderator, "banPlayer", playerId=eve.id, reason="farming", voidMatches=True)
+    assert trio.id not in str(pages(ada, "voids", "matchId"))
     trio.play("resign", ada)
 
     settled(server)

@@ -58,7 +58,7 @@ def test_only_those_seated_see_the_code(sqlite_server):
         "https://mail.example/out?to=https%3A%2F%2Fciub.example%2F%23%2Fm%3Finvitation%3D{code}&x=1",
         "https://ciub.example/#/matches/{id}?invitation={code:.7}\r\n{rest}",
         " “{upper}” ",
-        "{code:.7} - {rest}",
+        "Code: {code:.7} - {rest}",
     ],
 )
 def test_an_invitation_is_accepted_as_people_paste_it(sqlite_server, pasted):

@@ -1,5 +1,6 @@
 from functools import partial
 
+from api.usecases import rematch
 from tests.support.api import Game
 from tests.support.play import at_once, await_status, finished, refusal_code
 
@@ -60,3 +61,32 @@ def test_a_rematch_needs_a_finished_match_and_can_be_called_off(sqlite_server):
     game.play("resign")
     ada.must("cancelMatch", matchId=ada.must("rematch", matchId=game.id)["id"])
     assert refusal_code(bob, "rematch", matchId=game.id) == "WRONG_STATUS"
+
+
+def test_a_declined_rematch_leads_to_a_new_table_for_the_same_players(server, monkeypatch):
+    monkeypatch.setattr(rematch, "MAX_OFFERS", 2)
+    ada, bob, eve = map(server.register, ("Ada", "Bob", "Eve"))
+    first = ada.must("rematch", matchId=finished([ada, bob]))["id"]
+    for caller, code in (
+        (eve, "FORBIDDEN"),
+        (ada, "ALREADY_JOINED"),
+        (bob, None),
+        (bob, "WRONG_STATUS"),
+    ):
+        assert refusal_code(caller, "declineMatch", matchId=first) == code
+    assert ada.match(first, "cancelReason verification { valid }") == {
+        "cancelReason": "DECLINED",
+        "verification": {"valid": True},
+    }
+    assert refusal_code(bob, "declineMatch", matchId=ada.must("createMatch")["id"]) == "FORBIDDEN"
+
+    assert refusal_code(eve, "rematch", matchId=first) == "FORBIDDEN"
+    second = ada.must("rematch", matchId=first)["id"]
+    with bob.subscription("subscription { myMatchUpdates { id status } }") as updates:
+        assert next(updates) == {"id": second, "status": "OPEN"}
+        assert [
+            each.match(second, "joinRefusal { code }")["joinRefusal"] for each in (bob, eve)
+        ] == [None, {"code": "FORBIDDEN"}]
+        ada.must("leaveMatch", matchId=second)
+        assert next(updates) == {"id": second, "status": "CANCELLED"}
+    assert refusal_code(bob, "rematch", matchId=second) == "WRONG_STATUS"

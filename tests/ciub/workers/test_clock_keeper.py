@@ -209,3 +209,12 @@ def test_draining_is_downtime_though_another_replica_is_up(sqlite_url, serve, mo
     monkeypatch.setattr(sockets, "drain", slow_drain)
     leaving.close()
     assert_got_a_fresh_clock(staying, game, 2, due)
+
+
+def test_a_lobby_with_long_turns_waits_for_one_turn(sqlite_url, serve):
+    ada = serve(sqlite_url, lobby_idle_seconds=1).register("Ada")
+    slow, quick = (ada.must("createMatch", turnSeconds=n)["id"] for n in (86_400, 3600))
+    await_status(ada, quick, "CANCELLED")
+    created, closes = map(datetime.fromisoformat, ada.match(slow, "createdAt closesAt").values())
+    assert closes - created == timedelta(days=1)
+    assert ada.match(quick, "closesAt") == {"closesAt": None}

@@ -48,6 +48,15 @@ def test_voiding_ends_with_the_ratings_counted(server, run):
     assert [line.split()[2] for line in run("acts", first).splitlines()] == ["RESTORE", "VOID"]
 
 
+def test_deleting_the_account_does_not_save_a_cheats_matches(server, run):
+    eve, ada = map(server.register, ("Eve", "Ada"))
+    farmed = finished([ada, eve])
+    done(eve, "deleteAccount")
+    assert run("ban", eve.id, "--void").startswith("voided 1 match\n")
+    run("moderator", "Ada")
+    assert refusal(ada, "restoreMatch", matchId=farmed, reason="") == "FORBIDDEN"
+
+
 def test_an_appointment_counts_at_once(server, run):
     ada, eve = map(server.register, ("Ada", "Eve"))
     assert name_of(ada) == "Ada"  # so the server has cached her token

@@ -1,0 +1,17 @@
+"""Finding the match that a use case is about."""
+
+from api.services import Services
+from domain.match.ids import MatchId
+from domain.match.state import Match
+from domain.refusals import RefusalCode, Refused
+from projections.boards import Boards
+
+
+async def find_match(services: Services, match_id: MatchId) -> Match:
+    """The match as it is now. Raises `Refused` if there is none."""
+    found = await services.projector[Boards].current([match_id], services.matches)
+    if isinstance(match := found.get(match_id), Exception):
+        raise match
+    if match is None:
+        raise Refused(RefusalCode.NOT_FOUND, "there is no such match")
+    return match

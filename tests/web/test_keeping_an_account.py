@@ -1,0 +1,68 @@
+"""Logging out, deleting an account, and a log-in that ends elsewhere."""
+
+from playwright.sync_api import expect
+
+from tests.support.accounts import done, log_in, name_of
+from tests.support.api import Game
+
+
+def test_an_account_is_deleted_after_a_confirmation(sqlite_server, players, visit):
+    Game(players)
+    visitor = visit(sqlite_server, players[0]).open()
+    visitor.click("Account: Ada", "Delete my account")
+    visitor.sees("You resign 1 match.")
+    visitor.fill("to confirm", "no")
+    visitor.click("Delete it for good")
+    expect(visitor.page.get_by_role("alert")).to_be_visible()
+    assert name_of(players[0]) == "Ada"
+    visitor.fill("to confirm", " Delete")
+    visitor.click("Delete it for good")
+    visitor.sees("The account Ada is deleted.")
+    assert name_of(players[0]) is None and visitor.find(".alert").count() == 0
+
+
+def test_a_double_click_loses_no_name_and_a_guests_table_goes_with_the_guest(
+    sqlite_server, players, visit
+):
+    lobby = players[0].must("createMatch")["id"]
+    visitor = visit(sqlite_server, players[0]).open()
+    visitor.click("Account: Ada")
+    # Wherever the next button appears, make it the one that the second click hits.
+    visitor.page.evaluate("""new MutationObserver(() => {
+        const buttons = [...document.querySelectorAll("button")];
+        const button = buttons.find((each) => each.textContent.endsWith("for good"));
+        if (button) Object.assign(button.style, { position: "fixed", inset: 0 });
+    }).observe(document.body, { childList: true, subtree: true })""")
+    visitor.tap_twice(visitor.button("Log out"))
+    visitor.sees("You leave 1 table.")
+    assert name_of(players[0]) == "Ada"
+
+    visitor.click("Log out for good")
+    expect(visitor.button("Log in")).to_be_visible()
+    assert players[1].match(lobby, "status") == {"status": "CANCELLED"}
+
+
+def test_a_password_changed_elsewhere_is_said_plainly(sqlite_server, visit):
+    visitor = visit(sqlite_server, sqlite_server.register("Ada", "the first")).open()
+    visitor.click("Account: Ada", "Change my name")
+    done(
+        log_in(sqlite_server, "Ada", "the first"),
+        "setPassword",
+        currentPassword="the first",
+        newPassword="the second",
+    )
+    visitor.page.keyboard.press("Enter")
+    visitor.sees("You are no longer logged in as Ada")
+    assert "Bearer" not in visitor.page.content()
+
+    visitor.click("Log in again")
+    visitor.fill("Name", "Ada"), visitor.fill("Password", "the second")
+    visitor.click("Show")
+    expect(visitor.find('[name="password"]')).to_have_attribute("type", "text")
+    held = []
+    visitor.page.route("**/graphql", lambda route: held.append(route), times=1)
+    visitor.find("dialog .primary").click()
+    expect(visitor.find("dialog .primary[aria-busy]")).to_be_visible()
+    held[0].continue_()
+    expect(visitor.button("Account: Ada")).to_be_visible()
+    assert visitor.find(".alert").count() == 0

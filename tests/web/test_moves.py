@@ -1,0 +1,148 @@
+"""Moves that are easy to get wrong, on small screens and over bad connections."""
+
+import re
+
+import pytest
+from playwright.sync_api import expect
+
+from api.usecases import clocks
+from api.usecases.permissions import SERVER
+from domain.game.rules import RuleSet
+from tests.support.api import Game
+from tests.support.browser import LANDSCAPE, PHONE, SMALL_PHONE
+from tests.support.results import offers, reach
+from tests.support.waiting import eventually
+
+
+@pytest.fixture
+def sit(sqlite_server, players, visit):
+    """Opens a match for Ada, in a position as wanted."""
+
+    def sit_down(is_wanted, viewport=PHONE, **options):
+        match = reach(sqlite_server, players, is_wanted, **options)
+        visitor = visit(sqlite_server, players[0], viewport=viewport).open(f"matches/{match.id}")
+        visitor.reaches(match.version)
+        return visitor, match
+
+    return sit_down
+
+
+def moves_after(player, match):
+    events = player.match(match.id, f"events(after: {match.version}) {{ move }}")["events"]
+    return [event["move"] for event in events if event["move"]]
+
+
+def test_returning_dice_says_how_many_and_offers_no_impossible_choice(sit, players):
+    visitor, match = sit(lambda at, _: at.phase == "REDUCING" and len(at.player.dice) > 10)
+    codes = [die.code for die in match.position.player.dice]
+    visitor.sees(f"pick {len(codes) - 5} dice to return")
+    for code in codes[5:]:
+        visitor.find(f'[data-die="{code}"]').click()
+    expect(visitor.find('[data-die][aria-pressed="false"]')).to_have_count(0)
+
+    visitor.click("Pick the 5 that stay")
+    for code in codes[-5:]:
+        expect(visitor.button("Keep these 5")).to_be_disabled()
+        visitor.find(f'[data-die="{code}"]').click()
+    visitor.click("Keep these 5")
+    assert eventually(lambda: moves_after(players[0], match)) == [f"return {' '.join(codes[:-5])}"]
+
+
+def test_a_move_shows_that_it_is_on_its_way_and_outlives_a_silence_and_a_fresh_clock(
+    sit, sqlite_server, players
+):
+    visitor, match = sit(offers("mark"))
+    visitor.page.route("**/graphql", lambda route: None, times=1)  # never answered
+    visitor.click("Roll")
+    expect(visitor.find(".sending")).to_be_visible()
+    sqlite_server.call(clocks.restart_clock(sqlite_server.services, SERVER, match))
+    visitor.sees("Pick the dice")
+    assert moves_after(players[0], match) == ["roll"]
+
+
+def test_two_quick_taps_on_one_colour_make_a_trade(sit, players):
+    visitor, match = sit(lambda _, legal: any(move.endswith("white white") for move in legal))
+    visitor.find('[data-pick^="TRADE"]').first.click()
+    visitor.tap_twice(visitor.find('.actions [data-pick="color WHITE"]'))
+    [move] = eventually(lambda: moves_after(players[0], match))
+    assert re.fullmatch(r"trade \w+ white white", move)
+
+
+def test_skipping_ahead_is_far_from_where_the_roll_will_be(sqlite_server, players, visit):
+    game = Game(players)
+    mover, visitor = (
+        game.mover,
+        visit(sqlite_server, game.waiter, pace=100).open(f"matches/{game.id}"),
+    )
+    visitor.reaches(game.version)
+    while game.mover is mover:
+        game.play_randomly(1)
+    skip = visitor.button("Skip ahead").bounding_box()
+    visitor.click("Skip ahead")
+    roll = visitor.button("Roll").bounding_box()
+    assert skip["y"] + 2 * skip["height"] < roll["y"]
+
+
+def test_a_skull_in_the_hand_is_named_and_pointed_at(sit):
+    def has_one_skull(at, legal):
+        faces = [die.face for die in at.player.hand]
+        return faces.count("skull") == 1 and len(faces) > 2 and all(faces) and "roll" not in legal
+
+    visitor, match = sit(has_one_skull, rules=RuleSet.DESIGNER)
+    skull, other, *_ = sorted(match.position.player.hand, key=lambda die: die.face != "skull")
+    visitor.button("Roll again").click(force=True)
+    expect(visitor.find(".complaint")).to_contain_text(
+        f"The {skull.color.lower()} die shows a skull"
+    )
+    expect(visitor.find(".pointed [data-die]")).to_have_attribute("data-die", skull.code)
+
+    visitor.find(f'[data-die="{other.code}"]').click()
+    expect(visitor.find(".actions .button")).to_have_text(["Keep 1", "Cancel"])
+    visitor.find(f'[data-die="{skull.code}"]').click()
+    expect(visitor.button("Keep 2 and roll")).to_be_visible()
+
+
+def test_a_phone_shows_a_card_by_the_name_that_a_refusal_uses(sit):
+    visitor, _ = sit(lambda at, legal: at.phase == "CLAIMING" and len(legal) == 7, SMALL_PHONE)
+    card = visitor.find(".bottom button").first
+    card.click(force=True)
+    expect(card).to_have_class(re.compile("pointed"))
+    expect(card.locator(".card-name")).to_be_visible()
+    expect(visitor.find(".complaint")).to_contain_text(card.locator(".card-name").inner_text())
+
+    visitor.find(".color-choices").scroll_into_view_if_needed()
+    tray, picker = (visitor.find(each).bounding_box() for each in (".tray", ".color-choices"))
+    assert 0 < tray["y"] < tray["y"] + tray["height"] <= picker["y"]
+
+
+@pytest.mark.parametrize("viewport", [PHONE, LANDSCAPE])
+def test_the_first_screen_has_what_a_turn_needs_and_then_the_result(sit, players, viewport):
+    visitor, match = sit(
+        lambda at, legal: at.turn < 3 and offers("swap")(at, legal), viewport, rated=False
+    )
+    for part in (".hand .held", ".desk .clock", ".bottom .card-frame", ".tip b"):
+        expect(visitor.find(part).first).to_be_in_viewport(ratio=0.9)
+    if viewport is PHONE:
+        assert visitor.find(".die-action").first.bounding_box()["height"] >= 44
+    visitor.find(".about").scroll_into_view_if_needed()
+    players[1].must("resign", matchId=match.id)
+    expect(visitor.find(".results h2").first).to_be_in_viewport()
+
+
+def test_hints_and_help_are_in_plain_words(sit, players):
+    visitor, match = sit(offers("swap"), rated=False)
+    die = next(die for die in match.position.player.hand if die.face == "swap")
+    hint = {"kind": "SWAP", "dice": [die.code], "color": "ORANGE", "colors": []}
+
+    def suggest(route):
+        if "suggestedMove" not in route.request.post_data:
+            return route.continue_()
+        return route.fulfill(json={"data": {"match": {"board": {"suggestedMove": hint}}}})
+
+    visitor.page.route("**/graphql", suggest)
+    visitor.click("Hint")
+    visitor.sees(f"would swap the {die.color.lower()} die for an orange die.")
+    visitor.click("How to play")
+    expect(visitor.find(".help")).to_contain_text(
+        re.compile("Reserving.*Replacing.*Exchanging.*Running out of time")
+    )
