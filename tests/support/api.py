@@ -106,8 +106,9 @@ class Game:
         self.random = random.Random(seed)
         host, *guests = self.players
         self.id = host.must("createMatch", **{"length": "SHORT", **options})["id"]
+        code = host.match(self.id, "invitationCode") if options.get("private") else {}
         for guest in guests:
-            guest.must("joinMatch", matchId=self.id)
+            guest.must("joinMatch", matchId=self.id, **code)
         self.match = host.must("startMatch", matchId=self.id)
 
     @property

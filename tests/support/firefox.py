@@ -3,6 +3,7 @@
 import json
 import shutil
 import subprocess
+from contextlib import ExitStack
 from itertools import count
 
 from websockets.sync.client import connect
@@ -32,6 +33,7 @@ class Firefox:
         lines = [f"user_pref({json.dumps(k)}, {json.dumps(v)});\n" for k, v in preferences.items()]
         (folder / "user.js").write_text("".join(lines))
         self.port, self.errors, self._ids = free_port(), [], count()
+        self._open = ExitStack()
         flags = ["--headless", "--profile", folder, "--remote-debugging-port", str(self.port)]
         self.process = subprocess.Popen(
             [program, *flags],
@@ -42,7 +44,9 @@ class Firefox:
 
     def open(self, url):
         address = f"ws://127.0.0.1:{self.port}/session"
-        self._socket = eventually(lambda: connect(address, proxy=None), ignoring=Exception)
+        self._socket = eventually(
+            lambda: self._open.enter_context(connect(address, proxy=None)), ignoring=Exception
+        )
         self._call("session.new", capabilities={})
         self._call("session.subscribe", events=["log.entryAdded"])
         self._tab = self._call("browsingContext.getTree")["contexts"][0]["context"]
@@ -70,6 +74,7 @@ class Firefox:
         self._call("input.releaseActions", context=self._tab)  # or the next is a double click
 
     def close(self):
+        self._open.close()
         self.process.kill()
         self.process.wait()
 

@@ -83,7 +83,7 @@ def test_a_match_is_played_against_two_replicas_under_a_path(
 
 
 def test_play_goes_on_over_plain_http_where_no_socket_gets_through(sqlite_server, players, visit):
-    game = Game(players)
+    game = Game(players, rated=False)
     with closing(Nginx(upgrades=False)) as nginx:
         nginx.start(sqlite_server)
         visitor = visit(nginx, players[1], url=nginx.url.replace("127.0.0.1", ELSEWHERE))

@@ -25,7 +25,7 @@ def test_the_seat_and_the_podium_say_why_a_player_left(sqlite_server, players, v
     visitor = visit(sqlite_server).open(f"matches/{demo.id}")
     for seat, why in ((late, "ran out of time"), (quitter, "resigned")):
         for place in (".seats", ".podium"):
-            expect(visitor.find(f"{place} .seat-{seat}")).to_contain_text(why)
+            expect(visitor.find(f"{place} li.seat-{seat}")).to_contain_text(why)
 
 
 def test_an_ending_that_was_rewritten_or_cut_off_is_noticed(sqlite_server, players, visit):

@@ -111,6 +111,7 @@ def test_a_rematch_can_be_declined_and_a_new_table_offered(sqlite_server, player
     brendan.click("Decline")
     ada.sees("A player declined the match.")
     ada.click("New table for the same players", "Close the table")
+    eventually(lambda: active(players[0]) == [])
     brendan.click("New table for the same players")
     ada.click("Join the rematch")
     for visitor in (ada, brendan):

@@ -1,6 +1,6 @@
 /** What a player can do about one of their matches, from any screen. */
 
-import { command, Refused, randomText } from "../client/http.js";
+import { command, query, Refused, randomText } from "../client/http.js";
 import { me } from "../client/session.js";
 import { h } from "../lib/dom.js";
 import { listed } from "../lib/words.js";
@@ -9,6 +9,8 @@ import { attempt, notify } from "../shell/notices.js";
 import { currentPath, go } from "../shell/router.js";
 import { take } from "./my-matches.js";
 import { isSearching, stopSearching } from "./quick-match.js";
+
+const NEXT_OFFER = "query($matchId: ID!) { match(id: $matchId) { rematch { id status } } }";
 
 /** @param {MatchSummary} match */
 export const opponentsOf = ({ players }) =>
@@ -23,9 +25,19 @@ async function act(name, input) {
 
 /** @param {string} matchId Of a finished match, or of a rematch that was cancelled. */
 export const askForRematch = (matchId) =>
-  attempt(async () =>
-    go(`matches/${(await act("rematch", { matchId, entropy: randomText() })).id}`),
-  );
+  attempt(async () => go(`matches/${(await rematchAfter(matchId)).id}`));
+
+/** @type {(matchId: string) => Promise<OwnMatch>} Steps over offers that have lapsed unseen. */
+async function rematchAfter(matchId) {
+  try {
+    return await act("rematch", { matchId, entropy: randomText() });
+  } catch (error) {
+    if (!(error instanceof Refused && error.code === "WRONG_STATUS")) throw error;
+    const { rematch } = (await query(NEXT_OFFER, { matchId })).match;
+    if (rematch?.status !== "CANCELLED") throw error;
+    return rematchAfter(rematch.id);
+  }
+}
 
 /** @param {OwnMatch} offer */
 export const offerButtons = ({ id, rematchOf }) => [
