@@ -98,7 +98,6 @@ def test_a_lagging_server_tells_of_nothing_that_was_over_before(sqlite_url, serv
     played_again = ada.must("rematch", matchId=finished([ada, bob]))
     bob.must("joinMatch", matchId=played_again["id"])
     bob.must("resign", matchId=played_again["id"])
-    again = ada.must("rematch", matchId=earlier)["id"]
     running = Game([ada, bob])
     if running.mover is bob:
         pass_the_turn(running)
@@ -106,6 +105,7 @@ def test_a_lagging_server_tells_of_nothing_that_was_over_before(sqlite_url, serv
         assert take(news) == [("MATCH_STARTED", running.id)]
         running.play("resign")
         assert take(news) == [("MATCH_ENDED", running.id)]
+        again = ada.must("rematch", matchId=earlier)["id"]
         lag.set()
         assert take(news) == [("REMATCH_OFFERED", again)]
 
