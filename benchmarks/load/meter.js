@@ -24,6 +24,8 @@ async function measure(extras = () => ({})) {
   const [start, cpuBefore] = [performance.now(), process.cpuUsage()];
   measuring = true;
   await sleep(options.seconds * 1e3);
+  // On a busy machine, a short window can pass before the first move is done.
+  for (let tenths = 0; !moves && tenths < 300; tenths++) await sleep(100);
   const seconds = (performance.now() - start) / 1e3;
   const { user, system } = process.cpuUsage(cpuBefore);
   latencies.sort((a, b) => a - b);
