@@ -2,6 +2,7 @@
 
 from api.services import Services
 from api.usecases.permissions import Caller, Role, requires
+from api.usecases.relations import require_no_block
 from domain.match import lobby
 from domain.match.commands import Join, Leave
 from domain.match.ids import MatchId, PlayerId
@@ -74,8 +75,8 @@ async def _check_welcome(services: Services, match_id: MatchId, player: PlayerId
     match = await _known(services, match_id)
     if match is None or player in match.players:
         return
-    if match.rematch_of and set(match.players) & await services.blocks.estranged(player):
-        raise Refused(RefusalCode.FORBIDDEN, "a block keeps you and one of the players apart")
+    if match.rematch_of:
+        await require_no_block(services, player, match.players)
     if await services.blocks.blocked_among(match.host, [player]):
         raise Refused(RefusalCode.FORBIDDEN, "the host keeps no seat for you at this table")
 

@@ -96,8 +96,10 @@ class _Inbox:
         recent = await services.projector[History].page(finished, RECENT_MATCHES, None)
         ids, rematches = [key.match_id for key in recent], set()
         for _ in range(MAX_OFFERS):
-            if ids := list((await services.secrets.rematches(ids)).values()) if ids else []:
-                rematches.update(ids)
+            if not ids:
+                break
+            ids = list((await services.secrets.rematches(ids)).values())
+            rematches.update(ids)
         if not rematches:
             return
         active = await services.projector.up_to_date(ActiveMatches)

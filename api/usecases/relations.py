@@ -1,5 +1,7 @@
 """Blocking a player, and lifting the block."""
 
+from collections.abc import Iterable
+
 from api.services import Services
 from api.usecases.permissions import Caller, Role, requires
 from domain.match.bot_players import ALL_BOTS
@@ -18,6 +20,14 @@ async def block_player(services: Services, caller: Caller, player_id: PlayerId) 
 async def unblock_player(services: Services, caller: Caller, player_id: PlayerId) -> None:
     """Lifts the caller's block of a player, if there is one."""
     await services.blocks.lift(caller.id, player_id)
+
+
+async def require_no_block(
+    services: Services, player_id: PlayerId, others: Iterable[PlayerId]
+) -> None:
+    """Raises `Refused` if a block, in either direction, keeps the player from one of the others."""
+    if not (await services.blocks.estranged(player_id)).isdisjoint(others):
+        raise Refused(RefusalCode.FORBIDDEN, "a block keeps you and one of the players apart")
 
 
 async def require_other_player(services: Services, caller: Caller, player_id: PlayerId) -> None:

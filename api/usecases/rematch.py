@@ -9,6 +9,7 @@ from msgspec.structs import replace
 from api.services import Services
 from api.usecases.hosting import open_lobby, room_for_bots
 from api.usecases.permissions import Caller, Role, requires
+from api.usecases.relations import require_no_block
 from api.usecases.repeats import earlier_result
 from domain.match import commands
 from domain.match.fairness import check_entropy
@@ -33,9 +34,8 @@ async def rematch(
     earlier = await _played_match(services, previous, player)
     later_id = (await services.secrets.rematches([match_id])).get(match_id)
     result = CommandResult(await services.matches.current(later_id) if later_id else None)
-    is_seated = result.match is not None and player in result.match.players
-    if not is_seated and set(earlier.players) & await services.blocks.estranged(player):
-        raise Refused(RefusalCode.FORBIDDEN, "a block keeps you and one of the players apart")
+    if result.match is None or player not in result.match.players:
+        await require_no_block(services, player, earlier.players)
     if result.match is None:
         result = await _open(services, earlier, match_id, player, request_id)
     match = result.match

@@ -41,7 +41,7 @@ async def find_player(services: Services, text: str) -> Profile:
     raise Refused(RefusalCode.NOT_FOUND, f"no player has the name or id {quoted(text)}")
 
 
-def find_match(text: str) -> MatchId:
+def match_id_in(text: str) -> MatchId:
     """The id in this text, which is one or is a link to the match."""
     if match_id := parse_match_id(text) or match_id_in_link(text):
         return match_id
@@ -56,7 +56,7 @@ async def name_of(services: Services, player_id: PlayerId) -> str:
     return named(await find_player(services, player_id))
 
 
-def matches(count: int) -> str:
+def so_many_matches(count: int) -> str:
     return f"{count} {'match' if count == 1 else 'matches'}"
 
 

@@ -50,21 +50,10 @@ export class Rematch {
     const last = this.#last ?? (match.standings && mySeat !== null ? match : null);
     if (!last) return null;
     const isThis = last.id === match.id;
-    if (isThis ? !match.standings : isLapsed(last)) {
-      return h(
-        "button.button.primary",
-        { onclick: askForRematch(last.id) },
-        icon("again"),
-        "New table for the same players",
-      );
+    if (isThis || isLapsed(last)) {
+      const words = isThis && match.standings ? "Rematch" : "New table for the same players";
+      return h("button.button.primary", { onclick: askForRematch(last.id) }, icon("again"), words);
     }
-    if (isThis)
-      return h(
-        "button.button.primary",
-        { onclick: askForRematch(last.id) },
-        icon("again"),
-        "Rematch",
-      );
     if (stageOf(last) === "offered") return offerButtons(last);
     return h("a.button", { href: `#/matches/${last.id}` }, "See the rematch");
   }

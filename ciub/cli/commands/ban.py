@@ -9,11 +9,11 @@ from api.usecases import moderation
 from api.usecases.permissions import OPERATOR
 from ciub.cli.moderating import (
     find_player,
-    matches,
     named,
     on_the_database,
     reason_option,
     recount,
+    so_many_matches,
 )
 from domain.match.ids import MatchId
 from infra.accounts.accounts import REVOCATION_SECONDS, Profile
@@ -43,7 +43,7 @@ async def ban(services: Services, player: str, void: bool, undo: bool, reason: s
     else:
         voided = await _ban(services, profile, reason, void)
     if void:
-        click.echo(f"voided {matches(len(voided))}")
+        click.echo(f"voided {so_many_matches(len(voided))}")
         await recount(services)
 
 
@@ -52,5 +52,6 @@ async def _ban(services: Services, profile: Profile, reason: str, void: bool) ->
     # Until then a server may still trust a token, and the player could take another seat.
     await asyncio.sleep(REVOCATION_SECONDS)
     left, voided = await moderation.ban(services, OPERATOR, profile.id, reason, void=void)
-    click.echo(f"{named(profile)} is banned, and has left {matches(len(first.left + left))}")
+    count = so_many_matches(len(first.left + left))
+    click.echo(f"{named(profile)} is banned, and has left {count}")
     return voided

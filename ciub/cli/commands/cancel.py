@@ -6,7 +6,7 @@ from api.services import Services
 from api.usecases import moderation
 from api.usecases.permissions import OPERATOR
 from ciub.cli.moderating import (
-    find_match,
+    match_id_in,
     on_the_database,
     reason_option,
 )
@@ -22,7 +22,7 @@ async def cancel(services: Services, match_id: str, reason: str) -> None:
     The cancellation is the match's last event, and changes no rating. A retired match keeps its
     rows, and no longer fails `ciub audit`. Servers may be running.
     """
-    parsed = find_match(match_id)
+    parsed = match_id_in(match_id)
     if await moderation.retire_if_damaged(services, OPERATOR, parsed):
         click.echo(f"match {parsed} is damaged, and now retired")
     elif refusal := (await moderation.cancel_any_match(services, OPERATOR, parsed, reason)).refusal:

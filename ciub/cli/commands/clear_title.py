@@ -6,7 +6,7 @@ from api.services import Services
 from api.usecases import moderation
 from api.usecases.permissions import OPERATOR
 from ciub.cli.moderating import (
-    find_match,
+    match_id_in,
     on_the_database,
     reason_option,
 )
@@ -18,6 +18,6 @@ from ciub.cli.moderating import (
 @on_the_database
 async def clear_title(services: Services, match_id: str, reason: str) -> None:
     """Delete the title that a host gave a match."""
-    parsed = find_match(match_id)
+    parsed = match_id_in(match_id)
     await moderation.clear_title(services, OPERATOR, parsed, reason)
     click.echo(f"match {parsed} has no title any more")

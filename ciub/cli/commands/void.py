@@ -6,7 +6,7 @@ from api.services import Services
 from api.usecases import moderation
 from api.usecases.permissions import OPERATOR
 from ciub.cli.moderating import (
-    find_match,
+    match_id_in,
     on_the_database,
     reason_option,
     recount,
@@ -25,7 +25,7 @@ async def void(services: Services, match_ids: tuple[str, ...], undo: bool, reaso
     Their records stay as they are. The ratings are then counted again, once, while play goes on.
     """
     act = moderation.restore_match if undo else moderation.void_match
-    for match_id in [find_match(each) for each in match_ids]:
+    for match_id in [match_id_in(each) for each in match_ids]:
         try:
             await act(services, OPERATOR, match_id, reason)
         except Refused as refusal:
