@@ -10,7 +10,7 @@ from starlette.responses import PlainTextResponse, Response
 from starlette.routing import Route, WebSocketRoute
 
 from api.execution.engine import Engine
-from api.routes import health, page, paths, records
+from api.routes import health, oauth, page, paths, records
 from api.schema import schema
 from api.services import Services
 from api.transport.gateway import Gateway
@@ -21,7 +21,7 @@ from api.transport.websocket import WebSocketEndpoint
 
 
 def create_app(services: Services, engine: Engine) -> Starlette:
-    """The application that serves GraphQL, the probes, records and the web page."""
+    """The application that serves GraphQL, the probes, records, OAuth and the web page."""
     gateway = Gateway(services, engine)
     app = paths.application(
         routes=[
@@ -30,12 +30,13 @@ def create_app(services: Services, engine: Engine) -> Starlette:
             Route("/schema.graphql", _download_schema),
             *health.ROUTES,
             *records.ROUTES,
+            *oauth.ROUTES,
             *page.ROUTES,
         ],
         middleware=[
             Middleware(PacedClients, services),
             Middleware(RequestIds),
-            *_cors(services.limits.cors_origins),
+            _cors(services.limits.cors_origins),
         ],
         public_url=services.public_url,
     )
@@ -51,19 +52,18 @@ async def drain(app: Starlette) -> None:
     await gateway.sockets.drain()
 
 
-def _cors(origins: tuple[str, ...]) -> list[Middleware]:
-    """The CORS middleware, if any origin is allowed.
+def _cors(origins: tuple[str, ...]) -> Middleware:
+    """The CORS middleware.
 
     It allows no credentials: a token travels in a header, and never in a cookie.
     """
-    cors = Middleware(
+    return Middleware(
         CORSMiddleware,
         allow_origins=origins,
         allow_methods=["GET", "POST"],
         allow_headers=["*"],
         expose_headers=["Retry-After", "Content-Disposition", "X-Request-Id"],
     )
-    return [cors] if origins else []
 
 
 async def _download_schema(request: Request) -> Response:

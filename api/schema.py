@@ -9,12 +9,14 @@ from strawberry.extensions import SchemaExtension
 from strawberry.schema.config import StrawberryConfig
 
 from api.accounts import roots as accounts
+from api.apps import roots as apps
 from api.common.date_time import DATE_TIME
 from api.game.components import ComponentQueries
 from api.library_internals import StrawberryExecutor
 from api.matches import roots as matches
 from api.matches.events import MatchEvent
 from api.moderation import roots as moderation
+from api.nodes import NodeQueries
 from api.players.player import PlayerQueries
 from api.rankings import roots as rankings
 
@@ -32,11 +34,13 @@ def _root(name: str, description: str, *parts: type) -> type:
 _QUERY: Final = _root(
     "Query",
     "Everything can be read without a token, except what is the caller's own, or for moderators.",
+    NodeQueries,
     PlayerQueries,
     *matches.QUERIES,
     ComponentQueries,
     *rankings.QUERIES,
     *accounts.QUERIES,
+    *apps.QUERIES,
     *moderation.QUERIES,
 )
 _MUTATION: Final = _root(
@@ -44,6 +48,7 @@ _MUTATION: Final = _root(
     "A mutation answers once its change is durable. An expected no comes back as `refusal`.",
     *accounts.MUTATIONS,
     *matches.MUTATIONS,
+    *apps.MUTATIONS,
     *moderation.MUTATIONS,
 )
 _SUBSCRIPTION: Final = _root(

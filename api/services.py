@@ -20,11 +20,13 @@ from infra.matches.match_cache import MatchCache
 from infra.matches.match_secrets import MatchSecrets
 from infra.moderation.moderation import Moderation
 from infra.moderation.reports import Reports
+from infra.oauth.apps import Apps
 from infra.scheduling.heavy_lane import HeavyLane
 from infra.scheduling.loop_scheduler import LoopScheduler
 from infra.social.blocks import Blocks
 from infra.social.chat import Chat
 from infra.store import Store
+from infra.webhooks.webhooks import Webhooks
 from projections.match_facts import MatchFacts
 from projections.player_matches import PlayerMatches
 from projections.projector import Projector
@@ -44,6 +46,8 @@ class Services:
     secrets: MatchSecrets
     commands: CommandPath
     accounts: Accounts
+    apps: Apps
+    webhooks: Webhooks
     blocks: Blocks
     chat: Chat
     moderation: Moderation

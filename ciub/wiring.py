@@ -14,6 +14,8 @@ from ciub.workers.bot_runner import BotRunner
 from ciub.workers.clock_keeper import ClockKeeper
 from ciub.workers.housekeeper import Housekeeper
 from ciub.workers.ratings_keeper import RatingsKeeper
+from ciub.workers.webhook_news import WebhookNews
+from ciub.workers.webhook_sender import WebhookSender
 from infra.accounts.accounts import Accounts
 from infra.concurrency.locks import Locks
 from infra.event_log.group_commit import GroupCommit
@@ -31,12 +33,14 @@ from infra.matches.match_cache import MatchCache
 from infra.matches.match_secrets import MatchSecrets
 from infra.moderation.moderation import Moderation
 from infra.moderation.reports import Reports
+from infra.oauth.apps import Apps
 from infra.scheduling.heavy_lane import HeavyLane
 from infra.scheduling.loop_scheduler import LoopScheduler
 from infra.scheduling.pacing import pace_subtasks
 from infra.social.blocks import Blocks
 from infra.social.chat import Chat
 from infra.store import Store
+from infra.webhooks.webhooks import Webhooks
 from projections.catalog import PROJECTIONS
 from projections.match_facts import MatchFacts
 from projections.player_matches import PlayerMatches
@@ -82,6 +86,8 @@ async def running(
             secrets=secrets,
             commands=CommandPath(store, matches, secrets, writer),
             accounts=accounts,
+            apps=Apps(store.database, accounts, settings.public_url),
+            webhooks=Webhooks(store, wakeups),
             blocks=Blocks(store.database),
             chat=Chat(store.database, wakeups, settings.limits.message_days),
             moderation=Moderation(store.database),
@@ -115,6 +121,8 @@ async def running(
                 projector.run(wakeups),
                 RatingsKeeper(services).run(),
                 Housekeeper(services).run(),
+                WebhookSender(services).run(),
+                losses.restarting(lambda: WebhookNews(services).run()),
                 losses.restarting(lambda: BotRunner(services, bots_lane).run()),
                 losses.restarting(lambda: ClockKeeper(services).run()),
             ]

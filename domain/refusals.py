@@ -1,54 +1,52 @@
-"""Refusals: the expected reasons to turn a request down. A refusal records nothing."""
+"""Refusals: the expected no to a request. A refusal records nothing."""
 
-from enum import StrEnum
+from string import Formatter
+from typing import Any, Final
 
+from domain.reasons import Reason, RefusalCode
 
-class RefusalCode(StrEnum):
-    """The kind of a refusal, for programs to act on."""
-
-    UNAUTHENTICATED = "UNAUTHENTICATED"
-    FORBIDDEN = "FORBIDDEN"
-    NOT_FOUND = "NOT_FOUND"
-    INVALID_INPUT = "INVALID_INPUT"
-    NAME_TAKEN = "NAME_TAKEN"
-    MATCH_FULL = "MATCH_FULL"
-    ALREADY_JOINED = "ALREADY_JOINED"
-    WRONG_STATUS = "WRONG_STATUS"
-    NOT_YOUR_TURN = "NOT_YOUR_TURN"
-    ILLEGAL_MOVE = "ILLEGAL_MOVE"
-    STALE_VERSION = "STALE_VERSION"
-    REQUEST_ID_REUSED = "REQUEST_ID_REUSED"
-    RATE_LIMITED = "RATE_LIMITED"
+LONGEST_PARAMETER: Final = 200
 
 
 class Refused(Exception):
-    """A request was turned down. `retry_after` is how many seconds to wait, if waiting helps."""
+    """A request was turned down. `retry_after` is how many seconds to wait, if waiting helps.
 
-    def __init__(self, code: RefusalCode, message: str, retry_after: float | None = None) -> None:
-        super().__init__(message)
-        self.code = code
-        self.message = message
+    It is worded only when read, since listing the legal moves makes many that nobody reads.
+    """
+
+    def __init__(
+        self, reason: Reason, /, retry_after: float | None = None, **values: object
+    ) -> None:
+        self.reason = reason
         self.retry_after = retry_after
+        self._values = values
+
+    def __str__(self) -> str:
+        return self.message
+
+    @property
+    def code(self) -> RefusalCode:
+        return self.reason.code
+
+    @property
+    def message(self) -> str:
+        return _Quoting().format(self.reason.sentence, **self.parameters)
+
+    @property
+    def parameters(self) -> dict[str, str]:
+        """The values that the message names, as text."""
+        return {name: _cut(str(value), LONGEST_PARAMETER) for name, value in self._values.items()}
 
 
-class InvalidInput(Refused):
-    """A value in the request is malformed or out of range."""
-
-    def __init__(self, message: str) -> None:
-        super().__init__(RefusalCode.INVALID_INPUT, message)
-
-
-class UnreadableMove(InvalidInput):
-    """The text is no move in any position."""
-
-
-class IllegalMove(Refused):
-    """The move is well formed, but the rules forbid it in this position."""
-
-    def __init__(self, message: str) -> None:
-        super().__init__(RefusalCode.ILLEGAL_MOVE, message)
+class _Quoting(Formatter):
+    def convert_field(self, value: Any, conversion: str | None) -> Any:
+        return quoted(value) if conversion else value
 
 
 def quoted(text: str, limit: int = 40) -> str:
     """A user's text, made short and printable enough to stand in a message."""
-    return repr(text if len(text) <= limit else text[:limit] + "…")
+    return repr(_cut(text, limit))
+
+
+def _cut(text: str, limit: int) -> str:
+    return text if len(text) <= limit else text[:limit] + "…"

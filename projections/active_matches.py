@@ -122,6 +122,12 @@ class ActiveMatches(EventProjection):
             lambda db: [ListedMatch(*row) for row in db.execute(query)]
         )
 
+    async def count_of(self, player_id: PlayerId) -> int:
+        seats = self._seats.c
+        return await self.store.database.count(
+            seats.player_id == player_id, is_not_set_aside(seats.match_id)
+        )
+
     async def joined_by_request(self, player_id: PlayerId, request_id: str) -> MatchId | None:
         """The active match in which this request seated the player, or None."""
         seats = self._seats.c

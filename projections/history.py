@@ -8,9 +8,11 @@ from sqlalchemy import (
     Boolean,
     Column,
     Connection,
+    Select,
     Text,
     delete,
     exists,
+    func,
     insert,
     literal,
     select,
@@ -42,6 +44,7 @@ class MatchFilter(NamedTuple):
     since: datetime | None = None
     until: datetime | None = None
     private: bool | None = None
+    with_unlisted: bool = False  # private matches that are not finished
 
 
 class HistoryKey(NamedTuple):
@@ -123,11 +126,24 @@ class History(EventProjection):
     async def page(
         self, wanted: MatchFilter, limit: int, before: HistoryKey | None
     ) -> list[HistoryKey]:
-        """A page of matches, newest first. A private match is listed only once it is finished."""
+        """A page of matches, newest first."""
+        query = self._fitting(wanted)
+        created, match_id = query.selected_columns
+        if before:
+            query = query.where(tuple_(created, match_id) < before)
+        query = query.order_by(created.desc(), match_id.desc()).limit(limit)
+        return await self.read(lambda db: [HistoryKey(*row) for row in db.execute(query)])
+
+    async def count(self, wanted: MatchFilter) -> int:
+        query = select(func.count()).select_from(self._fitting(wanted).subquery())
+        return await self.read(lambda db: db.execute(query).scalar_one())
+
+    def _fitting(self, wanted: MatchFilter) -> Select[int, MatchId]:
         matches = self._matches.c
         source = self._seats.c if wanted.player else matches
-        query = select(source.created, source.match_id).where(matches.listed)
-        query = query.where(is_not_set_aside(matches.match_id))
+        query = select(source.created, source.match_id).where(is_not_set_aside(matches.match_id))
+        if not wanted.with_unlisted:
+            query = query.where(matches.listed)
         if wanted.player:
             query = query.where(source.player == wanted.player, matches.match_id == source.match_id)
         for name in ("status", "rules", "length", "rated"):
@@ -143,10 +159,7 @@ class History(EventProjection):
             query = query.where(source.created >= to_microseconds(wanted.since))
         if wanted.until:
             query = query.where(source.created < to_microseconds(wanted.until))
-        if before:
-            query = query.where(tuple_(source.created, source.match_id) < before)
-        query = query.order_by(source.created.desc(), source.match_id.desc()).limit(limit)
-        return await self.read(lambda db: [HistoryKey(*row) for row in db.execute(query)])
+        return query
 
     async def rated_matches_of(self, player: PlayerId) -> list[MatchId]:
         """The player's rated matches that have a result or will have one, private ones too."""

@@ -12,7 +12,6 @@ from sqlalchemy import (
     Text,
     and_,
     delete,
-    func,
     insert,
     select,
     update,
@@ -150,12 +149,14 @@ class Lobbies(EventProjection):
         query = query.order_by(lobbies.position).limit(limit)
         return await self.store.database.read(lambda db: list(db.scalars(query)))
 
+    async def count(self, wanted: LobbyCriteria) -> int:
+        return await self.store.database.count(self._fitting(wanted))
+
     async def count_hosted_by(self, player_id: PlayerId) -> int:
         lobbies = self._lobbies.c
-        query = select(func.count()).where(
+        return await self.store.database.count(
             lobbies.host_id == player_id, is_not_set_aside(lobbies.match_id)
         )
-        return await self.store.database.read(lambda db: db.execute(query).scalar_one())
 
     def _fitting(self, wanted: LobbyCriteria) -> ColumnElement[bool]:
         lobbies = self._lobbies.c

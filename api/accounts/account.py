@@ -46,10 +46,13 @@ class Account:
     async def blocked_players(
         self, info: Info, first: First = 20, after: After = strawberry.UNSET
     ) -> PlayerConnection:
-        read = partial(info.context.services.blocks.page, self.viewer.player_id)
-        return await page_of_players("blocked", first, after, read)
+        blocks, owner = info.context.services.blocks, self.viewer.player_id
+        read, count = partial(blocks.page, owner), partial(blocks.count, owner)
+        return await page_of_players("blocked", first, after, read, count)
 
-    @resolver("Those that are neither revoked nor expired, oldest first.")
+    @resolver(
+        "Those that are neither revoked nor expired. A PLAY token, and an app's, sees only itself."
+    )
     async def tokens(
         self, info: Info, first: First = 20, after: After = strawberry.UNSET
     ) -> TokenConnection:

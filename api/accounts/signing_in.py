@@ -54,7 +54,7 @@ class RecoverAccountInput:
 class LogOutInput:
     everywhere: bool = field(
         default=False,
-        description="All of the account's. A token that expires, or can only read, cannot.",
+        description="All of the account's. It takes a lasting FULL token.",
     )
 
 

@@ -1,9 +1,9 @@
 """Named tokens: listing, creating and revoking them."""
 
 from datetime import datetime
-from typing import Annotated, NamedTuple, Self
+from functools import partial
+from typing import Self
 
-import msgspec
 import strawberry
 from strawberry import field
 
@@ -11,7 +11,13 @@ from api.accounts.payload import AccountPayload, change_account
 from api.common.context import Info
 from api.common.enums import publish_enum
 from api.common.fields import given, mutation, optional
-from api.common.paging import PageInfo, check_page_size, decode_cursor, page_of
+from api.common.paging import (
+    CountedConnection,
+    check_page_size,
+    decode_time_cursor,
+    page_of,
+    place_by_time,
+)
 from api.common.refusals import Refusal
 from api.usecases import accounts
 from domain.refusals import Refused
@@ -19,30 +25,24 @@ from infra.accounts import tokens
 from infra.accounts.accounts import REVOCATION_SECONDS, Viewer
 from infra.accounts.names import MAX_NAME
 from infra.accounts.tokens import TokenScope
-from infra.database.microseconds import from_microseconds, to_microseconds
 
 publish_enum(
     TokenScope,
     "What a token may do.",
     FULL="Everything that its owner may.",
     READ_ONLY="Queries and subscriptions as its owner, and revoking itself.",
+    PLAY="What READ_ONLY may, all that playing needs, and webhooks for its player's matches.",
 )
-
-
-class _TokenCursor(NamedTuple):
-    """What a cursor holds: when a token was made, and its id."""
-
-    microseconds: Annotated[int, msgspec.Meta(ge=0, le=2**57)]
-    id: str
 
 
 @strawberry.type(description="A key to an account, without its secret.")
 class Token:
     id: strawberry.ID = field(description="What `revokeToken` takes. It is not the secret.")
-    name: str = field(description="Its owner's label, or `sign-up` or `log-in`.")
+    name: str = field(description="Its owner's label, its app, or `sign-up` or `log-in`.")
     scope: TokenScope = field(description="What it may do.")
     created_at: datetime = field(description="When it was made.")
     expires_at: datetime | None = field(description="Null if it lasts until it is revoked.")
+    app: str | None = field(description="The app that got it by OAuth, if one did.")
     is_current: bool = field(description="Whether this operation came with it.")
 
     @classmethod
@@ -50,10 +50,9 @@ class Token:
         return cls(**token._asdict(), is_current=is_current)
 
 
-@strawberry.type(description="A page of tokens.")
-class TokenConnection:
-    nodes: list[Token] = field(description="The tokens of this page.")
-    page_info: PageInfo = field(description="How to get the next one.")
+@strawberry.type(description="A page of tokens, oldest first.")
+class TokenConnection(CountedConnection[Token]):
+    pass
 
 
 async def page_of_tokens(
@@ -61,18 +60,15 @@ async def page_of_tokens(
 ) -> TokenConnection:
     """One page of the viewer's valid tokens, oldest first."""
     check_page_size(first)
-    cursor = decode_cursor("tokens", after, _TokenCursor)
-    start = (from_microseconds(cursor.microseconds), cursor.id) if cursor else None
-    found = await info.context.services.accounts.tokens_of(viewer.player_id, first + 1, start)
-    page, page_info = page_of("tokens", found, first, _place)
-    return TokenConnection(
-        nodes=[Token.of(token, is_current=token.id == viewer.token_id) for token in page],
-        page_info=page_info,
+    accounts = info.context.services.accounts
+    found = await accounts.tokens_shown_to(viewer, first + 1, decode_time_cursor("tokens", after))
+    return TokenConnection.of(
+        page_of(
+            "tokens", found, first, after, lambda each: place_by_time(each.created_at, each.id)
+        ),
+        lambda token: Token.of(token, is_current=token.id == viewer.token_id),
+        count=partial(accounts.count_tokens_shown_to, viewer),
     )
-
-
-def _place(token: tokens.Token) -> _TokenCursor:
-    return _TokenCursor(to_microseconds(token.created_at), token.id)
 
 
 @strawberry.input(description="A new token.")
@@ -108,7 +104,7 @@ class TokenMutations:
 
     @mutation(
         f"Every replica refuses the token's operations within {REVOCATION_SECONDS} seconds. "
-        "A token that expires, or can only read, can revoke only itself."
+        "Revoking another than the caller's own takes a lasting FULL token."
     )
     async def revoke_token(self, info: Info, input: RevokeTokenInput) -> AccountPayload:
         return await change_account(info, accounts.revoke_token, input.token_id)

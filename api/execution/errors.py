@@ -8,7 +8,8 @@ from typing import Any, Final
 import msgspec
 from graphql import GraphQLError
 
-from domain.refusals import RefusalCode, Refused
+from domain.reasons import RefusalCode
+from domain.refusals import Refused
 from infra.errors import (
     DamagedMatch,
     LogRewound,
@@ -60,14 +61,20 @@ class RequestError(Exception):
     """The operation was not run, or cannot go on. `errors` is what the client is told."""
 
     def __init__(
-        self, code: str, errors: str | Sequence[GraphQLError], retry_after: float | None = None
+        self,
+        code: str,
+        errors: str | Sequence[GraphQLError],
+        retry_after: float | None = None,
+        refused: Refused | None = None,
     ) -> None:
         if isinstance(errors, str):
             errors = [GraphQLError(errors)]
         super().__init__(errors[0].message)
         self.code = code
         self.retry_after = retry_after
-        self.errors = [_coded(e, code, e.message, retry_after) for e in errors[:MAX_ERRORS]]
+        self.errors = [
+            _coded(e, code, e.message, retry_after, refused) for e in errors[:MAX_ERRORS]
+        ]
 
     @classmethod
     def of(cls, problem: Exception) -> "RequestError":
@@ -101,9 +108,13 @@ def _format_error(error: GraphQLError) -> dict[str, Any]:
     return _coded(error, *_explain(cause))
 
 
-def _explain(problem: Exception) -> tuple[str, str, float | None]:
+def _explain(problem: Exception) -> tuple[str, str, float | None, Refused | None]:
     if isinstance(problem, Refused):
-        return problem.code, problem.message, problem.retry_after
+        return problem.code, problem.message, problem.retry_after, problem
+    return *_explain_failure(problem), None
+
+
+def _explain_failure(problem: Exception) -> tuple[str, str, float | None]:
     if isinstance(problem, StorageUnavailable):
         logger.warning("storage is unavailable: %s", problem)
         message = "the database is unavailable; try again, with the same requestId"
@@ -121,11 +132,18 @@ def _explain(problem: Exception) -> tuple[str, str, float | None]:
 
 
 def _coded(
-    error: GraphQLError, code: str, message: str, retry_after: float | None = None
+    error: GraphQLError,
+    code: str,
+    message: str,
+    retry_after: float | None = None,
+    refused: Refused | None = None,
 ) -> dict[str, Any]:
     if len(message) > MAX_MESSAGE:  # it quotes a long input, and may end with the reason
         message = f"{message[: MAX_MESSAGE // 2]}…{message[-MAX_MESSAGE // 2 :]}"
     extensions: dict[str, Any] = {"code": code, "retryable": code in _RETRYABLE}
     if retry_after is not None:
         extensions["retryAfterSeconds"] = retry_after
+    if refused:
+        extensions["reason"] = refused.reason.key
+        extensions["parameters"] = [{"name": n, "value": v} for n, v in refused.parameters.items()]
     return {**error.formatted, "message": message, "extensions": extensions}

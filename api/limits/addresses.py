@@ -5,7 +5,7 @@ from ipaddress import IPv4Address, IPv6Address, IPv6Network, ip_address
 
 from starlette.requests import HTTPConnection
 
-from api.limits.limits import Networks
+from infra.webhooks.addresses import Networks
 
 
 def client_address(connection: HTTPConnection, trusted_proxies: Networks) -> str:
@@ -24,6 +24,11 @@ def client_address(connection: HTTPConnection, trusted_proxies: Networks) -> str
     if isinstance(address, IPv6Address):  # one subscriber has a whole /64
         return str(IPv6Network((int(address), 64), strict=False))
     return str(address or "unknown")
+
+
+def is_from_proxy(connection: HTTPConnection, trusted_proxies: Networks) -> bool:
+    address = _parse(connection.client.host) if connection.client else None
+    return address is not None and any(address in network for network in trusted_proxies)
 
 
 @lru_cache(4096)

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Mapping
-from typing import Any, NamedTuple, cast
+from typing import Any, Final, NamedTuple, cast
 
 from graphql import (
     DocumentNode,
@@ -25,6 +25,8 @@ from graphql import (
 )
 
 from api.limits import prices
+
+_PAGED: Final = ("nodes", "edges")
 
 
 class Size(NamedTuple):
@@ -130,8 +132,8 @@ class SizeEstimator:
             return self._first(node) or _default_first(field)
         if known := prices.LENGTHS.get(f"{parent.name}.{node.name.value}"):
             return known
-        if not is_list_type(get_nullable_type(field.type)) or node.name.value == "nodes":
-            return 1  # a page's nodes were counted by the `first` above them
+        if not is_list_type(get_nullable_type(field.type)) or node.name.value in _PAGED:
+            return 1  # they were counted by the `first` above them
         return prices.LENGTHS.get(get_named_type(field.type).name, prices.USUAL_LENGTH)
 
     def _first(self, node: FieldNode) -> int | None:

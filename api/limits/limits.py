@@ -4,13 +4,12 @@ import math
 import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, fields
-from ipaddress import IPv4Network, IPv6Network, ip_network
-from typing import Any, Final, Self, TypeAlias
+from ipaddress import ip_network
+from typing import Any, Final, Self
 
 from domain.refusals import quoted
 from infra.errors import SetupError
-
-Networks: TypeAlias = tuple[IPv4Network | IPv6Network, ...]
+from infra.webhooks.addresses import Networks
 
 
 @dataclass(frozen=True)
@@ -35,6 +34,8 @@ class Limits:
     max_open_lobbies: int = 20
     max_bot_matches: int = 50
     max_account_tokens: int = 100
+    max_account_webhooks: int = 10
+    webhook_host_requests_per_minute: int = 600
     max_sockets_per_address: int = 500
     max_subscriptions_per_address: int = 2_500
 
@@ -46,8 +47,9 @@ class Limits:
 
     message_days: int = 30
 
-    cors_origins: tuple[str, ...] = ()
+    cors_origins: tuple[str, ...] = ("*",)
     trusted_proxies: Networks = ()
+    webhook_allowed_networks: Networks = ()
 
     @classmethod
     def from_environment(cls, environment: Mapping[str, str]) -> Self:

@@ -12,6 +12,8 @@ BYTES_PER_OPERATION: Final = 25_000
 # What a record holds in the queue of reads while it is built.
 RECORD: Final = 25_000
 
+OPERATIONS_PER_OAUTH_REQUEST: Final = 5
+
 # An alias is written out in every row, so a long one would multiply the answer's size.
 ALIAS_LETTERS_PER_FIELD: Final = 32
 
@@ -32,6 +34,8 @@ SURCHARGES: Final = {
     "Query.statistics": 1_000,
     "headToHead": 100,
     "joinRefusal": 100,
+    "appRequest": 500,
+    "deviceRequest": 500,
     "Report.chat": 100,
     "resultCounted": 2_000,
     "verification": 10_000,

@@ -3,11 +3,13 @@
 import hashlib
 import math
 import unicodedata
+from collections.abc import Collection
 from typing import Final
 
 from api.limits.buckets import Buckets, Charge
 from api.limits.limits import Limits
-from domain.refusals import RefusalCode, Refused
+from domain.reasons import Reason
+from domain.refusals import Refused
 from infra.live.redis_link import RedisLink
 
 MINUTE: Final = 60
@@ -16,6 +18,8 @@ HOUR: Final = 3600
 # A name allows this many addresses' worth of guesses, so that no one address can lock it out.
 ADDRESSES_PER_NAME: Final = 3
 JOINS_PER_HOUR: Final = 100
+WEBHOOK_CHANGES_PER_MINUTE: Final = 30
+HOST_BURST_SECONDS: Final = 10
 
 
 class RateLimiter:
@@ -27,7 +31,7 @@ class RateLimiter:
 
     async def admit_operation(self, address: str, token: str | None, weight: int) -> None:
         """Counts `weight` operations against the address, and against the token if there is one."""
-        await self._admit("operations", *self._operations("", address, token, weight))
+        await self._admit(Reason.TOO_MANY_OPERATIONS, *self._operations("", address, token, weight))
 
     def charge_sent(self, address: str, token: str | None, weight: int) -> float:
         """Counts what a subscription has sent, and returns the seconds that it has to wait.
@@ -47,40 +51,65 @@ class RateLimiter:
     def admit_read(self, address: str) -> None:
         """Refuses an address that is over its rate of work."""
         if wait := self.charge_work(address, 0):
-            raise _refusal("seconds of work for this address", wait)
+            raise _refusal(Reason.TOO_MUCH_WORK, wait)
 
     async def admit_join(self, address: str, match_id: str) -> None:
         """Counts an attempt to join, so that no one address can use up another's lobby's events."""
         charge = Charge(f"join:{address}:{match_id}", 1, JOINS_PER_HOUR, HOUR)
-        await self._admit("attempts to join this match", charge)
+        await self._admit(Reason.TOO_MANY_JOINS, charge)
 
     async def admit_new_document(self, address: str, size: int) -> None:
         """Counts the size of a document that has to be parsed and validated."""
         most = self._limits.new_document_bytes_per_minute
-        what = "new documents (send values as variables, so that the text stays the same)"
-        await self._admit(what, Charge(f"documents:{address}", size, most, MINUTE))
+        charge = Charge(f"documents:{address}", size, most, MINUTE)
+        await self._admit(Reason.TOO_MANY_DOCUMENTS, charge)
 
     async def admit_registration(self, address: str) -> None:
         most = self._limits.registrations_per_hour
-        await self._admit("registrations", Charge(f"register:{address}", 1, most, HOUR))
+        await self._admit(
+            Reason.TOO_MANY_REGISTRATIONS, Charge(f"register:{address}", 1, most, HOUR)
+        )
 
     async def admit_message(self, player_id: str) -> None:
         most = self._limits.messages_per_minute
-        await self._admit("messages", Charge(f"messages:{player_id}", 1, most, MINUTE))
+        await self._admit(
+            Reason.TOO_MANY_MESSAGES, Charge(f"messages:{player_id}", 1, most, MINUTE)
+        )
 
     async def admit_password_check(self, address: str, name: str) -> None:
         """Counts one password attempt against both the address and the account's name or id."""
         most = self._limits.password_checks_per_minute
         letters = "".join(unicodedata.normalize("NFKC", name[:200]).casefold().split())
         await self._admit(
-            "password attempts",
+            Reason.TOO_MANY_PASSWORD_ATTEMPTS,
             Charge(f"password:{address}", 1, most, MINUTE),
             Charge(f"name:{_digest(letters)}", 1, most * ADDRESSES_PER_NAME, MINUTE),
         )
 
-    async def _admit(self, what: str, *charges: Charge) -> None:
+    async def admit_device_code(self, address: str, player_id: str | None = None) -> None:
+        """Counts making a device's code, or trying one, against the address and any account."""
+        most = self._limits.password_checks_per_minute
+        charges = [
+            Charge(f"device:{key}", 1, most, MINUTE)
+            for key in (address, player_id)
+            if key is not None
+        ]
+        await self._admit(Reason.TOO_MANY_DEVICE_CODES, *charges)
+
+    async def admit_webhook_change(self, player_id: str) -> None:
+        charge = Charge(f"webhooks:{player_id}", 1, WEBHOOK_CHANGES_PER_MINUTE, MINUTE)
+        await self._admit(Reason.TOO_MANY_WEBHOOK_CHANGES, charge)
+
+    async def take_webhook_request(self, hosts: Collection[str]) -> float:
+        """Counts a request to a host, by its name and address, or returns the seconds to wait."""
+        burst = self._limits.webhook_host_requests_per_minute * HOST_BURST_SECONDS / MINUTE
+        period = math.ceil(HOST_BURST_SECONDS / min(burst, 1))  # so that one request always fits
+        charges = [Charge(f"host:{_digest(host)}", 1, max(burst, 1), period) for host in hosts]
+        return await self._buckets.take(*charges) if self._limits.rate_limit else 0
+
+    async def _admit(self, reason: Reason, *charges: Charge) -> None:
         if self._limits.rate_limit and (wait := await self._buckets.take(*charges)):
-            raise _refusal(what, wait)
+            raise _refusal(reason, wait)
 
     def _operations(self, kind: str, address: str, token: str | None, weight: int) -> list[Charge]:
         per_address = self._limits.address_operations_per_minute
@@ -91,11 +120,9 @@ class RateLimiter:
         return charges
 
 
-def _refusal(what: str, wait: float) -> Refused:
+def _refusal(reason: Reason, wait: float) -> Refused:
     wait = math.ceil(wait * 100) / 100
-    return Refused(
-        RefusalCode.RATE_LIMITED, f"too many {what}; try again in {wait:g} seconds", wait
-    )
+    return Refused(reason, retry_after=wait, seconds=f"{wait:g}")
 
 
 def _digest(private: str) -> str:

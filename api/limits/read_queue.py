@@ -9,7 +9,8 @@ from collections import Counter
 from typing import Final
 
 from api.limits.limits import Limits
-from domain.refusals import RefusalCode, Refused
+from domain.reasons import Reason
+from domain.refusals import Refused
 from infra.errors import Overloaded
 from infra.telemetry import metrics
 
@@ -48,8 +49,7 @@ class ReadQueue:
         _, is_costly = place.line
         if (line := self._lines.get(place.line)) and len(line.waiting) >= MOST_WAITING:
             metrics.READS_SHED.labels("address").inc()
-            message = f"this address has {MOST_WAITING} reads waiting; let some finish first"
-            raise Refused(RefusalCode.RATE_LIMITED, message, retry_after=1)
+            raise Refused(Reason.TOO_MANY_READS, retry_after=1, most=MOST_WAITING)
         # An address with nothing in progress can always make one cheap read.
         if (line or is_costly) and self._held >= SERVER_ROOM / (2 if is_costly else 1):
             metrics.READS_SHED.labels("server").inc()
@@ -59,8 +59,7 @@ class ReadQueue:
         """Counts one, until `remove_subscription`. Raises `Refused` past the address's limit."""
         most = self._limits.max_subscriptions_per_address
         if self._limits.rate_limit and self._subscriptions[address] >= most:
-            message = f"this address has {most} subscriptions, which is the limit; complete one"
-            raise Refused(RefusalCode.RATE_LIMITED, message, retry_after=5)
+            raise Refused(Reason.TOO_MANY_SUBSCRIPTIONS, retry_after=5, most=most)
         self._subscriptions[address] += 1
 
     def remove_subscription(self, address: str) -> None:

@@ -12,7 +12,8 @@ from api.services import Services
 from domain.match import state
 from domain.match.entry import Entry
 from domain.match.event_types import EVENT_TYPES
-from domain.refusals import InvalidInput
+from domain.reasons import Reason
+from domain.refusals import Refused
 
 MAX_EVENTS: Final = 1000
 
@@ -64,6 +65,6 @@ async def events_of(
 
 
 def check_version(after: int) -> None:
-    """Raises `InvalidInput` if the argument `after` is negative."""
+    """Raises `Refused` if the argument `after` is negative."""
     if after < 0:
-        raise InvalidInput(f"after is a version, from 0, and cannot be {after}")
+        raise Refused(Reason.NEGATIVE_VERSION, after=after)

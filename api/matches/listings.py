@@ -1,6 +1,6 @@
 """Lists of matches that have not ended: the open lobbies, and the caller's own."""
 
-from collections.abc import AsyncGenerator, Callable, Sequence
+from collections.abc import AsyncGenerator, Callable
 from contextlib import aclosing
 from functools import partial
 from typing import Annotated, NamedTuple
@@ -13,11 +13,12 @@ from api.common.fields import given, optional, resolver, subscription
 from api.common.paging import (
     After,
     Count,
+    Counter,
     First,
-    PageInfo,
+    Page,
     check_page_size,
     decode_cursor,
-    encode_cursor,
+    page_of,
 )
 from api.game.enums import GameLength, MatchStatus, RuleSet
 from api.matches.lobby_changes import LobbyList, changed_lists
@@ -25,7 +26,8 @@ from api.matches.match import Match, MatchConnection
 from api.services import Services
 from api.usecases.own_matches import list_active_matches
 from domain.match import state
-from projections.active_matches import ListedMatch
+from domain.match.ids import MatchId
+from projections.active_matches import ActiveMatches, ListedMatch
 from projections.lobbies import Lobbies, LobbyCriteria
 
 
@@ -45,18 +47,15 @@ class LobbyFilter:
 Filter = Annotated[LobbyFilter | None, argument(description="Only lobbies like this.")]
 
 
-class _Page(NamedTuple):
-    """One page of matches, as their domain states."""
+class _Listing(NamedTuple):
+    """One page of a list, with those of its matches that still belong there."""
 
-    matches: list[state.Match]
-    has_next_page: bool
-    end_cursor: str | None
+    page: Page[ListedMatch]
+    matches: dict[MatchId, state.Match]
 
-    def connection(self) -> MatchConnection:
-        return MatchConnection(
-            nodes=[Match(state=match) for match in self.matches],
-            page_info=PageInfo(has_next_page=self.has_next_page, end_cursor=self.end_cursor),
-        )
+    def connection(self, count: Counter | None = None) -> MatchConnection:
+        nodes = {id: Match(state=match) for id, match in self.matches.items()}
+        return MatchConnection.of(self.page, lambda row: nodes.get(row.match_id), count=count)
 
 
 @strawberry.type
@@ -70,9 +69,9 @@ class ListingQueries:
         filter: Filter = strawberry.UNSET,
     ) -> MatchConnection:
         check_page_size(first)
-        before = decode_cursor("lobbies", given(after), Count)
-        page = await _lobbies(info.context.services, _criteria(filter), first, before)
-        return page.connection()
+        services, criteria = info.context.services, _criteria(filter)
+        listing = await _lobbies(services, criteria, first, given(after))
+        return listing.connection(partial(services.projector[Lobbies].count, criteria))
 
     @resolver(
         "The open and running matches that the caller sits at and has not left, "
@@ -85,8 +84,10 @@ class ListingQueries:
         before = decode_cursor("active", given(after), Count)
         services = info.context.services
         rows = await info.context.run(list_active_matches, first + 1, before)
-        page = await _page(services, "active", rows, first, lambda match: not match.has_ended)
-        return page.connection()
+        page = page_of("active", rows, first, after, _place)
+        listing = await _listing(services, page, lambda match: not match.has_ended)
+        caller = await info.context.caller()
+        return listing.connection(partial(services.projector[ActiveMatches].count_of, caller.id))
 
 
 @strawberry.type
@@ -102,11 +103,11 @@ class ListingSubscriptions:
         services, criteria = info.context.services, _criteria(filter)
         read = partial(_lobbies, services, criteria, first)
         changes, key = partial(changed_lists, services), LobbyList(criteria, first)
-        async with aclosing(services.feeds.follow("lobbies", changes, key, read)) as pages:
-            async for page in pages:
-                heads = tuple(match.head for match in page.matches)
+        async with aclosing(services.feeds.follow("lobbies", changes, key, read)) as listings:
+            async for listing in listings:
+                page, heads = listing.page, [match.head for match in listing.matches.values()]
                 yield info.context.shared(
-                    (heads, page.has_next_page, page.end_cursor), page.connection
+                    (*heads, *page.cursors, page.info.has_next_page), listing.connection
                 )
 
 
@@ -119,30 +120,20 @@ def _criteria(filter: LobbyFilter | None) -> LobbyCriteria:
 
 
 async def _lobbies(
-    services: Services, criteria: LobbyCriteria, first: int, before: int | None = None
-) -> _Page:
+    services: Services, criteria: LobbyCriteria, first: int, after: str | None = None
+) -> _Listing:
+    before = decode_cursor("lobbies", after, Count)
     lobbies = await services.projector.up_to_date(Lobbies)
-    rows = await lobbies.page(criteria, first + 1, before)
-    return await _page(
-        services, "lobbies", rows, first, lambda match: match.status is MatchStatus.OPEN
-    )
+    page = page_of("lobbies", await lobbies.page(criteria, first + 1, before), first, after, _place)
+    return await _listing(services, page, lambda match: match.status is MatchStatus.OPEN)
 
 
-async def _page(
-    services: Services,
-    kind: str,
-    rows: Sequence[ListedMatch],
-    first: int,
-    still_belongs: Callable[[state.Match], bool],
-) -> _Page:
-    """A page of the rows' matches as they are now, without those that no longer belong.
+async def _listing(
+    services: Services, page: Page[ListedMatch], still_belongs: Callable[[state.Match], bool]
+) -> _Listing:
+    found = await services.matches.readable([row.match_id for row in page.rows])
+    return _Listing(page, {match.id: match for match in found if still_belongs(match)})
 
-    `rows` has one more than `first` if there is a next page.
-    """
-    shown = rows[:first]
-    found = await services.matches.readable([row.match_id for row in shown])
-    return _Page(
-        matches=list(filter(still_belongs, found)),
-        has_next_page=len(rows) > first,
-        end_cursor=encode_cursor(kind, shown[-1].position) if shown else None,
-    )
+
+def _place(row: ListedMatch) -> int:
+    return row.position

@@ -9,7 +9,8 @@ from strawberry import argument, field
 
 from api.common.context import Info
 from api.common.fields import given, resolver
-from api.common.paging import After, First, PageInfo
+from api.common.node import Node
+from api.common.paging import After, Connection, Counter, First
 from api.common.refusals import Refusal
 from api.game.enums import CancelReason, FinishReason, GameLength, MatchStatus, RuleSet
 from api.matches.board import Board
@@ -26,7 +27,8 @@ from api.usecases.joining import check_seat
 from domain.match import state
 from domain.match.idleness import closing_time
 from domain.match.ids import MatchId
-from domain.refusals import InvalidInput, Refused
+from domain.reasons import Reason
+from domain.refusals import Refused
 from infra.errors import UnreadableMatch
 from infra.ids import parse_match_id
 from infra.matches.match_secrets import MatchDetails
@@ -42,7 +44,7 @@ class Fairness:
 
 
 @strawberry.type(description="A match, from its lobby to its result.")
-class Match:
+class Match(Node):
     state: strawberry.Private[state.Match]
 
     @resolver("A UUID.")
@@ -180,7 +182,7 @@ class Match:
         if not isinstance(version, int) or version == self.state.version:
             return Board.of(self.state)
         if not 0 <= version < self.state.version:
-            raise InvalidInput(f"version must be from 0 to {self.state.version}, not {version}")
+            raise Refused(Reason.VERSION_OUT_OF_RANGE, most=self.state.version, version=version)
         return _board_at(info.context.services, self.state, version) if version else None
 
     @resolver(f"In order. At most {MAX_EVENTS} a page.")
@@ -239,9 +241,14 @@ class Match:
 
 
 @strawberry.type(description="A page of matches.")
-class MatchConnection:
-    nodes: list[Match] = field(description="The matches of this page.")
-    page_info: PageInfo = field(description="How to get the next one.")
+class MatchConnection(Connection[Match]):
+    count: strawberry.Private[Counter | None] = None
+
+    @resolver(
+        "How many the whole list has. Null for `matches` without a player, and in `lobbyUpdates`."
+    )
+    async def total_count(self) -> int | None:
+        return await self.count() if self.count else None
 
 
 async def current_matches(
@@ -253,6 +260,11 @@ async def current_matches(
         id: found if isinstance(found, UnreadableMatch) else Match(state=found)
         for id, found in states.items()
     }
+
+
+async def find_match(info: Info, id: str) -> Match | None:
+    match_id = parse_match_id(id)
+    return await info.context.load(current_matches, match_id) if match_id else None
 
 
 async def _board_at(services: Services, match: state.Match, version: int) -> Board | None:
@@ -275,5 +287,4 @@ async def _rematches(services: Services, ids: Collection[MatchId]) -> dict[Match
 class MatchQueries:
     @resolver("The match with this id, if there is one. Anyone who has the id can watch.")
     async def match(self, info: Info, id: strawberry.ID) -> Match | None:
-        match_id = parse_match_id(id)
-        return await info.context.load(current_matches, match_id) if match_id else None
+        return await find_match(info, id)

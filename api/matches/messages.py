@@ -12,7 +12,7 @@ from api.common.context import Info
 from api.common.fields import given, mutation, optional, resolver, subscription
 from api.common.paging import (
     Count,
-    PageInfo,
+    CountedConnection,
     check_page_size,
     decode_cursor,
     encode_cursor,
@@ -55,10 +55,9 @@ class Message:
         return encode_cursor(_CURSOR, self.stored.sent)
 
 
-@strawberry.type(description="A page of messages.")
-class MessageConnection:
-    nodes: list[Message] = field(description="Oldest first.")
-    page_info: PageInfo = field(description="How to get the next page.")
+@strawberry.type(description="A page of messages, oldest first.")
+class MessageConnection(CountedConnection[Message]):
+    pass
 
 
 async def page_of_messages(
@@ -66,11 +65,15 @@ async def page_of_messages(
 ) -> MessageConnection:
     check_page_size(first)
     start, viewer = decode_cursor(_CURSOR, after, Count) or 0, await info.context.viewer()
-    found = []
-    if viewer and viewer.player_id in match.players:
-        found = await info.context.services.chat.page(match.id, viewer.player_id, first + 1, start)
-    page, page_info = page_of(_CURSOR, found, first, lambda message: message.sent)
-    return MessageConnection(nodes=[Message(stored=each) for each in page], page_info=page_info)
+    chat = info.context.services.chat
+    reader = viewer.player_id if viewer and viewer.player_id in match.players else None
+
+    async def count() -> int:
+        return await chat.count(match.id, reader) if reader else 0
+
+    found = await chat.page(match.id, reader, first + 1, start) if reader else []
+    page = page_of(_CURSOR, found, first, after, lambda message: message.sent)
+    return MessageConnection.of(page, lambda message: Message(stored=message), count=count)
 
 
 @strawberry.input(description="Saying something at a table.")

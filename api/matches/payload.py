@@ -15,7 +15,8 @@ from api.matches.match import Match
 from api.services import Services
 from api.usecases.permissions import Caller, Role, UseCase
 from domain.match.ids import MatchId
-from domain.refusals import RefusalCode, Refused, quoted
+from domain.reasons import Reason
+from domain.refusals import Refused
 from infra.ids import parse_match_id
 from infra.matches.command_path import CommandResult
 
@@ -97,7 +98,7 @@ async def answer_with_match(
     try:
         caller.require(role)
         if match_id is None:
-            raise Refused(RefusalCode.NOT_FOUND, f"there is no match {quoted(id)}")
+            raise Refused(Reason.UNKNOWN_MATCH_ID, id=id)
         return MatchPayload(result=await act(services, caller, match_id))
     except Refused as refusal:
         match = await services.matches.current(match_id) if match_id else None

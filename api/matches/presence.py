@@ -14,7 +14,8 @@ from api.common.context import Info
 from api.common.fields import subscription
 from api.services import Services
 from domain.match.state import Match
-from domain.refusals import RefusalCode, Refused, quoted
+from domain.reasons import Reason
+from domain.refusals import Refused
 from infra.ids import parse_match_id
 from infra.live.presence import PlayerAtMatch
 from infra.matches.match_stream import MatchStream
@@ -40,7 +41,7 @@ async def attending(info: Info, id: str) -> AsyncIterator[MatchStream]:
     boards = services.projector[Boards]
     stream = await boards.stream(match_id, services.matches) if match_id else None
     if stream is None or stream.match is None:
-        raise Refused(RefusalCode.NOT_FOUND, f"there is no match {quoted(id)}")
+        raise Refused(Reason.UNKNOWN_MATCH_ID, id=id)
     viewer = await info.context.viewer()
     # Someone who watches a lobby may yet take a seat.
     if viewer and (stream.match.started_at is None or viewer.player_id in stream.match.players):

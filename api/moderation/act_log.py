@@ -9,7 +9,15 @@ from strawberry import UNSET, argument, field
 from api.common.context import Info
 from api.common.enums import publish_enum
 from api.common.fields import given, resolver
-from api.common.paging import After, Count, First, PageInfo, check_page_size, decode_cursor, page_of
+from api.common.paging import (
+    After,
+    Connection,
+    Count,
+    First,
+    check_page_size,
+    decode_cursor,
+    page_of,
+)
 from api.players.player import Player
 from api.usecases.moderation import list_acts
 from domain.match.ids import MatchId
@@ -61,10 +69,9 @@ class ModerationAct:
         )
 
 
-@strawberry.type(description="A page of acts.")
-class ModerationActConnection:
-    nodes: list[ModerationAct] = field(description="Newest first.")
-    page_info: PageInfo = field(description="How to get the next page.")
+@strawberry.type(description="A page of acts, newest first.")
+class ModerationActConnection(Connection[ModerationAct]):
+    pass
 
 
 @strawberry.type
@@ -83,5 +90,5 @@ class ActQueries:
         subject = None if (wanted := given(about)) is None else parse_id(wanted) or ""
         before = decode_cursor(_CURSOR, given(after), Count)
         acts = await info.context.run(list_acts, first + 1, before, subject)
-        page, page_info = page_of(_CURSOR, acts, first, lambda act: act.position)
-        return ModerationActConnection(nodes=list(map(ModerationAct.of, page)), page_info=page_info)
+        page = page_of(_CURSOR, acts, first, after, lambda act: act.position)
+        return ModerationActConnection.of(page, ModerationAct.of)

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection
 from datetime import datetime
+from functools import partial
 from typing import Final
 
 import strawberry
@@ -9,7 +10,15 @@ from strawberry import UNSET, field
 
 from api.common.context import Info
 from api.common.fields import given, mutation, optional, resolver
-from api.common.paging import After, Count, First, PageInfo, check_page_size, decode_cursor, page_of
+from api.common.paging import (
+    After,
+    Count,
+    CountedConnection,
+    First,
+    check_page_size,
+    decode_cursor,
+    page_of,
+)
 from api.matches.match import Match, current_matches
 from api.matches.messages import Message
 from api.moderation.payload import ModerationPayload, ReasonInput, moderate
@@ -72,10 +81,9 @@ async def _messages(services: Services, ids: Collection[str]) -> dict[str, chat.
     return await services.chat.find(ids)
 
 
-@strawberry.type(description="A page of reports.")
-class ReportConnection:
-    nodes: list[Report] = field(description="Oldest first.")
-    page_info: PageInfo = field(description="How to get the next page.")
+@strawberry.type(description="A page of reports, oldest first.")
+class ReportConnection(CountedConnection[Report]):
+    pass
 
 
 @strawberry.input(description="Telling the moderators of a player.")
@@ -103,8 +111,9 @@ class ReportQueries:
         check_page_size(first)
         start = decode_cursor(_CURSOR, given(after), tuple[Count, str])
         found = await info.context.run(reporting.list_reports, first + 1, start)
-        page, page_info = page_of(_CURSOR, found, first, lambda report: (report.filed, report.id))
-        return ReportConnection(nodes=[Report(stored=each) for each in page], page_info=page_info)
+        page = page_of(_CURSOR, found, first, after, lambda report: (report.filed, report.id))
+        count = partial(info.context.services.reports.count, (await info.context.caller()).id)
+        return ReportConnection.of(page, lambda report: Report(stored=report), count=count)
 
 
 @strawberry.type

@@ -8,7 +8,8 @@ from strawberry import argument
 from api.common.enums import publish_enum
 from api.common.fields import given
 from domain.game.rules import MAX_PLAYERS, MIN_PLAYERS
-from domain.refusals import InvalidInput
+from domain.reasons import Reason
+from domain.refusals import Refused
 from projections.ratings.leaderboard import Filters, Leaderboard, Measure, Period, scope_of
 
 MIN_MATCHES_FOR_WIN_RATE: Final = 5
@@ -61,8 +62,8 @@ ActiveSince = Annotated[
 
 def check_player_count(player_count: int | None) -> None:
     if player_count is not None and not MIN_PLAYERS <= player_count <= MAX_PLAYERS:
-        raise InvalidInput(
-            f"playerCount must be from {MIN_PLAYERS} to {MAX_PLAYERS}, not {player_count}"
+        raise Refused(
+            Reason.WRONG_PLAYER_COUNT, least=MIN_PLAYERS, most=MAX_PLAYERS, count=player_count
         )
 
 
@@ -75,14 +76,14 @@ def choose_leaderboard(
     min_matches: int | None,
     filters: Filters,
 ) -> Leaderboard:
-    """The leaderboard that these arguments name. Raises `InvalidInput` if they name none."""
+    """The leaderboard that these arguments name. Raises `Refused` if they name none."""
     at, player_count, min_matches = given(at), given(player_count), given(min_matches)
     check_player_count(player_count)
     if at and period is Period.ALL_TIME:
-        raise InvalidInput("`at` picks a month or a week, so it needs period: MONTH or WEEK")
+        raise Refused(Reason.AT_NEEDS_PERIOD)
     if min_matches is None:
         min_matches = MIN_MATCHES_FOR_WIN_RATE if by is Measure.WIN_RATE else 1
     if min_matches < 0:
-        raise InvalidInput(f"minMatches must be 0 or more, not {min_matches}")
+        raise Refused(Reason.NEGATIVE_MIN_MATCHES, count=min_matches)
     scope = scope_of(period, at or now, player_count)
     return Leaderboard(scope, by, max(min_matches, 1), filters)

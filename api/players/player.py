@@ -8,7 +8,16 @@ from strawberry import UNSET, argument, field
 
 from api.common.context import Info
 from api.common.fields import given, resolver
-from api.common.paging import After, First, PageInfo, check_page_size, decode_cursor, page_of
+from api.common.node import Node
+from api.common.paging import (
+    After,
+    Connection,
+    Counter,
+    First,
+    check_page_size,
+    decode_cursor,
+    page_of,
+)
 from api.players import ratings
 from api.players.leaderboard_arguments import (
     ActiveSince,
@@ -32,8 +41,8 @@ T = TypeVar("T")
 
 
 @strawberry.type(description="A person or a bot.")
-class Player:
-    id: PlayerId = field(
+class Player(Node):
+    id: PlayerId = field(  # type: ignore[assignment]  # a field in place of a resolver
         description="Never changes, and is all that events know of a player.",
         graphql_type=strawberry.ID,
     )
@@ -106,9 +115,12 @@ class Player:
 
 
 @strawberry.type(description="A page of players.")
-class PlayerConnection:
-    nodes: list[Player] = field(description="The players of this page.")
-    page_info: PageInfo = field(description="How to get the next one.")
+class PlayerConnection(Connection[Player]):
+    count: strawberry.Private[Counter | None] = None
+
+    @resolver("How many the whole list has. Null for a search, and for `unlistedPlayers`.")
+    async def total_count(self) -> int | None:
+        return await self.count() if self.count else None
 
 
 async def page_of_players(
@@ -116,12 +128,19 @@ async def page_of_players(
     first: int,
     after: str | None,
     read: Callable[[int, PlayerId | None], Awaitable[list[PlayerId]]],
+    count: Counter | None = None,
 ) -> PlayerConnection:
     """One page of a list that is in the order of ids. `read` takes a limit, and the last id."""
     check_page_size(first)
     ids = await read(first + 1, decode_cursor(kind, given(after), PlayerId))
-    page, page_info = page_of(kind, ids, first, str)
-    return PlayerConnection(nodes=list(map(Player.of, page)), page_info=page_info)
+    return PlayerConnection.of(page_of(kind, ids, first, after, str), Player.of, count=count)
+
+
+async def find_player(info: Info, id: str) -> Player | None:
+    player_id = parse_player_id(id)
+    if player_id is None or not await info.context.load(_profiles, player_id):
+        return None
+    return Player.of(player_id)
 
 
 def _from_profile(
@@ -167,11 +186,21 @@ class PlayerQueries:
     async def player(
         self, info: Info, id: Annotated[strawberry.ID, argument(description="The player's `id`.")]
     ) -> Player | None:
-        player_id = parse_player_id(id)
-        if player_id is None:
-            return None
-        profile = await info.context.load(_profiles, player_id)
-        return Player.of(player_id) if profile else None
+        return await find_player(info, id)
+
+    @resolver("Players whose name starts with the text, compared as names are, and in that order.")
+    async def players(
+        self,
+        info: Info,
+        search: Annotated[str, argument(description="In any letter case.")],
+        first: First = 20,
+        after: After = UNSET,
+    ) -> PlayerConnection:
+        check_page_size(first)
+        start = decode_cursor("players", given(after), str)
+        found = await info.context.services.accounts.search(search, first + 1, start)
+        page = page_of("players", found, first, after, lambda each: each.name_key)
+        return PlayerConnection.of(page, lambda each: Player.of(each.id))
 
     @resolver("The player with this name, if there is one.")
     async def player_by_name(

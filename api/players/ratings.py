@@ -10,7 +10,12 @@ import strawberry
 from strawberry import field
 
 from api.common.context import Info
-from api.common.paging import PageInfo, check_page_size, decode_cursor, page_of
+from api.common.paging import (
+    CountedConnection,
+    check_page_size,
+    decode_cursor,
+    page_of,
+)
 from api.services import Services
 from domain.match.ids import MatchId, PlayerId
 from projections.ratings import ratings
@@ -61,10 +66,9 @@ class RatingChange:
         )
 
 
-@strawberry.type(description="A page of a player's rating history.")
-class RatingChangeConnection:
-    nodes: list[RatingChange] = field(description="Newest first.")
-    page_info: PageInfo = field(description="How to get the next page.")
+@strawberry.type(description="A page of a player's rating history, newest first.")
+class RatingChangeConnection(CountedConnection[RatingChange]):
+    pass
 
 
 async def rating_of(info: Info, player: PlayerId) -> Rating | None:
@@ -91,8 +95,14 @@ async def history_of(
     check_page_size(first)
     before = decode_cursor(_CURSOR, after, _Number)
     rows = await info.context.load(_histories, ((first + 1, before), player)) or []
-    page, page_info = page_of(_CURSOR, rows, first, lambda change: change.number)
-    return RatingChangeConnection(nodes=list(map(RatingChange.of, page)), page_info=page_info)
+
+    async def count() -> int:
+        just_one: _HistoryPage = 1, None
+        newest = await info.context.load(_histories, (just_one, player))
+        return newest[0].number if newest else 0
+
+    page = page_of(_CURSOR, rows, first, after, lambda change: change.number)
+    return RatingChangeConnection.of(page, RatingChange.of, count=count)
 
 
 async def _skills(services: Services, players: Collection[PlayerId]) -> dict[PlayerId, Skill]:

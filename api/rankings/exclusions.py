@@ -8,7 +8,15 @@ from strawberry import UNSET, field
 
 from api.common.context import Info
 from api.common.fields import given, resolver
-from api.common.paging import After, Count, First, PageInfo, check_page_size, decode_cursor, page_of
+from api.common.paging import (
+    After,
+    Connection,
+    Count,
+    First,
+    check_page_size,
+    decode_cursor,
+    page_of,
+)
 from api.matches.match import Match, current_matches
 from api.players.player import PlayerConnection, page_of_players
 from api.rankings.results import result_cursor
@@ -28,10 +36,9 @@ class Void:
         return await info.context.load(current_matches, self.match_id)
 
 
-@strawberry.type(description="A page of voids.")
-class VoidConnection:
-    nodes: list[Void] = field(description="The last voided first.")
-    page_info: PageInfo = field(description="How to get the next page.")
+@strawberry.type(description="A page of voids, the last voided first.")
+class VoidConnection(Connection[Void]):
+    pass
 
 
 @strawberry.type(
@@ -53,15 +60,21 @@ class ExclusionQueries:
         check_page_size(first)
         before = decode_cursor(_VOIDS, given(after), Count)
         acts = await info.context.services.moderation.voids(first + 1, before)
-        page, page_info = page_of(_VOIDS, acts, first, lambda act: act.position)
-        voids = [Void(match_id=act.match_id, at=act.at) for act in page if act.match_id]
+        page = page_of(_VOIDS, acts, first, after, lambda act: act.position)
+        ids = [act.match_id for act in page.rows if act.match_id]
+        found = await current_matches(info.context.services, ids)
         # A ban can void a match that goes on, and which may be private.
-        found = await current_matches(info.context.services, [void.match_id for void in voids])
         unfinished = {
             id for id, each in found.items() if isinstance(each, Match) and not each.state.result
         }
-        nodes = [void for void in voids if void.match_id not in unfinished]
-        return VoidConnection(nodes=nodes, page_info=page_info)
+        return VoidConnection.of(
+            page,
+            lambda act: (
+                Void(match_id=act.match_id, at=act.at)
+                if act.match_id and act.match_id not in unfinished
+                else None
+            ),
+        )
 
     @resolver("The banned and the deleted players, who are on no leaderboard, by their ids.")
     async def unlisted_players(

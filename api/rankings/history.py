@@ -1,6 +1,7 @@
 """The query `matches`, which searches the history of all matches."""
 
 from datetime import datetime
+from functools import partial
 from typing import Annotated, Final
 
 import strawberry
@@ -29,7 +30,8 @@ _CURSOR: Final = "matches"
 @strawberry.type
 class HistoryQueries:
     @resolver(
-        "Matches, newest first by `createdAt`. A private match is listed only once it is finished."
+        "Matches, newest first by `createdAt`. A private match is listed once it is finished; "
+        "before that, only to one of its players who asks for their own matches."
     )
     async def matches(
         self,
@@ -51,9 +53,10 @@ class HistoryQueries:
     ) -> MatchConnection:
         check_page_size(first)
         before = decode_cursor(_CURSOR, given(after), tuple[Count, MatchId])
-        player = given(player_id)
+        player = None if (id := given(player_id)) is None else parse_player_id(id) or NO_PLAYER
+        viewer = await info.context.viewer() if player else None
         wanted = MatchFilter(
-            None if player is None else parse_player_id(player) or NO_PLAYER,
+            player,
             given(status),
             given(rules),
             given(length),
@@ -61,16 +64,19 @@ class HistoryQueries:
             given(since),
             given(until),
             given(private),
+            with_unlisted=viewer is not None and viewer.player_id == player,
         )
         services = info.context.services
         await services.projector.wait_for(History)
         history = services.projector[History]
         rows = await history.page(wanted, first + 1, HistoryKey(*before) if before else None)
-        page, page_info = page_of(_CURSOR, rows, first, tuple)
-        found = await current_matches(services, [row.match_id for row in page])
-        matches = [match for row in page if isinstance(match := found.get(row.match_id), Match)]
-        return MatchConnection(
-            # A match may have moved on since the projection saw it.
-            nodes=[match for match in matches if wanted.status in (None, match.state.status)],
-            page_info=page_info,
-        )
+        page = page_of(_CURSOR, rows, first, after, tuple)
+        found = await current_matches(services, [row.match_id for row in page.rows])
+        # A match may have moved on since the projection saw it.
+        fitting = {
+            id: match
+            for id, match in found.items()
+            if isinstance(match, Match) and wanted.status in (None, match.state.status)
+        }
+        count = partial(history.count, wanted) if wanted.player else None
+        return MatchConnection.of(page, lambda row: fitting.get(row.match_id), count=count)

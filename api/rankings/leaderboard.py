@@ -1,6 +1,6 @@
 """Leaderboards: in pages, and live."""
 
-from collections.abc import AsyncGenerator, Sequence
+from collections.abc import AsyncGenerator
 from contextlib import aclosing
 from functools import partial
 from typing import Annotated
@@ -11,7 +11,14 @@ from strawberry import UNSET, argument, field
 
 from api.common.context import Info
 from api.common.fields import given, resolver, subscription
-from api.common.paging import After, First, PageInfo, check_page_size, decode_cursor, page_of
+from api.common.paging import (
+    After,
+    CountedConnection,
+    First,
+    check_page_size,
+    decode_cursor,
+    page_of,
+)
 from api.players.leaderboard_arguments import (
     ActiveSince,
     At,
@@ -25,9 +32,10 @@ from api.players.leaderboard_arguments import (
 )
 from api.players.player import Player
 from domain.match.ids import PlayerId
-from domain.refusals import InvalidInput
+from domain.reasons import Reason
+from domain.refusals import Refused
 from infra.ids import NO_PLAYER, parse_player_id
-from projections.ratings.leaderboard import Filters, Leaderboard, Measure, Period
+from projections.ratings.leaderboard import Filters, Measure, Period
 from projections.ratings.ranking import TOP, Ranked, SortKey
 from projections.ratings.ratings import Ratings
 from projections.ratings.score_tables import WORST_KEY
@@ -52,34 +60,25 @@ class LeaderboardEntry:
     best_score: int = field(description="The most points in one match.")
 
 
-def _entries(rows: Sequence[Ranked], measure: Measure) -> list[LeaderboardEntry]:
-    return [
-        LeaderboardEntry(
-            rank=rank,
-            player=Player.of(sort_key.player),
-            value=score.value(measure),
-            rating=score.skill.rating,
-            is_provisional=score.skill.is_provisional,
-            matches_played=score.matches,
-            wins=score.wins,
-            win_rate=score.value(Measure.WIN_RATE),
-            average_points=score.value(Measure.AVERAGE_POINTS),
-            best_score=score.best_score,
-        )
-        for rank, sort_key, score in rows
-    ]
+def _entry(measure: Measure, row: Ranked) -> LeaderboardEntry:
+    rank, sort_key, score = row
+    return LeaderboardEntry(
+        rank=rank,
+        player=Player.of(sort_key.player),
+        value=score.value(measure),
+        rating=score.skill.rating,
+        is_provisional=score.skill.is_provisional,
+        matches_played=score.matches,
+        wins=score.wins,
+        win_rate=score.value(Measure.WIN_RATE),
+        average_points=score.value(Measure.AVERAGE_POINTS),
+        best_score=score.best_score,
+    )
 
 
-@strawberry.type(description="A page of a leaderboard.")
-class LeaderboardConnection:
-    board: strawberry.Private[Leaderboard]
-    last: strawberry.Private[Ranked | None]
-    nodes: list[LeaderboardEntry] = field(description="Best first. Ties keep one order.")
-    page_info: PageInfo = field(description="How to get the next page.")
-
-    @resolver("The number of players on the whole board.")
-    async def total_count(self, info: Info) -> int:
-        return await info.context.services.projector[Ratings].size(self.board, self.last)
+@strawberry.type(description="A page of a leaderboard, best first. Ties keep one order.")
+class LeaderboardConnection(CountedConnection[LeaderboardEntry]):
+    pass
 
 
 @strawberry.type
@@ -117,19 +116,16 @@ class LeaderboardQueries:
         if (centre := given(around)) is None:
             rows = await ratings.page(board, first + 1, SortKey(*sort_key) if sort_key else TOP)
         elif sort_key:
-            raise InvalidInput("give `around` or `after`, not both")
+            raise Refused(Reason.AROUND_AND_AFTER)
         else:
             above = max(first - 1, 0) // 2
             rows = await ratings.page_around(
                 board, first + 1, parse_player_id(centre) or NO_PLAYER, above
             )
-        page, page_info = page_of(kind, rows, first, lambda row: row.sort_key)
-        return LeaderboardConnection(
-            board=board,
-            last=rows[-1] if rows else None,
-            nodes=_entries(page, by),
-            page_info=page_info,
-        )
+        page = page_of(kind, rows, first, after, lambda row: row.sort_key)
+        page.info.has_previous_page |= bool(rows) and rows[0].rank > 1
+        count = partial(ratings.size, board, rows[-1] if rows else None)
+        return LeaderboardConnection.of(page, partial(_entry, by), count=count)
 
 
 @strawberry.type
@@ -167,4 +163,4 @@ class LeaderboardSubscriptions:
             services.feeds.follow("leaderboards", changes, (first, choice), top)
         ) as tops:
             async for rows in tops:
-                yield _entries(rows, by)
+                yield [_entry(by, row) for row in rows]

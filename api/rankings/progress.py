@@ -8,7 +8,8 @@ from strawberry import argument, field
 
 from api.common.context import Info
 from api.common.fields import resolver
-from domain.refusals import InvalidInput
+from domain.reasons import Reason
+from domain.refusals import Refused
 from infra.ids import parse_match_id
 from projections.boards import Boards
 from projections.history import History
@@ -61,9 +62,7 @@ class ProgressQueries:
         ] = 5,
     ) -> bool:
         if not 1 <= wait_seconds <= MAX_WAIT_SECONDS:
-            raise InvalidInput(
-                f"waitSeconds must be from 1 to {MAX_WAIT_SECONDS}, not {wait_seconds}"
-            )
+            raise Refused(Reason.WRONG_WAIT, most=MAX_WAIT_SECONDS, seconds=wait_seconds)
         services, known_id = info.context.services, parse_match_id(match_id)
         boards = services.projector[Boards]
         stream = await boards.stream(known_id, services.matches) if known_id else None

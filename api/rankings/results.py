@@ -11,8 +11,8 @@ from strawberry import UNSET, argument, field
 from api.common.context import Info
 from api.common.fields import given, resolver, subscription
 from api.common.paging import (
+    Connection,
     First,
-    PageInfo,
     check_page_size,
     decode_cursor,
     encode_cursor,
@@ -22,7 +22,8 @@ from api.matches.match import Match, current_matches
 from api.services import Services
 from domain.game.events import MatchFinished
 from domain.match.ids import MatchId
-from domain.refusals import InvalidInput
+from domain.reasons import Reason
+from domain.refusals import Refused
 from infra.errors import NeedsNewerRelease
 from projections.history import History
 
@@ -41,10 +42,9 @@ class MatchResult:
     match: Match = field(description="With its standings.")
 
 
-@strawberry.type(description="A page of the feed of results.")
-class MatchResultConnection:
-    nodes: list[MatchResult] = field(description="Oldest first.")
-    page_info: PageInfo = field(description="How to get the next page.")
+@strawberry.type(description="A page of the feed of results, oldest first.")
+class MatchResultConnection(Connection[MatchResult]):
+    pass
 
 
 @strawberry.type
@@ -57,8 +57,8 @@ class ResultQueries:
         services = info.context.services
         await services.projector.wait_for(History)
         ids = await _ids_after(services, decode_cursor(_CURSOR, given(after), MatchId), first + 1)
-        shown, page_info = page_of(_CURSOR, ids, first, str)
-        return MatchResultConnection(nodes=await _results(services, shown), page_info=page_info)
+        page = page_of(_CURSOR, ids, first, after, str)
+        return MatchResultConnection.of(page, (await _results(services, page.rows)).get)
 
 
 @strawberry.type
@@ -86,7 +86,7 @@ class ResultSubscriptions:
             async for _ in news:
                 while ids := await _ids_after(services, last, _LIVE_PAGE):
                     for id in ids:  # one at a time, so that a slow reader holds no more
-                        for result in await _results(services, [id]):
+                        for result in (await _results(services, [id])).values():
                             yield result
                     last = ids[-1]
 
@@ -98,17 +98,17 @@ def result_cursor(match_id: MatchId) -> str:
 async def _ids_after(services: Services, last: MatchId | None, limit: int) -> list[MatchId]:
     ids = await services.projector[History].results(limit, last)
     if ids is None:
-        raise InvalidInput("after: this server has no result with that cursor")
+        raise Refused(Reason.UNKNOWN_RESULT_CURSOR)
     return ids
 
 
-async def _results(services: Services, ids: Sequence[MatchId]) -> list[MatchResult]:
+async def _results(services: Services, ids: Sequence[MatchId]) -> dict[MatchId, MatchResult]:
     """The results of these matches, without any that are damaged."""
-    found, results = await current_matches(services, ids), []
+    found, results = await current_matches(services, ids), {}
     for id in ids:
         match found.get(id):
             case Match() as match:
-                results.append(MatchResult(cursor=result_cursor(id), match=match))
+                results[id] = MatchResult(cursor=result_cursor(id), match=match)
             case NeedsNewerRelease() as error:
                 raise error  # a reader who went past it would never see it
     return results

@@ -18,7 +18,7 @@ from api.transport.gateway import AdmittedOperation, Gateway, Requester
 from api.transport.graphiql import graphiql_page
 from api.transport.http_request import from_body, from_url
 from api.transport.request import GraphQLRequest, bearer_token
-from domain.refusals import RefusalCode
+from domain.reasons import RefusalCode
 
 # Any other code is about the GraphQL inside a request that is sound as HTTP.
 _STATUS: Final[dict[str, int]] = {

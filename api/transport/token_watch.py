@@ -5,7 +5,7 @@ from contextvars import Context
 from typing import Final
 
 from api.execution.errors import RequestError
-from domain.refusals import RefusalCode
+from domain.reasons import RefusalCode
 from infra.accounts.accounts import Accounts
 from infra.concurrency.interruption import Interruptible
 from infra.concurrency.loops import repeat

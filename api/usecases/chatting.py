@@ -12,7 +12,8 @@ from api.usecases.permissions import Caller, Role, requires
 from domain.match.ids import MatchId
 from domain.match.request import check_request_id
 from domain.match.state import Match
-from domain.refusals import InvalidInput, RefusalCode, Refused, quoted
+from domain.reasons import Reason
+from domain.refusals import Refused
 from domain.user_text import tidy_line
 from infra.ids import parse_id
 from infra.social.chat import Message
@@ -28,11 +29,11 @@ async def send_message(
 ) -> Message:
     """Says something to the others at a table."""
     check_request_id(request_id)
-    if not (text := tidy_line(text, "a message", MAX_MESSAGE_LENGTH)):
-        raise InvalidInput("a message cannot be empty")
+    if not (text := tidy_line(text, "message", MAX_MESSAGE_LENGTH)):
+        raise Refused(Reason.EMPTY_MESSAGE)
     match = await require_seat(services, caller, match_id)
     if match.has_ended and services.now() > match.updated_at + OPEN_AFTER_THE_END:
-        raise Refused(RefusalCode.WRONG_STATUS, "the chat closes a day after the match has ended")
+        raise Refused(Reason.CHAT_CLOSED)
     await services.rates.admit_message(caller.id)
     return await services.chat.send(caller.token_holder, match_id, text, request_id)
 
@@ -60,7 +61,7 @@ async def require_seat(services: Services, caller: Caller, match_id: MatchId) ->
     """The match as it is now. Raises `Refused` unless the caller sits at it."""
     match = await find_match(services, match_id)
     if caller.id not in match.players:
-        raise Refused(RefusalCode.FORBIDDEN, "you do not sit at this table")
+        raise Refused(Reason.NOT_AT_TABLE)
     return match
 
 
@@ -68,4 +69,4 @@ async def find_message(services: Services, message_id: str) -> Message:
     """Raises `Refused` if there is none with this id."""
     for message in (await services.chat.find([parse_id(message_id) or ""])).values():
         return message
-    raise Refused(RefusalCode.NOT_FOUND, f"there is no message {quoted(message_id)}")
+    raise Refused(Reason.NO_SUCH_MESSAGE, id=message_id)

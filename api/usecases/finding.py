@@ -3,7 +3,8 @@
 from api.services import Services
 from domain.match.ids import MatchId
 from domain.match.state import Match
-from domain.refusals import RefusalCode, Refused
+from domain.reasons import Reason
+from domain.refusals import Refused
 from projections.boards import Boards
 
 
@@ -13,5 +14,5 @@ async def find_match(services: Services, match_id: MatchId) -> Match:
     if isinstance(match := found.get(match_id), Exception):
         raise match
     if match is None:
-        raise Refused(RefusalCode.NOT_FOUND, "there is no such match")
+        raise Refused(Reason.NO_SUCH_MATCH)
     return match

@@ -13,7 +13,8 @@ from domain.match.commands import AddBot, Cancel, Create, RemovePlayer, Start
 from domain.match.ids import MatchId, PlayerId
 from domain.match.options import BotLevel, Options
 from domain.match.request import check_request_id
-from domain.refusals import RefusalCode, Refused
+from domain.reasons import Reason
+from domain.refusals import Refused
 from domain.user_text import tidy_line
 from infra.matches.command_path import CommandResult
 from projections.active_matches import ActiveMatches
@@ -112,8 +113,7 @@ async def room_for_a_lobby(
         if await services.projector[Lobbies].count_hosted_by(host) >= most and not (
             request_id and await services.secrets.has_reserved(host, request_id)
         ):
-            message = f"an account can host {most} open lobbies; start or cancel one of yours first"
-            raise Refused(RefusalCode.RATE_LIMITED, message)
+            raise Refused(Reason.TOO_MANY_LOBBIES, most=most)
         yield
 
 
@@ -130,9 +130,5 @@ async def room_for_bots(
         await services.projector.wait_for(ActiveMatches)
         hosted = await services.projector[ActiveMatches].hosted_with_bots(host)
         if len(hosted) >= most and match_id not in hosted:
-            message = (
-                f"an account can host {most} matches with bots at a time, "
-                "those that it has resigned from too; wait until one has ended"
-            )
-            raise Refused(RefusalCode.RATE_LIMITED, message)
+            raise Refused(Reason.TOO_MANY_BOT_MATCHES, most=most)
         yield

@@ -7,7 +7,8 @@ from domain.match import lobby
 from domain.match.commands import Join, Leave
 from domain.match.ids import MatchId, PlayerId
 from domain.match.state import Match
-from domain.refusals import RefusalCode, Refused, quoted
+from domain.reasons import Reason
+from domain.refusals import Refused
 from infra.ids import NO_PLAYER, match_id_in_link
 from infra.matches.command_path import CommandResult
 from infra.matches.rematches import original_of
@@ -39,7 +40,7 @@ async def accept_invitation(
     if match_id is None and (linked := match_id_in_link(code)):
         return await join_match(services, caller, linked, entropy, code, request_id)
     if match_id is None:
-        raise Refused(RefusalCode.NOT_FOUND, f"no match has the invitation code {quoted(code)}")
+        raise Refused(Reason.NO_SUCH_INVITATION, code=code)
     return await _join(services, caller, match_id, entropy, request_id)
 
 
@@ -78,7 +79,7 @@ async def _check_welcome(services: Services, match_id: MatchId, player: PlayerId
     if match.rematch_of:
         await require_no_block(services, player, match.players)
     if await services.blocks.blocked_among(match.host, [player]):
-        raise Refused(RefusalCode.FORBIDDEN, "the host keeps no seat for you at this table")
+        raise Refused(Reason.BLOCKED_BY_HOST)
 
 
 async def _check_admission(
@@ -94,12 +95,8 @@ async def _check_admission(
     if any(table and player in table.players for table in tables):
         return
     if match.rematch_of and not code:
-        problem = "a rematch is for the players of the earlier match"
-    elif code:
-        problem = "this invitation is not for this table, or has been cut short"
-    else:
-        problem = "this table is private, and joining takes an invitation"
-    raise Refused(RefusalCode.FORBIDDEN, problem)
+        raise Refused(Reason.REMATCH_OF_OTHERS)
+    raise Refused(Reason.WRONG_INVITATION if code else Reason.TABLE_IS_PRIVATE)
 
 
 async def _known(services: Services, match_id: MatchId) -> Match | None:

@@ -12,7 +12,8 @@ from api.usecases.withdrawal import expel
 from domain.match.commands import Cancel
 from domain.match.ids import MatchId, PlayerId
 from domain.match.state import MatchStatus
-from domain.refusals import RefusalCode, Refused
+from domain.reasons import Reason
+from domain.refusals import Refused
 from infra.maintenance.mending import take_back_mended
 from infra.matches.command_path import CommandResult
 from infra.moderation.acts import ActKind, RecordedAct
@@ -34,7 +35,7 @@ class Ban(NamedTuple):
 async def ban(
     services: Services, caller: Caller, player_id: PlayerId, reason: str, *, void: bool = False
 ) -> Ban:
-    """Stops an account's tokens and password, and takes it out of its matches and off the boards.
+    """Stops an account's tokens, password and webhooks, and takes it off its tables and the boards.
 
     With `void`, none of its rated matches counts any more, those that others play on included.
     That much can be done to a deleted account too.
@@ -47,6 +48,7 @@ async def ban(
         await services.accounts.set_banned(
             player_id, True, recording(ActKind.BAN, player_id, warrant)
         )
+    await services.webhooks.remove_ended()
     left, voided = await expel(services, player_id), []
     if void:
         history = await services.projector.up_to_date(History)
@@ -126,7 +128,7 @@ async def restore_match(
     """Lets a void match count again."""
     warrant, match = warrant_for(services, caller, reason), await find_match(services, match_id)
     if caller.player in match.players:
-        raise Refused(RefusalCode.FORBIDDEN, "a moderator cannot restore a match of their own")
+        raise Refused(Reason.RESTORING_OWN_MATCH)
     await services.moderation.set_void([match_id], False, warrant)
     return CommandResult(match)
 

@@ -7,8 +7,10 @@ from typing import Concatenate, Final, Generic, NamedTuple, ParamSpec, TypeVar
 
 from api.services import Services
 from domain.match.ids import PlayerId
-from domain.refusals import RefusalCode, Refused
+from domain.reasons import Reason
+from domain.refusals import Refused
 from infra.accounts.accounts import Viewer
+from infra.accounts.tokens import TokenScope
 
 P = ParamSpec("P")
 T = TypeVar("T", covariant=True)
@@ -19,7 +21,7 @@ class Role(Enum):
 
     ANYONE = auto()
     READER = auto()  # has any valid token
-    PLAYER = auto()  # has a FULL token, or is the server acting for a player
+    PLAYER = auto()  # has a FULL or PLAY token, or is the server acting for a player
     MANAGER = auto()  # has a FULL token, and so may change the account
     OWNER = auto()  # has a FULL token that does not expire
     MODERATOR = auto()  # is an OWNER whom the operator has appointed, or the operator
@@ -29,9 +31,22 @@ class Role(Enum):
 
 _STRANGER: Final = frozenset({Role.ANYONE})
 _READER: Final = _STRANGER | {Role.READER}
-_MANAGER: Final = _READER | {Role.PLAYER, Role.MANAGER}
+_PLAYER: Final = _READER | {Role.PLAYER}
+_MANAGER: Final = _PLAYER | {Role.MANAGER}
 _OWNER: Final = _MANAGER | {Role.OWNER}
 _MODERATOR: Final = _OWNER | {Role.MODERATOR}
+
+_OF_SCOPE: Final = {TokenScope.READ_ONLY: _READER, TokenScope.PLAY: _PLAYER}
+_LIMITED: Final = {
+    _READER: Reason.TOKEN_IS_READ_ONLY,
+    _PLAYER: Reason.TOKEN_IS_FOR_PLAY,
+    _MANAGER: Reason.TOKEN_EXPIRES,
+}
+_ONLY: Final = {
+    Role.MODERATOR: Reason.MODERATORS_ONLY,
+    Role.OPERATOR: Reason.OPERATOR_ONLY,
+    Role.SERVER: Reason.SERVER_ONLY,
+}
 
 
 class Caller(NamedTuple):
@@ -48,7 +63,7 @@ class Caller(NamedTuple):
         """A client of the API. `viewer` is None if it sent no token, or an invalid one."""
         if viewer is None:
             return cls(_STRANGER, None, None, address, sent_token)
-        roles = _READER if viewer.is_read_only else _MANAGER if viewer.has_expiry else _OWNER
+        roles = _OF_SCOPE.get(viewer.scope) or (_MANAGER if viewer.has_expiry else _OWNER)
         return cls(roles, viewer.player_id, viewer, address, sent_token)
 
     @classmethod
@@ -64,7 +79,7 @@ class Caller(NamedTuple):
 
     @property
     def token_holder(self) -> Viewer:
-        """The caller and their token, in a use case that requires READER, MANAGER or OWNER."""
+        """The caller and their token, in a use case that only a token can run."""
         assert self.viewer is not None
         return self.viewer
 
@@ -81,16 +96,10 @@ class Caller(NamedTuple):
 
     def _refusal(self, role: Role) -> Refused:
         if self.roles == _STRANGER:
-            invalid = "the token is unknown, revoked or expired, or its account is banned"
-            problem = invalid if self.sent_token else "no token came"
-            message = f"{problem}; register or log in, and send Authorization: Bearer <token>"
-            return Refused(RefusalCode.UNAUTHENTICATED, message)
-        if self.roles == _READER and role in _MODERATOR:
-            return Refused(RefusalCode.FORBIDDEN, "this token can only read")
-        if self.roles == _MANAGER and role in _MODERATOR:
-            return Refused(RefusalCode.FORBIDDEN, "a token that expires cannot do this")
-        who = "a moderator" if role is Role.MODERATOR else f"the {role.name.lower()}"
-        return Refused(RefusalCode.FORBIDDEN, f"only {who} can do this")
+            return Refused(Reason.INVALID_TOKEN if self.sent_token else Reason.NO_TOKEN)
+        if role in _MODERATOR and self.roles in _LIMITED:
+            return Refused(_LIMITED[self.roles])
+        return Refused(_ONLY.get(role, Reason.PLAYERS_ONLY))
 
 
 OPERATOR: Final = Caller(_STRANGER | {Role.MODERATOR, Role.OPERATOR})

@@ -16,7 +16,8 @@ from domain.match.fairness import check_entropy
 from domain.match.ids import PlayerId
 from domain.match.options import Options
 from domain.match.request import check_request_id
-from domain.refusals import RefusalCode, Refused
+from domain.reasons import Reason, RefusalCode
+from domain.refusals import Refused
 from infra.matches.command_path import CommandResult
 from infra.scheduling.bills import out_of_turn
 from projections.active_matches import ActiveMatches
@@ -67,8 +68,7 @@ class _Search:
             return None
         result = await earlier_result(self._services, match_id, self._player, self._request_id)
         if result.match and result.match.options != self._options:
-            message = "this requestId was already used for a match with other options"
-            raise Refused(RefusalCode.REQUEST_ID_REUSED, message)
+            raise Refused(Reason.REQUEST_ID_OF_OTHER_OPTIONS)
         return result
 
     async def run(self) -> CommandResult:

@@ -6,7 +6,8 @@ from api.services import Services
 from api.usecases.permissions import Caller, Role, requires
 from domain.match.bot_players import ALL_BOTS
 from domain.match.ids import PlayerId
-from domain.refusals import InvalidInput, RefusalCode, Refused
+from domain.reasons import Reason
+from domain.refusals import Refused
 
 
 @requires(Role.MANAGER)
@@ -27,13 +28,13 @@ async def require_no_block(
 ) -> None:
     """Raises `Refused` if a block, in either direction, keeps the player from one of the others."""
     if not (await services.blocks.estranged(player_id)).isdisjoint(others):
-        raise Refused(RefusalCode.FORBIDDEN, "a block keeps you and one of the players apart")
+        raise Refused(Reason.KEPT_APART)
 
 
 async def require_other_player(services: Services, caller: Caller, player_id: PlayerId) -> None:
     """Raises `Refused` unless the id is that of someone else's account."""
     if player_id == caller.id or player_id in ALL_BOTS:
-        raise InvalidInput("choose another player than yourself or a bot of the server's")
+        raise Refused(Reason.NOT_ANOTHER_PLAYER)
     profile = (await services.accounts.profiles([player_id])).get(player_id)
     if profile is None or profile.is_deleted:
-        raise Refused(RefusalCode.NOT_FOUND, "that player does not exist, or is deleted")
+        raise Refused(Reason.NO_SUCH_PLAYER)

@@ -15,7 +15,8 @@ from domain.match import commands
 from domain.match.fairness import check_entropy
 from domain.match.ids import MatchId, PlayerId
 from domain.match.state import Match, MatchStatus
-from domain.refusals import RefusalCode, Refused
+from domain.reasons import Reason, RefusalCode
+from domain.refusals import Refused
 from infra.matches.command_path import CommandResult
 from infra.matches.rematches import MAX_OFFERS, is_lapsed_offer, original_of
 
@@ -42,9 +43,7 @@ async def rematch(
     if match is None or result.refusal:
         return result
     if match.status is MatchStatus.CANCELLED:
-        raise Refused(
-            RefusalCode.WRONG_STATUS, "the rematch was cancelled; ask for a rematch of that"
-        )
+        raise Refused(Reason.REMATCH_CANCELLED)
     if player not in match.players:
         join = commands.Join(entropy)
         result = await services.commands.execute(match.id, join, player, request_id=request_id)
@@ -71,19 +70,18 @@ async def decline_match(
 async def _played_match(services: Services, previous: Match | None, player: PlayerId) -> Match:
     """The finished match behind a rematch of `previous`. Raises `Refused` for an outsider."""
     if previous is None:
-        raise Refused(RefusalCode.NOT_FOUND, "there is no such match")
+        raise Refused(Reason.NO_SUCH_MATCH)
     played = previous
     if is_lapsed_offer(previous):
         played = await original_of(services.matches, previous, MAX_OFFERS - 1) or _too_many_offers()
     if player not in played.players:
-        raise Refused(RefusalCode.FORBIDDEN, "a rematch is for the players of the earlier match")
+        raise Refused(Reason.REMATCH_OF_OTHERS)
     played.require(MatchStatus.FINISHED)
     return played
 
 
 def _too_many_offers() -> NoReturn:
-    message = f"{MAX_OFFERS} rematches in a row were cancelled; create a new match"
-    raise Refused(RefusalCode.WRONG_STATUS, message)
+    raise Refused(Reason.TOO_MANY_REMATCHES, most=MAX_OFFERS)
 
 
 async def _open(

@@ -10,7 +10,8 @@ from api.usecases.relations import require_other_player
 from api.usecases.warrants import tidy_reason, warrant_against
 from domain.match.ids import MatchId, PlayerId
 from domain.match.state import Match
-from domain.refusals import RefusalCode, Refused, quoted
+from domain.reasons import Reason
+from domain.refusals import Refused
 from infra.ids import parse_id
 from infra.moderation.acts import ActKind
 from infra.moderation.moderation import recording
@@ -27,7 +28,7 @@ async def report_player(
     """Tells the moderators of a player. Naming a table that both sit at shows them its chat."""
     await require_other_player(services, caller, player_id)
     if match_id and player_id not in (await _require_witness(services, caller, match_id)).players:
-        raise Refused(RefusalCode.NOT_FOUND, "that player does not sit at this table")
+        raise Refused(Reason.PLAYER_NOT_AT_TABLE)
     complaint = Complaint(player_id, match_id, None)
     await services.reports.file(caller.token_holder, complaint, tidy_reason(reason))
 
@@ -54,7 +55,7 @@ async def list_reports(
 async def close_report(services: Services, caller: Caller, report_id: str, reason: str) -> None:
     """Deletes a report that has been dealt with."""
     if (report := await services.reports.find(parse_id(report_id) or "")) is None:
-        raise Refused(RefusalCode.NOT_FOUND, f"there is no open report {quoted(report_id)}")
+        raise Refused(Reason.NO_SUCH_REPORT, id=report_id)
     warrant = await warrant_against(services, caller, report.player_id, reason)
     await services.reports.close(
         report.id, recording(ActKind.CLOSE_REPORT, report.player_id, warrant)

@@ -5,7 +5,8 @@ from typing import Final
 from api.services import Services
 from api.usecases.permissions import Caller, Role
 from domain.match.ids import PlayerId
-from domain.refusals import RefusalCode, Refused
+from domain.reasons import Reason
+from domain.refusals import Refused
 from domain.user_text import tidy_line
 from infra.moderation.acts import Warrant
 
@@ -21,7 +22,7 @@ async def warrant_against(
 ) -> Warrant:
     """Raises `Refused` if the player is a moderator, unless the caller is the operator."""
     if Role.OPERATOR not in caller.roles and await services.moderation.is_moderator(player_id):
-        raise Refused(RefusalCode.FORBIDDEN, "only the operator can act against a moderator")
+        raise Refused(Reason.PLAYER_IS_MODERATOR)
     return warrant_for(services, caller, reason)._replace(about=player_id)
 
 

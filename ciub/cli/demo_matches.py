@@ -19,7 +19,8 @@ from domain.match.options import BotLevel, Options
 from domain.match.request import Request
 from domain.match.state import Match
 from domain.match.versions import rulebook_of
-from domain.refusals import RefusalCode, Refused
+from domain.reasons import RefusalCode
+from domain.refusals import Refused
 from infra.accounts.accounts import Accounts
 from infra.database.tables import match_secrets
 from infra.event_log import EventRow

@@ -11,7 +11,8 @@ from ciub.cli.options import database_option, redis_option
 from ciub.cli.with_services import with_services
 from domain.match.ids import MatchId, PlayerId
 from domain.printable import printable
-from domain.refusals import RefusalCode, Refused, quoted
+from domain.reasons import Reason
+from domain.refusals import Refused
 from infra.accounts.accounts import Profile
 from infra.ids import match_id_in_link, parse_match_id, parse_player_id
 from projections.ratings.ratings import Ratings
@@ -38,14 +39,14 @@ async def find_player(services: Services, text: str) -> Profile:
     for player_id in (parse_player_id(text), await services.accounts.find(text)):
         if player_id and (found := await services.accounts.profiles([player_id])):
             return found[player_id]
-    raise Refused(RefusalCode.NOT_FOUND, f"no player has the name or id {quoted(text)}")
+    raise Refused(Reason.UNKNOWN_PLAYER, text=text)
 
 
 def match_id_in(text: str) -> MatchId:
     """The id in this text, which is one or is a link to the match."""
     if match_id := parse_match_id(text) or match_id_in_link(text):
         return match_id
-    raise Refused(RefusalCode.NOT_FOUND, f"{quoted(text)} is not a match's id")
+    raise Refused(Reason.UNKNOWN_MATCH_ID, id=text)
 
 
 def named(profile: Profile) -> str:

@@ -20,7 +20,7 @@ from domain.match.bot_players import ALL_BOTS
 from domain.match.ids import MatchId
 from domain.match.state import Match
 from domain.match.versions import rulebook_of, versions_of
-from domain.refusals import RefusalCode
+from domain.reasons import RefusalCode
 from infra.concurrency.loops import PAUSE_AFTER_FAILURE, repeat
 from infra.errors import LogRewound, StorageUnavailable, UnreadableMatch, UpgradeUnderWay
 from infra.matches.match_stream import MatchStream

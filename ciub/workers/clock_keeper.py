@@ -20,7 +20,7 @@ from domain.match.idleness import closing_time
 from domain.match.ids import MatchId
 from domain.match.state import Match
 from domain.match.uptime import Interval, Uptime
-from domain.refusals import RefusalCode
+from domain.reasons import RefusalCode
 from infra.concurrency.loops import repeat
 from infra.errors import StorageUnavailable, UnreadableMatch, UpgradeUnderWay
 from infra.live.lost_time import ServiceTime, read_service_time

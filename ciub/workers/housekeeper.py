@@ -30,4 +30,6 @@ class Housekeeper:
         await services.accounts.complete_erasures()
         await add_missing_skeletons(database)
         await delete_expired_secrets(database)
+        await services.apps.delete_expired()
+        await services.webhooks.remove_ended()
         await services.chat.delete_expired()

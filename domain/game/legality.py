@@ -1,6 +1,6 @@
 """The one statement of when each move is allowed.
 
-Each rule returns its objection, or None. Refusals quote it; the list of legal moves filters by it.
+Each rule returns its objection, or None. A move raises it; the list of legal moves filters by it.
 """
 
 from collections.abc import Callable, Mapping
@@ -20,8 +20,10 @@ from domain.game.dice import (
 )
 from domain.game.position import Position
 from domain.game.rules import DICE_AFTER_A_CLAIM, Phase, RuleSet
+from domain.reasons import Reason
+from domain.refusals import Refused
 
-Objection: TypeAlias = str | None
+Objection: TypeAlias = Refused | None
 Rule: TypeAlias = Callable[[Position, moves.TurnMove], Objection]
 
 
@@ -30,23 +32,25 @@ def objection(position: Position, move: moves.TurnMove) -> Objection:
     rule, phases = _RULES[type(move)]
     if position.phase not in phases:
         verb = str(move).split()[0]
-        return f"{verb} belongs to the {' or '.join(phases)} phase, and this is {position.phase}"
+        return Refused(
+            Reason.WRONG_PHASE, move=verb, phases=" or ".join(phases), phase=position.phase
+        )
     return rule(position, move)
 
 
 def _mark(position: Position, move: moves.Mark) -> Objection:
     if move.card not in position.displayed:
-        return f"{move.card} is not displayed"
+        return Refused(Reason.CARD_NOT_DISPLAYED, card=move.card)
     if (seat := position.marked_by(move.card)) is not None:
-        return f"{move.card} already carries seat {seat}'s marker"
+        return Refused(Reason.CARD_ALREADY_MARKED, card=move.card, seat=seat)
     return None
 
 
 def _remove(position: Position, move: moves.Remove) -> Objection:
     if move.card not in position.top_row:
-        return f"{move.card} is not in the top row, and only top-row cards can be removed"
+        return Refused(Reason.REMOVE_FROM_BOTTOM_ROW, card=move.card)
     if not position.pile_size:
-        return f"the pile is empty, so {move.card} cannot be removed"
+        return Refused(Reason.REMOVE_WITH_EMPTY_PILE, card=move.card)
     return _protected(position, move.card)
 
 
@@ -54,14 +58,12 @@ def _roll(position: Position, move: moves.Roll) -> Objection:
     if not position.has_rolled:
         return None
     if position.rules is RuleSet.STANDARD:
-        return (
-            None if position.kept_since_roll else "a die must go to the tray before the next roll"
-        )
+        return None if position.kept_since_roll else Refused(Reason.KEEP_BEFORE_ROLL)
     for die in position.player.hand:
         if die.face is Face.SKULL:
-            return f"{die.code} shows a skull, which must be kept or changed before the next roll"
+            return Refused(Reason.SKULL_IN_HAND, die=die.code)
     if not (position.kept_since_roll or position.swapped_since_roll):
-        return "a die must go to the tray or be swapped before the next roll"
+        return Refused(Reason.KEEP_OR_SWAP_BEFORE_ROLL)
     return None
 
 
@@ -71,9 +73,9 @@ def _keep(position: Position, move: moves.Keep) -> Objection:
         if die is None:
             return _not_owned(position, code)
         if die.status is DieStatus.IN_TRAY:
-            return f"{code} is already in the tray"
+            return Refused(Reason.DIE_ALREADY_KEPT, die=code)
         if die.status is DieStatus.INACTIVE:
-            return f"{code} has not been rolled and cannot be kept"
+            return Refused(Reason.DIE_NOT_ROLLED, die=code)
     return _named_twice(move.dice)
 
 
@@ -81,51 +83,51 @@ def _swap(position: Position, move: moves.Swap) -> Objection:
     if unusable := _unusable(position, move.die, Face.SWAP):
         return unusable
     if move.color is COLOR_OF[move.die]:
-        return f"{move.die} must be swapped for another colour"
+        return Refused(Reason.SWAP_FOR_SAME_COLOR, die=move.die)
     return _not_in_supply(position, move.color)
 
 
 def _reroll(position: Position, move: moves.Reroll) -> Objection:
     return _unusable(position, move.die, Face.REROLL) or _not_in_hand(
-        position, move.target, "rerolled"
+        position, move.target, Reason.REROLL_IN_TRAY
     )
 
 
 def _adjust(position: Position, move: moves.Adjust) -> Objection:
     if unusable := _unusable(position, move.die, Face.ADJUST):
         return unusable
-    if not_in_hand := _not_in_hand(position, move.target, "adjusted"):
+    if not_in_hand := _not_in_hand(position, move.target, Reason.ADJUST_IN_TRAY):
         return not_in_hand
     if move.face not in sides_of(move.target):
-        return f"{move.target} has no side that shows {move.face}"
+        return Refused(Reason.NO_SUCH_SIDE, die=move.target, face=move.face)
     if move.target == move.die and move.face not in NUMBER_ON:
-        return f"{move.die} can adjust itself only to a number"
+        return Refused(Reason.SELF_ADJUST_NEEDS_NUMBER, die=move.die)
     return None
 
 
 def _claim(position: Position, move: moves.Claim) -> Objection:
     card = CARDS[move.card]
     if move.card not in position.displayed:
-        return f"{move.card} is not displayed"
+        return Refused(Reason.CARD_NOT_DISPLAYED, card=move.card)
     if move.card in position.top_row and not position.is_last_turn:
-        return f"{move.card} is in the top row, which can be claimed from only in a last turn"
+        return Refused(Reason.CLAIM_FROM_TOP_ROW, card=move.card)
     if protected := _protected(position, move.card):
         return protected
     if not card.is_fulfilled_by(position.player.tray):
-        return f"{move.card} needs {card.requirement} in the tray"
+        return Refused(Reason.CARD_NOT_FULFILLED, card=move.card, requirement=card.requirement)
     if not position.pile_size:
-        return "the pile is empty, so no card is promoted" if move.promote else None
+        return Refused(Reason.PROMOTE_WITH_EMPTY_PILE) if move.promote else None
     if move.promote is None:
-        return f"claiming {move.card} must name a top-row card to promote"
+        return Refused(Reason.CLAIM_MUST_PROMOTE, card=move.card)
     if move.promote not in position.top_row:
-        return f"{move.promote} is not in the top row and cannot be promoted"
+        return Refused(Reason.PROMOTE_FROM_BOTTOM_ROW, card=move.promote)
     return None
 
 
 def _bonus(position: Position, move: moves.Bonus) -> Objection:
     if move.color is not None:
         return _not_in_supply(position, move.color)
-    return None if position.supply.is_empty else "the bonus die needs a colour from the supply"
+    return None if position.supply.is_empty else Refused(Reason.BONUS_NEEDS_COLOR)
 
 
 def _return(position: Position, move: moves.Return) -> Objection:
@@ -137,12 +139,12 @@ def _return(position: Position, move: moves.Return) -> Objection:
         return twice
     if position.phase is Phase.REDUCING:
         if len(player.dice) - len(move.dice) < DICE_AFTER_A_CLAIM:
-            return f"reducing stops at {DICE_AFTER_A_CLAIM} dice"
+            return Refused(Reason.REDUCING_TOO_FAR, least=DICE_AFTER_A_CLAIM)
         return None
     colors = [COLOR_OF[code] for code in move.dice]
     for color in colors:
         if player.count(color) - colors.count(color) < (limit := DIE_KINDS[color].limit):
-            return f"only {color} dice above the limit of {limit} can be returned"
+            return Refused(Reason.RETURN_BELOW_LIMIT, color=color, limit=limit)
     return None
 
 
@@ -151,13 +153,13 @@ def _trade(position: Position, move: moves.Trade) -> Objection:
     if die is None:
         return _not_owned(position, move.die)
     if die.status is not DieStatus.IN_TRAY or die.face is not Face.TRADE:
-        return f"{move.die} does not show trade in the tray"
+        return Refused(Reason.DIE_SHOWS_NO_TRADE, die=move.die)
     if position.has_claimed and position.rules is RuleSet.STANDARD:
-        return "the standard rules allow no trade in a turn with a claim"
+        return Refused(Reason.TRADE_AFTER_CLAIM)
     for color in move.colors:
         # The traded die reaches the supply first, so it can be taken again.
         if position.supply.count(color) + (color is die.color) < move.colors.count(color):
-            return f"the supply has too few {color} dice"
+            return Refused(Reason.SUPPLY_TOO_SMALL, color=color)
     return None
 
 
@@ -165,7 +167,7 @@ def _exchange(position: Position, move: moves.Exchange) -> Objection:
     if position.player.die(move.die) is None:
         return _not_owned(position, move.die)
     if COLOR_OF[move.die] is Color.WHITE:
-        return f"{move.die} is white, and only coloured dice can be exchanged"
+        return Refused(Reason.EXCHANGE_OF_WHITE, die=move.die)
     return _not_in_supply(position, Color.WHITE)
 
 
@@ -173,13 +175,17 @@ def _end(position: Position, move: moves.End) -> Objection:
     colors = [die.color for die in position.player.dice]
     for color in colors:
         if (count := colors.count(color)) > (limit := DIE_KINDS[color].limit):
-            return f"a turn cannot end with {count} {color} dice; the limit is {limit}"
+            return Refused(Reason.COLOR_OVER_LIMIT, count=count, color=color, limit=limit)
     return None
 
 
 def _protected(position: Position, card: CardCode) -> Objection:
     seat = position.marked_by(card)
-    return None if seat in (None, position.active_seat) else f"{card} carries seat {seat}'s marker"
+    return (
+        None
+        if seat in (None, position.active_seat)
+        else Refused(Reason.CARD_IS_MARKED, card=card, seat=seat)
+    )
 
 
 def _unusable(position: Position, code: DieCode, action: Face) -> Objection:
@@ -187,36 +193,38 @@ def _unusable(position: Position, code: DieCode, action: Face) -> Objection:
     if die is None:
         return _not_owned(position, code)
     if die.face is not action:
-        return f"{code} does not show {action}"
+        return Refused(Reason.DIE_SHOWS_OTHER_FACE, die=code, face=action)
     if die.status is DieStatus.ACTIVE:
         return None
     if die.status is DieStatus.SPENT:
-        return f"{code} has already used its reroll"
-    return f"{code} is in the tray, so its {action} cannot be used"
+        return Refused(Reason.REROLL_USED, die=code)
+    return Refused(Reason.ACTION_IN_TRAY, die=code, face=action)
 
 
-def _not_in_hand(position: Position, code: DieCode, done: str) -> Objection:
+def _not_in_hand(position: Position, code: DieCode, if_in_tray: Reason) -> Objection:
     die = position.player.die(code)
     if die is None:
         return _not_owned(position, code)
     if die.status is DieStatus.IN_TRAY:
-        return f"{code} is in the tray and cannot be {done}"
+        return Refused(if_in_tray, die=code)
     return None
 
 
 def _not_in_supply(position: Position, color: Color) -> Objection:
-    return None if position.supply.count(color) else f"the supply has no {color} die"
+    return (
+        None if position.supply.count(color) else Refused(Reason.COLOR_NOT_IN_SUPPLY, color=color)
+    )
 
 
 def _named_twice(dice: tuple[DieCode, ...]) -> Objection:
     for code in dice:
         if dice.count(code) > 1:
-            return f"{code} is named twice"
+            return Refused(Reason.DIE_NAMED_TWICE, die=code)
     return None
 
 
-def _not_owned(position: Position, code: DieCode) -> str:
-    return f"{code} is not one of seat {position.active_seat}'s dice"
+def _not_owned(position: Position, code: DieCode) -> Refused:
+    return Refused(Reason.DIE_NOT_OWNED, die=code, seat=position.active_seat)
 
 
 _RULES: Final[Mapping[type, tuple[Callable[[Position, Any], Objection], tuple[Phase, ...]]]] = {

@@ -7,7 +7,8 @@ from typing import Final
 from domain.game import moves
 from domain.game.cards import CARDS, CardCode
 from domain.game.dice import COLOR_OF, COLORS, Color, DieCode, Face, in_dice_order
-from domain.refusals import UnreadableMove, quoted
+from domain.reasons import Reason
+from domain.refusals import Refused
 
 MAX_MOVE_LENGTH: Final = 1000
 
@@ -31,9 +32,9 @@ _EXAMPLES: Final = {
 
 @lru_cache(maxsize=4096)
 def parse_move(text: str) -> moves.Move:
-    """The move that the text spells. Raises `UnreadableMove` if it spells none."""
+    """The move that the text spells. Raises `Refused` if it spells none."""
     if len(text) > MAX_MOVE_LENGTH:
-        raise UnreadableMove(f"a move has at most {MAX_MOVE_LENGTH} characters")
+        raise Refused(Reason.MOVE_TOO_LONG, most=MAX_MOVE_LENGTH)
     match text.lower().split():
         case ["mark", card]:
             return moves.Mark(parse_card(card))
@@ -68,50 +69,50 @@ def parse_move(text: str) -> moves.Move:
         case ["resign"]:
             return moves.Resign()
         case [verb, *_] if verb in _EXAMPLES:
-            raise UnreadableMove(f"{quoted(text)} is not written like '{_EXAMPLES[verb]}'")
+            raise Refused(Reason.MISSPELT_MOVE, text=text, example=_EXAMPLES[verb])
         case _:
-            raise UnreadableMove(f"{quoted(text)} is no move; moves are {', '.join(_EXAMPLES)}")
+            raise Refused(Reason.UNKNOWN_MOVE, text=text, verbs=", ".join(_EXAMPLES))
 
 
 def parse_card(text: str) -> CardCode:
     code = text.strip().upper()
     if code not in CARDS:
-        raise UnreadableMove(f"{quoted(text)} is no card; cards are written like A3")
+        raise Refused(Reason.UNKNOWN_CARD, text=text)
     return code
 
 
 def parse_die(text: str) -> DieCode:
     code = text.strip().lower()
     if code not in COLOR_OF:
-        raise UnreadableMove(f"{quoted(text)} is no die; dice are written like pink2")
+        raise Refused(Reason.UNKNOWN_DIE, text=text)
     return code
 
 
 def parse_dice(texts: Iterable[str]) -> tuple[DieCode, ...]:
     dice = in_dice_order(map(parse_die, texts))
     if not 1 <= len(dice) <= len(COLOR_OF):
-        raise UnreadableMove(f"name 1 to {len(COLOR_OF)} dice")
+        raise Refused(Reason.WRONG_NUMBER_OF_DICE, most=len(COLOR_OF))
     return dice
 
 
 def color_pair(colors: Iterable[Color]) -> tuple[Color, Color]:
-    """A trade's colours in their standard order. Raises `UnreadableMove` unless there are two."""
+    """A trade's colours in their standard order. Raises `Refused` unless there are two."""
     match sorted(colors, key=COLORS.index):
         case [first, second]:
             return first, second
         case _:
-            raise UnreadableMove("a trade takes exactly two colours")
+            raise Refused(Reason.TRADE_TAKES_TWO_COLORS)
 
 
 def _parse_color(text: str) -> Color:
     try:
         return Color(text)
     except ValueError:
-        raise UnreadableMove(f"{quoted(text)} is no colour; they are {', '.join(Color)}") from None
+        raise Refused(Reason.UNKNOWN_COLOR, text=text, colors=", ".join(Color)) from None
 
 
 def _parse_face(text: str) -> Face:
     try:
         return Face(text)
     except ValueError:
-        raise UnreadableMove(f"{quoted(text)} is no face; they are {', '.join(Face)}") from None
+        raise Refused(Reason.UNKNOWN_FACE, text=text, faces=", ".join(Face)) from None

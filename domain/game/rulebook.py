@@ -8,7 +8,8 @@ from domain.game.events import DepartureEvent, GameEvent, PlayerResigned
 from domain.game.position import Position
 from domain.game.rules import RuleSet
 from domain.game.setup import Setup, set_up
-from domain.refusals import IllegalMove, RefusalCode, Refused
+from domain.reasons import Reason
+from domain.refusals import Refused
 
 
 class Rulebook:
@@ -23,15 +24,15 @@ class Rulebook:
     ) -> list[GameEvent]:
         """The events that a seat's move causes. Raises `Refused` if it is not allowed."""
         if position.is_over:
-            raise Refused(RefusalCode.WRONG_STATUS, "the game is over")
+            raise Refused(Reason.GAME_OVER)
         if seat in position.departed:
-            raise Refused(RefusalCode.FORBIDDEN, f"seat {seat} has left the game")
+            raise Refused(Reason.SEAT_HAS_LEFT, seat=seat)
         if isinstance(move, moves.Resign):
             return self.depart(position, seat, PlayerResigned)
         if seat != position.active_seat:
-            raise Refused(RefusalCode.NOT_YOUR_TURN, f"it is seat {position.active_seat}'s turn")
-        if reason := self.objection(position, move):
-            raise IllegalMove(reason)
+            raise Refused(Reason.NOT_YOUR_TURN, seat=position.active_seat)
+        if objection := self.objection(position, move):
+            raise objection
         return self.effects(position, move, chance)
 
     def legal_moves(self, position: Position) -> list[moves.TurnMove]:

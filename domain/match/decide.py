@@ -13,7 +13,8 @@ from domain.match.ids import PlayerId
 from domain.match.request import Request
 from domain.match.state import Match, MatchStatus
 from domain.match.versions import chance_of, current_versions, require_known_versions, rulebook_of
-from domain.refusals import RefusalCode, Refused
+from domain.reasons import Reason
+from domain.refusals import Refused
 
 
 def decide(match: Match | None, request: Request, seed: bytes) -> list[Event]:
@@ -25,7 +26,7 @@ def decide(match: Match | None, request: Request, seed: bytes) -> list[Event]:
         if isinstance(request.command, commands.Create) and request.actor is not None:
             versions = request.versions or current_versions()
             return lobby.create(request.match_id, request.command, request.actor, seed, versions)
-        raise Refused(RefusalCode.NOT_FOUND, "there is no such match")
+        raise Refused(Reason.NO_SUCH_MATCH)
     require_known_versions(match)
     if request.actor is None:
         events = _for_the_server(match, request, seed)
@@ -55,9 +56,9 @@ def _for_a_player(
         case commands.Decline():
             return lobby.decline(match, actor, seed)
         case commands.Create():
-            raise Refused(RefusalCode.WRONG_STATUS, "the match exists already")
+            raise Refused(Reason.MATCH_EXISTS)
         case _:
-            raise Refused(RefusalCode.FORBIDDEN, "only the server can do that")
+            raise Refused(Reason.SERVER_ONLY)
 
 
 def _for_the_server(match: Match, request: Request, seed: bytes) -> list[Event]:
@@ -65,7 +66,7 @@ def _for_the_server(match: Match, request: Request, seed: bytes) -> list[Event]:
         case commands.TimeOut():
             position = _running_game(match)
             if match.deadline is None or request.at < match.deadline:
-                raise Refused(RefusalCode.WRONG_STATUS, "the turn's clock has not run out")
+                raise Refused(Reason.CLOCK_STILL_RUNS)
             return [*rulebook_of(match).depart(position, position.mover, PlayerTimedOut)]
         case commands.RestartClock():
             return [ClockRestarted(_running_game(match).mover, _deadline(match, request.at))]
@@ -74,32 +75,32 @@ def _for_the_server(match: Match, request: Request, seed: bytes) -> list[Event]:
             return [MatchCancelled(CancelReason.EXPIRED, seed.hex())]
         case commands.Cancel():
             if match.has_ended:
-                raise Refused(RefusalCode.WRONG_STATUS, f"the match is already {match.status}")
+                raise Refused(Reason.MATCH_ALREADY_ENDED, status=match.status)
             return [MatchCancelled(CancelReason.OPERATOR, seed.hex())]
         case commands.Expel(player):
             return _expel(match, player)
         case _:
-            raise Refused(RefusalCode.FORBIDDEN, "only a player can do that")
+            raise Refused(Reason.PLAYERS_ONLY)
 
 
 def _expel(match: Match, player: PlayerId) -> list[Event]:
     seat = match.seat_of(player)
     if seat is None:
-        raise Refused(RefusalCode.NOT_FOUND, "that player does not sit at this table")
+        raise Refused(Reason.PLAYER_NOT_AT_TABLE)
     if match.status is MatchStatus.OPEN:
         if player == match.host:
-            raise Refused(RefusalCode.WRONG_STATUS, "a lobby needs its host; cancel it instead")
+            raise Refused(Reason.LOBBY_NEEDS_HOST)
         return [PlayerLeft(seat, player, removed=False)]
     position = _running_game(match)
     if seat in position.departed:
-        raise Refused(RefusalCode.WRONG_STATUS, f"seat {seat} has left the game")
+        raise Refused(Reason.SEAT_ALREADY_GONE, seat=seat)
     return [*rulebook_of(match).depart(position, seat, PlayerExpelled)]
 
 
 def _play(match: Match, actor: PlayerId, move: str, seed: bytes) -> list[Event]:
     seat = match.seat_of(actor)
     if seat is None:
-        raise Refused(RefusalCode.FORBIDDEN, "you do not sit at this table")
+        raise Refused(Reason.NOT_AT_TABLE)
     position = _running_game(match)
     return [*rulebook_of(match).decide(position, seat, parse_move(move), chance_of(match, seed))]
 

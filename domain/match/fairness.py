@@ -9,7 +9,8 @@ from typing import Final
 from domain.game.chance import Chance
 from domain.game.rules import GameLength
 from domain.match.ids import MatchId
-from domain.refusals import InvalidInput
+from domain.reasons import Reason
+from domain.refusals import Refused
 
 SEED_BYTES: Final = 32
 MAX_ENTROPY_LENGTH: Final = 64
@@ -39,4 +40,4 @@ def chance_for(
 
 def check_entropy(entropy: str) -> None:
     if len(entropy) > MAX_ENTROPY_LENGTH or not (entropy.isascii() and entropy.isprintable()):
-        raise InvalidInput(f"entropy must be 0 to {MAX_ENTROPY_LENGTH} printable ASCII characters")
+        raise Refused(Reason.BAD_ENTROPY, most=MAX_ENTROPY_LENGTH)

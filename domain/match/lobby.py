@@ -17,7 +17,8 @@ from domain.match.ids import MatchId, PlayerId
 from domain.match.options import BotLevel
 from domain.match.state import Match, MatchStatus, Participant
 from domain.match.versions import Versions, chance_of, rulebook_of
-from domain.refusals import InvalidInput, RefusalCode, Refused
+from domain.reasons import Reason
+from domain.refusals import Refused
 
 
 def create(
@@ -43,32 +44,32 @@ def join(match: Match, player: PlayerId, entropy: str, seed: bytes) -> list[Even
 
 def require_seat_for(match: Match, player: PlayerId) -> None:
     if player in match.players:
-        raise Refused(RefusalCode.ALREADY_JOINED, "you already sit at this table")
+        raise Refused(Reason.ALREADY_AT_TABLE)
     if player in match.removed:
-        raise Refused(RefusalCode.FORBIDDEN, "the host removed you from this table")
+        raise Refused(Reason.REMOVED_BY_HOST)
     _require_free_seat(match)
 
 
 def decline(match: Match, player: PlayerId, seed: bytes) -> list[Event]:
     if match.rematch_of is None:
-        raise Refused(RefusalCode.FORBIDDEN, "only a rematch can be declined")
+        raise Refused(Reason.NOTHING_TO_DECLINE)
     require_seat_for(match, player)
     return [events.MatchCancelled(events.CancelReason.DECLINED, seed.hex())]
 
 
 def add_bot(match: Match, actor: PlayerId, level: BotLevel, seed: bytes) -> list[Event]:
-    _require_host(match, actor, "add a bot")
+    _require_host(match, actor, Reason.ONLY_HOST_ADDS_BOTS)
     _require_free_seat(match)
     for player in BOT_PLAYERS[level]:
         if player not in match.players:
             return _seat(match, Participant(player, entropy="", bot=level), seed)
-    raise Refused(RefusalCode.MATCH_FULL, f"every {level} bot already sits at this table")
+    raise Refused(Reason.NO_BOT_LEFT, level=level)
 
 
 def leave(match: Match, player: PlayerId, seed: bytes) -> list[Event]:
     seat = match.seat_of(player)
     if seat is None:
-        raise Refused(RefusalCode.FORBIDDEN, "you do not sit at this table")
+        raise Refused(Reason.NOT_AT_TABLE)
     match.require(MatchStatus.OPEN)
     if player == match.host:
         return cancel(match, player, seed)
@@ -76,28 +77,28 @@ def leave(match: Match, player: PlayerId, seed: bytes) -> list[Event]:
 
 
 def remove_player(match: Match, actor: PlayerId, player: PlayerId) -> list[Event]:
-    _require_host(match, actor, "remove a player")
+    _require_host(match, actor, Reason.ONLY_HOST_REMOVES)
     match.require(MatchStatus.OPEN)
     seat = match.seat_of(player)
     if seat is None:
-        raise Refused(RefusalCode.NOT_FOUND, "that player does not sit at this table")
+        raise Refused(Reason.PLAYER_NOT_AT_TABLE)
     if player == match.host:
-        raise InvalidInput("the host cannot be removed; cancel the match instead")
+        raise Refused(Reason.REMOVING_THE_HOST)
     return [events.PlayerLeft(seat, player, removed=True)]
 
 
 def cancel(match: Match, actor: PlayerId, seed: bytes) -> list[Event]:
-    _require_host(match, actor, "cancel the match")
+    _require_host(match, actor, Reason.ONLY_HOST_CANCELS)
     match.require(MatchStatus.OPEN)
     return [events.MatchCancelled(events.CancelReason.HOST, seed.hex())]
 
 
 def start(match: Match, actor: PlayerId, entropy: str, seed: bytes) -> list[Event]:
     check_entropy(entropy)
-    _require_host(match, actor, "start the match")
+    _require_host(match, actor, Reason.ONLY_HOST_STARTS)
     match.require(MatchStatus.OPEN)
     if len(match.participants) < MIN_PLAYERS:
-        raise Refused(RefusalCode.WRONG_STATUS, f"a match needs {MIN_PLAYERS} players to start")
+        raise Refused(Reason.TOO_FEW_PLAYERS, least=MIN_PLAYERS)
     host, *guests = match.participants
     return _begin(match, (replace(host, entropy=entropy), *guests), seed)
 
@@ -121,10 +122,10 @@ def _require_free_seat(match: Match) -> None:
     # A table that started by filling up is full first: its latecomers lost a race for a seat.
     filled_up = match.status is MatchStatus.PLAYING and match.options.auto_start
     if match.is_full and (filled_up or match.status is MatchStatus.OPEN):
-        raise Refused(RefusalCode.MATCH_FULL, f"all {match.options.max_players} seats are taken")
+        raise Refused(Reason.TABLE_IS_FULL, seats=match.options.max_players)
     match.require(MatchStatus.OPEN)
 
 
-def _require_host(match: Match, actor: PlayerId, action: str) -> None:
+def _require_host(match: Match, actor: PlayerId, otherwise: Reason) -> None:
     if actor != match.host:
-        raise Refused(RefusalCode.FORBIDDEN, f"only the host can {action}")
+        raise Refused(otherwise)

@@ -4,7 +4,8 @@ from enum import StrEnum
 from typing import Final
 
 from domain.game.rules import MAX_PLAYERS, MIN_PLAYERS, GameLength, RuleSet
-from domain.refusals import InvalidInput
+from domain.reasons import Reason
+from domain.refusals import Refused
 from domain.value import Value
 
 MIN_TURN_SECONDS: Final = 5
@@ -32,10 +33,8 @@ class Options(Value, frozen=True):
     auto_start: bool = False
 
     def check(self) -> None:
-        """Raises `InvalidInput` if a setting is out of range."""
+        """Raises `Refused` if a setting is out of range."""
         if not MIN_PLAYERS <= self.max_players <= MAX_PLAYERS:
-            raise InvalidInput(f"maxPlayers must be from {MIN_PLAYERS} to {MAX_PLAYERS}")
+            raise Refused(Reason.WRONG_MAX_PLAYERS, least=MIN_PLAYERS, most=MAX_PLAYERS)
         if not MIN_TURN_SECONDS <= self.turn_seconds <= MAX_TURN_SECONDS:
-            raise InvalidInput(
-                f"turnSeconds must be from {MIN_TURN_SECONDS} to {MAX_TURN_SECONDS} (14 days)"
-            )
+            raise Refused(Reason.WRONG_TURN_SECONDS, least=MIN_TURN_SECONDS, most=MAX_TURN_SECONDS)

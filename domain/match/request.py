@@ -6,7 +6,8 @@ from typing import Final
 from domain.match.commands import Command
 from domain.match.ids import MatchId, PlayerId
 from domain.match.versions import Versions
-from domain.refusals import InvalidInput
+from domain.reasons import Reason
+from domain.refusals import Refused
 from domain.value import Value
 
 MAX_REQUEST_ID_LENGTH: Final = 128
@@ -31,4 +32,4 @@ def check_request_id(request_id: str | None) -> None:
     if request_id is None:
         return
     if not (0 < len(request_id) <= MAX_REQUEST_ID_LENGTH and request_id.isprintable()):
-        raise InvalidInput(f"requestId must be 1 to {MAX_REQUEST_ID_LENGTH} printable characters")
+        raise Refused(Reason.BAD_REQUEST_ID, most=MAX_REQUEST_ID_LENGTH)

@@ -10,7 +10,8 @@ from domain.match.departures import Departure
 from domain.match.events import CancelReason
 from domain.match.ids import MatchId, PlayerId
 from domain.match.options import BotLevel, Options
-from domain.refusals import RefusalCode, Refused
+from domain.reasons import Reason
+from domain.refusals import Refused
 from domain.value import Value
 
 
@@ -24,10 +25,10 @@ class MatchStatus(StrEnum):
 
 
 _STAGES: Final = {
-    MatchStatus.OPEN: "has not started",
-    MatchStatus.PLAYING: "is under way",
-    MatchStatus.FINISHED: "is over",
-    MatchStatus.CANCELLED: "was cancelled",
+    MatchStatus.OPEN: Reason.MATCH_NOT_STARTED,
+    MatchStatus.PLAYING: Reason.MATCH_UNDER_WAY,
+    MatchStatus.FINISHED: Reason.MATCH_OVER,
+    MatchStatus.CANCELLED: Reason.MATCH_CANCELLED,
 }
 
 
@@ -96,7 +97,7 @@ class Match(Value, frozen=True, omit_defaults=True):
     def require(self, status: MatchStatus) -> None:
         """Raises `Refused` unless the match is at this stage."""
         if self.status is not status:
-            raise Refused(RefusalCode.WRONG_STATUS, f"the match {_STAGES[self.status]}")
+            raise Refused(_STAGES[self.status])
 
     def departure_of(self, seat: int) -> Departure | None:
         """How the seat's player left the game, or None if they have not."""

@@ -13,7 +13,8 @@ from domain.game.rules import GameLength
 from domain.match.fairness import chance_for
 from domain.match.ids import MatchId
 from domain.match.state import Match
-from domain.refusals import RefusalCode, Refused
+from domain.reasons import Reason
+from domain.refusals import Refused
 
 # From the seed, the match's id, each seat's entropy and the game's length.
 Derivation: TypeAlias = Callable[[bytes, MatchId, tuple[str, ...], GameLength], Chance]
@@ -52,7 +53,7 @@ def versions_of(match: Match) -> Versions:
 def require_known_versions(match: Match) -> None:
     """Refuses a match that a newer release created under versions that this one lacks."""
     if not versions_of(match).are_known:
-        raise Refused(RefusalCode.WRONG_STATUS, "this match's rules need a newer release of ciub")
+        raise Refused(Reason.RULES_TOO_NEW)
 
 
 def rulebook_of(match: Match) -> Rulebook:

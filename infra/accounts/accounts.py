@@ -7,12 +7,14 @@ from typing import Final, TypeAlias
 from sqlalchemy import ColumnElement, Connection, select
 
 from domain.match.ids import PlayerId
-from domain.refusals import InvalidInput, RefusalCode, Refused, quoted
+from domain.reasons import Reason
+from domain.refusals import Refused
 from infra.accounts import erasure, rows, tokens
 from infra.accounts.credentials import Credentials
 from infra.accounts.names import clean_name, clean_player_name, lookup_key
 from infra.accounts.naming import DAY, add_missing_skeletons, claiming, spend_a_rename
 from infra.accounts.profiles import BOTS_BY_KEY, Profile, Profiles
+from infra.accounts.search import Found, search
 from infra.accounts.tokens import IssuedToken, Token, TokenScope
 from infra.accounts.viewers import REVOCATION_SECONDS, Viewer, Viewers
 from infra.database import tables
@@ -54,6 +56,9 @@ class Accounts:
         query = select(_account.id).where(rows.is_named(name))
         return BOTS_BY_KEY.get(key) or await self._database.read(lambda db: db.scalar(query))
 
+    async def search(self, text: str, limit: int, after: str | None) -> list[Found]:
+        return await self._database.read(lambda db: search(db, text, limit, after))
+
     def cached_profile(self, player_id: PlayerId) -> Profile | None:
         return self._profiles.cached(player_id)
 
@@ -67,19 +72,25 @@ class Accounts:
         query = query.order_by(_account.id).limit(limit)
         return await self._database.read(lambda db: list(db.scalars(query)))
 
+    def forget_tokens(self, hashes: Collection[str]) -> None:
+        """Makes a revocation that was committed elsewhere count at once in this process."""
+        self._viewers.forget(hashes)
+
     def drop_caches(self) -> None:
         self._viewers.forget_all()
         self._profiles.forget_all()
 
     # The owner's changes
 
-    async def tokens_of(
-        self, owner: PlayerId, size: int, after: tuple[datetime, str] | None = None
+    async def tokens_shown_to(
+        self, viewer: Viewer, size: int, after: tuple[datetime, str] | None = None
     ) -> list[Token]:
-        """A page of the owner's unexpired tokens, oldest first."""
-        return await self._database.read(
-            lambda db: tokens.page(db, owner, size, after, self._now())
-        )
+        """A page of the account's unexpired tokens that the viewer may see, oldest first."""
+        shown = self._is_shown_to(viewer)
+        return await self._database.read(lambda db: tokens.page(db, shown, size, after))
+
+    async def count_tokens_shown_to(self, viewer: Viewer) -> int:
+        return await self._database.count(self._is_shown_to(viewer))
 
     async def create_token(
         self,
@@ -90,25 +101,22 @@ class Accounts:
         most: int | None = None,
     ) -> IssuedToken:
         """Issues a token for the viewer's account, unless that has `most` tokens already."""
-        name = clean_name(name, "token's name")
+        name = clean_name(name)
         if name in (tokens.LOG_IN, tokens.SIGN_UP):
-            raise InvalidInput(f"the server keeps the name {quoted(name)} for tokens of its own")
+            raise Refused(Reason.TOKEN_NAME_RESERVED, name=name)
         if expires_at and expires_at <= self._now():
-            raise InvalidInput("expiresAt must lie in the future")
+            raise Refused(Reason.EXPIRY_IN_THE_PAST)
 
         def issue(connection: Connection) -> IssuedToken:
             self._lock_own(connection, viewer)
-            tokens.remove_expired(connection, viewer.player_id, self._now())
-            if most is not None and tokens.count(connection, viewer.player_id) >= most:
-                message = f"an account has at most {most} tokens; revoke one first"
-                raise Refused(RefusalCode.RATE_LIMITED, message)
+            tokens.require_room(connection, viewer.player_id, self._now(), most)
             return tokens.issue(connection, viewer.player_id, name, self._now(), scope, expires_at)
 
         return await self._database.write(issue)
 
     async def revoke_token(self, viewer: Viewer, token_id: str) -> None:
         if not await self._revoke(viewer, _token.id == (parse_id(token_id) or "")):
-            raise Refused(RefusalCode.NOT_FOUND, f"you have no token {quoted(token_id)}")
+            raise Refused(Reason.NO_SUCH_TOKEN, id=token_id)
 
     async def revoke_all_tokens(self, viewer: Viewer) -> None:
         await self._revoke(viewer)
@@ -217,6 +225,15 @@ class Accounts:
         self._viewers.forget(revoked)
         self._profiles.forget(player_id)
         return revoked
+
+    def _is_shown_to(self, viewer: Viewer) -> ColumnElement[bool]:
+        sees_only_itself = viewer.is_app or viewer.scope is TokenScope.PLAY
+        whose = (
+            _token.id == viewer.token_id
+            if sees_only_itself
+            else _token.account_id == viewer.player_id
+        )
+        return whose & tokens.has_not_expired(self._now())
 
     def _lock_own(self, connection: Connection, viewer: Viewer) -> None:
         rows.lock_own(connection, viewer, self._now())

@@ -7,7 +7,8 @@ from typing import Any, Final, NamedTuple
 from sqlalchemy import ColumnElement, Connection, Row, insert, select
 
 from domain.match.ids import PlayerId
-from domain.refusals import RefusalCode, Refused
+from domain.reasons import Reason
+from domain.refusals import Refused
 from infra.accounts import rows, tokens
 from infra.accounts.names import clean_player_name
 from infra.accounts.naming import add_missing_skeletons, claiming
@@ -70,7 +71,7 @@ class Credentials:
         return session
 
     async def log_in(self, name: str, password: str) -> Session:
-        wrong = Refused(RefusalCode.UNAUTHENTICATED, "the name or the password is wrong")
+        wrong = Refused(Reason.WRONG_NAME_OR_PASSWORD)
         account = await self._read(rows.is_named(name))
         is_right = await self._passwords.verify(
             account.password_hash if account else None, password
@@ -85,7 +86,7 @@ class Credentials:
             ):
                 raise wrong  # the password changed while it was being checked
             issued = tokens.issue(connection, account.id, tokens.LOG_IN, self._now())
-            return issued.secret, tokens.remove_old_log_ins(connection, account.id)
+            return issued.secret, tokens.remove_surplus(connection, account.id)
 
         token, revoked = await self._database.write(issue)
         self._viewers.forget(revoked)
@@ -107,8 +108,7 @@ class Credentials:
         account = await self._read(_account.id == viewer.player_id)
         hashed: str | None = account.password_hash if account else None
         if hashed is not None and not await self._passwords.verify(hashed, password or ""):
-            problem = "is wrong" if password else "is needed"
-            raise Refused(RefusalCode.FORBIDDEN, f"the current password {problem}")
+            raise Refused(Reason.WRONG_PASSWORD if password else Reason.PASSWORD_NEEDED)
         return hashed
 
     async def set_password(
@@ -152,7 +152,7 @@ class Credentials:
         def change(connection: Connection) -> list[str]:
             rows.lock_own(connection, viewer, self._now())
             if not rows.lock(connection, viewer.player_id, _account.password_hash == old_hash):
-                raise Refused(RefusalCode.FORBIDDEN, "the password has just been changed")
+                raise Refused(Reason.PASSWORD_JUST_CHANGED)
             rows.change(connection, viewer.player_id, password_hash=new_hash)
             if secret:
                 secret.remember(connection, viewer.player_id, self._now())
@@ -194,8 +194,7 @@ class Credentials:
         def change(connection: Connection) -> tuple[Session, list[str]]:
             query = select(tables.accounts).where(*fits).with_for_update()
             if (account := connection.execute(query).first()) is None:
-                message = "the name or the recovery code is wrong, or the code has been used"
-                raise Refused(RefusalCode.UNAUTHENTICATED, message)
+                raise Refused(Reason.WRONG_RECOVERY_CODE)
             _refuse_banned(account)
             rows.change(connection, account.id, password_hash=password_hash, recovery_hash=None)
             revoked = tokens.remove(connection, account.id)
@@ -226,8 +225,7 @@ class Credentials:
             if password is None
             else await self._passwords.verify(account.password_hash, password)
         ):
-            message = "this requestSecret was already used for another request"
-            raise Refused(RefusalCode.REQUEST_ID_REUSED, message)
+            raise Refused(Reason.REQUEST_SECRET_REUSED)
 
     async def _read(self, *conditions: ColumnElement[bool]) -> Row[Any] | None:
         query = select(tables.accounts).where(*conditions)
@@ -236,4 +234,4 @@ class Credentials:
 
 def _refuse_banned(account: Row[Any]) -> None:
     if account.banned_at:
-        raise Refused(RefusalCode.FORBIDDEN, "this account is banned")
+        raise Refused(Reason.ACCOUNT_BANNED)

@@ -30,6 +30,8 @@ _PERSONAL: Final = {
     tables.blocks: ["blocker_id", "blocked_id"],
     tables.moderation_reasons: ["player_id"],
     tables.request_secrets: ["account_id"],
+    tables.app_grants: ["account_id"],
+    tables.webhooks: ["account_id"],
 }
 
 logger = logging.getLogger(__name__)

@@ -8,7 +8,8 @@ from typing import Final
 from fontTools.unicodedata import script
 from precis_i18n import get_profile
 
-from domain.refusals import InvalidInput
+from domain.reasons import Reason
+from domain.refusals import Refused
 from infra.accounts.scripts import check_scripts
 
 MAX_NAME: Final = 40
@@ -35,14 +36,14 @@ _ALIKE: Final = str.maketrans(
 )
 
 
-def clean_name(text: str, what: str = "name") -> str:
-    """The name as it is shown: composed, with its spaces tidied. Raises `InvalidInput`."""
+def clean_name(text: str) -> str:
+    """The name as it is shown: composed, with its spaces tidied. Raises `Refused`."""
     name = _tidied(text) if len(text) <= _MAX_TYPED else text
     if not 1 <= len(name) <= MAX_NAME:
-        raise InvalidInput(f"a {what} has 1 to {MAX_NAME} characters, not {len(name)}")
+        raise Refused(Reason.WRONG_NAME_LENGTH, most=MAX_NAME, length=len(name))
     if (char := _unwelcome_character(name)) is not None:
         label = f"U+{ord(char):04X} {unicodedata.name(char, '')}".strip()
-        raise InvalidInput(f"a {what} cannot hold {label} there: it is invisible or not for text")
+        raise Refused(Reason.INVISIBLE_CHARACTER, character=label)
     return name
 
 
@@ -51,7 +52,7 @@ def clean_player_name(text: str) -> str:
     name = clean_name(text)
     key = name_key(name)
     if not any(char.isalnum() for char in key):
-        raise InvalidInput("a name needs a letter or a digit")
+        raise Refused(Reason.NAME_NEEDS_LETTER)
     _check_marks(name)
     check_scripts(key)
     return name
@@ -106,13 +107,11 @@ def _stand_in(emoji: re.Match[str]) -> str:
 def _check_marks(name: str) -> None:
     for word in name.split():
         if unicodedata.category(word[0]).startswith("M"):
-            raise InvalidInput("a word of a name cannot start with a combining mark")
+            raise Refused(Reason.WORD_STARTS_WITH_MARK)
         for is_mark, run in groupby(unicodedata.normalize("NFD", word), _is_nonspacing):
             marks = list(run)
             if is_mark and (len(marks) > MAX_MARKS or len(set(marks)) < len(marks)):
-                raise InvalidInput(
-                    f"a letter carries at most {MAX_MARKS} marks, none of them twice"
-                )
+                raise Refused(Reason.TOO_MANY_MARKS, most=MAX_MARKS)
 
 
 def _is_nonspacing(char: str) -> bool:

@@ -10,7 +10,8 @@ from sqlalchemy import Connection, bindparam, or_, select, update
 from sqlalchemy.exc import IntegrityError
 
 from domain.match.ids import PlayerId
-from domain.refusals import RefusalCode, Refused, quoted
+from domain.reasons import Reason
+from domain.refusals import Refused
 from infra.accounts.look_alikes import Skeletons, readings
 from infra.accounts.names import name_key
 from infra.accounts.profiles import RESERVED_NAMES
@@ -32,19 +33,18 @@ _LACKING: Final = (
 @contextmanager
 def claiming(connection: Connection, player_id: PlayerId, name: str) -> Iterator[dict[str, str]]:
     """Gives the block the columns that store a clean name. Raises `Refused` if it is not free."""
-    taken = Refused(RefusalCode.NAME_TAKEN, f"the name {quoted(name)} is taken")
+    taken = Refused(Reason.NAME_TAKEN, name=name)
     shown, keys = map(set, zip(*readings(name), strict=True))
     if any(each.shown_skeleton in shown or each.key_skeleton in keys for each in _reserved()):
-        message = f"the name {quoted(name)} is reserved, or looks like one that is"
-        raise Refused(RefusalCode.NAME_TAKEN, message)
+        raise Refused(Reason.NAME_RESERVED, name=name)
     take_turn(connection, "names")
     is_alike = or_(_account.shown_skeleton.in_(shown), _account.key_skeleton.in_(keys))
     others = select(_account.name, _account.name_key).where(
         is_alike, _account.id != player_id, _account.erased_at.is_(None)
     )
     if other := connection.execute(others.limit(1)).first():
-        message = f"the name {quoted(name)} looks too much like {quoted(other.name)}"
-        raise taken if other.name_key == name_key(name) else Refused(taken.code, message)
+        alike = Refused(Reason.NAME_LOOKS_ALIKE, name=name, other=other.name)
+        raise taken if other.name_key == name_key(name) else alike
     try:
         yield {"name": name, "name_key": name_key(name), **Skeletons.of(name)._asdict()}
     except IntegrityError:
@@ -55,10 +55,9 @@ def spend_a_rename(refill_at: datetime | None, now: datetime, per_day: int) -> d
     """When the allowance is full again after one more rename. Raises `Refused` if it is used up."""
     later = max(refill_at or now, now) + DAY / per_day
     if (wait := (later - now - DAY).total_seconds()) > 0:
-        message = (
-            f"a name can be changed {per_day} times a day; try again in {wait / 3600:.1f} hours"
+        raise Refused(
+            Reason.TOO_MANY_RENAMES, retry_after=wait, most=per_day, hours=round(wait / 3600, 1)
         )
-        raise Refused(RefusalCode.RATE_LIMITED, message, wait)
     return later
 
 

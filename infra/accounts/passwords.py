@@ -7,7 +7,8 @@ from typing import Final, TypeVar
 from argon2 import PasswordHasher
 from argon2.exceptions import VerificationError
 
-from domain.refusals import InvalidInput, RefusalCode, Refused
+from domain.reasons import Reason
+from domain.refusals import Refused
 from infra.scheduling.thread_lane import ThreadLane
 
 T = TypeVar("T")
@@ -30,7 +31,7 @@ class Passwords:
 
     async def hash(self, password: str) -> str:
         if not MIN_PASSWORD <= len(password) <= MAX_PASSWORD:
-            raise InvalidInput(f"a password has {MIN_PASSWORD} to {MAX_PASSWORD} characters")
+            raise Refused(Reason.WRONG_PASSWORD_LENGTH, least=MIN_PASSWORD, most=MAX_PASSWORD)
         return await self._in_thread(lambda: _HASHER.hash(_encoded(password)))
 
     async def verify(self, hashed: str | None, password: str) -> bool:
@@ -44,8 +45,7 @@ class Passwords:
 
     async def _in_thread(self, work: Callable[[], T]) -> T:
         if self._waiting >= MAX_WAITING:
-            message = "the server has too many passwords to check"
-            raise Refused(RefusalCode.RATE_LIMITED, message, retry_after=2)
+            raise Refused(Reason.TOO_MANY_PASSWORDS_WAITING, retry_after=2)
         self._waiting += 1
         try:
             return await self._threads.run(work)

@@ -9,7 +9,8 @@ from typing import Final, NamedTuple
 from sqlalchemy import Connection, delete, exists, insert, select
 
 from domain.match.ids import PlayerId
-from domain.refusals import InvalidInput
+from domain.reasons import Reason
+from domain.refusals import Refused
 from infra.accounts.tokens import secret_from
 from infra.database.database import Database
 from infra.database.sql import take_turn
@@ -34,7 +35,7 @@ class RequestSecret:
 
     def __init__(self, text: str) -> None:
         if not MIN_SECRET <= len(text) <= MAX_SECRET:
-            raise InvalidInput(f"requestSecret has {MIN_SECRET} to {MAX_SECRET} random characters")
+            raise Refused(Reason.BAD_REQUEST_SECRET, least=MIN_SECRET, most=MAX_SECRET)
         self._secret = text.encode(errors="surrogatepass")
         self._hash = hashlib.sha256(self._secret).hexdigest()
 

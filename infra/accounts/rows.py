@@ -7,7 +7,8 @@ from typing import Final, TypeAlias
 from sqlalchemy import ColumnElement, Connection, false, or_, select, update
 
 from domain.match.ids import PlayerId
-from domain.refusals import RefusalCode, Refused
+from domain.reasons import Reason
+from domain.refusals import Refused
 from infra.accounts import tokens
 from infra.accounts.names import lookup_key, spelling_beyond_this_unicode
 from infra.accounts.viewers import Viewer
@@ -40,8 +41,7 @@ def lock(connection: Connection, player_id: PlayerId, *conditions: ColumnElement
 def lock_existing(connection: Connection, player_id: PlayerId) -> None:
     """Locks an account for a moderator's act. Raises `Refused` if there is none to act on."""
     if not lock(connection, player_id, _account.erased_at.is_(None)):
-        message = "that player does not exist, is deleted, or is a bot of the server's"
-        raise Refused(RefusalCode.NOT_FOUND, message)
+        raise Refused(Reason.NO_SUCH_ACCOUNT)
 
 
 def lock_own(connection: Connection, viewer: Viewer, now: datetime) -> None:
@@ -51,7 +51,7 @@ def lock_own(connection: Connection, viewer: Viewer, now: datetime) -> None:
     """
     is_welcome = lock(connection, viewer.player_id, _account.banned_at.is_(None))
     if not is_welcome or not tokens.is_live(connection, viewer.token_id, now):
-        raise Refused(RefusalCode.UNAUTHENTICATED, "the token is no longer valid")
+        raise Refused(Reason.TOKEN_JUST_REVOKED)
 
 
 def change(connection: Connection, player_id: PlayerId, **values: object) -> None:

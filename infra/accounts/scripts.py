@@ -8,7 +8,8 @@ from typing import Final
 
 from fontTools.unicodedata import script_extension, script_name
 
-from domain.refusals import InvalidInput
+from domain.reasons import Reason
+from domain.refusals import Refused
 
 _SHARED: Final = {"Zyyy", "Zinh"}  # digits, punctuation and marks that every script uses
 
@@ -26,19 +27,19 @@ _ACROSS_WORDS: Final = (*_WITHIN_A_WORD, *({"Latn", other} for other in _UNLIKE_
 
 
 def check_scripts(name: str) -> None:
-    """Raises `InvalidInput` if the name mixes scripts whose letters can look alike."""
-    _check(name, _ACROSS_WORDS, "a name")
+    """Raises `Refused` if the name mixes scripts whose letters can look alike."""
+    _check(name, _ACROSS_WORDS, Reason.NAME_MIXES_SCRIPTS)
     for word in name.replace("_", " ").replace("-", " ").split():
-        _check(word, _WITHIN_A_WORD, "one word of a name")
+        _check(word, _WITHIN_A_WORD, Reason.WORD_MIXES_SCRIPTS)
 
 
-def _check(text: str, mixes: tuple[Set[str], ...], what: str) -> None:
+def _check(text: str, mixes: tuple[Set[str], ...], otherwise: Reason) -> None:
     used = [scripts for char in text if not (scripts := set(script_extension(char))) & _SHARED]
     if not used or set.intersection(*used):
         return
     if not any(all(mix & scripts for scripts in used) for mix in mixes):
         names = " and ".join(sorted({script_name(min(scripts)) for scripts in _surest(used)}))
-        raise InvalidInput(f"{what} cannot mix {names}, since their letters can look alike")
+        raise Refused(otherwise, scripts=names)
 
 
 def _surest(used: list[set[str]]) -> list[set[str]]:

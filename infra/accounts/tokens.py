@@ -11,12 +11,15 @@ from typing import Final, NamedTuple
 from sqlalchemy import ColumnElement, Connection, Row, delete, func, insert, or_, select, tuple_
 
 from domain.match.ids import PlayerId
+from domain.reasons import Reason
+from domain.refusals import Refused
 from infra.database.tables import tokens
 from infra.ids import new_id
 
 SIGN_UP: Final = "sign-up"
 LOG_IN: Final = "log-in"
 MAX_LOG_INS: Final = 50
+MAX_OF_ONE_APP: Final = 20
 
 _SECRET: Final = re.compile(r"ciub_[A-Za-z0-9_-]{43}")
 _columns: Final = tokens.c
@@ -27,6 +30,7 @@ class TokenScope(StrEnum):
 
     FULL = "FULL"
     READ_ONLY = "READ_ONLY"
+    PLAY = "PLAY"
 
 
 class Token(NamedTuple):
@@ -37,6 +41,7 @@ class Token(NamedTuple):
     scope: TokenScope
     created_at: datetime
     expires_at: datetime | None
+    app: str | None  # which got it by OAuth
 
 
 class IssuedToken(NamedTuple):
@@ -64,8 +69,9 @@ def issue(
     scope: TokenScope = TokenScope.FULL,
     expires_at: datetime | None = None,
     secret: str | None = None,
+    app: str | None = None,
 ) -> IssuedToken:
-    token = Token(new_id(), name, scope, now, expires_at)
+    token = Token(new_id(), name, scope, now, expires_at, app)
     secret = secret or secret_from(secrets.token_bytes(32))
     row = {**token._asdict(), "account_id": owner, "token_hash": hash_of(secret)}
     connection.execute(insert(tokens), row)
@@ -74,14 +80,13 @@ def issue(
 
 def page(
     connection: Connection,
-    owner: PlayerId,
+    condition: ColumnElement[bool],
     size: int,
     after: tuple[datetime, str] | None,
-    now: datetime,
 ) -> list[Token]:
-    """A page of the owner's unexpired tokens, oldest first."""
+    """A page of the tokens that meet a condition, oldest first."""
     place = (_columns.created_at, _columns.id)
-    query = select(tokens).where(_columns.account_id == owner, _has_not_expired(now))
+    query = select(tokens).where(condition)
     if after:
         query = query.where(tuple_(*place) > after)
     return list(map(_token, connection.execute(query.order_by(*place).limit(size))))
@@ -89,12 +94,16 @@ def page(
 
 def is_live(connection: Connection, token_id: str, now: datetime) -> bool:
     """Whether the token is neither revoked nor expired."""
-    query = select(_columns.id).where(_columns.id == token_id, _has_not_expired(now))
+    query = select(_columns.id).where(_columns.id == token_id, has_not_expired(now))
     return connection.scalar(query) is not None
 
 
-def count(connection: Connection, owner: PlayerId) -> int:
-    return connection.scalar(select(func.count()).where(_columns.account_id == owner)) or 0
+def require_room(connection: Connection, owner: PlayerId, now: datetime, most: int | None) -> None:
+    """Deletes the owner's expired tokens, and raises `Refused` if `most` are left."""
+    remove(connection, owner, ~has_not_expired(now))
+    held = connection.execute(select(func.count()).where(_columns.account_id == owner)).scalar_one()
+    if most is not None and held >= most:
+        raise Refused(Reason.TOO_MANY_TOKENS, most=most)
 
 
 def remove(connection: Connection, owner: PlayerId, *conditions: ColumnElement[bool]) -> list[str]:
@@ -105,23 +114,22 @@ def remove(connection: Connection, owner: PlayerId, *conditions: ColumnElement[b
     return hashes
 
 
-def remove_expired(connection: Connection, owner: PlayerId, now: datetime) -> None:
-    remove(connection, owner, ~_has_not_expired(now))
+def remove_surplus(connection: Connection, owner: PlayerId, app: str | None = None) -> list[str]:
+    """Deletes all but the newest tokens of an app, or else of log-ins. Returns their hashes.
 
-
-def remove_old_log_ins(connection: Connection, owner: PlayerId) -> list[str]:
-    """Deletes all but the newest `MAX_LOG_INS` log-in tokens, and returns the deleted hashes.
-
-    A program that logs in at every start must not fill the table.
+    A program that signs in at every start must not fill the table.
     """
-    log_ins = select(_columns.id).where(_columns.account_id == owner, _columns.name == LOG_IN)
-    surplus = log_ins.order_by(_columns.created_at.desc()).offset(MAX_LOG_INS)
+    kind = _columns.app == app if app else (_columns.name == LOG_IN) & _columns.app.is_(None)
+    newest = select(_columns.id).where(_columns.account_id == owner, kind)
+    surplus = newest.order_by(_columns.created_at.desc()).offset(
+        MAX_OF_ONE_APP if app else MAX_LOG_INS
+    )
     return remove(connection, owner, _columns.id.in_(surplus))
 
 
-def _has_not_expired(now: datetime) -> ColumnElement[bool]:
+def has_not_expired(now: datetime) -> ColumnElement[bool]:
     return or_(_columns.expires_at.is_(None), _columns.expires_at > now)
 
 
 def _token(row: Row[*tuple[object, ...]]) -> Token:
-    return Token(row.id, row.name, TokenScope(row.scope), row.created_at, row.expires_at)
+    return Token(row.id, row.name, TokenScope(row.scope), row.created_at, row.expires_at, row.app)

@@ -18,14 +18,22 @@ REVOCATION_SECONDS: Final = 5  # how long a process trusts what it has read of a
 CACHED_TOKENS: Final = 50_000
 BATCH: Final = 500
 
+_SCOPES: Final = {scope.value: scope for scope in TokenScope}
+
 
 class Viewer(NamedTuple):
     """The player behind a valid token, and that token's limits."""
 
     player_id: PlayerId
     token_id: str
-    is_read_only: bool
+    scope: TokenScope
     has_expiry: bool  # whether the token has an expiry date
+    is_app: bool = False
+
+    @property
+    def is_owner(self) -> bool:
+        """Whether the token is FULL, and lasts until it is revoked."""
+        return self.scope is TokenScope.FULL and not self.has_expiry
 
 
 class _Trust(NamedTuple):
@@ -99,8 +107,10 @@ class Viewers:
         for row in rows:
             life = row.expires_at.timestamp() - now if row.expires_at else REVOCATION_SECONDS
             if row.banned_at is None and life > 0:
-                is_read_only = row.scope != TokenScope.FULL
-                viewer = Viewer(row.account_id, row.id, is_read_only, row.expires_at is not None)
+                scope = _SCOPES.get(
+                    row.scope, TokenScope.READ_ONLY
+                )  # a newer release may have more
+                viewer = Viewer(row.account_id, row.id, scope, bool(row.expires_at), bool(row.app))
                 found[row.token_hash] = viewer
                 if revocations == self._revocations:  # or else the row may be gone by now
                     until = started + min(life, REVOCATION_SECONDS)

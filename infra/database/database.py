@@ -7,7 +7,7 @@ from collections.abc import Awaitable, Callable, Iterator
 from contextlib import contextmanager
 from typing import Final, TypeVar
 
-from sqlalchemy import Connection, exc, func, select
+from sqlalchemy import ColumnElement, Connection, exc, func, select
 
 from infra.database.clock import ServiceClock
 from infra.database.engines import MOVERS, READERS, WRITERS, postgres_engine, sqlite_engine
@@ -59,6 +59,11 @@ class Database:
                 return query(connection)
 
         return await self.in_reader(run, is_urgent=is_urgent)
+
+    async def count(self, *conditions: ColumnElement[bool]) -> int:
+        """How many rows meet the conditions, in the table that they name."""
+        query = select(func.count()).where(*conditions)
+        return await self.read(lambda db: db.execute(query).scalar_one())
 
     async def write(self, change: Callable[[Connection], T]) -> T:
         """Runs `change` in one transaction, in a writer thread."""

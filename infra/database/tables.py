@@ -12,6 +12,7 @@ from sqlalchemy import (
     DateTime,
     Dialect,
     ForeignKey,
+    Index,
     Integer,
     LargeBinary,
     MetaData,
@@ -56,6 +57,8 @@ accounts = Table(
     Column("renames_refill_at", UtcDateTime),
     Column("recovery_hash", Text),
 )
+# For a search by prefix, which needs the plain order that SQLite has anyway.
+Index("ix_accounts_name_prefix", accounts.c.name_key.collate("C")).ddl_if(dialect="postgresql")
 
 tokens = Table(
     "tokens",
@@ -67,6 +70,68 @@ tokens = Table(
     Column("scope", Text, nullable=False),
     Column("created_at", UtcDateTime, nullable=False),
     Column("expires_at", UtcDateTime),
+    Column("app", Text),
+)
+
+app_grants = Table(
+    "app_grants",
+    metadata,
+    Column("code_hash", Text, primary_key=True),
+    Column("client_id", Text, nullable=False),
+    Column("app", Text, nullable=False),
+    Column("scope", Text, nullable=False),
+    Column("expires_at", UtcDateTime, nullable=False, index=True),
+    Column("redirect_uri", Text),
+    Column("code_challenge", Text),
+    Column("user_code", Text, unique=True),
+    Column("polled_at", UtcDateTime),
+    Column("is_approved", Boolean),  # NULL until the player has decided
+    Column("account_id", Text),
+    Column("token_id", Text),  # the one that the player agreed with
+)
+
+webhooks = Table(
+    "webhooks",
+    metadata,
+    Column("id", Text, primary_key=True),
+    Column("account_id", Text, nullable=False, index=True),
+    Column("token_id", Text),  # the one that it ends with, if any
+    Column("request_id", Text),
+    Column("url", Text, nullable=False),
+    Column("secret", Text, nullable=False),
+    Column("topics", Text, nullable=False),  # separated by spaces
+    Column("created_at", UtcDateTime, nullable=False),
+    Column("after_position", BigInteger, nullable=False),  # the log's head when it was made
+    Column("due_at", UtcDateTime, index=True),  # the first of its deliveries'
+    Column("busy_until", UtcDateTime, nullable=False),  # a sender has it, or it rests
+    Column("failures", Integer, nullable=False),  # in a row
+    Column("off_reason", Text),
+)
+
+webhook_deliveries = Table(
+    "webhook_deliveries",
+    metadata,
+    Column("webhook_id", Text, primary_key=True),
+    Column("id", Text, primary_key=True),
+    Column("type", Text, nullable=False),
+    Column("body", Text, nullable=False),
+    Column("created_at", UtcDateTime, nullable=False),
+    Column("due_at", UtcDateTime),  # NULL once it is delivered or given up
+    Column("attempts", Integer, nullable=False),
+    Column("attempted_at", UtcDateTime),
+    Column("status_code", Integer),
+    Column("problem", Text),
+    Index("ix_webhook_deliveries_due", "webhook_id", "due_at"),
+)
+
+reactor_cursors = Table(
+    "reactor_cursors",
+    metadata,
+    Column("name", Text, primary_key=True),
+    Column("position", BigInteger, nullable=False),
+    # The event at that position, by which it is found again if the log is renumbered.
+    Column("match_id", Text),
+    Column("version", BigInteger),
 )
 
 request_secrets = Table(

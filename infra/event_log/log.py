@@ -128,6 +128,12 @@ class EventLog:
             position: int | None = connection.scalar(query)
         return position
 
+    def position_of(self, match_id: MatchId, version: int) -> int | None:
+        is_it = events.c.originator_id == match_id, events.c.originator_version == version
+        with self._database.reading() as connection:
+            position: int | None = connection.scalar(select(self._position).where(*is_it))
+        return position
+
     # Damage
 
     @contextmanager

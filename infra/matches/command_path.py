@@ -14,7 +14,8 @@ from domain.match.fairness import seed_if_committed
 from domain.match.ids import MatchId, PlayerId
 from domain.match.request import Request, check_request_id
 from domain.match.state import Match
-from domain.refusals import RefusalCode, Refused
+from domain.reasons import Reason
+from domain.refusals import Refused
 from infra.concurrency.locks import Locks
 from infra.errors import LogRewound, StorageUnavailable
 from infra.event_log import Conflict, EventRow, Head
@@ -166,13 +167,11 @@ class CommandPath:
         seed = stream.seed = stream.seed or await self._seed(stream.id, before)
         version = before.version if before else 0
         if call.expected_version not in (None, version):
-            message = f"the match is at version {version}, not {call.expected_version}"
-            raise Refused(RefusalCode.STALE_VERSION, message)
+            raise Refused(Reason.STALE_VERSION, version=version, expected=call.expected_version)
         request = Request(stream.id, call.command, call.actor, self._now(before), call.request_id)
         match, entries = advance(before, request, seed)
         if version >= MAX_LOBBY_EVENTS and isinstance(call.command, Join | AddBot):
-            message = f"a lobby takes nobody after {MAX_LOBBY_EVENTS} events; open a new one"
-            raise Refused(RefusalCode.RATE_LIMITED, message)
+            raise Refused(Reason.LOBBY_WORN_OUT, most=MAX_LOBBY_EVENTS)
         await require_readable(self._store.database, formats_of(entries))
         rows = [EventRow.of(stream.id, entry) for entry in entries]
         after = Head.of(before) if before else None
@@ -208,9 +207,8 @@ class CommandPath:
 
 
 def _no_such_match() -> Refused:
-    return Refused(RefusalCode.NOT_FOUND, "there is no such match")
+    return Refused(Reason.NO_SUCH_MATCH)
 
 
 def _reused() -> Refused:
-    message = "this requestId was already used for another command"
-    return Refused(RefusalCode.REQUEST_ID_REUSED, message)
+    return Refused(Reason.REQUEST_ID_OF_OTHER_COMMAND)

@@ -2,10 +2,11 @@
 
 from typing import Final, NamedTuple
 
-from sqlalchemy import Connection, delete, func, insert, select, tuple_
+from sqlalchemy import Connection, delete, insert, select, tuple_
 
 from domain.match.ids import MatchId, PlayerId
-from domain.refusals import RefusalCode, Refused
+from domain.reasons import Reason
+from domain.refusals import Refused
 from infra.accounts import rows
 from infra.accounts.viewers import Viewer
 from infra.database.database import Database
@@ -57,8 +58,7 @@ class Reports:
             if (*complaint, reason) in map(tuple, filed):
                 return
             if len(filed) >= MAX_OPEN_REPORTS:
-                message = f"you have {MAX_OPEN_REPORTS} reports open; wait for the moderators"
-                raise Refused(RefusalCode.RATE_LIMITED, message)
+                raise Refused(Reason.TOO_MANY_REPORTS, most=MAX_OPEN_REPORTS)
             report = Report(new_id(), to_microseconds(now), reporter.player_id, *complaint, reason)
             connection.execute(insert(reports), report._asdict())
 
@@ -80,14 +80,14 @@ class Reports:
         row = await self._database.read(lambda db: db.execute(query).first())
         return Report(*row) if row else None
 
-    async def count(self) -> int:
-        query = select(func.count()).select_from(reports)
-        return await self._database.read(lambda db: db.execute(query).scalar_one())
+    async def count(self, reader: PlayerId | None = None) -> int:
+        """How many reports are open, but for those about the reader."""
+        return await self._database.count(_columns.player_id.is_distinct_from(reader))
 
     async def close(self, report_id: str, record: rows.Record) -> None:
         def change(connection: Connection) -> None:
             record(connection)
             if not connection.execute(delete(reports).where(_columns.id == report_id)).rowcount:
-                raise Refused(RefusalCode.NOT_FOUND, "that report has just been closed")
+                raise Refused(Reason.REPORT_JUST_CLOSED)
 
         await self._database.write(change)

@@ -3,7 +3,8 @@
 from collections.abc import Callable, Coroutine, Hashable
 from typing import Any, Final, TypeVar
 
-from domain.refusals import RefusalCode, Refused
+from domain.reasons import Reason
+from domain.refusals import Refused
 from infra.concurrency.worker_pool import MAX_PROCESSES, WorkerPool
 from infra.scheduling.bills import current_client, current_payer, start_shared
 from infra.scheduling.shared_results import SharedResults
@@ -55,5 +56,4 @@ class HeavyLane:
         client = current_client()
         if client is not None and self._turns.waiting(client) >= MOST_WAITING:
             metrics.READS_SHED.labels("address").inc()
-            message = f"this address has {MOST_WAITING} replays and other heavy jobs waiting"
-            raise Refused(RefusalCode.RATE_LIMITED, message, retry_after=2)
+            raise Refused(Reason.TOO_MANY_HEAVY_JOBS, retry_after=2, most=MOST_WAITING)

@@ -6,7 +6,8 @@ from typing import Any, Final
 from sqlalchemy import CompoundSelect, Connection, delete, func, select, union
 
 from domain.match.ids import PlayerId
-from domain.refusals import RefusalCode, Refused
+from domain.reasons import Reason
+from domain.refusals import Refused
 from infra.accounts import rows
 from infra.accounts.viewers import Viewer
 from infra.database.database import Database
@@ -39,8 +40,7 @@ class Blocks:
             connection.execute(insert_if_absent(self._database, blocks), row)
             theirs = select(func.count()).where(_columns.blocker_id == blocker.player_id)
             if connection.execute(theirs).scalar_one() > MAX_BLOCKS:
-                message = f"an account can block {MAX_BLOCKS} players; lift a block first"
-                raise Refused(RefusalCode.RATE_LIMITED, message)
+                raise Refused(Reason.TOO_MANY_BLOCKS, most=MAX_BLOCKS)
 
         await self._database.write(change)
 
@@ -56,6 +56,9 @@ class Blocks:
         query = select(blocked).where(_columns.blocker_id == blocker, blocked > (after or ""))
         query = query.order_by(blocked).limit(limit)
         return await self._database.read(lambda db: list(db.scalars(query)))
+
+    async def count(self, blocker: PlayerId) -> int:
+        return await self._database.count(_columns.blocker_id == blocker)
 
     async def blocked_among(
         self, blocker: PlayerId, players: Collection[PlayerId]

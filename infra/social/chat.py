@@ -8,7 +8,8 @@ from typing import Final, NamedTuple
 from sqlalchemy import ColumnElement, Connection, delete, func, insert, select
 
 from domain.match.ids import MatchId, PlayerId
-from domain.refusals import RefusalCode, Refused
+from domain.reasons import Reason
+from domain.refusals import Refused
 from infra.accounts import rows
 from infra.accounts.viewers import Viewer
 from infra.concurrency.loops import wait_for_flag
@@ -60,8 +61,7 @@ class Chat:
             same = _columns.author_id == author.player_id, _columns.request_id == request_id
             if request_id and (row := connection.execute(select(messages).where(*same)).first()):
                 if (row.match_id, row.text) != (match_id, text):
-                    message = "this requestId was already used for another message"
-                    raise Refused(RefusalCode.REQUEST_ID_REUSED, message)
+                    raise Refused(Reason.REQUEST_ID_OF_OTHER_MESSAGE)
                 return Message(*row)
             take_turn(connection, match_id)
             last = connection.scalar(
@@ -81,10 +81,10 @@ class Chat:
         self, match_id: MatchId, reader: PlayerId, limit: int, after: int
     ) -> list[Message]:
         """A table's messages after a time, oldest first, without those that a block hides."""
-        is_shown = _columns.author_id.not_in(estranged_from(reader))
-        return await self._read(
-            _columns.match_id == match_id, _columns.sent > after, is_shown, limit=limit
-        )
+        return await self._read(_is_shown(match_id, reader), _columns.sent > after, limit=limit)
+
+    async def count(self, match_id: MatchId, reader: PlayerId) -> int:
+        return await self._database.count(_is_shown(match_id, reader), self._is_kept())
 
     async def last_before(self, match_id: MatchId, time: int, limit: int) -> list[Message]:
         """A table's last messages up to a time, oldest first."""
@@ -98,7 +98,7 @@ class Chat:
         def change(connection: Connection) -> None:
             record(connection)
             if not connection.execute(delete(messages).where(_columns.id == message_id)).rowcount:
-                raise Refused(RefusalCode.NOT_FOUND, "that message has just been deleted")
+                raise Refused(Reason.MESSAGE_JUST_DELETED)
 
         await self._database.write(change)
 
@@ -143,3 +143,7 @@ class Chat:
 
     def _is_kept(self) -> ColumnElement[bool]:
         return _columns.sent > to_microseconds(self._database.clock.now() - self._kept_for)
+
+
+def _is_shown(match_id: MatchId, reader: PlayerId) -> ColumnElement[bool]:
+    return (_columns.match_id == match_id) & _columns.author_id.not_in(estranged_from(reader))

@@ -28,6 +28,20 @@ MESSAGES: Final = Counter("ciub_messages", "Chat messages stored by this process
 MODERATION_ACTS: Final = Counter("ciub_moderation_acts", "Moderators' acts.", ["kind"])
 OPEN_REPORTS: Final = Gauge("ciub_open_reports", "Reports that wait for a moderator.")
 RECOUNTS: Final = Counter("ciub_recounts", "Recounts of the ratings that this process began.")
+OAUTH_ANSWERS: Final = Counter(
+    "ciub_oauth_answers", "Answers to apps' OAuth requests.", ["endpoint", "outcome"]
+)
+WEBHOOK_ATTEMPTS: Final = Counter(
+    "ciub_webhook_attempts", "Attempts to deliver a webhook.", ["outcome"]
+)
+WEBHOOKS_SWITCHED_OFF: Final = Counter(
+    "ciub_webhooks_switched_off", "Webhooks that this process switched off."
+)
+WEBHOOK_DELAY_SECONDS: Final = Histogram(
+    "ciub_webhook_delay_seconds",
+    "From an event to a delivery at the first attempt.",
+    buckets=_SECONDS,
+)
 DATABASE_UP: Final = Gauge("ciub_database_up", "1 if the database answered during this scrape.")
 DAMAGED_MATCHES: Final = Gauge("ciub_damaged_matches", "Matches set aside, and not yet retired.")
 LOG_LOSSES: Final = Counter(

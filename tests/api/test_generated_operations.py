@@ -8,7 +8,7 @@ from itertools import count
 from random import Random
 
 from api.execution.errors import ErrorCode
-from domain.refusals import RefusalCode
+from domain.reasons import RefusalCode
 from tests.support.api import Game
 from tests.support.operations import GRAPHQL, Generated
 from tests.support.stored import save

@@ -10,6 +10,8 @@ from domain.game.events import CardClaimed
 from domain.game.rulebook import Rulebook
 from domain.game.rules import Phase
 from domain.match import versions
+from domain.reasons import Reason
+from domain.refusals import Refused
 from infra.concurrency.worker_pool import WorkerPool
 
 SECOND = 1000  # a number that no release will take
@@ -22,7 +24,7 @@ class SecondRulebook(Rulebook):
         if position.phase is Phase.PREPARING and move == moves.Roll():
             markable = [card for card in position.displayed if position.marked_by(card) is None]
             if markable:
-                return "mark or remove a card first"
+                return Refused(Reason.WRONG_PHASE, move="roll", phases="ROLLING", phase="PREPARING")
         return super().objection(position, move)
 
     def effects(self, position, move, chance):

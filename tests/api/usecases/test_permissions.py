@@ -8,7 +8,8 @@ from api.common.context import Context
 from api.schema import schema
 from api.usecases import accounts, clocks, moderation, playing
 from api.usecases.permissions import OPERATOR, SERVER, Caller, Role, UseCase
-from domain.refusals import RefusalCode, Refused
+from domain.reasons import RefusalCode
+from domain.refusals import Refused
 from infra.accounts.accounts import Viewer
 from tests.support.accounts import appointed, new_token, refusal
 from tests.support.table import PLAYERS

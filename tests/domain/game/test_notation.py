@@ -3,7 +3,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from domain.game.notation import MAX_MOVE_LENGTH, parse_move
-from domain.refusals import UnreadableMove
+from domain.refusals import Refused
 
 SPELLINGS = [
     "mark A3",
@@ -55,7 +55,7 @@ def test_dice_and_colours_are_put_in_dice_order():
     ids=lambda text: text[:20],
 )
 def test_unreadable_text_is_told_why(text, why):
-    with pytest.raises(UnreadableMove, match=why):
+    with pytest.raises(Refused, match=why):
         parse_move(text)
 
 
@@ -64,7 +64,7 @@ def test_unreadable_text_is_told_why(text, why):
 def test_any_text_is_a_move_or_gets_a_short_printable_message(words):
     try:
         move = parse_move(" ".join(words))
-    except UnreadableMove as refusal:
+    except Refused as refusal:
         assert refusal.message.isprintable()
         assert len(refusal.message) < 600
     else:

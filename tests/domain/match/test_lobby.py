@@ -6,7 +6,7 @@ from domain.match.bot_players import BOT_PLAYERS
 from domain.match.events import CancelReason
 from domain.match.options import MAX_TURN_SECONDS, BotLevel, Options
 from domain.match.state import MatchStatus
-from domain.refusals import InvalidInput, Refused
+from domain.refusals import Refused
 from tests.support.table import PLAYERS, Table
 
 HOST, GUEST, THIRD, FOURTH, STRANGER = PLAYERS
@@ -41,7 +41,7 @@ def test_the_host_takes_seat_0_and_guests_follow_in_order():
     ids=str,
 )
 def test_options_out_of_range_are_refused(options):
-    with pytest.raises(InvalidInput, match="must be from"):
+    with pytest.raises(Refused, match="must be from"):
         Table(**options)
 
 

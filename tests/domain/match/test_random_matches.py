@@ -15,7 +15,7 @@ from domain.match.entry import decode_entry, encode_entry
 from domain.match.evolve import replay
 from domain.match.fairness import chance_for
 from domain.record.verification import Outcome, verify_record
-from domain.refusals import IllegalMove
+from domain.refusals import Refused
 from tests.support.records import record_of
 from tests.support.rules import decide, legal_moves
 from tests.support.table import Table
@@ -61,7 +61,7 @@ def conceivable_moves(position):
 def is_accepted(position, move, chance):
     try:
         return bool(decide(position, position.mover, move, chance))
-    except IllegalMove:
+    except Refused:
         return False
 
 

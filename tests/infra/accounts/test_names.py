@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from domain.refusals import InvalidInput
+from domain.refusals import Refused
 from infra.accounts.names import clean_player_name, lookup_key, name_key
 
 WELCOME = [
@@ -70,7 +70,7 @@ def test_a_name_is_kept_as_its_owner_writes_it(name):
     ids=ascii,
 )
 def test_a_name_that_could_deceive_is_refused_with_the_cause(name, cause):
-    with pytest.raises(InvalidInput, match=cause):
+    with pytest.raises(Refused, match=cause):
         clean_player_name(name)
 
 
@@ -103,7 +103,7 @@ def test_different_names_have_different_keys():
 def test_any_text_is_refused_or_can_be_found_again(text):
     try:
         name = clean_player_name(text)
-    except InvalidInput as refusal:
+    except Refused as refusal:
         assert refusal.message.isprintable()
     else:
         assert clean_player_name(name) == name

@@ -1,0 +1,1 @@
+"""The schema's part for third-party apps: consent to OAuth, and webhooks."""

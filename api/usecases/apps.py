@@ -1,0 +1,46 @@
+"""A player's yes or no to an app that asks for a token."""
+
+from api.services import Services
+from api.usecases.permissions import Caller, Role, requires
+from infra.live.formats import require_readable, scope_format
+from infra.oauth.apps import AppRequest, Consent
+
+
+@requires(Role.OWNER)
+async def authorize_app(services: Services, caller: Caller, query: str) -> str:
+    """Agrees to an authorization request. Returns the app's address, with its code."""
+    consent = await _consent(services, caller, await services.apps.request(query))
+    return await services.apps.decide(query, consent)
+
+
+@requires(Role.ANYONE)
+async def refuse_app(services: Services, caller: Caller, query: str) -> str:
+    """Returns the app's address, with the error that tells it of the no."""
+    return await services.apps.decide(query, None)
+
+
+@requires(Role.ANYONE)
+async def look_up_device(services: Services, caller: Caller, user_code: str) -> AppRequest:
+    """What the device that shows this code asks for. Each call counts as a guess."""
+    await services.rates.admit_device_code(caller.address, caller.player)
+    return await services.apps.device_request(user_code)
+
+
+@requires(Role.OWNER)
+async def authorize_device(services: Services, caller: Caller, user_code: str) -> None:
+    """Lets the device that shows this code have its token."""
+    consent = await _consent(services, caller, await look_up_device(services, caller, user_code))
+    await services.apps.decide_device(user_code, consent)
+
+
+@requires(Role.OWNER)
+async def refuse_device(services: Services, caller: Caller, user_code: str) -> None:
+    """Tells the device that shows this code to stop asking."""
+    await services.rates.admit_device_code(caller.address, caller.player)
+    await services.apps.decide_device(user_code, None)
+
+
+async def _consent(services: Services, caller: Caller, request: AppRequest) -> Consent:
+    await require_readable(services.store.database, {scope_format(request.scope)})
+    limits = services.limits
+    return Consent(caller.token_holder, limits.max_account_tokens if limits.rate_limit else None)

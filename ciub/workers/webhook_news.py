@@ -1,0 +1,139 @@
+"""The reactor that turns events into deliveries for the webhooks that want them."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Final, NamedTuple
+
+from cachetools import LRUCache
+from msgspec.structs import asdict
+
+from api.rankings.results import result_cursor
+from api.services import Services
+from domain.game.events import MatchFinished, TurnStarted
+from domain.match.events import MatchCancelled, MatchCreated, MatchStarted
+from domain.match.ids import MatchId, PlayerId
+from domain.match.state import Match, MatchStatus
+from infra.errors import NeedsNewerRelease
+from infra.event_log import LoggedEntry
+from infra.live.reactor import Reactor
+from infra.matches.rematches import original_of
+from infra.webhooks.deliveries import Delivery
+from infra.webhooks.webhooks import REACTOR, Topic, Webhook
+
+TABLES_KEPT: Final = 10_000
+
+
+class _Table(NamedTuple):
+    """What never changes of a match once it has started or ended."""
+
+    players: Sequence[PlayerId]
+    is_rated: bool
+
+
+class _News(NamedTuple):
+    """What one event has to tell one player, or everyone."""
+
+    logged: LoggedEntry
+    topic: Topic
+    player: PlayerId | None
+    data: Mapping[str, object]
+
+
+class WebhookNews(Reactor):
+    """Queues each piece of news for every webhook that was there before its event."""
+
+    name = REACTOR
+    event_types = (MatchCreated, MatchStarted, TurnStarted, MatchFinished, MatchCancelled)
+
+    def __init__(self, services: Services) -> None:
+        super().__init__(services.store, services.wakeups)
+        self._services = services
+        self._tables: LRUCache[MatchId, _Table] = LRUCache(TABLES_KEPT)
+
+    async def react(self, batch: Sequence[LoggedEntry]) -> None:
+        webhooks = self._services.webhooks
+        if not await webhooks.any_is_on():
+            return
+        news = [each for logged in batch for each in await self._news_in(logged)]
+        players = {each.player for each in news if each.player}
+        has_results = any(each.topic is Topic.RESULT for each in news)
+        listeners = defaultdict(list)
+        for webhook in await webhooks.listening(players, for_results=has_results):
+            for topic in webhook.topics:
+                listeners[topic, None if topic is Topic.RESULT else webhook.account_id].append(
+                    webhook
+                )
+        await webhooks.outbox.add(
+            [
+                self._delivery(each, webhook)
+                for each in news
+                for webhook in listeners[each.topic, each.player]
+                if _came_after(each.logged, webhook)
+            ]
+        )
+
+    async def _news_in(self, logged: LoggedEntry) -> list[_News]:
+        match logged.entry.event:
+            case MatchCreated(rematch_of=None):
+                return []
+            case MatchCreated():
+                rematch = await self._match(logged.match_id)
+                earlier = await original_of(self._services.matches, rematch) if rematch else None
+                by = logged.entry.actor
+                guests = [each for each in earlier.players if each != by] if earlier else []
+                data = {"invitedBy": by, "rematchOf": logged.entry.event.rematch_of}
+                return [_News(logged, Topic.INVITED, guest, data) for guest in guests]
+            case MatchStarted(players=players, rated=rated):
+                self._tables[logged.match_id] = _Table(players, rated)
+        if logged.match_id not in self._tables and (found := await self._match(logged.match_id)):
+            self._tables[logged.match_id] = _Table(found.players, found.is_rated)
+        table = self._tables.get(logged.match_id)
+        return list(_news_at(table, logged)) if table else []
+
+    async def _match(self, match_id: MatchId) -> Match | None:
+        """None for a damaged match, which is passed over."""
+        found = (await self._services.matches.load([match_id])).get(match_id)
+        if isinstance(found, NeedsNewerRelease):
+            raise found
+        return found if isinstance(found, Match) else None
+
+    def _delivery(self, news: _News, webhook: Webhook) -> Delivery:
+        _, match_id, entry = news.logged
+        data: dict[str, object] = {"matchId": match_id, "version": entry.version}
+        if news.player:
+            data["playerId"] = news.player
+        if page := self._services.public_url:
+            data["url"] = f"{page}/#/matches/{match_id}"
+        return Delivery.new(webhook.id, entry.hash, news.topic, entry.at, {**data, **news.data})
+
+
+def _news_at(table: _Table, logged: LoggedEntry) -> Iterator[_News]:
+    def to_all(topic: Topic, **data: object) -> Iterator[_News]:
+        for seat, player in enumerate(table.players):
+            yield _News(logged, topic, player, {"seat": seat, **data})
+
+    match logged.entry.event:
+        case MatchStarted():
+            yield from to_all(Topic.MATCH_STARTED)
+        case TurnStarted(seat, turn, deadline=deadline):
+            data = {"seat": seat, "turn": turn, "deadline": deadline}
+            yield _News(logged, Topic.YOUR_TURN, table.players[seat], data)
+        case MatchCancelled():
+            yield from to_all(Topic.MATCH_ENDED, status=MatchStatus.CANCELLED)
+        case MatchFinished() as result:
+            standings = [
+                {"playerId": table.players[each.seat], **asdict(each)} for each in result.standings
+            ]
+            yield from to_all(Topic.MATCH_ENDED, status=MatchStatus.FINISHED, standings=standings)
+            cursor = result_cursor(logged.match_id)
+            yield _News(
+                logged,
+                Topic.RESULT,
+                None,
+                {"rated": table.is_rated, "standings": standings, "cursor": cursor},
+            )
+
+
+def _came_after(logged: LoggedEntry, webhook: Webhook) -> bool:
+    """The time stands in for the position where a restore has renumbered the log."""
+    return logged.position > webhook.after_position or logged.entry.at > webhook.created_at

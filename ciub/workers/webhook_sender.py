@@ -1,0 +1,100 @@
+"""The worker that sends what waits in the outbox of webhooks."""
+
+import asyncio
+import random
+import time
+from contextlib import suppress
+from datetime import timedelta
+from functools import partial
+from typing import Final
+
+from api.services import Services
+from infra.concurrency.loops import repeat
+from infra.errors import StorageUnavailable
+from infra.telemetry import metrics
+from infra.webhooks.courier import ANSWER_SECONDS, Courier, HostIsBusy
+from infra.webhooks.deliveries import Delivery
+from infra.webhooks.outbox import HINT, LOAN, Loan, Returned
+
+AT_A_TIME: Final = 2000
+FAILING_AT_A_TIME: Final = 1000  # so that dead receivers leave room for the others
+SENDING_SECONDS: Final = (LOAN.seconds - ANSWER_SECONDS) / 2  # a loan's last request begins by then
+STRIKES: Final = 10  # failures in a row, after which a webhook rests between attempts
+REST_SECONDS: Final = 10
+DEBOUNCE_SECONDS: Final = 0.2
+IDLE_SECONDS: Final = 1.0
+TIDY_SECONDS: Final = 30.0
+
+
+class WebhookSender:
+    """Has one task for each webhook that it borrows, so that no receiver waits for another."""
+
+    def __init__(self, services: Services) -> None:
+        self._services = services
+        self._outbox = services.webhooks.outbox
+        self._courier = Courier(
+            services.limits.webhook_allowed_networks, services.rates.take_webhook_request
+        )
+        self._borrowed = 0
+        self._returned: list[Returned] = []
+
+    async def run(self) -> None:
+        with self._services.wakeups.signal_of([HINT]) as self._news:
+            try:
+                async with asyncio.TaskGroup() as tasks:
+                    tasks.create_task(
+                        repeat("tidying webhooks", self._outbox.tidy, every=TIDY_SECONDS)
+                    )
+                    exchange = partial(self._exchange, tasks)
+                    await repeat(
+                        "sending webhooks", exchange, every=IDLE_SECONDS, woken_by=self._news
+                    )
+            finally:
+                await self._stop()
+
+    async def _exchange(self, tasks: asyncio.TaskGroup) -> None:
+        returned = self._returned.copy()
+        room = AT_A_TIME - self._borrowed, FAILING_AT_A_TIME - self._borrowed
+        loans = await self._outbox.exchange(returned, *room)
+        del self._returned[: len(returned)]
+        self._borrowed += len(loans)
+        for loan in loans:
+            tasks.create_task(self._serve(loan))
+        await asyncio.sleep(DEBOUNCE_SECONDS)
+
+    async def _serve(self, loan: Loan) -> None:
+        """Sends a webhook's deliveries one after another, until one fails or the time is up."""
+        attempted: list[Delivery] = []
+        failures, rest, began = loan.failures, 0.0, time.monotonic()
+        try:
+            for delivery in loan.deliveries:
+                attempted.append(await self._attempt(loan, delivery))
+                failures = failures + 1 if attempted[-1].problem else 0
+                if failures or time.monotonic() > began + SENDING_SECONDS:
+                    break
+            rest = REST_SECONDS if failures >= STRIKES else 0
+        except HostIsBusy as busy:
+            rest = busy.seconds + random.random()  # those who wait for one host take turns
+        finally:
+            busy_until = self._services.now() + timedelta(seconds=rest)
+            self._returned.append(
+                Returned(loan._replace(failures=failures, deliveries=attempted), busy_until)
+            )
+            self._borrowed -= 1
+            self._news.set()
+
+    async def _attempt(self, loan: Loan, delivery: Delivery) -> Delivery:
+        attempt = await self._courier.send(loan.url, loan.secret, delivery)
+        now = self._services.now()
+        metrics.WEBHOOK_ATTEMPTS.labels("failed" if attempt.problem else "delivered").inc()
+        if not (attempt.problem or delivery.attempts):
+            metrics.WEBHOOK_DELAY_SECONDS.observe((now - delivery.created_at).total_seconds())
+        return delivery.after(attempt, now)
+
+    async def _stop(self) -> None:
+        """Gives the loans back, so that an orderly stop repeats little and delays nothing."""
+        await self._courier.close()
+        if self._returned:
+            with suppress(StorageUnavailable, TimeoutError):
+                async with asyncio.timeout(IDLE_SECONDS):
+                    await self._outbox.exchange(self._returned, 0, 0)

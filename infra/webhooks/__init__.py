@@ -1,0 +1,1 @@
+"""Webhooks: whose they are, what waits to be sent, and calling a receiver safely."""
