@@ -7,7 +7,7 @@ from contextlib import ExitStack
 
 import click
 
-from benchmarks import crowds, growth, peer, release, rules, shortcuts
+from benchmarks import crowds, growth, peer, release, rules, shortcuts, webhooks
 from benchmarks.fairness.section import fairness
 from benchmarks.harness import Bench
 
@@ -22,6 +22,7 @@ QUICK = {
 SLOW = {
     "fairness": fairness,
     "shortcuts": shortcuts.each_turned_off,
+    "webhooks": webhooks.half_hanging,
     "release": release.beside_the_release,
     "store-size": growth.with_the_store,
     "memory": crowds.memory,
@@ -33,7 +34,9 @@ SECTIONS = QUICK | SLOW
 @click.argument("sections", nargs=-1, type=click.Choice([*SECTIONS, "all"]))
 @click.option("--rounds", default=5, show_default=True, help="How often each side is run.")
 @click.option("--seconds", default=8.0, show_default=True, help="Measured time of one run.")
-@click.option("--only", default="", help="For fairness: a pattern for its databases and loads.")
+@click.option(
+    "--only", default="", help="For fairness and webhooks: a pattern for databases and loads."
+)
 def main(sections: tuple[str, ...], rounds: int, seconds: float, only: str) -> None:
     """Runs the named SECTIONS; by default the quick ones."""
     _, most_files = resource.getrlimit(resource.RLIMIT_NOFILE)

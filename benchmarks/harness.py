@@ -23,6 +23,7 @@ from tests.support.waiting import eventually
 
 LOAD = Path(__file__).parent / "load"
 PEER_MOVES_PER_MATCH = 600
+SETTINGS = {"CIUB_WEBHOOK_ALLOWED_NETWORKS": "127.0.0.1"}
 
 
 @dataclass
@@ -76,7 +77,9 @@ class Bench:
     ) -> Iterator[Target]:
         with ExitStack() as stack:
             servers = [
-                stack.enter_context(closing(ProcessServer(url, *flags, program=program)))
+                stack.enter_context(
+                    closing(ProcessServer(url, *flags, program=program, **SETTINGS))
+                )
                 for _ in range(replicas)
             ]
             processes = [psutil.Process(server.process.pid) for server in servers]

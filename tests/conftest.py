@@ -1,3 +1,4 @@
+import gc
 import os
 from contextlib import ExitStack, closing
 
@@ -5,6 +6,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from infra.store import open_store
+from tests.support.receiver import Receiver
 from tests.support.servers import ProcessServer, ThreadServer
 from tests.support.services import Postgres, Redis
 
@@ -23,6 +25,12 @@ def pytest_xdist_auto_num_workers():
     return os.cpu_count() + 2
 
 
+def pytest_collection_finish():
+    """As `ciub serve` does, so that the collector does not walk all imports again and again."""
+    gc.freeze()
+    gc.set_threshold(10_000, 5, 10)
+
+
 @pytest.fixture(scope="session")
 def postgres():
     with closing(Postgres()) as server:
@@ -33,6 +41,12 @@ def postgres():
 def redis_server():
     with closing(Redis()) as server:
         yield server
+
+
+@pytest.fixture
+def receiver():
+    with closing(Receiver()) as receiver:
+        yield receiver
 
 
 @pytest.fixture

@@ -7,14 +7,10 @@ import sys
 import pytest
 
 from tests.support.api import Caller
+from tests.support.docs import blocks
 from tests.support.servers import ROOT, environment
 
 PAGES = sorted([*ROOT.glob("*.md"), *ROOT.glob("docs/*.md")])
-
-
-def blocks(page, language):
-    text = (ROOT / page).read_text(encoding="utf-8")
-    return re.findall(rf"^```{language}\n(.*?)^```", text, re.DOTALL | re.MULTILINE)
 
 
 def test_the_readmes_examples_run(tmp_path, spawn):

@@ -6,7 +6,9 @@ import { guardDoubleClick } from "./lib/clicks.js";
 import { render } from "./lib/dom.js";
 import { drawWith } from "./lib/redraw.js";
 import { followMyMatches, myTurns } from "./mine/my-matches.js";
+import { appsScreen } from "./screens/apps.js";
 import { cardsScreen } from "./screens/cards.js";
+import { appConsentScreen, deviceConsentScreen } from "./screens/consent.js";
 import { homeScreen } from "./screens/home.js";
 import { matchScreen } from "./screens/match.js";
 import { moderationScreen } from "./screens/moderation.js";
@@ -25,6 +27,9 @@ const router = new Router(Promise.all([loadComponents(), checkLogin().then(follo
   [/^rankings$/, rankingsScreen],
   [/^cards$/, cardsScreen],
   [/^moderation$/, moderationScreen],
+  [/^apps$/, appsScreen],
+  [/^authorize$/, appConsentScreen],
+  [/^device$/, deviceConsentScreen],
 ]);
 
 addEventListener("click", guardDoubleClick, { capture: true });

@@ -75,6 +75,13 @@ interface Scene {
 
 // What follows are the parts of the API's types that the page asks for.
 
+interface Refusal {
+  code: string;
+  message: string;
+  reason?: string;
+  parameters?: { name: string; value: string }[];
+}
+
 interface GraphQLError {
   message: string;
   extensions?: { code?: string; retryable?: boolean; retryAfterSeconds?: number };

@@ -4,11 +4,13 @@
 //   wholeBoard  players subscribe to the whole board instead of to events
 //   spectators  sockets that follow the first table's whole board; each move waits for them
 //   idle        sockets that subscribe to a lobby where nothing happens
+//   hooks       every player has a webhook for their own matches; those of seat 1 hang
 //   pause       milliseconds between a table's moves
 const { randomUUID } = require('node:crypto');
 const { readFileSync } = require('node:fs');
 const { setTimeout: sleep } = require('node:timers/promises');
 const { options, seen, count, measure } = require('./meter');
+const { startReceiver, received } = require('./receiver');
 const { Socket } = require('./socket');
 
 const mutation = (name, selection) => `mutation($input: ${name[0].toUpperCase()}${name.slice(1)}Input!) {
@@ -98,10 +100,18 @@ async function main() {
   for (let table = 0; table < options.matches; table++) {
     tables.push(await Promise.all(times(2, (seat) => newPlayer(urls[(table + seat) % urls.length], lobby))));
   }
+  if (options.hooks) {
+    const receiver = await startReceiver();
+    const topics = ['YOUR_TURN', 'MATCH_STARTED', 'MATCH_ENDED'];
+    for (const players of tables) {
+      await Promise.all(['well', 'hang'].map((path, seat) =>
+        players[seat].mutate(mutation('createWebhook', ''), { url: `${receiver}/${path}`, topics })));
+    }
+  }
   tables.forEach(async (players, table) => {
     for (;;) await playMatch(players, table ? [] : spectators);
   });
-  await measure(() => ends);
+  await measure(() => ({ ...ends, ...received() }));
 }
 
 main();

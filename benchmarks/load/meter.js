@@ -35,4 +35,4 @@ async function measure(extras = () => ({})) {
   process.stdout.write(`${JSON.stringify({ ...result, ...extras() })}\n`, () => process.exit(0));
 }
 
-module.exports = { options, seen, count, measure };
+module.exports = { options, seen, count, measure, isMeasuring: () => measuring };

@@ -4,11 +4,12 @@ import os
 import re
 import secrets
 import uuid
-from collections.abc import Generator
+from collections.abc import Callable, Generator
 from contextlib import closing
 from typing import Any, Final, Self
 
 from ciub.client import documents
+from ciub.client.device_flow import print_prompt, token_by_device
 from ciub.client.errors import ClientError, Json, Refused
 from ciub.client.retrying import RetryingTransport
 
@@ -77,6 +78,20 @@ class Client:
 
     def log_in(self, name: str, password: str) -> None:
         self._sign_in("logIn", {"name": name, "password": password})
+
+    def log_in_by_device(
+        self,
+        name: str = "Python client",
+        *,
+        scope: str = "play",
+        prompt: Callable[[str, str], object] = print_prompt,
+    ) -> None:
+        """Lets a player agree in their browser, and acts for them from then on.
+
+        They see the app's `name`. `prompt` gets the address to open, and the code that it shows.
+        """
+        self._server.token = token_by_device(self._server, name, scope, prompt)
+        self._player_id = None
 
     # Any GraphQL
 

@@ -50,6 +50,17 @@ class RetryingTransport:
                 backoff.wait_after(error)
         raise RuntimeError("the client is closed")
 
+    def post_form(self, path: str, form: dict[str, str], *, after_seconds: float = 0) -> Json:
+        """Waits, and then sends a form to one of OAuth's endpoints until it is answered."""
+        backoff = Backoff(self._retry_seconds, self._transport.closed)
+        self._transport.closed.wait(after_seconds)
+        while not self._transport.closed.is_set():
+            try:
+                return self._transport.post_form(path, form)
+            except RetryableFailure as failure:
+                backoff.wait_after(failure.error)
+        raise RuntimeError("the client is closed")
+
     def subscribe(self, document: str, variables: Json) -> Generator[Json, None, None]:
         """The values of `follow`, without its lulls and socket numbers."""
         with closing(self.follow(document, variables)) as received:

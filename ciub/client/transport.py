@@ -6,6 +6,7 @@ from collections.abc import Generator
 from contextlib import suppress
 from functools import cache
 from typing import Final
+from urllib.parse import urlencode
 
 import httpx
 from websockets import Subprotocol
@@ -43,19 +44,22 @@ class Transport:
     def post(self, request: Json, token: str | None) -> Json:
         """Sends one request over HTTP, and returns the answer's data."""
         headers = {"content-type": "application/json", **_credentials(token)}
-        try:
-            response = self._http.post(self.url, content=json.dumps(request), headers=headers)
-        except httpx.RequestError as error:
-            cause = str(error) or type(error).__name__
-            raise outage(self.url, cause, may_have_run=not isinstance(error, _NEVER_SENT)) from None
-        answer: Json = {}
-        with suppress(ValueError):
-            answer = response.json()
+        response, answer = self._send(self.url, json.dumps(request), headers)
         match answer:
             case {"errors": [{"message": str()}, *_]}:
                 raise failure_in(answer)
             case {"data": dict(data)}:
                 return data
+        raise self._failure_of(response.status_code, response.headers.get("retry-after"))
+
+    def post_form(self, path: str, form: dict[str, str]) -> Json:
+        """Sends a form to one of OAuth's endpoints, and returns its answer, or else its error."""
+        headers = {"content-type": "application/x-www-form-urlencoded"}
+        response, answer = self._send(
+            self.url.removesuffix("/graphql") + path, urlencode(form), headers
+        )
+        if response.status_code in (httpx.codes.OK, httpx.codes.BAD_REQUEST) and answer:
+            return answer
         raise self._failure_of(response.status_code, response.headers.get("retry-after"))
 
     def listen(self, request: Json, token: str | None) -> Generator[Json | None, None, None]:
@@ -90,6 +94,17 @@ class Transport:
         for socket in self._sockets.copy():
             socket.close()
         self._http.close()
+
+    def _send(self, url: str, body: str, headers: dict[str, str]) -> tuple[httpx.Response, Json]:
+        try:
+            response = self._http.post(url, content=body, headers=headers)
+        except httpx.RequestError as error:
+            cause = str(error) or type(error).__name__
+            raise outage(self.url, cause, may_have_run=not isinstance(error, _NEVER_SENT)) from None
+        with suppress(ValueError):
+            if isinstance(answer := response.json(), dict):
+                return response, answer
+        return response, {}
 
     def _failure_of(self, status: int, retry_after: str | None) -> ClientError | RetryableFailure:
         """The exception for an answer that is not GraphQL, such as a proxy's."""

@@ -26,7 +26,7 @@ def search(connection: Connection, text: str, limit: int, after: str | None) -> 
     key, after = accounts.c.name_key, after or ""
     ordered = key.collate("C") if connection.dialect.name == "postgresql" else key
     query = select(key, accounts.c.id).where(
-        ordered.between(max(start, after), start + _LAST_CHARACTER), ordered > after
+        ordered >= start, ordered > after, ordered < start + _LAST_CHARACTER
     )
     people = connection.execute(query.order_by(ordered).limit(limit))
     bots = [bot for bot in BOTS_BY_KEY.items() if bot[0].startswith(start) and bot[0] > after]

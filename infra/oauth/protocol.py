@@ -1,7 +1,7 @@
 """authlib's authorization server, on our grants and tokens. It blocks, and serves one request."""
 
 from datetime import timedelta
-from typing import Any, Final, TypeAlias
+from typing import Any, Final, TypeAlias, cast
 
 from authlib.oauth2 import rfc6749, rfc7009, rfc7636, rfc8628
 from authlib.oauth2.rfc6749 import AccessDeniedError, InvalidGrantError, OAuth2Request
@@ -29,8 +29,8 @@ class Protocol(rfc6749.AuthorizationServer[PublicClient, Any, Answer]):
         self.base_url = base_url
         self.register_grant(_CodeFlow, [_S256Only()])
         self.register_grant(_DeviceFlow)
-        self.register_endpoint(_DeviceAuthorization(self))
-        self.register_endpoint(_Revocation(self))
+        self.register_endpoint(cast(Any, _DeviceAuthorization))  # its `server` has our type
+        self.register_endpoint(cast(Any, _Revocation))
         self.register_token_generator("default", self._issue)
 
     def query_client(self, client_id: str) -> PublicClient:

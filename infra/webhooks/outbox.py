@@ -178,7 +178,7 @@ def _due(
     connection: Connection, loans: Collection[Loan], now: datetime
 ) -> dict[str, list[Delivery]]:
     """The first deliveries of each. Those with the fewest attempts go first, being the freshest."""
-    order = _delivery.attempts, _delivery.due_at, _delivery.type
+    order = _delivery.attempts, _delivery.due_at, _delivery.type  # a start before its turn
     place = func.row_number().over(partition_by=_delivery.webhook_id, order_by=order)
     theirs = _delivery.webhook_id.in_([each.id for each in loans])
     due = (

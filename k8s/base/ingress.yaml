@@ -25,6 +25,15 @@ spec:
           - path: /web
             pathType: Prefix
             backend: {service: {name: ciub, port: {name: http}}}
+          - path: /oauth
+            pathType: Prefix
+            backend: {service: {name: ciub, port: {name: http}}}
+          - path: /device
+            pathType: Prefix
+            backend: {service: {name: ciub, port: {name: http}}}
+          - path: /.well-known/oauth-authorization-server
+            pathType: Prefix
+            backend: {service: {name: ciub, port: {name: http}}}
           - path: /healthz
             pathType: Prefix
             backend: {service: {name: ciub, port: {name: http}}}

@@ -2,7 +2,13 @@ import re
 import subprocess
 import sys
 
+import httpx
+
+from tests.support.api import Game
+from tests.support.receiver import Hook, loopback_allowed
 from tests.support.servers import ROOT, environment
+from tests.support.services import free_port
+from tests.support.waiting import eventually
 
 MATCH_ID = r"[0-9a-f-]{36}"
 
@@ -33,3 +39,25 @@ def test_many_matches_are_played_at_once(sqlite_server):
     assert [match["status"] for match in matches] == ["FINISHED"] * 3
     all_under_way = max(match["events"][-1]["at"] for match in matches)
     assert all_under_way < min(match["endedAt"] for match in matches)
+
+
+def test_a_turn_alert_is_forwarded_to_the_chat(serve, sqlite_url, receiver):
+    server, port = serve(sqlite_url, limits=loopback_allowed()), free_port()
+    url = f"http://127.0.0.1:{port}"
+    players = [server.register("Ada"), server.register("Bo")]
+    hook = Hook(players[0], url)
+    command = [sys.executable, ROOT / "examples" / "turn_alerts.py", str(port)]
+    settings = environment(WEBHOOK_SECRET=hook.secret, CHAT_URL=f"{receiver.url}/chat")
+    with subprocess.Popen(command, env=settings) as example:
+        try:
+            forged = eventually(
+                lambda: httpx.post(url, json={"type": "YOUR_TURN"}), ignoring=httpx.TransportError
+            )
+            assert forged.status_code == 401
+            game = Game(players)
+            while game.mover is not players[0]:
+                game.play_randomly(1)
+            [alert] = receiver.at("/chat", 1)
+        finally:
+            example.kill()
+    assert alert.news["content"] == f"Your turn in ciúb: {game.id}"

@@ -20,9 +20,9 @@ def node(node_modules):
     """Runs a script, and gives what it printed."""
     program = require(shutil.which("node"), "Node.js")
 
-    def run(*arguments):
+    def run(*arguments, cwd=HERE):
         done = subprocess.run(
-            [program, *map(str, arguments)], cwd=HERE, capture_output=True, text=True, timeout=200
+            [program, *map(str, arguments)], cwd=cwd, capture_output=True, text=True, timeout=200
         )
         assert done.returncode == 0, done.stdout + done.stderr
         return done.stdout

@@ -1,8 +1,11 @@
 import json
+import re
 import shutil
 from pathlib import Path
 
 from api.limits.limits import Limits
+from tests.support.docs import blocks
+from tests.support.play import await_counted, finished
 
 HERE = Path(__file__).parent
 
@@ -46,3 +49,26 @@ def test_generated_types_compile(node, node_modules, sqlite_server, tmp_path):
     usage = shutil.copy(HERE / "usage.ts", tmp_path)
     options = ["--noEmit", "--strict", "--lib", "es2020", "--typeRoots", tmp_path / "none"]
     assert node(node_modules / ".bin" / "tsc", *options, usage) == ""
+
+
+def test_relay_compiles_the_docs_paginating_fragment_and_its_query_pages(
+    node, node_modules, sqlite_server, tmp_path
+):
+    [fragment] = [each for each in blocks("docs/clients.md", "graphql") if "@connection" in each]
+    (tmp_path / "History.js").write_text(f"graphql`{fragment}`")
+    (tmp_path / "schema.graphql").write_text(sqlite_server.get("/schema.graphql").text)
+    config = {"src": ".", "schema": "schema.graphql", "language": "javascript"}
+    (tmp_path / "relay.config.json").write_text(json.dumps(config))
+    node(node_modules / ".bin" / "relay-compiler", cwd=tmp_path)
+    generated = (tmp_path / "__generated__" / "HistoryPageQuery.graphql.js").read_text()
+    query = json.loads(re.search(r'"text": (".*")', generated)[1])
+
+    ada, bo = sqlite_server.register("Ada"), sqlite_server.register("Bo")
+    matches = [finished([ada, bo]) for _ in range(3)]
+    await_counted(ada, matches[-1])
+    first = ada.query(query, id=ada.id)["node"]["ratingHistory"]
+    rest = ada.query(query, id=ada.id, after=first["pageInfo"]["endCursor"])["node"][
+        "ratingHistory"
+    ]
+    assert [edge["node"]["matchId"] for edge in first["edges"] + rest["edges"]] == matches[::-1]
+    assert not rest["pageInfo"]["hasNextPage"]

@@ -59,6 +59,7 @@ class Visitor:
     def __init__(self, browser, server, player=None, pace=0, url=None, **options):
         self.url = url or server.url
         self.problems = []
+        self.apps = []  # the other origins that it may visit
         stored = {"ciub.preferences": {"pace": pace}}
         if player:
             me = player.query("{ me { id name isBot isDeleted } }")["me"]
@@ -83,7 +84,7 @@ class Visitor:
             self.problems.append(message.text)
 
     def _note_request(self, request):
-        if not request.url.startswith(self.url):
+        if not request.url.startswith((self.url, *self.apps)):
             self.problems.append(f"asked another host for {request.url}")
 
     def open(self, path=""):

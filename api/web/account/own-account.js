@@ -29,6 +29,7 @@ export const showAccount = attempt(async () => {
     h(
       "div.form",
       link(`players/${player.id}`, "My statistics and matches"),
+      link("apps", "Apps and tokens"),
       isModerator && link("moderation", "Moderation"),
       h(
         "div.tools",

@@ -2,6 +2,7 @@
 
 import { backoff, sleep } from "../lib/time.js";
 import { doubtTheNetwork, report } from "./connection.js";
+import { OWN_WORDS } from "./refusals.js";
 import { credentials, loseLogin } from "./session.js";
 
 const PATIENCE = 20_000;
@@ -12,14 +13,18 @@ const PASSING_STATUSES = [429, 502, 503, 504];
 const MISMATCHES = ["GRAPHQL_VALIDATION_FAILED", "BAD_USER_INPUT"];
 const MISMATCHES_TRIED = 4;
 const WAYS_IN = ["register", "logIn", "recoverAccount"];
+const REASON = "reason parameters { name value }";
 const LOGGED_OUT = "you are no longer logged in";
 
 /** The server's expected no. */
 export class Refused extends Error {
-  /** @param {{code: string, message: string}} refusal */
-  constructor({ code, message }) {
-    super(message);
+  /** @param {Refusal} refusal */
+  constructor({ code, message, reason = "", parameters = [] }) {
+    const values = Object.fromEntries(parameters.map(({ name, value }) => [name, value]));
+    super(OWN_WORDS[reason]?.(values) ?? message);
     this.code = code;
+    this.reason = reason;
+    this.parameters = values;
   }
 }
 
@@ -37,7 +42,7 @@ export const query = (document, variables = {}, signal = undefined) =>
 export const isReachable = async () =>
   (await post({ query: "{ __typename }" }, HASTE)).status === 200;
 
-/** @type {(request: object, patience: number, signal?: AbortSignal) => Promise<any>} */
+/** @type {(request: {query: string, variables: object}, patience: number, signal?: AbortSignal) => Promise<any>} */
 async function send(request, patience, signal) {
   try {
     for (let failures = 0; ; failures++) {
@@ -54,6 +59,7 @@ async function send(request, patience, signal) {
         if (code === "UNAUTHENTICATED") loseLogin(sender);
         throw new Error(inPlainWords(status, errors));
       }
+      if (isMismatch(errors)) request.query = request.query.replace(REASON, ""); // 1.0 has none
       if (!status) doubtTheNetwork();
       report(request, status === null || (code !== "RATE_LIMITED" && failures > 0));
       await sleep(wait * 1000 + backoff(failures), signal);
@@ -103,7 +109,7 @@ export const fetchGraphQL = (request, accept, signal, sender = credentials()) =>
 export async function mutate(name, input, selection = "") {
   const type = `${name[0].toUpperCase()}${name.slice(1)}Input`;
   const document = `mutation($input: ${type}!) {
-    payload: ${name}(input: $input) { refusal { code message } ${selection} }
+    payload: ${name}(input: $input) { refusal { code message ${REASON} } ${selection} }
   }`;
   const sender = credentials();
   const patience = "requestId" in input ? HASTE : PATIENCE;

@@ -29,6 +29,11 @@ export class Pages {
     return this;
   }
 
+  async all() {
+    while (this.hasMore) await this.more();
+    return this.nodes;
+  }
+
   async more() {
     const { nodes, pageInfo } = await this.#load(this.#after);
     this.nodes.push(...nodes);

@@ -32,7 +32,7 @@ async function rematchAfter(matchId) {
   try {
     return await act("rematch", { matchId, entropy: randomText() });
   } catch (error) {
-    if (!(error instanceof Refused && error.code === "WRONG_STATUS")) throw error;
+    if (!(error instanceof Refused && error.reason === "rematch-cancelled")) throw error;
     const { rematch } = (await query(NEXT_OFFER, { matchId })).match;
     if (rematch?.status !== "CANCELLED") throw error;
     return rematchAfter(rematch.id);

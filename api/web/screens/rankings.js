@@ -1,12 +1,11 @@
 /** The leaderboards. */
 
-import { query } from "../client/http.js";
 import { h } from "../lib/dom.js";
 import { redraw } from "../lib/redraw.js";
 import { boardView, loadBoard, ownRank } from "../rankings/board.js";
 import { choiceIn, controls } from "../rankings/choice.js";
-import { createForm, textField } from "../shell/forms.js";
-import { go, setAddress } from "../shell/router.js";
+import { createFinder } from "../rankings/finder.js";
+import { setAddress } from "../shell/router.js";
 
 /** @type {(visit: Visit) => Promise<Shown>} */
 export async function rankingsScreen(visit) {
@@ -24,26 +23,12 @@ export async function rankingsScreen(visit) {
     redraw();
   }
 
-  const finder = createForm(async ({ name }) => {
-    const { playerByName } = await query(
-      "query($name: String!) { playerByName(name: $name) { id } }",
-      { name },
-    );
-    if (!playerByName) throw new Error("nobody has that name");
-    go(`players/${playerByName.id}`);
-  });
+  const finder = createFinder();
 
   const view = () =>
     h(
       "div.page",
-      h(
-        "div.page-head",
-        h("h1", "Rankings"),
-        h(
-          "div.finder",
-          finder("Find", textField("A player’s name", { name: "name", required: true })),
-        ),
-      ),
+      h("div.page-head", h("h1", "Rankings"), finder()),
       shown.own && ownRank(shown.own, choose),
       controls({ ...shown.choice, ...wanted }, choose),
       h("section.panel.sheet.leaderboard", boardView(shown)),

@@ -86,7 +86,7 @@ export class Router {
       const [pattern, open] = this.routes.find(([each]) => each.test(this.path)) ?? [];
       if (!pattern || !open) throw new Error("There is nothing at this address.");
       const params = pattern.exec(this.path)?.slice(1) ?? [];
-      const search = new URLSearchParams(location.hash.split("?")[1]);
+      const search = new URLSearchParams(location.hash.replace(/^[^?]*/, ""));
       signal.throwIfAborted();
       show(await open({ params, search, memory, signal, fail }));
       if (scrolled) queueMicrotask(() => signal.aborted || scrollTo(0, scrolled));

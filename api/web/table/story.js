@@ -54,24 +54,22 @@ export const withNames = (text, players) =>
     return names.includes(undefined) ? whole : listed(names);
   });
 
-const CARD_CODE = /\b[A-D]\d\d?\b/g;
-const DIE_CODE = /\b[a-z]+\d\d?\b/g;
-
 /**
- * A refusal in the page's words, and the cards and dice that it is about.
- * @type {(refusal: string, board: Board, players: Player[]) => {text: string, pointed: string[]}}
+ * A failed move in the page's words, and the cards and dice that it is about.
+ * @type {(error: Error & {parameters?: Record<string, string>}, board: Board, players: Player[]) => {text: string, pointed: string[]}}
  */
-export function plainRefusal(refusal, board, players) {
+export function plainRefusal({ message, parameters = {} }, board, players) {
   const dice = board.seats.flatMap((seat) => seat.dice);
-  const text = refusal
-    .replace(/\b[A-Z]{3,}\b/g, (word) => word.toLowerCase())
-    .replace(DIE_CODE, (code) => {
-      const die = dice.find((each) => each.code === code);
-      return die ? `the ${dieName({ color: die.color })}` : code;
-    })
-    .replace(CARD_CODE, spellName);
-  const pointed = [...(refusal.match(CARD_CODE) ?? []), ...(refusal.match(DIE_CODE) ?? [])];
-  return { text: withNames(text, players), pointed };
+  let text = message;
+  for (const [name, value] of Object.entries(parameters)) {
+    const die = name === "die" && dice.find(({ code }) => code === value);
+    const words = die ? `the ${dieName({ color: die.color })}` : value.toLowerCase();
+    text = text.replace(value, name === "card" ? spellName(value) : words);
+  }
+  return {
+    text: withNames(text, players),
+    pointed: [parameters.card, parameters.die].filter(Boolean),
+  };
 }
 
 /** @type {Record<string, string>} */

@@ -1,7 +1,6 @@
 /** The player's own turn: what they have picked so far, and sending it as a move. */
 
 import { dieKinds } from "../client/components.js";
-import { Refused } from "../client/http.js";
 import { redraw } from "../lib/redraw.js";
 import { Choices } from "./choices.js";
 
@@ -10,7 +9,8 @@ const DICE_AFTER_A_CLAIM = 5;
 export class Turn {
   choices = new Choices([], []);
   /** Why the last move was refused. */
-  complaint = "";
+  /** @type {Error | null} Why the last move failed. */
+  complaint = null;
   #version = 0;
   /** @type {{version: number} | null} */
   #sending = null;
@@ -34,7 +34,7 @@ export class Turn {
     this.#version = board.version;
     if (isSame) return this;
     const before = this.choices;
-    this.complaint = "";
+    this.complaint = null;
     this.choices = new Choices(board.legalMoves, surplusOn(board));
     if (before.has("KEEP") && this.choices.has("KEEP")) {
       this.choices.selected = new Set(
@@ -99,7 +99,7 @@ export class Turn {
   /** @param {() => void} change */
   #edit(change) {
     if (this.busy) return;
-    this.complaint = "";
+    this.complaint = null;
     change();
     redraw();
   }
@@ -109,15 +109,12 @@ export class Turn {
     if (this.busy) return null;
     const sending = { version: this.#version };
     this.#sending = sending;
-    this.complaint = "";
+    this.complaint = null;
     redraw();
     try {
       return (await this.#feed.play(move, sending.version)).board;
     } catch (error) {
-      const overtaken = error instanceof Refused && error.code === "STALE_VERSION";
-      this.complaint = overtaken
-        ? "The table changed before your move arrived. Look again."
-        : /** @type {Error} */ (error).message;
+      this.complaint = /** @type {Error} */ (error);
       return null;
     } finally {
       if (this.#sending === sending) this.#sending = null;

@@ -20,6 +20,12 @@ spec:
         - path: {type: PathPrefix, value: /schema.graphql}
         - path: {type: PathPrefix, value: /matches}
       backendRefs: [{name: ciub, port: 80}]
+    # Signing in to apps.
+    - matches:
+        - path: {type: PathPrefix, value: /oauth}
+        - path: {type: PathPrefix, value: /device}
+        - path: {type: PathPrefix, value: /.well-known/oauth-authorization-server}
+      backendRefs: [{name: ciub, port: 80}]
     # The probes, for a monitor outside the cluster.
     - matches:
         - path: {type: PathPrefix, value: /healthz}

@@ -11,6 +11,7 @@ from api.usecases.permissions import OPERATOR, SERVER, Caller, Role, UseCase
 from domain.reasons import RefusalCode
 from domain.refusals import Refused
 from infra.accounts.accounts import Viewer
+from infra.accounts.tokens import TokenScope
 from tests.support.accounts import appointed, new_token, refusal
 from tests.support.table import PLAYERS
 
@@ -22,7 +23,10 @@ FOR_A_LASTING_TOKEN = {
     "setPassword",
     "createRecoveryCode",
     "deleteAccount",
+    "authorizeApp",
+    "authorizeDevice",
 }
+FOR_A_FULL_TOKEN = {"updateAccount", "blockPlayer", "unblockPlayer"}
 FOR_MODERATORS = {
     "banPlayer",
     "unbanPlayer",
@@ -124,6 +128,10 @@ def test_each_kind_of_token_is_refused_what_it_may_not_do(sqlite_server):
     assert refused(with_token(scope="READ_ONLY"), "can only read") == (
         everything - OPEN_TO_ANYONE - FOR_ANY_TOKEN
     )
+    assert (
+        refused(with_token(scope="PLAY"), "can only play")
+        == FOR_A_FULL_TOKEN | FOR_A_LASTING_TOKEN | FOR_MODERATORS
+    )
     expiring = with_token(expiresAt="2100-01-01T00:00:00Z")
     assert refused(expiring, "token that expires") == FOR_A_LASTING_TOKEN | FOR_MODERATORS
     names = (f"Player {number}" for number in range(len(everything)))
@@ -138,7 +146,7 @@ def test_a_missing_token_is_named_before_any_other_fault(sqlite_server):
     assert refusal(anyone, "keepDice", matchId=PLAYERS[0], dice=["no die"]) == "UNAUTHENTICATED"
 
 
-OWNER = Caller.of_request(Viewer(PLAYERS[0], "token", False, False), "", sent_token=True)
+OWNER = Caller.of_request(Viewer(PLAYERS[0], "token", TokenScope.FULL, False), "", sent_token=True)
 MODERATOR = OWNER._replace(roles=OWNER.roles | {Role.MODERATOR})
 
 
