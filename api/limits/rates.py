@@ -102,10 +102,12 @@ class RateLimiter:
 
     async def take_webhook_request(self, hosts: Collection[str]) -> float:
         """Counts a request to a host, by its name and address, or returns the seconds to wait."""
+        if not self._limits.rate_limit:
+            return 0
         burst = self._limits.webhook_host_requests_per_minute * HOST_BURST_SECONDS / MINUTE
         period = math.ceil(HOST_BURST_SECONDS / min(burst, 1))  # so that one request always fits
         charges = [Charge(f"host:{_digest(host)}", 1, max(burst, 1), period) for host in hosts]
-        return await self._buckets.take(*charges) if self._limits.rate_limit else 0
+        return await self._buckets.take(*charges)
 
     async def _admit(self, reason: Reason, *charges: Charge) -> None:
         if self._limits.rate_limit and (wait := await self._buckets.take(*charges)):

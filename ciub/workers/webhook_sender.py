@@ -13,14 +13,14 @@ from infra.concurrency.loops import repeat
 from infra.errors import StorageUnavailable
 from infra.telemetry import metrics
 from infra.webhooks.courier import ANSWER_SECONDS, Courier, HostIsBusy
-from infra.webhooks.deliveries import Delivery
+from infra.webhooks.deliveries import RETRY_SECONDS, Delivery
 from infra.webhooks.outbox import HINT, LOAN, Loan, Returned
 
 AT_A_TIME: Final = 2000
 FAILING_AT_A_TIME: Final = 1000  # so that dead receivers leave room for the others
 SENDING_SECONDS: Final = (LOAN.seconds - ANSWER_SECONDS) / 2  # a loan's last request begins by then
-STRIKES: Final = 10  # failures in a row, after which a webhook rests between attempts
-REST_SECONDS: Final = 10
+STRIKES: Final = 10  # failures in a row, after which even a receiver that answers is left to rest
+REST_SECONDS: Final = RETRY_SECONDS[:2]  # after the first failure, and after any later one
 DEBOUNCE_SECONDS: Final = 0.2
 IDLE_SECONDS: Final = 1.0
 TIDY_SECONDS: Final = 30.0
@@ -72,7 +72,12 @@ class WebhookSender:
                 failures = failures + 1 if attempted[-1].problem else 0
                 if failures or time.monotonic() > began + SENDING_SECONDS:
                     break
-            rest = REST_SECONDS if failures >= STRIKES else 0
+            if (
+                attempted
+                and failures
+                and (attempted[-1].status_code is None or failures >= STRIKES)
+            ):
+                rest = REST_SECONDS[failures > 1]
         except HostIsBusy as busy:
             rest = busy.seconds + random.random()  # those who wait for one host take turns
         finally:

@@ -5,7 +5,6 @@ import logging
 import time
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
-from functools import partial
 from typing import ClassVar, Final
 
 from sqlalchemy import Connection, select, update
@@ -16,7 +15,7 @@ from infra.database.sql import insert_if_absent
 from infra.database.tables import reactor_cursors
 from infra.errors import NeedsNewerRelease
 from infra.event_log import LoggedEntry
-from infra.event_log.tail import read_tail
+from infra.event_log.tail import Tail, read_tail
 from infra.live.wakeups import Wakeups
 from infra.store import Store
 
@@ -70,23 +69,27 @@ class Reactor(ABC):
         await asyncio.sleep(DEBOUNCE_SECONDS)
 
     async def _catch_up(self) -> None:
-        database, log = self._store
-        if (saved := await database.in_reader(self._saved_position)) is None:
-            return
-        head = await database.in_reader(log.head)
-        self._position = max(self._position, saved)
-        while self._position < head:
-            read = partial(read_tail, log, self.event_types, lambda logged: logged)
-            tail = await database.in_reader(
-                partial(read, after=self._position, up_to=head, limit=BATCH)
-            )
+        has_more = True
+        while has_more and (step := await self._store.database.in_reader(self._read)):
+            saved, tail, has_more = step
             if tail.items:
                 await self.react([logged for _, logged in tail.items])
             self._position = tail.reached
             await self._save_now_and_then(saved)
             if tail.obstacle:
                 raise NeedsNewerRelease(tail.obstacle)
-        await self._save_now_and_then(saved)
+
+    def _read(self) -> tuple[int, Tail[LoggedEntry], bool] | None:
+        """The saved position, the next batch, and whether more follows. None before the start."""
+        if (saved := self._saved_position()) is None:
+            return None
+        log, after = self._store.log, max(self._position, saved)
+        if (head := log.head()) <= after:
+            return saved, Tail([], after), False
+        tail = read_tail(
+            log, self.event_types, lambda each: each, after=after, up_to=head, limit=BATCH
+        )
+        return saved, tail, tail.reached < head
 
     def _saved_position(self) -> int | None:
         """Where the cursor's event stands now. A dump and restore may have moved it."""

@@ -123,19 +123,20 @@ class Outbox:
                 if index < most_failing or not each.failures
             ]
 
-        def change(connection: Connection) -> list[Loan]:
-            lock_outbox(connection)
-            _take_back(connection, returned)
-            if loans := lendable(connection):
+        def run() -> list[Loan]:
+            with self._database.writing() as connection:
+                lock_outbox(connection)
+                _take_back(connection, returned)
+                if not (loans := lendable(connection)):
+                    return []
                 lent = _hook.id.in_([each.id for each in loans])
                 connection.execute(update(webhooks).where(lent), {"busy_until": now + LOAN})
-            return loans
+            with self._database.reading() as connection:  # apart, since moves wait for a write
+                waiting = _due(connection, loans, now)
+            return [loan._replace(deliveries=waiting[loan.id]) for loan in loans]
 
-        if not returned and not await self._database.read(lendable):
-            return []
-        loans = await self._database.write(change)
-        waiting = await self._database.read(lambda db: _due(db, loans, now)) if loans else {}
-        return [loan._replace(deliveries=waiting.get(loan.id, ())) for loan in loans]
+        is_needed = returned or await self._database.read(lendable)
+        return await self._database.in_writer(run) if is_needed else []
 
     async def tidy(self) -> None:
         """Switches off webhooks that have fallen too far behind, and deletes old deliveries."""

@@ -1,4 +1,5 @@
 from datetime import timedelta
+from ipaddress import ip_network
 
 import httpx
 import pytest
@@ -10,6 +11,7 @@ from tests.support.api import Caller, Game
 from tests.support.oauth import authorization_request, consent, exchange, poll, post, signed_in
 from tests.support.play import at_once
 
+BEHIND_A_PROXY = Limits(trusted_proxies=(ip_network("127.0.0.1"),))
 TOKENS = "{ account { tokens(first: 100) { totalCount nodes { id name app scope } } } }"
 
 
@@ -122,6 +124,10 @@ def test_the_metadata_names_the_public_url_or_else_the_address_asked(serve, sqli
     path = "/.well-known/oauth-authorization-server"
     plain = serve(sqlite_url)
     assert plain.get(path).json()["token_endpoint"] == f"{plain.url}/oauth/token"
+    for server, scheme in ((plain, "http"), (serve(sqlite_url, limits=BEHIND_A_PROXY), "https")):
+        headers = {"Host": "games.example", "X-Forwarded-Proto": "https"}
+        found = httpx.get(server.url + path, headers=headers).json()
+        assert found["issuer"] == f"{scheme}://games.example"
     issuer = "https://games.example/ciub"
     proxied = serve(sqlite_url, public_url=issuer)
     for spelling in (path, f"{path}/ciub", f"/ciub{path}"):

@@ -119,7 +119,7 @@ def test_receivers_that_hang_delay_no_other_and_time_out(sqlite_server, receiver
 
 def test_a_hook_that_keeps_failing_rests(sqlite_server, receiver, monkeypatch):
     monkeypatch.setattr(webhook_sender, "STRIKES", 1)
-    monkeypatch.setattr(webhook_sender, "REST_SECONDS", 1.5)
+    monkeypatch.setattr(webhook_sender, "REST_SECONDS", (1.5, 1.5))
     receiver.answers["/"] = 500
     hook = Hook(sqlite_server.register("Ada"), receiver.url)
     hook.test(), hook.test()
