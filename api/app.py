@@ -10,7 +10,7 @@ from starlette.responses import PlainTextResponse, Response
 from starlette.routing import Route, WebSocketRoute
 
 from api.execution.engine import Engine
-from api.routes import health, oauth, page, paths, records
+from api.routes import health, keys, oauth, page, paths, records
 from api.schema import schema
 from api.services import Services
 from api.transport.gateway import Gateway
@@ -21,7 +21,7 @@ from api.transport.websocket import WebSocketEndpoint
 
 
 def create_app(services: Services, engine: Engine) -> Starlette:
-    """The application that serves GraphQL, the probes, records, OAuth and the web page."""
+    """The application that serves GraphQL, the probes, records, keys, OAuth and the web page."""
     gateway = Gateway(services, engine)
     app = paths.application(
         routes=[
@@ -30,6 +30,7 @@ def create_app(services: Services, engine: Engine) -> Starlette:
             Route("/schema.graphql", _download_schema),
             *health.ROUTES,
             *records.ROUTES,
+            *keys.ROUTES,
             *oauth.ROUTES,
             *page.ROUTES,
         ],

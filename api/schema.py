@@ -18,6 +18,7 @@ from api.matches.events import MatchEvent
 from api.moderation import roots as moderation
 from api.nodes import NodeQueries
 from api.players.player import PlayerQueries
+from api.proofs.tree import TreeQueries
 from api.rankings import roots as rankings
 
 Extension: TypeAlias = Callable[[], SchemaExtension]
@@ -39,6 +40,7 @@ _QUERY: Final = _root(
     *matches.QUERIES,
     ComponentQueries,
     *rankings.QUERIES,
+    TreeQueries,
     *accounts.QUERIES,
     *apps.QUERIES,
     *moderation.QUERIES,

@@ -21,6 +21,8 @@ from infra.matches.match_secrets import MatchSecrets
 from infra.moderation.moderation import Moderation
 from infra.moderation.reports import Reports
 from infra.oauth.apps import Apps
+from infra.proofs.notary import Notary
+from infra.proofs.tree_growth import TreeGrowth
 from infra.scheduling.heavy_lane import HeavyLane
 from infra.scheduling.loop_scheduler import LoopScheduler
 from infra.social.blocks import Blocks
@@ -52,6 +54,8 @@ class Services:
     chat: Chat
     moderation: Moderation
     reports: Reports
+    notary: Notary
+    tree: TreeGrowth
     projector: Projector
     corrections: Corrections
     player_matches: PlayerMatches

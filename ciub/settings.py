@@ -3,6 +3,8 @@
 from dataclasses import dataclass, field
 from enum import StrEnum
 
+from joserfc.jwk import OKPKey
+
 from api.limits.limits import Limits
 
 
@@ -22,6 +24,7 @@ class Settings:
     host: str = "127.0.0.1"
     port: int | None = 8000  # a worker needs none
     public_url: str = ""  # where clients reach the server, without a slash at the end
+    signing_key: OKPKey | None = field(default=None, repr=False)  # or else the database's
     work: bool = True  # whether this process also runs the background work
     lobby_idle_seconds: int = 60 * 60
     shutdown_delay_seconds: int = 0

@@ -34,6 +34,9 @@ from infra.matches.match_secrets import MatchSecrets
 from infra.moderation.moderation import Moderation
 from infra.moderation.reports import Reports
 from infra.oauth.apps import Apps
+from infra.proofs.keyring import Keyring
+from infra.proofs.notary import Notary
+from infra.proofs.tree_growth import TreeGrowth
 from infra.scheduling.heavy_lane import HeavyLane
 from infra.scheduling.loop_scheduler import LoopScheduler
 from infra.scheduling.pacing import pace_subtasks
@@ -66,6 +69,7 @@ async def running(
         resources.push_async_callback(writer.close)
         losses = Losses(store)
         matches = MatchCache(store, wakeups, losses)
+        watch = LogWatch(store, matches, losses)
         accounts = Accounts(store.database)
         feeds = Feeds()
         losses.listeners += [accounts.drop_caches, feeds.forget]
@@ -92,6 +96,8 @@ async def running(
             chat=Chat(store.database, wakeups, settings.limits.message_days),
             moderation=Moderation(store.database),
             reports=Reports(store.database),
+            notary=Notary(store, Keyring(store.database, settings.signing_key), watch, losses),
+            tree=TreeGrowth(store),
             projector=projector,
             corrections=Corrections(store, projector),
             player_matches=PlayerMatches(store, matches, projector),
@@ -108,7 +114,9 @@ async def running(
             lobby_idle_time=timedelta(seconds=settings.lobby_idle_seconds),
             public_url=settings.public_url,
         )
-        jobs = _jobs_of_every_process(services)
+        if serves:
+            services.notary.prepare()
+        jobs = [watch.run(), *_jobs_of_every_process(services)]
         if serves or settings.work:
             jobs += [services.heartbeat.run()]
         if serves:
@@ -119,6 +127,7 @@ async def running(
             resources.push_async_callback(bots_lane.close)
             jobs += [
                 projector.run(wakeups),
+                services.tree.run(wakeups),
                 RatingsKeeper(services).run(),
                 Housekeeper(services).run(),
                 WebhookSender(services).run(),
@@ -133,7 +142,6 @@ async def running(
 def _jobs_of_every_process(services: Services) -> list[_Job]:
     store, wakeups, losses = services.store, services.wakeups, services.losses
     return [
-        LogWatch(store, services.matches, losses).run(),
         relay_wakeups(wakeups, services.redis),
         losses.restarting(lambda: wakeups.poll(store, losses.start_position)),
         losses.restarting(lambda: services.player_matches.run(wakeups, losses.start_position)),

@@ -144,6 +144,7 @@ class Reason(Enum):
     NEGATIVE_MIN_MATCHES = _invalid_input("minMatches must be 0 or more, not {count}")
     AROUND_AND_AFTER = _invalid_input("give `around` or `after`, not both")
     WRONG_WAIT = _invalid_input("waitSeconds must be from 1 to {most}, not {seconds}")
+    TREE_OUT_OF_RANGE = _invalid_input("{argument} must be from 0 to {most}, not {value}")
     UNKNOWN_RESULT_CURSOR = _invalid_input("after: this server has no result with that cursor")
     EMPTY_MESSAGE = _invalid_input("a message cannot be empty")
     NOT_ANOTHER_PLAYER = _invalid_input(

@@ -40,6 +40,13 @@ class DamagedMatch(UnreadableMatch):
         super().__init__(f"match {match_id} is damaged, and has been set aside")
 
 
+class DamagedTree(Exception):
+    """A row of the tree of results is gone."""
+
+    def __init__(self) -> None:
+        super().__init__("the tree of results lacks a row; see ciub audit")
+
+
 class NeedsNewerRelease(UnreadableMatch):
     """A match has an event that a newer release wrote."""
 

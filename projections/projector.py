@@ -15,7 +15,7 @@ from infra.concurrency.loops import repeat
 from infra.database.tables import projection_cursors as cursors
 from infra.errors import NeedsNewerRelease, StorageUnavailable
 from infra.live.wakeups import Wakeups
-from infra.scheduling.bills import start_shared
+from infra.scheduling.shared_steps import SharedSteps
 from infra.store import Store
 from projections.cursor import Adrift, Cursor, CursorState
 from projections.projection import Projection, Tables
@@ -118,19 +118,12 @@ class Projector:
         False if the projection is left to a newer release, which has not got there yet.
         """
         follower = self._followers[kind]
-        asked = time.monotonic()
-        while follower.caught_up_at <= asked:
-            # All who wait share one step at a time, which goes on if they give up.
-            if follower.running is None or follower.running.done():
-                follower.running = start_shared(self._step(follower, slack))
-            await asyncio.shield(follower.running)
+        await follower.steps.finish(partial(self._step, follower, slack))
         return not follower.waits_for_newer_release
 
-    async def _step(self, follower: "_Follower", slack: int) -> None:
+    async def _step(self, follower: "_Follower", slack: int) -> bool:
         async with nullcontext() if follower.cursor.projection.serves_play else self._threads:
-            started = time.monotonic()
-            if not await self._store.database.in_writer(partial(follower.step, slack)):
-                follower.caught_up_at = started
+            return await self._store.database.in_writer(partial(follower.step, slack))
 
 
 class _Follower:
@@ -138,8 +131,7 @@ class _Follower:
 
     def __init__(self, store: Store, kind: type[Projection[Any]]) -> None:
         self.cursor = Cursor(kind.name, kind(store, Tables()))
-        self.running: asyncio.Task[None] | None = None
-        self.caught_up_at = float("-inf")  # it holds all that was committed before this time
+        self.steps = SharedSteps()
         self._store = store
         self._kind = kind
         self._rebuild: Rebuild | None = None

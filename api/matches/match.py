@@ -2,7 +2,7 @@
 
 from collections.abc import Awaitable, Collection
 from datetime import datetime
-from typing import Annotated
+from typing import Annotated, cast
 
 import strawberry
 from strawberry import argument, field
@@ -29,7 +29,8 @@ from domain.match.idleness import closing_time
 from domain.match.ids import MatchId
 from domain.reasons import Reason
 from domain.refusals import Refused
-from infra.errors import UnreadableMatch
+from infra.errors import LogRewound, UnreadableMatch
+from infra.event_log import Head
 from infra.ids import parse_match_id
 from infra.matches.match_secrets import MatchDetails
 from projections.boards import Boards
@@ -235,6 +236,14 @@ class Match(Node):
     def record_url(self, info: Info) -> str:
         return f"{info.context.services.public_url}/matches/{self.state.id}/record.json"
 
+    @resolver(
+        "The server's signed word for the match so far: a compact JWS, for the keys at "
+        "/.well-known/jwks.json. Its payload has `matchId`, `version` and `head`, beside `kind`, "
+        "`logId` and `iat`."
+    )
+    async def receipt(self, info: Info) -> str:
+        return cast(str, await info.context.load(_receipts, Head.of(self.state)))
+
     @resolver("The stored events, checked as `ciub verify` would. Null until the end.")
     async def verification(self, info: Info) -> Verification | None:
         return await verification_of(info.context.services, self.state)
@@ -273,6 +282,10 @@ async def _board_at(services: Services, match: state.Match, version: int) -> Boa
 
 async def _details(services: Services, ids: Collection[MatchId]) -> dict[MatchId, MatchDetails]:
     return await services.secrets.details(ids)
+
+
+async def _receipts(services: Services, heads: Collection[Head]) -> dict[Head, str | LogRewound]:
+    return await services.notary.receipts(heads)
 
 
 async def _voids(services: Services, ids: Collection[MatchId]) -> dict[MatchId, bool]:

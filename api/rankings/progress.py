@@ -32,6 +32,10 @@ class Projection:
         description="How far a rebuild has got. Null unless one has begun and is not done."
     )
 
+    @resolver("Its figures do not honour some void or retirement yet. They are counted again.")
+    async def is_outdated(self, info: Info) -> bool:
+        return self.name == Ratings.name and await info.context.services.corrections.needs_recount()
+
 
 @strawberry.type
 class ProgressQueries:

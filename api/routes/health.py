@@ -12,6 +12,7 @@ from starlette.routing import Route
 
 from api.services import Services
 from infra.errors import StorageUnavailable
+from infra.proofs.result_tree import tree_size
 from infra.telemetry import metrics
 
 PROBE_SECONDS: Final = 2.0
@@ -42,6 +43,7 @@ async def measurements(request: Request) -> Response:
 
 async def _read_gauges(services: Services) -> None:
     metrics.OPEN_REPORTS.set(await services.reports.count())
+    metrics.RESULT_TREE_SIZE.set(await services.store.database.read(tree_size))
     for each in await services.projector.progress():
         metrics.PROJECTION_LAG.labels(each.name).set(each.head - each.position)
 

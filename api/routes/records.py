@@ -1,6 +1,5 @@
 """Downloading a match's record."""
 
-import math
 from typing import Final
 
 from starlette.requests import Request
@@ -11,15 +10,8 @@ from starlette.types import Receive, Scope, Send
 from api.common.reads import ClientGone, deliver, reading, while_connected
 from api.limits import prices
 from api.limits.addresses import client_address
+from api.routes.failures import EXPECTED, failure_response
 from api.services import Services
-from domain.refusals import Refused
-from infra.errors import (
-    DamagedMatch,
-    NeedsNewerRelease,
-    Overloaded,
-    StorageUnavailable,
-    UnreadableMatch,
-)
 from infra.ids import parse_match_id
 
 OPERATIONS_PER_DOWNLOAD: Final = 10
@@ -34,8 +26,8 @@ class RecordEndpoint:
                 await _download(Request(scope), send)
         except ClientGone:
             pass
-        except (Refused, Overloaded, StorageUnavailable, UnreadableMatch) as problem:
-            await deliver(_failure(problem), send)
+        except EXPECTED as problem:
+            await deliver(failure_response(problem), send)
 
 
 async def _download(request: Request, send: Send) -> None:
@@ -51,24 +43,6 @@ async def _download(request: Request, send: Send) -> None:
         place.hold_answer(len(record))
         headers = {"Content-Disposition": f'attachment; filename="ciub-{match_id}.json"'}
         await deliver(Response(record, headers=headers, media_type="application/json"), send)
-
-
-def _failure(problem: Exception) -> Response:
-    match problem:
-        case Refused(message=message, retry_after=wait):
-            return PlainTextResponse(
-                f"{message}\n", 429, {"Retry-After": str(math.ceil(wait or 1))}
-            )
-        case DamagedMatch():
-            return PlainTextResponse(f"{problem}\n", 410)
-        case StorageUnavailable():
-            return PlainTextResponse(
-                "the database is unavailable; try again\n", 503, {"Retry-After": "1"}
-            )
-        case NeedsNewerRelease():
-            return PlainTextResponse(f"{problem}\n", 503, {"Retry-After": "5"})
-        case _:
-            return PlainTextResponse(f"{problem}\n", 503, {"Retry-After": "1"})
 
 
 ROUTES = [Route("/matches/{match_id}/record.json", RecordEndpoint(), methods=["GET"])]

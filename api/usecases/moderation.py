@@ -18,6 +18,7 @@ from infra.maintenance.mending import take_back_mended
 from infra.matches.command_path import CommandResult
 from infra.moderation.acts import ActKind, RecordedAct
 from infra.moderation.moderation import recording
+from infra.proofs.tree_check import misfit_of
 from projections.history import History
 
 
@@ -158,9 +159,11 @@ async def cancel_any_match(
 
 @requires(Role.OPERATOR)
 async def retire_if_damaged(services: Services, caller: Caller, match_id: MatchId) -> bool:
-    """Verifies a match, and gives it up for good if it is damaged. Its rows stay as they are."""
+    """Gives a match up for good if it is damaged, or does not fit its leaf. Its rows stay."""
     database, log = services.store
     await database.in_writer(partial(take_back_mended, log))
+    if why := await database.in_reader(partial(misfit_of, services.store, match_id)):
+        log.set_aside.add(match_id, why)
     is_damaged = await database.in_reader(partial(log.is_damaged, match_id))
     if is_damaged:
         await database.in_writer(partial(log.set_aside.retire, match_id))

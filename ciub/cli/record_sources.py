@@ -4,8 +4,8 @@ The last two import what they need when they are called, so that checking a file
 """
 
 import sys
+from contextlib import closing
 from pathlib import Path
-from typing import Final
 
 import click
 
@@ -16,8 +16,6 @@ from domain.record.reader import MAX_RECORD_BYTES, UnreadableRecord, read_record
 from domain.record.record import build_record
 from domain.refusals import quoted
 from infra.ids import parse_match_id
-
-TIMEOUT_SECONDS: Final = 30
 
 record_server_option = click.option(
     "--server",
@@ -65,27 +63,18 @@ def _from_database(match_id: MatchId, url: str) -> bytes:
 
 
 def _from_server(match_id: MatchId, url: str) -> bytes:
-    import httpx
+    from ciub.auditing.remote_server import RemoteServer, ServerFailure
 
-    server = url.strip().rstrip("/").removesuffix("/graphql")
-    server = server if "://" in server else f"http://{server}"
-    address = f"{server}/matches/{match_id}/record.json"
-    record = bytearray()
     try:
-        with httpx.stream("GET", address, timeout=TIMEOUT_SECONDS, follow_redirects=True) as answer:
-            if answer.status_code == httpx.codes.NOT_FOUND:
-                raise click.ClickException(f"the server has no match {match_id}")
-            if not answer.is_success:
-                raise click.ClickException(f"the server answered with HTTP {answer.status_code}")
-            for chunk in answer.iter_bytes():
-                record += chunk
-                if len(record) > MAX_RECORD_BYTES:
-                    break
-        sent = read_record(bytes(record))
-    except (httpx.HTTPError, httpx.InvalidURL, UnicodeError) as error:
-        raise click.ClickException(f"cannot reach the server: {printable(str(error))}") from None
+        with closing(RemoteServer(url)) as server:
+            record = server.record(match_id)
+        if record is None:
+            raise click.ClickException(f"the server has no match {match_id}")
+        sent = read_record(record)
+    except ServerFailure as error:
+        raise click.ClickException(str(error)) from None
     except UnreadableRecord as error:
         raise click.ClickException(f"the server sent no record: {printable(str(error))}") from None
     if sent.match_id != match_id:
         raise click.ClickException(f"the server sent another match, {quoted(sent.match_id)}")
-    return bytes(record)
+    return record

@@ -148,10 +148,11 @@ class Client:
 
     def match(self, match: Json | str) -> Json:
         """The match as it is now."""
-        found: Json | None = self.execute(documents.match(self._fields), id=_id_of(match))["match"]
-        if found is None:
-            raise ClientError("NOT_FOUND", f"there is no match {_id_of(match)!r}")
-        return found
+        return self._match(match, self._fields)
+
+    def receipt(self, match: Json | str) -> str:
+        """The server's signed word for the match so far. Save it for `ciub verify --receipt`."""
+        return str(self._match(match, "receipt")["receipt"])
 
     def is_my_turn(self, match: Json) -> bool:
         if match["status"] != "PLAYING":
@@ -209,6 +210,12 @@ class Client:
         If the server loses events, those that take their place come under the same versions.
         """
         return self.subscribe(documents.events(fields), id=_id_of(match), after=after)
+
+    def _match(self, match: Json | str, fields: str) -> Json:
+        found: Json | None = self.execute(documents.match(fields), id=_id_of(match))["match"]
+        if found is None:
+            raise ClientError("NOT_FOUND", f"there is no match {_id_of(match)!r}")
+        return found
 
     def _one_match(self, match: Json | str) -> Generator[tuple[int, Json], None, None]:
         """The values of `updates`, each after the number of rewinds so far."""

@@ -1,14 +1,17 @@
 """Trying again: repeating requests when that is safe, and resuming subscriptions."""
 
-from collections.abc import Generator
+from collections.abc import Callable, Generator
 from contextlib import closing
+from functools import partial
 from itertools import count
-from typing import Final, NamedTuple
+from typing import Final, NamedTuple, TypeVar
 
 from ciub.client.backoff import Backoff
 from ciub.client.errors import ClientError, Json, RetryableFailure, check_refusals
 from ciub.client.resumption import Resumption
 from ciub.client.transport import Transport
+
+T = TypeVar("T")
 
 STEADY_LULLS: Final = 10  # a socket that lasts this long has recovered, even if it is silent
 
@@ -26,15 +29,16 @@ class RetryingTransport:
 
     def __init__(self, address: str, token: str | None, retry_seconds: float) -> None:
         self.token = token
-        self._retry_seconds = retry_seconds
+        self.retry_seconds = retry_seconds
         self._transport = Transport(address)
+        self.address = self._transport.base
 
     def request(self, document: str, variables: Json, *, is_repeatable: bool) -> Json:
         """Sends a query or mutation until it is answered, and returns its data.
 
         One that is not repeatable is sent again only if it cannot have run.
         """
-        backoff = Backoff(self._retry_seconds, self._transport.closed)
+        backoff = Backoff(self.retry_seconds, self._transport.closed)
         in_doubt = False
         while not self._transport.closed.is_set():
             try:
@@ -52,14 +56,11 @@ class RetryingTransport:
 
     def post_form(self, path: str, form: dict[str, str], *, after_seconds: float = 0) -> Json:
         """Waits, and then sends a form to one of OAuth's endpoints until it is answered."""
-        backoff = Backoff(self._retry_seconds, self._transport.closed)
         self._transport.closed.wait(after_seconds)
-        while not self._transport.closed.is_set():
-            try:
-                return self._transport.post_form(path, form)
-            except RetryableFailure as failure:
-                backoff.wait_after(failure.error)
-        raise RuntimeError("the client is closed")
+        return self._until_answered(partial(self._transport.post_form, path, form))
+
+    def download(self, path: str, limit: int) -> tuple[int, bytes]:
+        return self._until_answered(partial(self._transport.download, path, limit))
 
     def subscribe(self, document: str, variables: Json) -> Generator[Json, None, None]:
         """The values of `follow`, without its lulls and socket numbers."""
@@ -71,7 +72,7 @@ class RetryingTransport:
 
         A match's events and updates resume after the last version seen, if they select `version`.
         """
-        backoff = Backoff(self._retry_seconds, self._transport.closed)
+        backoff = Backoff(self.retry_seconds, self._transport.closed)
         resumption = Resumption(document, variables)
         for socket in count():
             request = {"query": document, "variables": resumption.variables}
@@ -92,3 +93,12 @@ class RetryingTransport:
 
     def close(self) -> None:
         self._transport.close()
+
+    def _until_answered(self, attempt: Callable[[], T]) -> T:
+        backoff = Backoff(self.retry_seconds, self._transport.closed)
+        while not self._transport.closed.is_set():
+            try:
+                return attempt()
+            except RetryableFailure as failure:
+                backoff.wait_after(failure.error)
+        raise RuntimeError("the client is closed")

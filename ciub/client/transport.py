@@ -37,6 +37,7 @@ class Transport:
 
     def __init__(self, address: str) -> None:
         self.url = _endpoint(address)
+        self.base = self.url.removesuffix("/graphql")
         self.closed = threading.Event()
         self._http = httpx.Client(timeout=ANSWER_SECONDS, verify=_tls_context())
         self._sockets: set[ClientConnection] = set()
@@ -55,12 +56,26 @@ class Transport:
     def post_form(self, path: str, form: dict[str, str]) -> Json:
         """Sends a form to one of OAuth's endpoints, and returns its answer, or else its error."""
         headers = {"content-type": "application/x-www-form-urlencoded"}
-        response, answer = self._send(
-            self.url.removesuffix("/graphql") + path, urlencode(form), headers
-        )
+        response, answer = self._send(self.base + path, urlencode(form), headers)
         if response.status_code in (httpx.codes.OK, httpx.codes.BAD_REQUEST) and answer:
             return answer
         raise self._failure_of(response.status_code, response.headers.get("retry-after"))
+
+    def download(self, path: str, limit: int) -> tuple[int, bytes]:
+        """The status and body of a route's answer. It stops reading soon after `limit` bytes."""
+        body = bytearray()
+        try:
+            with self._http.stream("GET", self.base + path, follow_redirects=True) as response:
+                status = response.status_code
+                if status == httpx.codes.TOO_MANY_REQUESTS or response.is_server_error:
+                    raise self._failure_of(status, response.headers.get("retry-after"))
+                for chunk in response.iter_bytes():
+                    body += chunk
+                    if len(body) > limit:
+                        break
+        except (httpx.RequestError, httpx.InvalidURL, UnicodeError) as error:
+            raise outage(self.url, str(error) or type(error).__name__) from None
+        return status, bytes(body)
 
     def listen(self, request: Json, token: str | None) -> Generator[Json | None, None, None]:
         """The field's values until the server completes it, and None for each lull in between."""

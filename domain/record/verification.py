@@ -18,7 +18,7 @@ from domain.record.reader import UnreadableRecord, read_record
 from domain.record.record import Record, record_of, revealed_seed
 from domain.record.verdict import Flaw, Outcome, Verdict
 
-__all__ = ["Outcome", "Verdict", "verify_entries", "verify_record"]
+__all__ = ["Outcome", "Verdict", "examine_record", "verify_entries", "verify_record"]
 
 
 def verify_record(raw: bytes, *, commitment: str | None = None, head: str | None = None) -> Verdict:
@@ -27,18 +27,25 @@ def verify_record(raw: bytes, *, commitment: str | None = None, head: str | None
     `commitment` is the one that a player saw. `head` is any event's hash that a player saw, and
     pins that event and all before it.
     """
+    return examine_record(raw, commitment=commitment, head=head)[0]
+
+
+def examine_record(
+    raw: bytes, *, commitment: str | None = None, head: str | None = None
+) -> tuple[Verdict, list[Entry]]:
+    """The verdict of `verify_record`, and the entries of a record that passes."""
     try:
         record = read_record(raw)
     except UnreadableRecord as error:
-        return Verdict(Outcome.UNREADABLE, printable(str(error)))
+        return Verdict(Outcome.UNREADABLE, printable(str(error))), []
     match_id = printable(record.match_id)
     try:
         entries = _sound_entries(record.events, record.fairness.seed, commitment)
         _check_header(record, entries)
         pinned_version = None if head is None else _version_with_hash(entries, head)
     except Flaw as flaw:
-        return replace(flaw.verdict(len(record.events)), match_id=match_id)
-    return replace(_acceptance(entries, pinned_version), match_id=match_id)
+        return replace(flaw.verdict(len(record.events)), match_id=match_id), []
+    return replace(_acceptance(entries, pinned_version), match_id=match_id), entries
 
 
 def verify_entries(stored_entries: Sequence[bytes], seed: str | None = None) -> Verdict:

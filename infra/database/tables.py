@@ -280,3 +280,28 @@ log_losses = Table(
     Column("reason", Text, nullable=False),
     Column("found_at", UtcDateTime, nullable=False),
 )
+
+log_origin = Table(
+    "log_origin",
+    metadata,
+    Column("id", Text, primary_key=True),  # the log's first, from which the later ones follow
+    Column("created_at", UtcDateTime, nullable=False),
+)
+
+signing_keys = Table(
+    "signing_keys",
+    metadata,
+    Column("id", Text, primary_key=True),
+    Column("public_key", Text, nullable=False),
+    Column("private_key", Text),  # NULL once it is rotated out, or if it is in a file
+    Column("created_at", UtcDateTime, nullable=False),
+)
+
+result_leaves = Table(
+    "result_leaves",
+    metadata,
+    Column("number", BigInteger, primary_key=True, autoincrement=False),  # from 0
+    Column("match_id", Text, nullable=False, unique=True),
+    Column("head", Text, nullable=False),
+    Column("hashes", LargeBinary, nullable=False),
+)

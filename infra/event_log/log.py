@@ -6,7 +6,19 @@ from contextlib import contextmanager
 from typing import TYPE_CHECKING, Final, NamedTuple
 
 from eventsourcing import persistence
-from sqlalchemy import BigInteger, Connection, and_, column, delete, func, insert, or_, select
+from sqlalchemy import (
+    BigInteger,
+    Connection,
+    Select,
+    and_,
+    column,
+    delete,
+    func,
+    insert,
+    or_,
+    select,
+    tuple_,
+)
 
 from domain.match.entry import Entry
 from domain.match.event_types import EVENT_TYPES, UPCASTERS, stored_names
@@ -128,6 +140,15 @@ class EventLog:
             position: int | None = connection.scalar(query)
         return position
 
+    def last_events(self, match_ids: Collection[MatchId]) -> dict[MatchId, Bookmark]:
+        """The last event of each of these matches that has any."""
+        id, version = events.c.originator_id, events.c.originator_version
+        lasts = select(id, func.max(version)).where(id.in_(match_ids)).group_by(id).correlate(None)
+        query = self._positioned_rows.where(tuple_(id, version).in_(lasts))
+        with self._database.reading() as connection:
+            found = connection.execute(query)
+            return {row[0]: Bookmark.of(position, _row(*row)) for position, *row in found}
+
     def position_of(self, match_id: MatchId, version: int) -> int | None:
         is_it = events.c.originator_id == match_id, events.c.originator_version == version
         with self._database.reading() as connection:
@@ -215,6 +236,16 @@ class EventLog:
         with self._database.reading() as connection:
             found = connection.execute(query.order_by(self._position.desc()).limit(1)).first()
         return (found[0], found[1]) if found else None
+
+    def matches_with(
+        self, event_type: type[Event], up_to: int, *, but_for: Select[MatchId]
+    ) -> list[MatchId]:
+        """The matches that have an event of this type up to a position, and are not selected."""
+        id = events.c.originator_id
+        is_excepted = but_for.where(but_for.selected_columns[0] == id).exists()
+        query = select(id).where(events.c.topic.in_(stored_names(event_type)), ~is_excepted)
+        with self._database.reading() as connection:
+            return list(connection.scalars(query.where(self._position <= up_to)))
 
     def head(self) -> int:
         """The last position. Everything below it is committed, since appends take turns."""

@@ -2,7 +2,7 @@
 
 import asyncio
 import logging
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Sequence
 from contextlib import suppress
 from datetime import datetime
 from typing import NamedTuple
@@ -27,9 +27,10 @@ class Loss(NamedTuple):
     found_at: datetime
 
 
-def last_loss(connection: Connection) -> Loss | None:
-    row = connection.execute(select(log_losses).order_by(log_losses.c.number.desc()).limit(1))
-    return next((Loss(*values) for values in row), None)
+def saved_losses(connection: Connection) -> list[Loss]:
+    """Oldest first."""
+    rows = connection.execute(select(log_losses).order_by(log_losses.c.number))
+    return [Loss(*row) for row in rows]
 
 
 class Losses:
@@ -42,9 +43,9 @@ class Losses:
         self.listeners: list[Callable[[], None]] = []  # each drops a cache
         self.start_position = store.log.head()  # the log's head when the caches were last empty
         with store.database.reading() as connection:
-            self.last = last_loss(connection)
+            self._known = {loss.number: loss for loss in saved_losses(connection)}
+        self.last = max(self._known.values(), default=None)
         self._store = store
-        self._unsaved: Loss | None = None
         self._blocks: set[Interruptible] = set()
         self._declaring = asyncio.Lock()
 
@@ -54,15 +55,15 @@ class Losses:
 
     async def declare(self, reason: str, count: int) -> None:
         """Acts on a loss. `count` is how many there had been when the lost events were seen."""
-        await self.accept(Loss(count + 1, reason, self._store.database.clock.now()))
+        await self._accept(Loss(count + 1, reason, self._store.database.clock.now()))
 
-    async def accept(self, loss: Loss) -> None:
+    async def _accept(self, loss: Loss) -> None:
         """Acts on a loss that any process found, unless this one has done so already."""
         async with self._declaring:
             if loss.number <= self.count:
                 return
             self.start_position = await self._store.database.in_reader(self._store.log.head)
-            self.last = self._unsaved = loss
+            self.last = self._known[loss.number] = loss
             metrics.LOG_LOSSES.inc()
             logger.error(
                 "the database has lost committed events, as after a failover or a restore: %s; "
@@ -74,13 +75,17 @@ class Losses:
             for block in self._blocks:
                 block.interrupt(LogRewound())
 
-    async def save(self) -> None:
-        """Writes down the last loss, unless some process has."""
-        if loss := self._unsaved:
+    async def compare(self, saved: Sequence[Loss]) -> None:
+        """Acts on the last of the saved losses, and remembers all in case a restore drops them."""
+        if saved:
+            await self._accept(saved[-1])
+        self._known |= {loss.number: loss for loss in saved}
+
+    async def save(self, saved: Sequence[Loss] = ()) -> None:
+        """Writes down the losses that this process knows of, beyond those `saved`."""
+        if rows := [loss._asdict() for loss in self._known.values() if loss not in saved]:
             statement = insert_if_absent(self._store.database, log_losses)
-            await self._store.database.write(lambda db: db.execute(statement, loss._asdict()))
-            if self._unsaved is loss:
-                self._unsaved = None
+            await self._store.database.write(lambda db: db.execute(statement, rows))
 
     def interrupting(self) -> Interruptible:
         """A block that is interrupted with `LogRewound` at the next loss."""

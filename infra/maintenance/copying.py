@@ -37,6 +37,8 @@ _LEFT_BY_A_START: Final = (
     tables.move_lanes,
     tables.stalls,
     tables.rule_changes,
+    tables.log_origin,
+    tables.signing_keys,
 )
 
 

@@ -42,6 +42,8 @@ WEBHOOK_DELAY_SECONDS: Final = Histogram(
     "From an event to a delivery at the first attempt.",
     buckets=_SECONDS,
 )
+SIGNATURES: Final = Counter("ciub_signatures", "Statements that this process signed.", ["kind"])
+RESULT_TREE_SIZE: Final = Gauge("ciub_result_tree_size", "Leaves in the tree of results.")
 DATABASE_UP: Final = Gauge("ciub_database_up", "1 if the database answered during this scrape.")
 DAMAGED_MATCHES: Final = Gauge("ciub_damaged_matches", "Matches set aside, and not yet retired.")
 LOG_LOSSES: Final = Counter(

@@ -21,13 +21,10 @@ from sqlalchemy import (
     select,
 )
 
-from domain.game.events import MatchFinished, Standing
-from domain.game.rules import MIN_PLAYERS
-from domain.match.events import MatchStarted
+from domain.game.events import MatchFinished
 from domain.match.ids import MatchId, PlayerId
-from domain.match.no_shows import no_shows
 from infra.database.microseconds import to_microseconds
-from infra.database.tables import UtcDateTime
+from infra.database.tables import UtcDateTime, damaged_matches
 from infra.errors import StorageUnavailable
 from infra.event_log import LoggedEntry
 from infra.moderation.acts import SUBJECT, VOID_MATCHES
@@ -38,20 +35,21 @@ from projections.ratings.leaderboard import ALL_TIME_SCOPE, Leaderboard, Period,
 from projections.ratings.listings import listings_of
 from projections.ratings.no_show_rule import leaves_out_no_shows
 from projections.ratings.ranking import TOP, Ranked, Ranking, SortKey
+from projections.ratings.rated_result import RatedResult, rated_result
 from projections.ratings.score_tables import UNLISTED, ScoreRow, ScoreTables
-from projections.ratings.skill import Skill, rate
+from projections.ratings.skill import Skill
 
 _IS_VOID: Final = VOID_MATCHES.where(bindparam("match_id") == SUBJECT)
+_RETIRED: Final = select(damaged_matches).where(damaged_matches.c.retired_at.is_not(None))
 
 
-class RatedResult(NamedTuple):
-    """The result of a rated match, with each player's standing, in seat order."""
+class _Placed(NamedTuple):
+    """A rated result, with its match and its position in the log."""
 
     position: int
     match_id: MatchId
     at: datetime
-    standings: dict[PlayerId, Standing]
-    no_shows: set[PlayerId]
+    result: RatedResult
 
 
 class RatingChange(NamedTuple):
@@ -65,7 +63,7 @@ class RatingChange(NamedTuple):
     after: Skill
 
 
-class Ratings(Projection[RatedResult | None]):
+class Ratings(Projection[_Placed | None]):
     """The projection of players' scores on every leaderboard, and of their rating changes."""
 
     name = "ratings"
@@ -91,42 +89,35 @@ class Ratings(Projection[RatedResult | None]):
         tables.index("rating_changes_by_match", self._changes.c.match_id)
         self._passed_over = tables.table("void_results", Column("match_id", Text, primary_key=True))
 
-    def prepare(self, logged: LoggedEntry) -> RatedResult | None:
-        entries, finish = entries_of_ended(self.store.log, logged), logged.entry.event
-        [start] = [entry.event for entry in entries if isinstance(entry.event, MatchStarted)]
-        assert isinstance(finish, MatchFinished)
-        if not start.rated:
-            return None
-        standings = dict(zip(start.players, finish.standings, strict=True))
-        return RatedResult(*logged[:2], logged.entry.at, standings, no_shows(entries))
+    def prepare(self, logged: LoggedEntry) -> _Placed | None:
+        result = rated_result(entries_of_ended(self.store.log, logged))
+        return result and _Placed(logged.position, logged.match_id, logged.entry.at, result)
 
-    def apply(self, connection: Connection, prepared: RatedResult | None) -> None:
+    def apply(self, connection: Connection, prepared: _Placed | None) -> None:
         if prepared is None:
             return
-        position, match_id, _, standings, absent = prepared
+        position, match_id, _, result = prepared
         if connection.scalar(_IS_VOID, {"match_id": match_id}):
             connection.execute(insert(self._passed_over), {"match_id": match_id})
             return
-        players = list(standings)
-        if absent and leaves_out_no_shows(self.store, connection, position):
-            players = [player for player in players if player not in absent]
-        if len(players) >= MIN_PLAYERS:
+        has_rule = bool(result.no_shows) and leaves_out_no_shows(self.store, connection, position)
+        if players := result.counted_players(leaves_out_no_shows=has_rule):
             self._count(connection, prepared, players)
 
-    def _count(self, connection: Connection, result: RatedResult, players: list[PlayerId]) -> None:
+    def _count(self, connection: Connection, placed: _Placed, players: list[PlayerId]) -> None:
         """Rates these players of a match among themselves, on every board that the match is on."""
-        _, match_id, at, standings, _ = result
-        scopes = [scope_of(period, at, n) for period in Period for n in (None, len(standings))]
+        _, match_id, at, result = placed
+        sizes = None, len(result.standings)
+        scopes = [scope_of(period, at, size) for period in Period for size in sizes]
         old = self.score_tables.load(connection, scopes, players)
         listings = {player: row.listing for (_, player), row in old.items()}
         listings |= listings_of(connection, set(players) - set(listings))
-        ranks, new = [standings[player].rank for player in players], {}
+        new = {}
         for scope in scopes:
-            rows = [old.get((scope, player), ScoreRow()) for player in players]
-            skills = rate([row.score.skill for row in rows], ranks)
-            for player, (score, last_result, _), skill in zip(players, rows, skills, strict=True):
-                last_result = max(last_result, to_microseconds(at))
-                score = score.after(standings[player], skill)
+            rows = {player: old.get((scope, player), ScoreRow()) for player in players}
+            scores = result.scores_after({player: row.score for player, row in rows.items()})
+            for player, score in scores.items():
+                last_result = max(rows[player].last_result, to_microseconds(at))
                 new[scope, player] = ScoreRow(score, last_result, listings[player])
         self.score_tables.replace(connection, old, new)
         changes = []
@@ -138,11 +129,16 @@ class Ratings(Projection[RatedResult | None]):
         connection.execute(insert(self._changes), changes)
 
     def is_outdated(self, connection: Connection) -> bool:
-        """Whether a match was voided after it had been counted, or restored after it had not."""
+        """Whether a counted match has been voided or retired, or a void one restored."""
+        retired = _RETIRED.where(
+            exists().where(self._changes.c.match_id == damaged_matches.c.match_id)
+        )
         counted = VOID_MATCHES.where(exists().where(self._changes.c.match_id == SUBJECT))
         passed_over = self._passed_over.c.match_id
         restored = select(passed_over).where(~VOID_MATCHES.where(passed_over == SUBJECT).exists())
-        return bool(connection.scalar(select(counted.exists() | restored.exists())))
+        return bool(
+            connection.scalar(select(counted.exists() | retired.exists() | restored.exists()))
+        )
 
     async def corrections(self) -> tuple[int, ...]:
         """Some counts that nearly any void, ban or erasure changes, once the boards show it."""

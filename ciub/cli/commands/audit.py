@@ -1,49 +1,86 @@
 """`ciub audit`"""
 
 import json
-from collections import Counter
 from collections.abc import Iterable, Iterator
+from contextlib import closing
 
 import click
 import msgspec
-from tqdm import tqdm
 
+from ciub.auditing.database_audit import audit_database
+from ciub.auditing.evidence import Evidence
+from ciub.auditing.notebook import UnusableNotebook, open_notebook
+from ciub.auditing.remote_server import RemoteServer, ServerFailure
+from ciub.auditing.report import Report
+from ciub.auditing.server_audit import audit_server
 from ciub.cli.options import database_option
+from ciub.cli.small_files import UnreadableFile, read_checkpoints, read_keys
 from domain.game.dice import COLORS
-from domain.match.face_tally import ColorFrequencies, FaceTally
-from domain.match.ids import MatchId
-from domain.record.verdict import Outcome, Verdict
-from infra.maintenance.audit import audit_matches, count_matches
+from domain.match.face_tally import ColorFrequencies
 from infra.store import open_store
 
 
 @click.command()
 @database_option
+@click.option("--server", "url", metavar="URL", help="Audit this server instead of a database.")
+@click.option(
+    "--since", metavar="FILE", help="A saved signed checkpoint, with which the tree must begin."
+)
+@click.option(
+    "--state",
+    metavar="FILE",
+    help="With --server: keep the audit's place here, so that the next reads only what is new.",
+)
+@click.option("--keys", metavar="FILE", help="Trust only these keys: a saved jwks.json.")
 @click.option("--json", "as_json", is_flag=True, help="Print the report as one JSON object.")
-def audit(database_url: str, as_json: bool) -> None:
-    """Verify every match in a database, and test each colour's dice for fairness.
+def audit(
+    database_url: str,
+    url: str | None,
+    since: str | None,
+    state: str | None,
+    keys: str | None,
+    as_json: bool,
+) -> None:
+    """Verify every match and the tree of results, and test each colour's dice for fairness.
 
-    It can run beside a live server. The exit status is 1 if any match fails that is not retired.
+    It can run beside a live server. With --server it needs no database and no token: it verifies
+    every result, the signed checkpoint and the leaderboard.
+
+    The exit status is 1 if anything fails but a retired match, and 2 if a server or a file cannot
+    be read.
     """
-    tally = FaceTally()
-    outcomes = Counter(dict.fromkeys(Outcome, 0))
-    failures: list[Verdict] = []
-    retired: list[Verdict] = []
-    with open_store(database_url, must_exist=True) as store:
-        verdicts = audit_matches(store, tally)
-        for verdict in tqdm(verdicts, total=count_matches(store), unit=" matches", disable=None):
-            outcomes[verdict.outcome] += 1
-            if verdict.outcome in (Outcome.INVALID, Outcome.UNREADABLE):
-                is_retired = store.log.set_aside.is_retired(MatchId(verdict.match_id or ""))
-                (retired if is_retired else failures).append(verdict)
-    dice = [tally.frequencies(color) for color in COLORS]
+    if state and url is None:
+        raise click.UsageError("--state is for an audit with --server")
+    try:
+        checkpoints = [] if since is None else read_checkpoints(since)
+        pinned = None if keys is None else read_keys(keys)
+        if url is None:
+            with open_store(database_url, must_exist=True) as store:
+                report = audit_database(store, checkpoints, pinned)
+        else:
+            with closing(RemoteServer(url)) as server, open_notebook(state) as notebook:
+                report = audit_server(Evidence(server, pinned), notebook, checkpoints)
+    except (UnreadableFile, UnusableNotebook, ServerFailure) as error:
+        raise click.UsageError(str(error)) from None
+    dice = [report.dice.frequencies(color) for color in COLORS]
     if as_json:
-        report = {"matches": dict(outcomes), "failures": failures, "retired": retired, "dice": dice}
-        click.echo(json.dumps(msgspec.to_builtins(report)))
+        click.echo(json.dumps(msgspec.to_builtins(_as_object(report) | {"dice": dice})))
     else:
-        click.echo("\n".join([*_frequencies(dice), "", *_findings(outcomes, failures, retired)]))
-    if failures:
+        click.echo("\n".join([*_frequencies(dice), "", *_findings(report)]))
+    if report.failures:
         raise click.exceptions.Exit(1)
+
+
+def _as_object(report: Report) -> dict[str, object]:
+    return {
+        "matches": dict(report.outcomes),
+        "failures": report.failures,
+        "retired": report.retired,
+        "notices": report.notices,
+        "tree": report.root and {"size": report.size, "root": report.root},
+        "checkpoint": report.checkpoint,
+        "players": report.players,
+    }
 
 
 def _frequencies(dice: Iterable[ColorFrequencies]) -> Iterator[str]:
@@ -56,12 +93,18 @@ def _frequencies(dice: Iterable[ColorFrequencies]) -> Iterator[str]:
         yield f"{each.color:<7}{each.throws:>9}{test}  {faces}"
 
 
-def _findings(
-    outcomes: Counter[Outcome], failures: Iterable[Verdict], retired: Iterable[Verdict]
-) -> Iterator[str]:
-    for verdict in retired:
+def _findings(report: Report) -> Iterator[str]:
+    yield from (f"notice: {each}" for each in report.notices)
+    for verdict in report.retired:
         yield f"retired: match {verdict.match_id}: {verdict.message}"
-    for verdict in failures:
-        yield f"{verdict.outcome}: match {verdict.match_id}: {verdict.message}"
-    counts = ", ".join(f"{count} {outcome.lower()}" for outcome, count in outcomes.items())
+    for verdict in report.failures:
+        match = f" match {verdict.match_id}:" if verdict.match_id else ""
+        yield f"{verdict.outcome}:{match} {verdict.message}"
+    if report.checkpoint:
+        yield f"Checkpoint: {report.checkpoint}"
+    if report.root:
+        yield f"Tree: {report.size} results, with the root {report.root}"
+    if report.players is not None:
+        yield f"Leaderboard: all {report.players} entries follow from the results"
+    counts = ", ".join(f"{count} {outcome.lower()}" for outcome, count in report.outcomes.items())
     yield f"Matches: {counts}"

@@ -9,6 +9,7 @@ from ciub.cli.moderating import (
     match_id_in,
     on_the_database,
     reason_option,
+    recount,
 )
 
 
@@ -20,11 +21,12 @@ async def cancel(services: Services, match_id: str, reason: str) -> None:
     """Cancel a lobby or a running match, or retire a damaged one.
 
     The cancellation is the match's last event, and changes no rating. A retired match keeps its
-    rows, and no longer fails `ciub audit`. Servers may be running.
+    rows, counts in no rating, and no longer fails `ciub audit`. Servers may be running.
     """
     parsed = match_id_in(match_id)
     if await moderation.retire_if_damaged(services, OPERATOR, parsed):
         click.echo(f"match {parsed} is damaged, and now retired")
+        await recount(services)
     elif refusal := (await moderation.cancel_any_match(services, OPERATOR, parsed, reason)).refusal:
         raise refusal
     else:

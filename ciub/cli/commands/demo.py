@@ -9,6 +9,7 @@ from tqdm import tqdm
 
 from ciub.cli.demo_matches import play_matches, register_players, store_match
 from ciub.cli.options import database_option
+from infra.proofs.tree_growth import TreeGrowth
 from infra.store import Store, open_store
 from projections.catalog import PROJECTIONS
 from projections.projector import Projector
@@ -43,3 +44,4 @@ async def _fill(store: Store, matches: int, players: int, span: timedelta) -> No
         await asyncio.sleep(0)  # so that Ctrl-C is heard
     for kind in PROJECTIONS:
         await projector.up_to_date(kind)
+    await TreeGrowth(store).catch_up()

@@ -7,6 +7,7 @@ from ciub.cli.options import database_option
 from domain.printable import printable
 from infra.errors import NeedsNewerRelease
 from infra.maintenance.mending import take_back_mended
+from infra.proofs.tree_check import TreeCheck
 from infra.store import Store, open_store
 from projections.catalog import PROJECTIONS
 from projections.projector import Projector
@@ -25,7 +26,7 @@ def rebuild(names: tuple[str, ...], database_url: str) -> None:
 
     Servers can keep running, and show the old figures until the new are whole. An interrupted
     rebuild goes on where it stopped. Damaged matches are left out; a rebuild of all first takes
-    back those whose rows have been restored.
+    back those whose rows have been restored. The tree of results is only compared with the log.
     """
     with open_store(database_url, must_exist=True) as store:
         Projector(store, PROJECTIONS).create_tables()
@@ -40,6 +41,10 @@ def rebuild(names: tuple[str, ...], database_url: str) -> None:
             click.echo(f"rebuilt {name}")
         for match_id in store.log.set_aside.unretired:
             click.echo(f"left out match {printable(match_id)}, which is damaged; see ciub audit")
+        for match_id, why in TreeCheck(store).misfits():
+            if match_id not in store.log.set_aside:
+                misfit = f"match {printable(match_id)}: {printable(why)}"
+                click.echo(f"the log no longer fits the signed tree, which is kept: {misfit}")
 
 
 def _run(store: Store, name: str) -> None:

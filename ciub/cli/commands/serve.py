@@ -4,6 +4,7 @@ from typing import Any
 
 import click
 
+from ciub.cli.key_file import KEY_FILE_SETTING, read_key_file
 from ciub.cli.options import setting
 from ciub.cli.public_url import read_public_url
 from ciub.cli.server_process import PORT, process_options, run_process
@@ -19,6 +20,14 @@ from ciub.settings import ExecutorName, Settings
     metavar="URL",
     callback=read_public_url,
     help="Where clients reach the server through a proxy, such as https://example.org/ciub.",
+)
+@setting(
+    KEY_FILE_SETTING,
+    "--signing-key-file",
+    "signing_key",
+    metavar="FILE",
+    callback=read_key_file,
+    help="An Ed25519 private key, as PEM or JWK, to sign with in place of the database's.",
 )
 @process_options
 @setting(

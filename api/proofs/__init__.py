@@ -1,0 +1,1 @@
+"""Checkpoints, proofs and leaves of the tree of results."""

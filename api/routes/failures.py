@@ -1,0 +1,35 @@
+"""What a plain HTTP route answers when a read fails."""
+
+import math
+from typing import Final
+
+from starlette.responses import PlainTextResponse, Response
+
+from domain.refusals import Refused
+from infra.errors import (
+    DamagedMatch,
+    NeedsNewerRelease,
+    Overloaded,
+    StorageUnavailable,
+    UnreadableMatch,
+)
+
+EXPECTED: Final = (Refused, Overloaded, StorageUnavailable, UnreadableMatch)
+
+
+def failure_response(problem: Exception) -> Response:
+    match problem:
+        case Refused(message=message, retry_after=wait):
+            return PlainTextResponse(
+                f"{message}\n", 429, {"Retry-After": str(math.ceil(wait or 1))}
+            )
+        case DamagedMatch():
+            return PlainTextResponse(f"{problem}\n", 410)
+        case StorageUnavailable():
+            return PlainTextResponse(
+                "the database is unavailable; try again\n", 503, {"Retry-After": "1"}
+            )
+        case NeedsNewerRelease():
+            return PlainTextResponse(f"{problem}\n", 503, {"Retry-After": "5"})
+        case _:
+            return PlainTextResponse(f"{problem}\n", 503, {"Retry-After": "1"})

@@ -1,0 +1,117 @@
+"""Asking a server that may lie. Every answer is checked for its shape."""
+
+import time
+from collections.abc import Callable, Iterator
+from typing import TYPE_CHECKING, Final, Generic, TypeVar, cast
+
+import msgspec
+
+from ciub.client.errors import ClientError
+from ciub.client.retrying import RetryingTransport
+from domain.match.ids import MatchId
+from domain.printable import printable
+from domain.record.reader import MAX_RECORD_BYTES
+
+if TYPE_CHECKING:
+    from typing_extensions import TypeForm
+
+T = TypeVar("T")
+
+FIRST_SECONDS: Final = 2  # of trying, so that a wrong address soon shows
+LATER_SECONDS: Final = 120
+# Half of what an address may ask for by default, and so also half of what it may ask at once.
+OPERATIONS_PER_SECOND: Final = 100
+BURST_SECONDS: Final = 60
+OPERATIONS_PER_DOWNLOAD: Final = 10
+OPERATIONS_PER_QUERY: Final = 3
+
+
+class ServerFailure(Exception):
+    """The server cannot be reached, or does not answer as ciub does. That proves nothing."""
+
+
+class Answer(msgspec.Struct, rename="camel"):
+    """The base of the shapes of answers."""
+
+
+class _PageInfo(Answer):
+    has_next_page: bool
+    end_cursor: str | None
+
+
+class _Page(Answer, Generic[T]):
+    nodes: list[T]
+    page_info: _PageInfo
+
+
+class RemoteServer:
+    """Reads without a token, within the default rate limits. Raises `ServerFailure`."""
+
+    def __init__(self, url: str) -> None:
+        try:
+            self._transport = RetryingTransport(url, None, FIRST_SECONDS)
+        except ValueError as error:
+            raise ServerFailure(printable(str(error))) from None
+        self.url = self._transport.address
+        self._paid_until = 0.0
+
+    def close(self) -> None:
+        self._transport.close()
+
+    def ask(
+        self,
+        document: str,
+        shape: "TypeForm[T]",
+        operations: int = OPERATIONS_PER_QUERY,
+        /,
+        **variables: object,
+    ) -> T:
+        """The value of a query's one field."""
+        data = self._send(
+            operations, lambda: self._transport.request(document, variables, is_repeatable=True)
+        )
+        try:
+            return cast(T, msgspec.convert(next(iter(data.values()), None), shape))
+        except msgspec.ValidationError as error:
+            raise ServerFailure(f"an answer is malformed: {printable(str(error))}") from None
+
+    def nodes(
+        self, field: str, selection: str, shape: type[T], after: str | None = None
+    ) -> Iterator[T]:
+        """The nodes of a list from the cursor `after` on, page by page."""
+        document = (
+            f"query($after: String) {{ {field}(first: 100, after: $after) "
+            f"{{ nodes {{ {selection} }} pageInfo {{ hasNextPage endCursor }} }} }}"
+        )
+        while True:
+            page = self.ask(document, _Page[shape], after=after)  # type: ignore[valid-type]
+            yield from page.nodes
+            if not page.page_info.has_next_page:
+                return
+            if page.page_info.end_cursor in (after, None):
+                raise ServerFailure(f"the pages of {field} go round in a circle")
+            after = page.page_info.end_cursor
+
+    def download(self, path: str, limit: int) -> bytes | None:
+        """What a route sends, or None if it has nothing. Past `limit` bytes it is cut off."""
+        status, body = self._send(
+            OPERATIONS_PER_DOWNLOAD, lambda: self._transport.download(path, limit)
+        )
+        if status not in (200, 404, 410):
+            raise ServerFailure(f"the server answered with HTTP {status}")
+        return body if status == 200 else None
+
+    def record(self, match_id: MatchId) -> bytes | None:
+        return self.download(f"/matches/{match_id}/record.json", MAX_RECORD_BYTES)
+
+    def _send(self, operations: int, request: Callable[[], T]) -> T:
+        now = time.monotonic()
+        self._paid_until = max(self._paid_until, now) + operations / OPERATIONS_PER_SECOND
+        time.sleep(max(self._paid_until - now - BURST_SECONDS, 0))
+        try:
+            answer = request()
+        except ClientError as error:
+            what = "cannot reach the server" if error.code == "UNAVAILABLE" else "the server says"
+            raise ServerFailure(f"{what}: {printable(str(error.message))}") from None
+        self._transport.retry_seconds = LATER_SECONDS
+        return answer

@@ -1,0 +1,1 @@
+"""Keys, signatures, and the stored tree of results."""
