@@ -7,7 +7,7 @@ from contextlib import ExitStack
 
 import click
 
-from benchmarks import crowds, growth, peer, release, rules, shortcuts, webhooks
+from benchmarks import crowds, growth, peer, proofs, release, rules, shortcuts, webhooks
 from benchmarks.fairness.section import fairness
 from benchmarks.harness import Bench
 
@@ -23,6 +23,7 @@ SLOW = {
     "fairness": fairness,
     "shortcuts": shortcuts.each_turned_off,
     "webhooks": webhooks.half_hanging,
+    "proofs": proofs.with_the_tree,
     "release": release.beside_the_release,
     "store-size": growth.with_the_store,
     "memory": crowds.memory,
@@ -35,7 +36,7 @@ SECTIONS = QUICK | SLOW
 @click.option("--rounds", default=5, show_default=True, help="How often each side is run.")
 @click.option("--seconds", default=8.0, show_default=True, help="Measured time of one run.")
 @click.option(
-    "--only", default="", help="For fairness and webhooks: a pattern for databases and loads."
+    "--only", default="", help="For fairness, webhooks and proofs: a pattern for databases and loads."
 )
 def main(sections: tuple[str, ...], rounds: int, seconds: float, only: str) -> None:
     """Runs the named SECTIONS; by default the quick ones."""

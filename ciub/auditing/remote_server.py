@@ -17,6 +17,7 @@ if TYPE_CHECKING:
 
 T = TypeVar("T")
 
+PAGE: Final = 100
 FIRST_SECONDS: Final = 2  # of trying, so that a wrong address soon shows
 LATER_SECONDS: Final = 120
 # Half of what an address may ask for by default, and so also half of what it may ask at once.
@@ -80,7 +81,7 @@ class RemoteServer:
     ) -> Iterator[T]:
         """The nodes of a list from the cursor `after` on, page by page."""
         document = (
-            f"query($after: String) {{ {field}(first: 100, after: $after) "
+            f"query($after: String) {{ {field}(first: {PAGE}, after: $after) "
             f"{{ nodes {{ {selection} }} pageInfo {{ hasNextPage endCursor }} }} }}"
         )
         while True:

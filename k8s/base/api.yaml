@@ -65,6 +65,9 @@ spec:
             capabilities: {drop: [ALL]}
           volumeMounts:
             - {name: tmp, mountPath: /tmp}
+            - {name: signing-key, mountPath: /etc/ciub, readOnly: true}
       volumes:
         - name: tmp
           emptyDir: {sizeLimit: 64Mi}
+        - name: signing-key # used if CIUB_SIGNING_KEY_FILE names it
+          secret: {secretName: ciub-signing-key, optional: true}

@@ -34,6 +34,9 @@ spec:
           - path: /.well-known/oauth-authorization-server
             pathType: Prefix
             backend: {service: {name: ciub, port: {name: http}}}
+          - path: /.well-known/jwks.json
+            pathType: Prefix
+            backend: {service: {name: ciub, port: {name: http}}}
           - path: /healthz
             pathType: Prefix
             backend: {service: {name: ciub, port: {name: http}}}

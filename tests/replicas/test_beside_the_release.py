@@ -14,7 +14,10 @@ from tests.support.play import await_counted, event_types, finished
 from tests.support.recount import check_recount
 from tests.support.release import check_out_release
 from tests.support.waiting import eventually
-from tests.support.wire import EVENTS
+from tests.support.wire import EVENTS, problem
+from tests.support.merkle import checkpoint
+from tests.support.receiver import Hook, loopback_allowed
+from tests.support.servers import run_ciub
 
 FIGURES = """{
     leaderboard { nodes { rank rating player { name statistics { matchesPlayed turns } } } }
@@ -47,6 +50,7 @@ def test_both_serve_one_match_and_the_release_verifies_it(released, database_url
     record = new.get(f"/matches/{game.id}/record.json").content
     verdict = subprocess.run([*released, "verify", "-"], input=record, capture_output=True)
     assert verdict.returncode == 0, verdict
+    assert checkpoint(new)["size"] == 1
     schemas = (build_schema(server.get("/schema.graphql").text) for server in (old, new))
     assert find_breaking_changes(*schemas) == []
 
@@ -79,6 +83,26 @@ def test_moderation_beside_the_release_writes_only_what_that_can_read(
     old.kill()
     eventually(lambda: moderator.query("{ noShowRule { after } }")["noShowRule"])
     check_recount(new)
+
+
+def test_apps_and_auditors_are_served_beside_the_release(
+    released, postgres_url, spawn, serve, receiver
+):
+    old = spawn(postgres_url, program=released)
+    ada, bo = map(old.register, ("Ada", "Bo"))
+    finished([ada, bo])
+    new = serve(postgres_url, limits=loopback_allowed())
+    Hook(ada.at(new), f"{receiver.url}/ada", ["MATCH_ENDED"])
+
+    finished([bo, ada])
+
+    assert receiver.at("/ada", 1)
+    make = 'mutation { createToken(input: {name: "app", scope: PLAY}) { token } }'
+    assert problem(ada.at(new).post(make))["code"] == "UNAVAILABLE"
+    old.kill()
+    eventually(lambda: "errors" not in ada.at(new).post(make))
+    audit = run_ciub("audit", "--server", new.url)
+    assert (audit.returncode, "Tree: 2 results" in audit.stdout) == (0, True)
 
 
 def shows(player, entries):

@@ -3,7 +3,9 @@
 import json
 import sqlite3
 from contextlib import closing
+from datetime import datetime, timedelta
 
+import msgspec
 from sqlalchemy import text
 
 from infra.database.database import Database
@@ -43,3 +45,21 @@ def save_from_the_future(store, table, index=-1):
     events = rechain(record)["events"]
     save_seeds(store, table)
     store.log.append([EventRow(table.id, e["version"], e["type"], as_bytes(e)) for e in events])
+
+
+def delete_whole(url, match_id):
+    assert run_sql(url, "DELETE FROM events WHERE originator_id = :id", id=match_id)
+    run_sql(url, "DELETE FROM match_secrets WHERE match_id = :id", id=match_id)
+
+
+def replace_ending(url, match_id):
+    """Dates the last command a moment later, in place, and under true hashes."""
+    query = "SELECT state FROM events WHERE originator_id = :id ORDER BY originator_version"
+    events = [json.loads(state) for (state,) in run_sql(url, query, id=match_id)]
+    last_command = max(index for index, event in enumerate(events) if event["command"])
+    for event in events[last_command:]:
+        later = datetime.fromisoformat(event["at"]) + timedelta(milliseconds=1)
+        event["at"] = msgspec.to_builtins(later)
+    for event in rechain({"events": events})["events"][last_command:]:
+        values = {"state": as_bytes(event), "id": match_id, "version": event["version"]}
+        assert run_sql(url, f"UPDATE events SET state = :state {AT}", **values) == 1

@@ -1,10 +1,15 @@
 """What a result, a replay and the rankings tell."""
 
+import json
 from datetime import UTC, datetime, timedelta
 
 from playwright.sync_api import expect
 
 from domain.match import commands
+from domain.proofs.statements import Receipt
+from infra.proofs.signatures import sign
+from tests.support.merkle import part_of
+from tests.support.waiting import eventually
 from tests.support.accounts import done
 from tests.support.api import Game
 from tests.support.browser import PHONE
@@ -60,6 +65,31 @@ def test_an_ending_that_was_rewritten_or_cut_off_is_noticed(sqlite_server, playe
     visitor.page.evaluate("const real = AbortSignal.timeout; AbortSignal.timeout = () => real(50)")
     visitor.click("Check the dice")
     visitor.sees("did not arrive in time")
+
+
+def test_the_page_keeps_checks_and_offers_its_receipts(sqlite_server, players, visit, tmp_path):
+    game = Game(players)
+    visitor = visit(sqlite_server, players[0]).open(f"matches/{game.id}")
+    kept = "(count) => JSON.parse(localStorage['ciub.receipts'] ?? '[]').length === count"
+    eventually(lambda: visitor.page.evaluate(kept, 1))
+    game.play("resign", players[1])
+    eventually(lambda: visitor.page.evaluate(kept, 2))
+
+    visitor.click("Check the dice")
+    visitor.sees(f"has signed for this history up to event {game.version}")
+    visitor.sees("The result is number 1 of 1")
+    visitor.click("Close")
+    with visitor.page.expect_download() as download:
+        visitor.click("Receipts")
+    said = [part_of(line) for line in download.value.path().read_text().split()]
+    assert {each["version"] for each in said} == {game.version - 2, game.version}
+
+    key = sqlite_server.services.notary.keyring.current()
+    rival = sign(Receipt(said[0]["logId"], 0, game.id, 3, "1" * 64), key).text
+    receipts = json.dumps([{"id": game.id, "signed": rival}])
+    visitor.page.evaluate("(text) => { localStorage['ciub.receipts'] = text }", receipts)
+    visitor.click("Check the dice")
+    visitor.sees("differs from event 3, for which the server has signed a receipt")
 
 
 def test_a_replay_jumps_to_a_claim_and_its_buttons_stay_put(sqlite_server, players, visit):

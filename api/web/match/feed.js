@@ -6,6 +6,7 @@ import { lacksSocket, subscribe } from "../client/subscriptions.js";
 import { mySeatAt } from "../shell/parts.js";
 import { BOARD, EVENT, MATCH } from "./fields.js";
 import { Pins } from "./pins.js";
+import { Receipts } from "./receipts.js";
 
 const EVENTS_A_PAGE = 250;
 
@@ -16,6 +17,7 @@ export class Feed extends EventTarget {
   /** @type {Map<number, Promise<Board>>} */
   #boards = new Map();
   #pins = new Pins();
+  #receipts = new Receipts();
 
   /** @type {(id: string, visit: Visit) => Promise<Feed>} */
   static async open(id, visit) {
@@ -36,8 +38,7 @@ export class Feed extends EventTarget {
     super();
     this.match = match;
     this.visit = visit;
-    setClockBy(match);
-    this.#pins.add(match);
+    this.#note(match);
   }
 
   get isOver() {
@@ -145,9 +146,15 @@ export class Feed extends EventTarget {
       if (event.version === this.events.length + 1) this.events.push(event);
     if (match && match.version >= this.match.version) {
       this.match = match;
-      setClockBy(match);
-      this.#pins.add(match);
+      this.#note(match);
     }
     this.dispatchEvent(new Event("change"));
+  }
+
+  /** @param {Match} match */
+  #note(match) {
+    setClockBy(match);
+    this.#pins.add(match);
+    this.#receipts.add(match);
   }
 }

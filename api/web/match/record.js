@@ -1,16 +1,19 @@
-/** The match's record: downloading it, and checking its dice in this browser. */
+/** The match's record: downloading it with its receipts, and checking its dice in this browser. */
 
 import { icon } from "../art/icons.js";
 import { h } from "../lib/dom.js";
 import { redraw } from "../lib/redraw.js";
 import { counted } from "../lib/words.js";
 import { openDialog } from "../shell/dialog.js";
-import { asSentence } from "../shell/notices.js";
+import { asSentence, attempt } from "../shell/notices.js";
 import { verifyRecord } from "../verifier.js";
 import { pinsOf } from "./pins.js";
+import { receiptsOf } from "./receipts.js";
+import { checkSignatures } from "./vouching.js";
 
 /** @typedef {import("../verifier.js").Verdict} Verdict */
 /** @typedef {import("./pins.js").Pin} Pin */
+/** @typedef {import("./vouching.js").Vouching} Vouching */
 
 const PATIENCE = 15_000;
 
@@ -28,7 +31,19 @@ const addressOf = ({ id }) => `matches/${id}/record.json`;
 export const recordButtons = (feed) => [
   h("button.button", { onclick: () => checkDice(feed) }, icon("shield"), "Check the dice"),
   h("a.button", { href: addressOf(feed.match), download: "" }, icon("download"), "Record"),
+  h("button.button", { onclick: attempt(() => saveReceipts(feed.match)) }, icon("download"), "Receipts"),
 ];
+
+/** @param {Match} match */
+async function saveReceipts({ id }) {
+  const lines = (await receiptsOf(id)).map((signed) => `${signed}\n`);
+  if (!lines.length) throw new Error("The server sent no receipt. Try again.");
+  const link = document.createElement("a");
+  link.href = URL.createObjectURL(new Blob(lines, { type: "text/plain" }));
+  link.download = `ciub-${id}-receipts.txt`;
+  link.click();
+  URL.revokeObjectURL(link.href);
+}
 
 /** @param {Feed} feed */
 async function checkDice(feed) {
@@ -50,19 +65,23 @@ async function checkDice(feed) {
   redraw();
 }
 
-/** @type {(match: Match, pins: Pin[]) => Promise<Verdict>} */
+/** @type {(match: Match, pins: Pin[]) => Promise<Verdict & Partial<Vouching>>} */
 async function verify(match, pins) {
   if (!globalThis.crypto.subtle) {
     throw new Error(
       "Browsers allow the cryptography that this needs only over HTTPS or on localhost. Download the record and run “ciub verify” on it instead.",
     );
   }
+  const receipts = await receiptsOf(match.id); // first, so that the record reaches as far
   const record = await download(match);
   const verdict = await verifyRecord(record, { commitment: match.fairness.commitment });
   if (verdict.outcome === "INVALID" || verdict.outcome === "UNREADABLE") return verdict;
   const seen = [...pins, { ...match.fairness, version: match.version }];
   const broken = seen.find(({ version, head }) => record.events[version - 1]?.hash !== head);
-  if (!broken) return verdict;
+  if (!broken) {
+    const { lie, ...vouching } = await checkSignatures(record, receipts);
+    return lie ? { ...verdict, outcome: "INVALID", message: lie } : { ...verdict, ...vouching };
+  }
   const fault =
     broken.version > record.events.length
       ? "the record is cut off before"
@@ -90,8 +109,9 @@ const heading = (outcome) =>
     HEADINGS[outcome],
   );
 
-/** @type {(verdict: Verdict, match: Match, pins: Pin[]) => Child} */
-function explain({ outcome, message, eventsChecked, throwsChecked }, { fairness }, pins) {
+/** @type {(verdict: Verdict & Partial<Vouching>, match: Match, pins: Pin[]) => Child} */
+function explain(verdict, { fairness }, pins) {
+  const { outcome, message, eventsChecked, throwsChecked, doubts = [] } = verdict;
   if (outcome === "INVALID" || outcome === "UNREADABLE")
     return [heading(outcome), h("p", asSentence(message))];
   const sawPlay = pins.some(({ isEnd }) => !isEnd);
@@ -103,6 +123,7 @@ function explain({ outcome, message, eventsChecked, throwsChecked }, { fairness 
       `The order of the cards and all ${counted(throwsChecked, "throw")} follow from that seed and from the players’ own random input.`,
     sawPlay &&
       `The record agrees with what this browser saw during play, up to event ${Math.max(...pins.map(({ version }) => version))}.`,
+    ...(verdict.found ?? []),
   ];
   return [
     heading(outcome),
@@ -111,6 +132,7 @@ function explain({ outcome, message, eventsChecked, throwsChecked }, { fairness 
       "ul.findings",
       found.map((text) => text && h("li", icon("check"), text)),
     ),
+    [...new Set(doubts)].map((doubt) => h("p.doubt", doubt)),
     outcome === "UNFINISHED" &&
       h("p", "The throws can be checked once the match ends and the server reveals its seed."),
     !sawPlay &&

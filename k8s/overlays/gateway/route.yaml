@@ -19,6 +19,7 @@ spec:
         - path: {type: PathPrefix, value: /web}
         - path: {type: PathPrefix, value: /schema.graphql}
         - path: {type: PathPrefix, value: /matches}
+        - path: {type: PathPrefix, value: /.well-known/jwks.json}
       backendRefs: [{name: ciub, port: 80}]
     # Signing in to apps.
     - matches:

@@ -1,0 +1,140 @@
+"""`ciub verify --receipt`"""
+
+import json
+from contextlib import closing
+from types import SimpleNamespace
+
+import pytest
+from click.testing import CliRunner
+
+from ciub.cli import ciub
+from infra.proofs.signatures import KEYS_PATH
+from tests.support.api import Game
+from tests.support.damage import back_up
+from tests.support.merkle import checkpoint, receipt
+from tests.support.play import finished
+from tests.support.servers import ThreadServer
+
+
+@pytest.fixture(scope="module")
+def forked(tmp_path_factory):
+    """One match, which two servers with one key have ended in different ways."""
+    folder = tmp_path_factory.mktemp("forked")
+
+    def save(name, text):
+        (folder / name).write_text(text)
+
+    with closing(ThreadServer(f"sqlite:///{folder}/one.db")) as one:
+        players = [one.register("Ada"), one.register("Bo")]
+        game = Game(players)
+        save("keys", one.get(KEYS_PATH).text)
+        save("early", receipt(one, game.id))
+        save("unrelated", receipt(one, players[0].must("createMatch")["id"]))
+        back_up(folder / "one.db", folder / "other.db")
+        with closing(ThreadServer(f"sqlite:///{folder}/other.db")) as other:
+            players[0].at(other).must("playMove", matchId=game.id, move="resign")
+            save("rival", receipt(other, game.id))
+            save("rival tree", checkpoint(other)["signed"])
+            game.play_randomly(2)
+            save("live", receipt(one, game.id))
+            game.play_randomly(4).play("resign", players[1])
+            save("record", one.get(f"/matches/{game.id}/record.json").text)
+            save("rival record", other.get(f"/matches/{game.id}/record.json").text)
+            save("final", receipt(one, game.id))
+            save("tree", json.dumps(checkpoint(one)))
+            finished(players)
+            save("larger tree", checkpoint(one)["signed"])
+            CliRunner().invoke(ciub, ["declare-loss", "--database", other.database_url])
+            save("rival after a loss", receipt(other, game.id))
+            yield SimpleNamespace(folder=folder, one=one, other=other, version=game.version)
+
+
+@pytest.fixture(autouse=True)
+def in_the_folder(forked, monkeypatch):
+    monkeypatch.chdir(forked.folder)
+
+
+def verify(records, receipts, *flags):
+    given = [word for name in receipts for word in ("--receipt", str(name))]
+    arguments = ["verify", *records, *given, *(flags or ["--keys", "keys"])]
+    result = CliRunner().invoke(ciub, arguments, catch_exceptions=False)
+    return result.exit_code, result.output
+
+
+def test_it_says_who_vouches_and_for_how_much(forked):
+    key = json.loads((forked.folder / "keys").read_text())["keys"][0]["kid"]
+    status, said = verify(["record"], ["early", "final"], "--server", forked.one.url)
+    assert status == 0 and f"for all of it, which the key {key} of {forked.one.url} signed" in said
+    status, said = verify(["record"], ["early"])
+    assert status == 0 and "for events 1 to 5 only" in said
+    status, said = verify(["record"], ["tree"], "--server", forked.one.url)
+    assert status == 0 and "a checkpoint includes it" in said
+    found = json.loads(verify(["record"], ["final"], "--keys", "keys", "--json")[1])
+    assert (found["vouchedBy"]["keyId"], found["pinnedVersion"]) == (key, forked.version)
+    assert verify([], ["early", "live", "final", "tree"])[0] == 0
+
+
+@pytest.mark.parametrize(
+    ("records", "receipts", "finding"),
+    [
+        (["record"], ["rival"], "differs from event"),
+        (["rival record"], ["final"], "stops before event"),
+        (["record"], ["unrelated"], "none of the signed statements is about"),
+        (["record"], ["final", "rival"], "cannot both be true: event"),
+        (["rival record"], ["final", "rival"], "and yet has an event"),
+        ([], ["tree", "rival tree"], "two roots for the first 1 results; they name the same log"),
+        (["record"], ["final", "rival after a loss"], "had announced a loss between them"),
+    ],
+)
+def test_what_cannot_be_true_is_named(records, receipts, finding):
+    status, said = verify(records, receipts)
+    assert status == 1 and finding in said
+
+
+def test_the_server_settles_what_two_files_cannot(forked):
+    trees = ["rival tree", "larger tree"]
+    assert verify([], trees)[0] == 0
+    assert "does not begin with that of 1" in verify([], trees, "--server", forked.one.url)[1]
+    assert verify(["rival record"], ["tree"], "--server", forked.one.url)[0] == 1
+    rivals = ["final", "rival after a loss"]
+    assert "between them, at 20" in verify(["record"], rivals, "--server", forked.other.url)[1]
+    assert "does not list both" in verify(["record"], rivals, "--server", forked.one.url)[1]
+
+
+def test_a_forged_receipt_and_another_key_are_refused(forked, sqlite_server, tmp_path):
+    header, _, signature = (forked.folder / "final").read_text().split(".")
+    payload = (forked.folder / "rival").read_text().split(".")[1]
+    for forged, why in (
+        (f"{header}.{payload}.{signature}", "its signature is false"),
+        (f"{header}.{payload}.", "its signature is false"),
+        (f"eyJhbGciOiJub25lIn0.{payload}.", "not among the keys"),
+    ):
+        (tmp_path / "forged").write_text(forged)
+        status, said = verify(["rival record"], [tmp_path / "forged"])
+        assert status == 1 and why in said
+    assert "not among the keys" in verify(["record"], ["final"], "--server", sqlite_server.url)[1]
+
+
+@pytest.mark.parametrize(
+    "saved",
+    [
+        lambda text: f"{text}\r\n".encode("utf-16"),
+        lambda text: json.dumps({"data": {"match": {"receipt": text}}}).encode("utf-8-sig"),
+        lambda text: f"{text[:70]}\n  {text[70:140]}\n{text[140:]}\n\n{text}".encode(),
+    ],
+    ids=["PowerShell", "an answer", "wrapped"],
+)
+def test_a_receipt_is_read_as_people_save_it(forked, tmp_path, saved):
+    (tmp_path / "saved").write_bytes(saved((forked.folder / "final").read_text()))
+    assert verify(["record"], [tmp_path / "saved"]) == verify(["record"], ["final"])
+
+
+def test_what_is_missing_is_named():
+    for receipts, flags, why in (
+        (["record"], [], "holds no signed statement"),
+        (["nowhere"], [], "cannot be read"),
+        (["final"], ["--keys", "final"], "holds no Ed25519 key"),
+        (["final"], ["--json"], "go together"),
+    ):
+        status, said = verify(["record"], receipts, *flags)
+        assert status == 2 and why in said
