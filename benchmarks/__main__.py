@@ -36,7 +36,9 @@ SECTIONS = QUICK | SLOW
 @click.option("--rounds", default=5, show_default=True, help="How often each side is run.")
 @click.option("--seconds", default=8.0, show_default=True, help="Measured time of one run.")
 @click.option(
-    "--only", default="", help="For fairness, webhooks and proofs: a pattern for databases and loads."
+    "--only",
+    default="",
+    help="For fairness, webhooks and proofs: a pattern for databases and loads.",
 )
 def main(sections: tuple[str, ...], rounds: int, seconds: float, only: str) -> None:
     """Runs the named SECTIONS; by default the quick ones."""

@@ -56,7 +56,11 @@ def with_the_tree(bench: Bench) -> None:
             folder, servers = stack.enter_context(tempfile.TemporaryDirectory()), {}
             for size in SIZES:
                 is_sqlite = name == "SQLite"
-                url = f"sqlite:///{folder}/{size}" if is_sqlite else bench.services()[0].new_database()
+                url = (
+                    f"sqlite:///{folder}/{size}"
+                    if is_sqlite
+                    else bench.services()[0].new_database()
+                )
                 fill(url, size)
                 target = stack.enter_context(bench.ciub_at(url, "--no-work"))
                 servers[size] = stack.enter_context(httpx.Client(base_url=target.urls[0]))

@@ -22,7 +22,9 @@ export async function verifyStatement(signed, { keys }) {
   if (!key || parts.length !== 3 || header.alg !== "EdDSA") return null;
   if (header.typ !== `ciub-${statement?.kind}+jwt`) return null;
   const { kty, crv, x } = key;
-  const imported = await crypto.subtle.importKey("jwk", { kty, crv, x }, "Ed25519", false, ["verify"]);
+  const imported = await crypto.subtle.importKey("jwk", { kty, crv, x }, "Ed25519", false, [
+    "verify",
+  ]);
   const message = utf8(`${parts[0]}.${parts[1]}`);
   const isTrue = await crypto.subtle.verify("Ed25519", imported, fromBase64(parts[2]), message);
   return isTrue ? statement : null;
@@ -80,11 +82,16 @@ const half = (number) => Math.floor(number / 2);
 
 /** @type {(left: string, right: string) => Promise<string>} */
 const join = (left, right) =>
-  sha256(1, ...[left, right].map((hash) => (hash.match(/../g) ?? []).map((pair) => parseInt(pair, 16))));
+  sha256(
+    1,
+    ...[left, right].map((hash) => (hash.match(/../g) ?? []).map((pair) => parseInt(pair, 16))),
+  );
 
 /** @type {(...parts: (number | Iterable<number>)[]) => Promise<string>} */
 async function sha256(...parts) {
-  const bytes = Uint8Array.from(parts.flatMap((part) => (typeof part === "number" ? part : [...part])));
+  const bytes = Uint8Array.from(
+    parts.flatMap((part) => (typeof part === "number" ? part : [...part])),
+  );
   const digest = new Uint8Array(await crypto.subtle.digest("SHA-256", bytes));
   return Array.from(digest, (byte) => byte.toString(16).padStart(2, "0")).join("");
 }

@@ -53,7 +53,7 @@ class Keyring:
         query = select(signing_keys).where(_columns.private_key.is_not(None))
         if (row := connection.execute(query).first()) is None:
             return None
-        return OKPKey.import_key({"crv": CURVE, "x": row.public_key, "d": row.private_key})
+        return OKPKey.import_key({**public_jwk(row.id, row.public_key), "d": row.private_key})
 
     def _add(self, connection: Connection) -> OKPKey:
         key = self._own or OKPKey.generate_key(CURVE)

@@ -90,7 +90,7 @@ def public_jwk(key_id: str, x: str) -> dict[str, str]:
 def import_public_keys(jwks: Iterable[Mapping[str, str]]) -> Keys:
     """The Ed25519 keys among these. Each goes by its thumbprint, as anyone could copy a `kid`."""
     halves = [each["x"] for each in jwks if each.get("crv") == CURVE]
-    keys = [OKPKey.import_key({"crv": CURVE, "x": x}) for x in halves]
+    keys = [OKPKey.import_key({"kty": "OKP", "crv": CURVE, "x": x}) for x in halves]
     return {key.thumbprint(): key for key in keys}
 
 

@@ -135,7 +135,7 @@ class Outbox:
                 waiting = _due(connection, loans, now)
             return [loan._replace(deliveries=waiting[loan.id]) for loan in loans]
 
-        is_needed = bool(returned) or await self._database.read(lendable)
+        is_needed = bool(returned) or bool(await self._database.read(lendable))
         return await self._database.in_writer(run) if is_needed else []
 
     async def tidy(self) -> None:

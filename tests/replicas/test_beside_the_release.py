@@ -10,14 +10,14 @@ from ciub import Client
 from tests.support.accounts import appointed, done, refusal
 from tests.support.api import Game
 from tests.support.damage import run_sql
+from tests.support.merkle import checkpoint
 from tests.support.play import await_counted, event_types, finished
+from tests.support.receiver import Hook, loopback_allowed
 from tests.support.recount import check_recount
 from tests.support.release import check_out_release
+from tests.support.servers import run_ciub
 from tests.support.waiting import eventually
 from tests.support.wire import EVENTS, problem
-from tests.support.merkle import checkpoint
-from tests.support.receiver import Hook, loopback_allowed
-from tests.support.servers import run_ciub
 
 FIGURES = """{
     leaderboard { nodes { rank rating player { name statistics { matchesPlayed turns } } } }

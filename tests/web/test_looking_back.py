@@ -8,13 +8,13 @@ from playwright.sync_api import expect
 from domain.match import commands
 from domain.proofs.statements import Receipt
 from infra.proofs.signatures import sign
-from tests.support.merkle import part_of
-from tests.support.waiting import eventually
 from tests.support.accounts import done
 from tests.support.api import Game
 from tests.support.browser import PHONE
+from tests.support.merkle import part_of
 from tests.support.records import rechain
 from tests.support.results import add_accounts, counted, fill, lobby, player_ids, reach, resigned
+from tests.support.waiting import eventually
 
 
 def test_the_seat_and_the_podium_say_why_a_player_left(sqlite_server, players, visit):

@@ -18,7 +18,9 @@ export class Receipts {
 
   /** @param {Match} match */
   async add({ id, status, endedAt }) {
-    const isDue = endedAt ? this.#sawPlay : status === "PLAYING" && performance.now() > this.#askedAt + ASK_EVERY;
+    const isDue = endedAt
+      ? this.#sawPlay
+      : status === "PLAYING" && performance.now() > this.#askedAt + ASK_EVERY;
     if (!isDue) return;
     this.#sawPlay = !endedAt;
     this.#askedAt = performance.now();
@@ -34,7 +36,9 @@ export class Receipts {
 /** @param {string} id Those that this browser has kept, oldest first, and a new one. */
 export async function receiptsOf(id) {
   const fresh = await newReceipt(id);
-  const kept = all().filter((each) => each.id === id).map(({ signed }) => signed);
+  const kept = all()
+    .filter((each) => each.id === id)
+    .map(({ signed }) => signed);
   return [...new Set([...kept.reverse(), ...(fresh ? [fresh] : [])])];
 }
 

@@ -31,7 +31,12 @@ const addressOf = ({ id }) => `matches/${id}/record.json`;
 export const recordButtons = (feed) => [
   h("button.button", { onclick: () => checkDice(feed) }, icon("shield"), "Check the dice"),
   h("a.button", { href: addressOf(feed.match), download: "" }, icon("download"), "Record"),
-  h("button.button", { onclick: attempt(() => saveReceipts(feed.match)) }, icon("download"), "Receipts"),
+  h(
+    "button.button",
+    { onclick: attempt(() => saveReceipts(feed.match)) },
+    icon("download"),
+    "Receipts",
+  ),
 ];
 
 /** @param {Match} match */

@@ -20,7 +20,9 @@ PEM = KEY.as_pem(private=True).decode()
 
 
 def run(command, url, *arguments):
-    return CliRunner().invoke(ciub, [command, "--database", url, *arguments], catch_exceptions=False)
+    return CliRunner().invoke(
+        ciub, [command, "--database", url, *arguments], catch_exceptions=False
+    )
 
 
 def keys_of(server):
@@ -75,7 +77,9 @@ def test_replicas_share_a_key_and_old_receipts_outlast_its_rotation(database_url
     assert {id for (id,) in secrets} == new
 
 
-def test_a_key_from_a_file_signs_and_is_neither_stored_nor_shown(sqlite_url, serve, spawn, tmp_path):
+def test_a_key_from_a_file_signs_and_is_neither_stored_nor_shown(
+    sqlite_url, serve, spawn, tmp_path
+):
     earlier = serve(sqlite_url)
     old = checkpoint(earlier)["signed"]
     (file := tmp_path / "key.pem").write_text(PEM)
@@ -95,7 +99,9 @@ def test_a_key_from_a_file_signs_and_is_neither_stored_nor_shown(sqlite_url, ser
     [
         PEM.replace("\n", "\r\n").encode("utf-16"),
         ("\n  " + PEM.replace("\n", " \n  ")).encode("utf-8-sig"),
-        json.dumps(KEY.as_dict(private=True) | {"x": OKPKey.generate_key().as_dict()["x"]}).encode(),
+        json.dumps(
+            KEY.as_dict(private=True) | {"x": OKPKey.generate_key().as_dict()["x"]}
+        ).encode(),
     ],
     ids=["PowerShell", "indented", "JWK"],
 )

@@ -18,7 +18,9 @@ from tests.support.waiting import eventually
 from tests.support.wire import problem
 
 PAIR = player_ids(2)
-INCLUSION = "query($id: ID!, $size: Int!) { inclusionProof(matchId: $id, size: $size) { index path } }"
+INCLUSION = (
+    "query($id: ID!, $size: Int!) { inclusionProof(matchId: $id, size: $size) { index path } }"
+)
 CONSISTENCY = "query($old: Int!, $new: Int!) { consistencyProof(from: $old, to: $new) }"
 LEAVES = "{ resultLeaves { index matchId head isDamaged isRetired } }"
 
@@ -28,7 +30,9 @@ def results(store, count):
 
 
 def run(command, url, *arguments):
-    return CliRunner().invoke(ciub, [command, "--database", url, *arguments], catch_exceptions=False)
+    return CliRunner().invoke(
+        ciub, [command, "--database", url, *arguments], catch_exceptions=False
+    )
 
 
 def grow(store):
@@ -139,7 +143,10 @@ def test_a_match_that_no_longer_fits_is_found_and_the_root_stays(store, database
     matches += results(store, 1)
     grow(store)
 
-    assert f"no longer fits the signed tree, which is kept: match {last.id}" in run("rebuild", database_url).output
+    assert (
+        f"no longer fits the signed tree, which is kept: match {last.id}"
+        in run("rebuild", database_url).output
+    )
     audit = run("audit", database_url, "--json")
     report = json.loads(audit.stdout)
     [failure] = report["failures"]

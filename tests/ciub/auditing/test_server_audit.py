@@ -12,6 +12,7 @@ from click.testing import CliRunner
 from joserfc.jwk import OKPKey
 
 from api.limits.limits import Limits
+from api.routes.records import OPERATIONS_PER_DOWNLOAD
 from ciub.auditing import evidence, remote_server, server_audit
 from ciub.cli import ciub
 from domain.match import commands
@@ -22,12 +23,11 @@ from tests.support import damage
 from tests.support.accounts import appointed, done
 from tests.support.liar import Liar
 from tests.support.merkle import checkpoint, part_of
-from api.routes.records import OPERATIONS_PER_DOWNLOAD
 from tests.support.records import record_of
-from tests.support.waiting import eventually
 from tests.support.results import add_accounts, counted, fill, lobby, player_ids, resigned
 from tests.support.servers import ThreadServer
 from tests.support.services import free_port
+from tests.support.waiting import eventually
 
 PLAYERS = player_ids(5)
 
@@ -233,7 +233,9 @@ def test_a_failure_is_not_forgotten_by_the_next_run(honest, tmp_path):
 def test_it_paces_itself_under_the_rate_limit(honest, monkeypatch):
     slept = []
     monkeypatch.setattr(remote_server, "BURST_SECONDS", 0)
-    monkeypatch.setattr(remote_server, "time", SimpleNamespace(monotonic=lambda: sum(slept), sleep=slept.append))
+    monkeypatch.setattr(
+        remote_server, "time", SimpleNamespace(monotonic=lambda: sum(slept), sleep=slept.append)
+    )
     audit(honest)
     allowed = Limits().address_operations_per_minute / 60
     assert 8 * OPERATIONS_PER_DOWNLOAD / sum(slept) < remote_server.OPERATIONS_PER_SECOND < allowed
