@@ -9,7 +9,8 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from contextlib import closing
 from pathlib import Path
 
 import msgspec
@@ -24,6 +25,7 @@ from domain.record.record import Record
 from domain.record.verification import Outcome, verify_record
 from infra.store import open_store
 from tests.support.records import record_of
+from tests.support.servers import CIUB, ProcessServer
 from tests.support.stored import save
 from tests.support.table import Table
 
@@ -36,6 +38,13 @@ PEAK_KIB = """
 import resource, subprocess, sys
 subprocess.run(sys.argv[1:], check=True)
 print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss, file=sys.stderr)
+"""
+# The benchmark's server has no rate limits to keep within.
+UNPACED = """
+from ciub.auditing import remote_server
+from ciub.cli import main
+remote_server.OPERATIONS_PER_SECOND = float("inf")
+main()
 """
 
 
@@ -84,14 +93,29 @@ def measure_audits(url: str) -> None:
             for start in range(stored, size, 100):
                 save(store, *map(short_match, range(start, start + 100)))
         stored = size
-        audit = [sys.executable, "-m", "ciub", "audit", "--json", "--database", url]
-        started = time.perf_counter()
-        result = subprocess.run(
-            [sys.executable, "-c", PEAK_KIB, *audit], capture_output=True, check=True
-        )
-        seconds = time.perf_counter() - started
-        assert json.loads(result.stdout)["matches"]["VALID"] == size
-        print(f"  {size:>6} matches: peak {int(result.stderr) / 1024:.1f} MiB, {seconds:.1f} s")
+        with closing(ProcessServer(url)) as server:
+            wait_for_results(server, size)
+            measure_audit(size, CIUB, "--database", url)
+            measure_audit(size, [sys.executable, "-c", UNPACED], "--server", server.url)
+
+
+def wait_for_results(server: ProcessServer, size: int) -> None:
+    question = "{ checkpoint { size } projections { position logPosition } }"
+    while True:
+        answer = server.anonymous().query(question)
+        lags = [each["logPosition"] - each["position"] for each in answer["projections"]]
+        if answer["checkpoint"]["size"] == size and not any(lags):
+            return
+        time.sleep(1)
+
+
+def measure_audit(size: int, program: Sequence[str], flag: str, value: str) -> None:
+    command = [sys.executable, "-c", PEAK_KIB, *program, "audit", "--json", flag, value]
+    started = time.perf_counter()
+    result = subprocess.run(command, capture_output=True, check=True)
+    seconds, peak = time.perf_counter() - started, int(result.stderr) / 1024
+    assert json.loads(result.stdout)["matches"]["VALID"] == size
+    print(f"  {flag:<11}{size:>6} matches: peak {peak:.1f} MiB, {seconds:.1f} s", flush=True)
 
 
 def short_match(number: int) -> Table:

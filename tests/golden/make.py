@@ -14,6 +14,7 @@ from pathlib import Path
 from domain.game.rules import GameLength, RuleSet
 from tests.support.accounts import appointed, done
 from tests.support.api import Game
+from tests.support.merkle import checkpoint, receipt
 from tests.support.records import (
     cancelled_table,
     declined_table,
@@ -67,10 +68,12 @@ def make_database(folder, scratch):
         ids = [finished.id, running.id, lobby, cancelled]
         expected = {match_id: guest.match(match_id, MATCH) for match_id in ids}
         community = guest.query(COMMUNITY)
+        statements = [receipt(server, finished.id), checkpoint(server)["signed"]]
     with closing(sqlite3.connect(scratch)) as database:
         database.execute("VACUUM INTO ?", [str(folder / "database.sqlite")])
     (folder / "database.expected").write_text(json.dumps(expected, indent=2) + "\n")
     (folder / "community.expected").write_text(json.dumps(community, indent=2) + "\n")
+    (folder / "statements.txt").write_text("\n".join(statements) + "\n")
 
 
 if __name__ == "__main__":

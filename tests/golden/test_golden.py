@@ -9,10 +9,12 @@ from jsonschema import Draft202012Validator
 
 from ciub.cli.commands.audit import audit
 from ciub.cli.commands.replay import replay
+from ciub.cli.commands.verify import verify
 from domain.match.event_types import EVENT_TYPES
 from domain.record.verification import Outcome, verify_record
 from tests.golden.make import COMMUNITY, GOLDEN, MATCH, NAMES, PASSWORD
 from tests.support.api import Caller
+from tests.support.merkle import checkpoint, tree_hash
 
 RECORDS = sorted(GOLDEN.glob("*/*.json"))
 DATABASES = sorted(GOLDEN.glob("*/database.sqlite"))
@@ -58,3 +60,22 @@ def test_a_database_opens_shows_the_same_and_is_played_on(path, tmp_path, serve)
 
     report = json.loads(CliRunner().invoke(audit, ["--database", url, "--json"]).stdout)
     assert report["matches"] == {"VALID": 3, "UNFINISHED": 1, "INVALID": 0, "UNREADABLE": 0}
+
+
+@pytest.mark.parametrize("path", DATABASES, ids=short_name)
+def test_a_databases_results_are_leaves_and_what_it_signed_still_holds(path, tmp_path, serve):
+    expected = json.loads(path.with_suffix(".expected").read_bytes())
+    url = f"sqlite:///{shutil.copyfile(path, tmp_path / 'copy.db')}"
+    server = serve(url, work=False)  # or the running match might time out
+    leaves = [
+        f"{match_id} {match['fairness']['head']}".encode()
+        for match_id, match in expected.items()
+        if match["status"] == "FINISHED"
+    ]
+    assert leaves and checkpoint(server)["root"] == tree_hash(leaves).hex()
+
+    flags = ["--server", serve(url).url]
+    if (statements := path.with_name("statements.txt")).exists():
+        assert CliRunner().invoke(verify, [*flags, "--receipt", str(statements)]).exit_code == 0
+        flags += ["--since", str(statements)]
+    assert CliRunner().invoke(audit, flags).exit_code == 0

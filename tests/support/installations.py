@@ -1,10 +1,14 @@
 """A small installation with a bit of everything, to copy or back up and then use again."""
 
+import httpx
+
 from tests.support.api import Game
+from tests.support.merkle import part_of, receipt
 
 EVERYTHING = """
     query($live: ID!, $over: ID!) {
         me { id name }
+        checkpoint { logId size root }
         lobbies { nodes { id } }
         live: match(id: $live) { version fairness { head } board { legalMoves { notation } } }
         over: match(id: $over) { status fairness { seed } verification { valid } }
@@ -25,9 +29,11 @@ class Installation:
         self.last_answer = self.mover.mutate("playMove", **self.last)
         self.live.match = self.last_answer["match"]
         self.view = self._view(server)
+        self.keys = self._keys(server)
 
     def check_at(self, server):
         assert self._view(server) == self.view
+        assert self._keys(server) == self.keys
         assert self.mover.at(server).mutate("playMove", **self.last) == self.last_answer
         login = {"name": "Áda 李", "password": "a long password"}
         assert server.anonymous().mutate("logIn", "token", **login)["token"]
@@ -41,3 +47,8 @@ class Installation:
 
     def _view(self, server):
         return self.ada.at(server).query(EVERYTHING, live=self.live.id, over=self.over.id)
+
+    def _keys(self, server):
+        """The one that signs, and all that are listed."""
+        signer = part_of(receipt(server, self.over.id), 0)["kid"]
+        return signer, httpx.get(f"{server.url}/.well-known/jwks.json").json()

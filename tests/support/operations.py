@@ -83,6 +83,8 @@ class Generated:
         if is_abstract_type(type_):
             kinds = GRAPHQL.get_possible_types(type_)
             kinds = self.random.sample(kinds, min(len(kinds), 4))
+            if type_.name == "Node":  # whose kinds have fields of one name and different types
+                kinds = kinds[:1]
             return " ".join(f"... on {k.name} {{ {self._selection(k, depth)} }}" for k in kinds)
         chosen = ["__typename"]
         for name, field in type_.fields.items():

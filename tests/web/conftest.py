@@ -29,6 +29,7 @@ def visit(browser):
 
     yield open_window
     for visitor in visitors:
+        visitor.page.unroute_all(behavior="ignoreErrors")  # or they would fail the next test
         visitor.context.close()
     assert [problem for visitor in visitors for problem in visitor.problems] == []
 

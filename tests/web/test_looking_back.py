@@ -70,6 +70,7 @@ def test_an_ending_that_was_rewritten_or_cut_off_is_noticed(sqlite_server, playe
 def test_the_page_keeps_checks_and_offers_its_receipts(sqlite_server, players, visit, tmp_path):
     game = Game(players)
     visitor = visit(sqlite_server, players[0]).open(f"matches/{game.id}")
+    during_play = game.version
     kept = "(count) => JSON.parse(localStorage['ciub.receipts'] ?? '[]').length === count"
     eventually(lambda: visitor.page.evaluate(kept, 1))
     game.play("resign", players[1])
@@ -80,9 +81,10 @@ def test_the_page_keeps_checks_and_offers_its_receipts(sqlite_server, players, v
     visitor.sees("The result is number 1 of 1")
     visitor.click("Close")
     with visitor.page.expect_download() as download:
-        visitor.click("Receipts")
+        visitor.click("Download", "Receipts")
+    visitor.click("Close")
     said = [part_of(line) for line in download.value.path().read_text().split()]
-    assert {each["version"] for each in said} == {game.version - 2, game.version}
+    assert {each["version"] for each in said} == {during_play, game.version}
 
     key = sqlite_server.services.notary.keyring.current()
     rival = sign(Receipt(said[0]["logId"], 0, game.id, 3, "1" * 64), key).text

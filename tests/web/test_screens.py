@@ -121,6 +121,7 @@ def test_a_replay_moves_by_link_keys_and_slider(sqlite_server, finished, visit):
     expect(visitor.page.get_by_role("img", name="Points over time")).to_be_visible()
 
     with visitor.page.expect_download() as download:
+        visitor.click("Download")
         visitor.follow("Record")
     assert json.loads(download.value.path().read_text())["matchId"] == finished.id
 

@@ -30,14 +30,25 @@ const addressOf = ({ id }) => `matches/${id}/record.json`;
 /** @param {Feed} feed */
 export const recordButtons = (feed) => [
   h("button.button", { onclick: () => checkDice(feed) }, icon("shield"), "Check the dice"),
-  h("a.button", { href: addressOf(feed.match), download: "" }, icon("download"), "Record"),
-  h(
-    "button.button",
-    { onclick: attempt(() => saveReceipts(feed.match)) },
-    icon("download"),
-    "Receipts",
-  ),
+  h("button.button", { onclick: () => offerFiles(feed.match) }, icon("download"), "Download"),
 ];
+
+/** @param {Match} match */
+const offerFiles = (match) =>
+  openDialog("Download", () => [
+    h("p", "The record holds every event. The receipts are the server’s signed word for it."),
+    h(
+      "div.actions",
+      h("a.button", { href: addressOf(match), download: "" }, icon("download"), "Record"),
+      h(
+        "button.button",
+        { onclick: attempt(() => saveReceipts(match)) },
+        icon("download"),
+        "Receipts",
+      ),
+    ),
+    h("p.aside", "Anyone can check the two with “ciub verify”."),
+  ]);
 
 /** @param {Match} match */
 async function saveReceipts({ id }) {

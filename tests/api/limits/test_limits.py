@@ -46,5 +46,7 @@ def test_a_bad_setting_is_named(setting, value):
 def test_every_limit_is_documented_with_its_default():
     page = (Path(__file__).parents[3] / "docs" / "limits.md").read_text(encoding="utf-8")
     for field in fields(Limits):
-        default = {bool: "on", tuple: "none"}.get(type(field.default), field.default)
+        default = "on" if field.default is True else field.default
+        if isinstance(default, tuple):
+            default = f"`{', '.join(default)}`" if default else "none"
         assert f"| `CIUB_{field.name.upper()}` | {default} |" in page

@@ -148,15 +148,15 @@ def preflight(server, origin):
     return http.options(f"{server.url}/graphql", headers=headers)
 
 
-def test_only_allowed_origins_pass_a_preflight(shared_server, serve_with):
+def test_any_origin_passes_a_preflight_unless_some_are_named(shared_server, serve_with):
     server = serve_with(cors_origins=("https://club.example",))
     allowed = preflight(server, "https://club.example")
     assert allowed.is_success and "authorization" in allowed.headers["access-control-allow-headers"]
     answer = post(server, "{", headers={"Origin": "https://club.example"})
     assert answer.headers["access-control-allow-origin"] == "https://club.example"
     assert "Retry-After" in answer.headers["access-control-expose-headers"]
-    for refused in (
-        preflight(server, "https://club.example.org"),
-        preflight(shared_server, "https://club.example"),
-    ):
-        assert "access-control-allow-origin" not in refused.headers
+    assert (
+        preflight(shared_server, "https://a.example").headers["access-control-allow-origin"] == "*"
+    )
+    refused = preflight(server, "https://club.example.org")
+    assert "access-control-allow-origin" not in refused.headers

@@ -61,7 +61,7 @@ def test_an_old_and_a_new_match_play_and_verify_side_by_side(start, rules, chanc
 def test_each_match_is_refused_by_its_own_rules(start):
     old, new = start(1, 1), start(SECOND, 1)
     assert old.play("roll")
-    with pytest.raises(Refused, match="mark or remove a card first"):
+    with pytest.raises(Refused, match="roll belongs to the ROLLING phase"):
         new.play("roll")
 
 

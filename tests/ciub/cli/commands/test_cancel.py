@@ -27,7 +27,7 @@ def test_what_cannot_be_cancelled_gets_one_line(sqlite_server):
     for match_id, line in (
         (ended["id"], "the match is already CANCELLED"),
         (ada.id, "there is no such match"),
-        ("12", "'12' is not a match's id"),
+        ("12", "there is no match '12'"),
     ):
         result = run_ciub("cancel", match_id, "--database", sqlite_server.database_url)
         assert (result.returncode, result.stderr) == (1, f"ciub: {line}\n")
