@@ -1,7 +1,9 @@
 """The `ciub` command."""
 
+import gc
 import pkgutil
 import sys
+from functools import cache
 from importlib import import_module
 from typing import NoReturn
 
@@ -21,9 +23,19 @@ class _Commands(click.Group):
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name not in self.list_commands(ctx):
             return None
-        name = cmd_name.replace("-", "_")
+        return _load(cmd_name.replace("-", "_"))
+
+
+@cache
+def _load(name: str) -> click.Command:
+    # Imports leave little garbage, and looking for it would take a third of the time to start.
+    gc.disable()
+    try:
         command: click.Command = getattr(import_module(f"ciub.cli.commands.{name}"), name)
-        return command
+    finally:
+        gc.freeze()
+        gc.enable()
+    return command
 
 
 @click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
