@@ -41,7 +41,8 @@ def test_all_fields_of_all_events_can_be_selected_together(sqlite_server):
 
     events = GRAPHQL.get_possible_types(GRAPHQL.type_map["MatchEvent"])
     fragments = " ".join(f"... on {event.name} {selection(event, depth=1)}" for event in events)
-    game = Game([sqlite_server.register("Ada"), sqlite_server.register("Bo")])
+    players = [sqlite_server.register("Ada"), sqlite_server.register("Bo")]
+    game = Game(players, length="NORMAL")  # a short one can end within these moves
     player = game.play_randomly(150).mover
     game.play("resign")
 
