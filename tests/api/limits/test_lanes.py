@@ -221,7 +221,7 @@ def test_a_list_of_lobbies_is_not_read_for_a_change_that_cannot_concern_it(
 def test_followers_of_an_ended_match_share_its_pages_and_replay_nothing(
     sqlite_url, players, serve, monkeypatch
 ):
-    game = Game(players).play_randomly(80)
+    game = Game(players, length="NORMAL").play_randomly(80)
     game.play("resign")
     cold = serve(sqlite_url, work=False)
     cold.call(cold.services.projector.up_to_date(Boards))
