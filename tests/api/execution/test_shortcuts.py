@@ -18,7 +18,7 @@ from tests.support.api import Game
 from tests.support.play import await_counted
 
 GRAPHQL = schema._schema
-CHANGES_BY_ITSELF = {"serverTime"}
+CHANGES_BY_ITSELF = {"serverTime", "receipt"}
 SLOW = {"odds", "suggestedMove", "verification"}
 
 
