@@ -79,6 +79,11 @@ class BatchedWebSocketProtocol(WebSocketsSansIOProtocol):
             self.conn.send_close(TIMED_OUT, "a ping was not answered in time")
         super().keepalive_timeout()
 
+    def shutdown(self) -> None:
+        if self.conn.state in (State.CLOSING, State.CLOSED):
+            self.close_sent = True  # or uvicorn would close it again, and that raises
+        super().shutdown()
+
 
 def text_frame(text: bytes) -> bytes:
     """A server's whole, unmasked text message: RFC 6455, section 5.2."""
