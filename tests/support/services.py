@@ -1,6 +1,7 @@
 """Real PostgreSQL and Redis servers, on loopback, that tests can stop, freeze and start again."""
 
 import os
+import secrets
 import shutil
 import signal
 import socket
@@ -9,6 +10,7 @@ import sys
 import tempfile
 import uuid
 from contextlib import contextmanager, suppress
+from itertools import cycle, islice
 from pathlib import Path
 
 import psutil
@@ -39,9 +41,22 @@ def require(found, what):
     return found
 
 
+def _own_ports():
+    """Apart from each other test process's, and below those that the system hands out."""
+    workers = int(os.environ.get("PYTEST_XDIST_WORKER_COUNT", 1))
+    worker = int(os.environ.get("PYTEST_XDIST_WORKER", "gw0").removeprefix("gw"))
+    ports = range(11_000 + worker, 32_768, workers)
+    return islice(cycle(ports), secrets.randbelow(len(ports)), None)
+
+
+_PORTS = _own_ports()
+
+
 def free_port():
-    with socket.create_server(("127.0.0.1", 0)) as listener:
-        return listener.getsockname()[1]
+    """A port that stays free while a server starts, or starts again."""
+    while True:
+        with suppress(OSError), socket.create_server(("127.0.0.1", port := next(_PORTS))):
+            return port
 
 
 def postgres_programs():
