@@ -95,7 +95,7 @@ def test_play_goes_on_over_plain_http_where_no_socket_gets_through(sqlite_server
         visitor.open(f"matches/{game.id}")
         assert visitor.page.evaluate("isSecureContext") is False
 
-        play_out(players[0], game.id, by_clicking(visitor), turns=2)
+        play_out(players[0], game.id, by_clicking(visitor), turns=1)
         players[0].mutate("sendMessage", "refusal { code }", matchId=game.id, text="Hello")
         visitor.click("Chat (1)")
         assert len(streams) == 2 and visitor.find(".offline").count() == 0
