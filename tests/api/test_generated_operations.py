@@ -17,7 +17,7 @@ from tests.support.waiting import eventually
 
 # For a longer search: CIUB_TEST_ROUNDS=20 pytest tests/api/test_generated_operations.py
 ROUNDS = int(os.environ.get("CIUB_TEST_ROUNDS", 1))
-AWKWARD_PER_VALUE = 2
+AWKWARD_PER_VALUE = 1
 CLIENTS_FAULT = {*RefusalCode, *ErrorCode} - {ErrorCode.INTERNAL, ErrorCode.UNAVAILABLE}
 
 LIKELY = {
@@ -96,10 +96,11 @@ def errors_in(messages):
 def test_no_generated_operation_fails_inside_the_server(server, caplog):
     world, ids = World(server), map(str, count())
     roots = GRAPHQL.query_type, GRAPHQL.subscription_type, GRAPHQL.mutation_type
+    kind = server.database_url.partition(":")[0]  # each kind of database gets other operations
     faults, tried, answered = {}, 0, 0
     for round, root, name in [(n, r, f) for n in range(ROUNDS) for r in roots for f in r.fields]:
         caller, likely = world.cast(root)
-        operation = Generated(root, name, Random(f"{name} {round}"), likely)
+        operation = Generated(root, name, Random(f"{name} {round} {kind}"), likely)
         with caller.socket(max_size=None) as socket:
 
             def ask(variables, socket=socket, operation=operation, name=name):

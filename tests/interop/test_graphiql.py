@@ -1,12 +1,11 @@
 import re
-import shutil
 from importlib.resources import files
 
 import pytest
 from graphql import build_schema
 from playwright.sync_api import expect, sync_playwright
 
-from tests.support.services import require
+from tests.support.services import chromium
 from tests.support.wire import http, post
 
 FIRST_MATCH = (files("api.transport") / "first_match.graphql").read_text("utf-8")
@@ -14,9 +13,8 @@ FIRST_MATCH = (files("api.transport") / "first_match.graphql").read_text("utf-8"
 
 @pytest.fixture
 def page():
-    chromium = require(shutil.which("chromium") or shutil.which("chromium-browser"), "Chromium")
     with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=chromium)
+        browser = playwright.chromium.launch(executable_path=chromium())
         yield browser.new_page()
         browser.close()
 

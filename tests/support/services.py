@@ -41,6 +41,12 @@ def require(found, what):
     return found
 
 
+def chromium():
+    """The headless shell where there is one: the same engine, for two thirds of the CPU."""
+    names = ("chromium-headless-shell", "chromium", "chromium-browser")
+    return require(next(filter(None, map(shutil.which, names)), None), "Chromium")
+
+
 def _own_ports():
     """Apart from each other test process's, and below those that the system hands out."""
     workers = int(os.environ.get("PYTEST_XDIST_WORKER_COUNT", 1))

@@ -1,19 +1,16 @@
-import shutil
-
 import pytest
 from playwright.sync_api import sync_playwright
 
 from tests.support.browser import ELSEWHERE, Visitor
-from tests.support.services import require
+from tests.support.services import chromium
 
 
 # Playwright keeps an event loop running in this thread, which other modules' tests must not find.
 @pytest.fixture(scope="module")
 def browser():
-    chromium = require(shutil.which("chromium") or shutil.which("chromium-browser"), "chromium")
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(
-            executable_path=chromium,
+            executable_path=chromium(),
             args=["--disable-gpu", f"--host-resolver-rules=MAP {ELSEWHERE} 127.0.0.1"],
         )
 
