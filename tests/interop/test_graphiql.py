@@ -35,7 +35,8 @@ def test_graphiql_runs_the_first_step_or_offline_offers_the_schema(
 
     page.route("https://unpkg.com/**", from_npm)
     page.reload()
-    page.locator(".graphiql-execute-button").click()
+    # The button opens a menu only once the editor has found the operations.
+    page.locator('.graphiql-execute-button[aria-haspopup="menu"]').click()
     page.get_by_role("menuitem", name="Register").click()
     expect(page.locator(".result-window")).to_contain_text("ciub_", timeout=60_000)
 
