@@ -10,7 +10,7 @@ from starlette.responses import PlainTextResponse, Response
 from starlette.routing import Route, WebSocketRoute
 
 from api.execution.engine import Engine
-from api.routes import health, keys, oauth, page, paths, records
+from api.routes import health, keys, oauth, page, paths, record_stream, records
 from api.schema import schema
 from api.services import Services
 from api.transport.gateway import Gateway
@@ -30,6 +30,7 @@ def create_app(services: Services, engine: Engine) -> Starlette:
             Route("/schema.graphql", _download_schema),
             *health.ROUTES,
             *records.ROUTES,
+            *record_stream.ROUTES,
             *keys.ROUTES,
             *oauth.ROUTES,
             *page.ROUTES,
@@ -63,7 +64,7 @@ def _cors(origins: tuple[str, ...]) -> Middleware:
         allow_origins=origins,
         allow_methods=["GET", "POST"],
         allow_headers=["*"],
-        expose_headers=["Retry-After", "Content-Disposition", "X-Request-Id"],
+        expose_headers=["Retry-After", "Content-Disposition", "ETag", "X-Request-Id"],
     )
 
 

@@ -23,10 +23,10 @@ from itertools import product
 
 import psutil
 
-from api.common.paging import encode_cursor
 from benchmarks.harness import Bench, ratios, report, report_ratio, spread
 from benchmarks.verification import PEAK_KIB
 from ciub.cli.demo_matches import play_matches
+from infra.cursors import encode_cursor
 from infra.database.microseconds import to_microseconds
 from infra.event_log import EventRow
 from infra.store import Store, open_store

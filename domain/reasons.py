@@ -134,6 +134,14 @@ class Reason(Enum):
     WEBHOOK_NOT_PUBLIC = _invalid_input("a webhook needs https and a public address")
     WEBHOOK_NEEDS_TOPIC = _invalid_input("a webhook needs at least one topic")
     WRONG_PAGE_SIZE = _invalid_input("first must be from 0 to {most}, not {first}")
+    MOVE_NEEDS_CHANCE = _invalid_input(
+        "the move {move!r} would throw a die or draw a card, so nobody knows what follows"
+    )
+    TOO_MANY_MOVES = _invalid_input("a board can look at most {most} moves ahead")
+    NOBODY_CAN_MOVE = _invalid_input(
+        "nobody can move at version {version}, which is in the midst of one move's events"
+    )
+    WRONG_NUMBER_OF_RECORDS = _invalid_input("first must be from 1 to {most}, not {first!r}")
     UNKNOWN_CURSOR = _invalid_input("after: {cursor!r} is not a cursor of this list")
     NEGATIVE_VERSION = _invalid_input("after is a version, from 0, and cannot be {after}")
     VERSION_OUT_OF_RANGE = _invalid_input("version must be from 0 to {most}, not {version}")

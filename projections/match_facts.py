@@ -44,11 +44,12 @@ class MatchFacts:
             match, "verdict", partial(self._from_events, match.id, verify_entries)
         )
 
-    async def advice(self, question: Callable[[Position], T], match: Match) -> T:
-        """The answer to a question about the match's position."""
-        assert match.position is not None
-        job = partial(self._lane.in_worker, partial(question, match.position))
-        return await self._lane.once((match.head, question), job)
+    async def advice(
+        self, question: Callable[[Position], T], position: Position, key: Hashable
+    ) -> T:
+        """The answer to a question about a position, which `key` stands for."""
+        job = partial(self._lane.in_worker, partial(question, position))
+        return await self._lane.once((key, question), job)
 
     async def record(self, match_id: MatchId) -> bytes | None:
         """The record as it is stored, even with a flaw, so that a verifier can name that."""

@@ -1,6 +1,5 @@
 """Pages of a list, and the cursors between them."""
 
-import base64
 from collections.abc import Awaitable, Callable, Sequence
 from datetime import datetime
 from typing import Annotated, Any, Final, Generic, NamedTuple, Self, TypeAlias, TypeVar
@@ -12,6 +11,7 @@ from strawberry import argument, field
 from api.common.fields import resolver
 from domain.reasons import Reason
 from domain.refusals import Refused
+from infra.cursors import decode_cursor, encode_cursor
 from infra.database.microseconds import from_microseconds, to_microseconds
 
 T = TypeVar("T")
@@ -107,25 +107,3 @@ def decode_time_cursor(kind: str, cursor: str | None) -> tuple[datetime, str] | 
 def check_page_size(first: int, most: int = MAX_PAGE) -> None:
     if not 0 <= first <= most:
         raise Refused(Reason.WRONG_PAGE_SIZE, most=most, first=first)
-
-
-def encode_cursor(kind: str, place: object) -> str:
-    """An opaque cursor for a place in a list. `kind` names the list."""
-    return base64.urlsafe_b64encode(msgspec.json.encode([kind, place])).decode().rstrip("=")
-
-
-def decode_cursor(kind: str, cursor: str | None, shape: type[T]) -> T | None:
-    """The place that `encode_cursor` was given, or None without a cursor.
-
-    Raises `Refused` if the cursor is malformed, or is of another kind of list.
-    """
-    if cursor is None:
-        return None
-    try:
-        text = base64.urlsafe_b64decode(cursor + "==")
-        found, place = msgspec.json.decode(text, type=tuple[str, msgspec.Raw])
-        if found == kind and b"\\u0000" not in text:
-            return msgspec.json.decode(place, type=shape)
-    except (ValueError, RecursionError, msgspec.DecodeError):
-        pass
-    raise Refused(Reason.UNKNOWN_CURSOR, cursor=cursor)

@@ -1,11 +1,12 @@
 """The table at one moment of a match."""
 
+import dataclasses
 from collections.abc import Callable
 from datetime import datetime
-from typing import TypeVar
+from typing import Annotated, Final, TypeVar
 
 import strawberry
-from strawberry import field
+from strawberry import argument, field
 
 from api.common.context import Info
 from api.common.fields import resolver
@@ -17,12 +18,18 @@ from domain.bots.choose import legal_or_fallback, suggest_move
 from domain.bots.odds import card_odds
 from domain.game.cards import CardCode
 from domain.game.dice import Color
+from domain.game.notation import parse_move
 from domain.game.position import Position
+from domain.game.supposing import after_sure_moves
 from domain.match import state
 from domain.match.versions import rulebook_of
+from domain.reasons import Reason
+from domain.refusals import Refused
 from projections.replays import PastMatch
 
 T = TypeVar("T")
+
+MAX_SUPPOSED_MOVES: Final = 50
 
 
 @strawberry.type(description="A card in one of the two rows.")
@@ -60,6 +67,7 @@ class Board:
     position: strawberry.Private[Position]
     is_between_commands: strawberry.Private[bool]
     gives_advice: strawberry.Private[bool]
+    supposed: strawberry.Private[tuple[str, ...]] = ()  # the moves since the match's version
 
     @classmethod
     def of(cls, present: state.Match, moment: PastMatch | None = None) -> "Board | None":
@@ -92,11 +100,25 @@ class Board:
 
     @resolver("When the active seat runs out of time.")
     def deadline(self) -> datetime | None:
-        return self.match.deadline
+        real = self.match.position
+        is_the_real_turn = real and real.turn == self.position.turn and not self.position.is_over
+        return self.match.deadline if is_the_real_turn else None
 
     @resolver("Whether this is a last turn, which may claim from both rows.")
     def is_last_turn(self) -> bool:
         return self.position.is_last_turn
+
+    @resolver("Whether the active seat has rolled in this turn.")
+    def has_rolled(self) -> bool:
+        return self.position.has_rolled and not self.position.is_over
+
+    @resolver("Whether a die went to the tray since the last roll, or under DESIGNER was swapped.")
+    def has_earned_roll(self) -> bool:
+        return self.position.has_earned_roll and not self.position.is_over
+
+    @resolver("Whether the active seat has claimed a card in this turn.")
+    def has_claimed(self) -> bool:
+        return self.position.has_claimed and not self.position.is_over
 
     @resolver("Left to right. These can be marked or removed, and move down on a claim.")
     def top_row(self) -> list[DisplayedCard]:
@@ -162,10 +184,34 @@ class Board:
             return None
         return move_of(legal_or_fallback(move, self.position, rulebook_of(self.match)))
 
+    @resolver(
+        "The position after these moves. A move that would throw a die or draw a card is an "
+        "INVALID_INPUT error. Nothing is played, and `version` stays this board's."
+    )
+    def after(
+        self,
+        moves: Annotated[
+            list[str],
+            argument(description=f"At most {MAX_SUPPOSED_MOVES}, each for whoever is on turn."),
+        ],
+    ) -> "Board":
+        if len(moves) > MAX_SUPPOSED_MOVES:
+            raise Refused(Reason.TOO_MANY_MOVES, most=MAX_SUPPOSED_MOVES)
+        if moves and not self.is_between_commands:
+            raise Refused(Reason.NOBODY_CAN_MOVE, version=self.match.version)
+        position = after_sure_moves(self.position, map(parse_move, moves), rulebook_of(self.match))
+        return dataclasses.replace(
+            self,
+            position=position,
+            supposed=(*self.supposed, *(str(parse_move(move)) for move in moves)),
+        )
+
     async def _advice(self, info: Info, question: Callable[[Position], T]) -> T | None:
         if not self.gives_advice or self.position.active_seat is None:
             return None
-        return await info.context.services.facts.advice(question, self.match)
+        return await info.context.services.facts.advice(
+            question, self.position, key=(self.match.head, self.supposed)
+        )
 
     def _displayed(self, row: tuple[CardCode, ...]) -> list[DisplayedCard]:
         marked_by = self.position.marked_by

@@ -10,16 +10,7 @@ from strawberry import argument
 
 from api.common.context import Info
 from api.common.fields import given, optional, resolver, subscription
-from api.common.paging import (
-    After,
-    Count,
-    Counter,
-    First,
-    Page,
-    check_page_size,
-    decode_cursor,
-    page_of,
-)
+from api.common.paging import After, Count, Counter, First, Page, check_page_size, page_of
 from api.game.enums import GameLength, MatchStatus, RuleSet
 from api.matches.lobby_changes import LobbyList, changed_lists
 from api.matches.match import Match, MatchConnection
@@ -27,6 +18,7 @@ from api.services import Services
 from api.usecases.own_matches import list_active_matches
 from domain.match import state
 from domain.match.ids import MatchId
+from infra.cursors import decode_cursor
 from projections.active_matches import ActiveMatches, ListedMatch
 from projections.lobbies import Lobbies, LobbyCriteria
 

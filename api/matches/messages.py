@@ -10,19 +10,13 @@ from strawberry import UNSET, argument, field
 
 from api.common.context import Info
 from api.common.fields import given, mutation, optional, resolver, subscription
-from api.common.paging import (
-    Count,
-    CountedConnection,
-    check_page_size,
-    decode_cursor,
-    encode_cursor,
-    page_of,
-)
+from api.common.paging import Count, CountedConnection, check_page_size, page_of
 from api.common.refusals import Refusal
 from api.players.player import Player
 from api.usecases import chatting
 from domain.match import state
 from domain.refusals import Refused
+from infra.cursors import decode_cursor, encode_cursor
 from infra.database.microseconds import from_microseconds
 from infra.ids import NO_MATCH, parse_match_id
 from infra.social import chat

@@ -9,18 +9,11 @@ from strawberry import UNSET, argument, field
 from api.common.context import Info
 from api.common.enums import publish_enum
 from api.common.fields import given, resolver
-from api.common.paging import (
-    After,
-    Connection,
-    Count,
-    First,
-    check_page_size,
-    decode_cursor,
-    page_of,
-)
+from api.common.paging import After, Connection, Count, First, check_page_size, page_of
 from api.players.player import Player
 from api.usecases.moderation import list_acts
 from domain.match.ids import MatchId
+from infra.cursors import decode_cursor
 from infra.ids import parse_id
 from infra.moderation.acts import ActKind, RecordedAct
 

@@ -10,21 +10,14 @@ from strawberry import UNSET, field
 
 from api.common.context import Info
 from api.common.fields import given, mutation, optional, resolver
-from api.common.paging import (
-    After,
-    Count,
-    CountedConnection,
-    First,
-    check_page_size,
-    decode_cursor,
-    page_of,
-)
+from api.common.paging import After, Count, CountedConnection, First, check_page_size, page_of
 from api.matches.match import Match, current_matches
 from api.matches.messages import Message
 from api.moderation.payload import ModerationPayload, ReasonInput, moderate
 from api.players.player import Player
 from api.services import Services
 from api.usecases import reporting
+from infra.cursors import decode_cursor
 from infra.database.microseconds import from_microseconds
 from infra.ids import NO_MATCH, NO_PLAYER, parse_match_id, parse_player_id
 from infra.moderation import reports

@@ -9,15 +9,7 @@ from strawberry import UNSET, argument, field
 from api.common.context import Info
 from api.common.fields import given, resolver
 from api.common.node import Node
-from api.common.paging import (
-    After,
-    Connection,
-    Counter,
-    First,
-    check_page_size,
-    decode_cursor,
-    page_of,
-)
+from api.common.paging import After, Connection, Counter, First, check_page_size, page_of
 from api.players import ratings
 from api.players.leaderboard_arguments import (
     ActiveSince,
@@ -34,6 +26,7 @@ from api.players.statistics import HeadToHead, PlayerStatistics, head_to_head, s
 from api.services import Services
 from domain.match.ids import PlayerId
 from infra.accounts.profiles import UNKNOWN_NAME, Profile
+from infra.cursors import decode_cursor
 from infra.ids import NO_PLAYER, parse_player_id
 from projections.ratings.leaderboard import Filters, Measure, Period
 

@@ -10,14 +10,10 @@ import strawberry
 from strawberry import field
 
 from api.common.context import Info
-from api.common.paging import (
-    CountedConnection,
-    check_page_size,
-    decode_cursor,
-    page_of,
-)
+from api.common.paging import CountedConnection, check_page_size, page_of
 from api.services import Services
 from domain.match.ids import MatchId, PlayerId
+from infra.cursors import decode_cursor
 from projections.ratings import ratings
 from projections.ratings.leaderboard import Leaderboard
 from projections.ratings.ratings import Ratings

@@ -10,12 +10,12 @@ from strawberry import argument, field
 from api.common.context import Info
 from api.common.fields import resolver
 from api.common.paging import check_page_size
-from api.rankings.results import result_cursor
 from api.services import Services
 from domain.match.ids import MatchId
 from domain.proofs.merkle import consistency_subtrees, inclusion_subtrees
 from domain.reasons import Reason
 from domain.refusals import Refused
+from infra.cursors import result_cursor
 from infra.ids import NO_MATCH, parse_match_id
 from infra.proofs.log_ids import log_ids
 from infra.proofs.result_tree import hashes_of, leaves_from, leaves_of, tree_size

@@ -8,19 +8,11 @@ from strawberry import UNSET, field
 
 from api.common.context import Info
 from api.common.fields import given, resolver
-from api.common.paging import (
-    After,
-    Connection,
-    Count,
-    First,
-    check_page_size,
-    decode_cursor,
-    page_of,
-)
+from api.common.paging import After, Connection, Count, First, check_page_size, page_of
 from api.matches.match import Match, current_matches
 from api.players.player import PlayerConnection, page_of_players
-from api.rankings.results import result_cursor
 from domain.match.ids import MatchId
+from infra.cursors import decode_cursor, result_cursor
 from projections.ratings.no_show_rule import rule_change
 
 _VOIDS: Final = "voids"

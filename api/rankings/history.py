@@ -9,18 +9,12 @@ from strawberry import UNSET, argument
 
 from api.common.context import Info
 from api.common.fields import given, resolver
-from api.common.paging import (
-    After,
-    Count,
-    First,
-    check_page_size,
-    decode_cursor,
-    page_of,
-)
+from api.common.paging import After, Count, First, check_page_size, page_of
 from api.game.enums import MatchStatus
 from api.matches.match import Match, MatchConnection, current_matches
 from api.rankings.overall_statistics import Length, Rules
 from domain.match.ids import MatchId
+from infra.cursors import decode_cursor
 from infra.ids import NO_PLAYER, parse_player_id
 from projections.history import History, HistoryKey, MatchFilter
 

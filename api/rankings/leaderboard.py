@@ -11,14 +11,7 @@ from strawberry import UNSET, argument, field
 
 from api.common.context import Info
 from api.common.fields import given, resolver, subscription
-from api.common.paging import (
-    After,
-    CountedConnection,
-    First,
-    check_page_size,
-    decode_cursor,
-    page_of,
-)
+from api.common.paging import After, CountedConnection, First, check_page_size, page_of
 from api.players.leaderboard_arguments import (
     ActiveSince,
     At,
@@ -34,6 +27,7 @@ from api.players.player import Player
 from domain.match.ids import PlayerId
 from domain.reasons import Reason
 from domain.refusals import Refused
+from infra.cursors import decode_cursor
 from infra.ids import NO_PLAYER, parse_player_id
 from projections.ratings.leaderboard import Filters, Measure, Period
 from projections.ratings.ranking import TOP, Ranked, SortKey

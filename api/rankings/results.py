@@ -10,24 +10,17 @@ from strawberry import UNSET, argument, field
 
 from api.common.context import Info
 from api.common.fields import given, resolver, subscription
-from api.common.paging import (
-    Connection,
-    First,
-    check_page_size,
-    decode_cursor,
-    encode_cursor,
-    page_of,
-)
+from api.common.paging import Connection, First, check_page_size, page_of
 from api.matches.match import Match, current_matches
 from api.services import Services
 from domain.game.events import MatchFinished
 from domain.match.ids import MatchId
 from domain.reasons import Reason
 from domain.refusals import Refused
+from infra.cursors import RESULTS, result_before, result_cursor
 from infra.errors import NeedsNewerRelease
 from projections.history import History
 
-_CURSOR: Final = "results"
 _LIVE_PAGE: Final = 50
 
 AfterResult = Annotated[
@@ -56,8 +49,8 @@ class ResultQueries:
         check_page_size(first)
         services = info.context.services
         await services.projector.wait_for(History)
-        ids = await _ids_after(services, decode_cursor(_CURSOR, given(after), MatchId), first + 1)
-        page = page_of(_CURSOR, ids, first, after, str)
+        ids = await results_after(services, result_before(given(after)), first + 1)
+        page = page_of(RESULTS, ids, first, after, str)
         return MatchResultConnection.of(page, (await _results(services, page.rows)).get)
 
 
@@ -78,24 +71,20 @@ class ResultSubscriptions:
             await projector.wait_for(History)
             return await projector[History].last_result()
 
-        last = decode_cursor(_CURSOR, given(after), MatchId)
+        last = result_before(given(after))
         if last is None and live_only:
             last = await newest()
         changes = partial(services.wakeups.all_keys, [MatchFinished])
         async with aclosing(services.feeds.follow("results", changes, None, newest)) as news:
             async for _ in news:
-                while ids := await _ids_after(services, last, _LIVE_PAGE):
+                while ids := await results_after(services, last, _LIVE_PAGE):
                     for id in ids:  # one at a time, so that a slow reader holds no more
                         for result in (await _results(services, [id])).values():
                             yield result
                     last = ids[-1]
 
 
-def result_cursor(match_id: MatchId) -> str:
-    return encode_cursor(_CURSOR, match_id)
-
-
-async def _ids_after(services: Services, last: MatchId | None, limit: int) -> list[MatchId]:
+async def results_after(services: Services, last: MatchId | None, limit: int) -> list[MatchId]:
     ids = await services.projector[History].results(limit, last)
     if ids is None:
         raise Refused(Reason.UNKNOWN_RESULT_CURSOR)

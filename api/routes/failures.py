@@ -5,6 +5,7 @@ from typing import Final
 
 from starlette.responses import PlainTextResponse, Response
 
+from domain.reasons import RefusalCode
 from domain.refusals import Refused
 from infra.errors import (
     DamagedMatch,
@@ -19,6 +20,8 @@ EXPECTED: Final = (Refused, Overloaded, StorageUnavailable, UnreadableMatch)
 
 def failure_response(problem: Exception) -> Response:
     match problem:
+        case Refused(code=RefusalCode.INVALID_INPUT | RefusalCode.NOT_FOUND, message=message):
+            return PlainTextResponse(f"{message}\n", 400)
         case Refused(message=message, retry_after=wait):
             return PlainTextResponse(
                 f"{message}\n", 429, {"Retry-After": str(math.ceil(wait or 1))}

@@ -1,48 +1,62 @@
 """Downloading a match's record."""
 
+import re
+from functools import partial
 from typing import Final
 
 from starlette.requests import Request
 from starlette.responses import PlainTextResponse, Response
 from starlette.routing import Route
-from starlette.types import Receive, Scope, Send
+from starlette.types import Send
 
-from api.common.reads import ClientGone, deliver, reading, while_connected
+from api.common.reads import deliver, reading
 from api.limits import prices
-from api.limits.addresses import client_address
-from api.routes.failures import EXPECTED, failure_response
+from api.routes.compression import Compression
+from api.routes.download import Download
 from api.services import Services
+from domain.match.ids import MatchId
+from domain.match.state import Match
 from infra.ids import parse_match_id
+from projections.boards import Boards
 
-OPERATIONS_PER_DOWNLOAD: Final = 10
-
-
-class RecordEndpoint:
-    """The ASGI application that answers with a match's record. It counts as a read."""
-
-    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        try:
-            async with while_connected(receive):
-                await _download(Request(scope), send)
-        except ClientGone:
-            pass
-        except EXPECTED as problem:
-            await deliver(failure_response(problem), send)
+# Not for ever, since a database that is restored from a backup can take an ending back.
+CACHE_SECONDS: Final = 24 * 3600
 
 
-async def _download(request: Request, send: Send) -> None:
-    services: Services = request.app.state.services
+async def _record(services: Services, address: str, request: Request, send: Send) -> None:
     match_id = parse_match_id(request.path_params["match_id"])
-    address = client_address(request, services.limits.trusted_proxies)
-    await services.rates.admit_operation(address, None, OPERATIONS_PER_DOWNLOAD)
     async with reading(services, address, None, prices.RECORD) as place:
+        head = await _final_head(services, match_id) if match_id else None
+        headers = _caching(head)
+        if head and {head, "*"} & {
+            *re.findall(r"[\w*]+", request.headers.get("if-none-match", ""))
+        }:
+            await deliver(Response(None, 304, headers | {"Vary": "Accept-Encoding"}), send)
+            return
         record = await services.facts.record(match_id) if match_id else None
         if record is None:
             await deliver(PlainTextResponse("there is no such match\n", 404), send)
             return
         place.hold_answer(len(record))
-        headers = {"Content-Disposition": f'attachment; filename="ciub-{match_id}.json"'}
-        await deliver(Response(record, headers=headers, media_type="application/json"), send)
+        compression = Compression(request)
+        body = await services.store.database.in_reader(
+            partial(compression.pack, record, is_last=True)
+        )
+        headers |= compression.headers
+        headers["Content-Disposition"] = f'attachment; filename="ciub-{match_id}.json"'
+        await deliver(Response(body, headers=headers, media_type="application/json"), send)
 
 
-ROUTES = [Route("/matches/{match_id}/record.json", RecordEndpoint(), methods=["GET"])]
+async def _final_head(services: Services, match_id: MatchId) -> str | None:
+    """The last hash of a match that has ended, which stands for its whole record."""
+    match = (await services.projector[Boards].current([match_id], services.matches)).get(match_id)
+    return match.head if isinstance(match, Match) and match.has_ended else None
+
+
+def _caching(head: str | None) -> dict[str, str]:
+    if head is None:
+        return {"Cache-Control": "no-store"}
+    return {"Cache-Control": f"public, max-age={CACHE_SECONDS}", "ETag": f'W/"{head}"'}
+
+
+ROUTES = [Route("/matches/{match_id}/record.json", Download(_record), methods=["GET"])]

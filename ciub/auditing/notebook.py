@@ -100,17 +100,25 @@ class Notebook:
         with self._sql:
             self._sql.execute("UPDATE leaves SET result = ? WHERE number = ?", [stored, number])
 
+    def leaf(self, number: int) -> NotedLeaf:
+        return _noted(
+            *self._sql.execute("SELECT * FROM leaves WHERE number = ?", [number]).fetchone()
+        )
+
     def leaves(self, start: int = 0, *, unverified_only: bool = False) -> Iterator[NotedLeaf]:
         only = "AND result IS NULL" if unverified_only else ""
         query = f"SELECT * FROM leaves WHERE number >= ? {only} ORDER BY number LIMIT {PAGE}"
         while rows := self._sql.execute(query, [start]).fetchall():
-            for number, match_id, head, *others in rows:
-                yield NotedLeaf(number, Leaf(MatchId(match_id), head), *others)
+            yield from (_noted(*row) for row in rows)
             start = rows[-1][0] + 1
 
     def count_unverified(self) -> int:
         query = "SELECT count(*) FROM leaves WHERE result IS NULL"
         return int(self._sql.execute(query).fetchone()[0])
+
+
+def _noted(number: int, match_id: MatchId, head: str, cursor: str, result: str | None) -> NotedLeaf:
+    return NotedLeaf(number, Leaf(match_id, head), cursor, result)
 
 
 @contextmanager

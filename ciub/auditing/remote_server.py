@@ -1,13 +1,16 @@
 """Asking a server that may lie. Every answer is checked for its shape."""
 
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Generator, Iterator
+from contextlib import closing
 from typing import TYPE_CHECKING, Final, Generic, TypeVar, cast
+from urllib.parse import urlencode
 
 import msgspec
 
 from ciub.client.errors import ClientError
 from ciub.client.retrying import RetryingTransport
+from ciub.record_files import RecordLine
 from domain.match.ids import MatchId
 from domain.printable import printable
 from domain.record.reader import MAX_RECORD_BYTES
@@ -29,6 +32,10 @@ OPERATIONS_PER_QUERY: Final = 3
 
 class ServerFailure(Exception):
     """The server cannot be reached, or does not answer as ciub does. That proves nothing."""
+
+
+class NoStream(ServerFailure):
+    """The server, or a proxy in front of it, does not offer the stream of records."""
 
 
 class Answer(msgspec.Struct, rename="camel"):
@@ -105,6 +112,29 @@ class RemoteServer:
     def record(self, match_id: MatchId) -> bytes | None:
         return self.download(f"/matches/{match_id}/record.json", MAX_RECORD_BYTES)
 
+    def records(self, after: str | None) -> Generator[RecordLine, None, None]:
+        """The records of the results from the cursor `after` on. Raises `NoStream`."""
+
+        def path() -> str:
+            return f"/records.ndjson?{urlencode({'after': after or ''})}"
+
+        try:
+            with closing(self._transport.lines(path, MAX_RECORD_BYTES)) as lines:
+                for text in lines:
+                    line = msgspec.json.decode(text, type=RecordLine)
+                    if line.cursor == after:
+                        raise ServerFailure("the stream of records goes round in a circle")
+                    after, self._transport.retry_seconds = line.cursor, LATER_SECONDS
+                    yield line
+        except (msgspec.DecodeError, UnicodeError, RecursionError) as error:
+            raise ServerFailure(
+                f"the stream of records is malformed: {printable(str(error))}"
+            ) from None
+        except ClientError as error:
+            if error.code == "NOT_FOUND":
+                raise NoStream(f"the server has no /records.ndjson: {error.message}") from None
+            raise _failure(error) from None
+
     def _send(self, operations: int, request: Callable[[], T]) -> T:
         now = time.monotonic()
         self._paid_until = max(self._paid_until, now) + operations / OPERATIONS_PER_SECOND
@@ -112,7 +142,11 @@ class RemoteServer:
         try:
             answer = request()
         except ClientError as error:
-            what = "cannot reach the server" if error.code == "UNAVAILABLE" else "the server says"
-            raise ServerFailure(f"{what}: {printable(str(error.message))}") from None
+            raise _failure(error) from None
         self._transport.retry_seconds = LATER_SECONDS
         return answer
+
+
+def _failure(error: ClientError) -> ServerFailure:
+    what = "cannot reach the server" if error.code == "UNAVAILABLE" else "the server says"
+    return ServerFailure(f"{what}: {printable(str(error.message))}")

@@ -1,6 +1,7 @@
 """Following a server's results: its signed tree, each record, and its feed."""
 
 from collections.abc import Iterator, Sequence
+from contextlib import closing
 from typing import Final
 
 from msgspec.structs import replace
@@ -8,6 +9,7 @@ from tqdm import tqdm
 
 from ciub.auditing.evidence import Evidence, ListedLeaf, loss_between, shown_time
 from ciub.auditing.notebook import Notebook, NotedLeaf, RepeatedLeaf
+from ciub.auditing.record_supply import RecordSupply
 from ciub.auditing.remote_server import Answer, ServerFailure
 from ciub.auditing.report import Report, failure
 from domain.game.events import MatchFinished
@@ -112,7 +114,7 @@ class ResultAudit:
         for listed in self._evidence.leaves(0, self.size, damaged_only=True):
             if listed.index not in self._damaged:
                 self._damaged.add(listed.index)
-                match_id, head = next(self._notebook.leaves(listed.index)).leaf
+                match_id, head = self._notebook.leaf(listed.index).leaf
                 why = f"the server has set it aside as damaged; its head is {head}"
                 found = self._report.retired if listed.is_retired else self._report.failures
                 found.append(failure(why, match_id))
@@ -122,18 +124,20 @@ class ResultAudit:
     def _verify_records(self) -> None:
         count = self._notebook.count_unverified()
         unverified = self._notebook.leaves(unverified_only=True)
-        for noted in tqdm(unverified, total=count, unit=" results", disable=None, leave=False):
-            if len(self._report.failures) >= MAX_FAILURES:
-                raise Lie(f"the audit stops after {MAX_FAILURES} failures")
-            if noted.number not in self._damaged:
-                verdict = self._verify(noted)
-                self._report.outcomes[verdict.outcome] += 1
-                if verdict.outcome is not Outcome.VALID:
-                    self._report.failures.append(verdict)
+        with closing(RecordSupply(self._server)) as supply:
+            for noted in tqdm(unverified, total=count, unit=" results", disable=None, leave=False):
+                if len(self._report.failures) >= MAX_FAILURES:
+                    raise Lie(f"the audit stops after {MAX_FAILURES} failures")
+                if noted.number not in self._damaged:
+                    verdict = self._verify(noted, supply)
+                    self._report.outcomes[verdict.outcome] += 1
+                    if verdict.outcome is not Outcome.VALID:
+                        self._report.failures.append(verdict)
 
-    def _verify(self, noted: NotedLeaf) -> Verdict:
+    def _verify(self, noted: NotedLeaf, supply: RecordSupply) -> Verdict:
         match_id = noted.leaf.match_id
-        if (record := self._server.record(match_id)) is None:
+        record, is_left_out = supply.record(noted, self._last_sound(noted.number))
+        if record is None:
             return failure("it is in the tree, but the server has no record of it", match_id)
         verdict, entries = examine_record(record)
         if not entries:
@@ -145,6 +149,8 @@ class ResultAudit:
             return failure(why, match_id)
         if not isinstance(entries[-1].event, MatchFinished):
             return failure("it is in the tree, but has no result", match_id)
+        if is_left_out:
+            return failure("/records.ndjson does not have it in its place", match_id)
         if noted.leaf.head == UNKNOWN_HEAD:
             self._report.notices.append(f"the tree has match {match_id} without its head")
         self._report.dice.add(entry.event for entry in entries)
@@ -170,7 +176,7 @@ class ResultAudit:
 
     def _last_sound(self, stop: int) -> NotedLeaf | None:
         number = next((each for each in reversed(range(stop)) if each not in self._damaged), None)
-        return None if number is None else next(self._notebook.leaves(number))
+        return None if number is None else self._notebook.leaf(number)
 
     def _wait_until_counted(self, match_id: MatchId) -> None:
         if not any(

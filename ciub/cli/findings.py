@@ -16,12 +16,15 @@ class Finding(NamedTuple):
     file: str
     verdict: Verdict
     vouched_by: Mapping[str, object] | None = None
+    line: int | None = None  # in a file of many records
 
     def as_text(self) -> str:
         verdict = self.verdict
         match = f" match {verdict.match_id}:" if verdict.match_id else ""
-        return f"{printable(self.file)}: {verdict.outcome}:{match} {verdict.message}"
+        line = f":{self.line}" if self.line else ""
+        return f"{printable(self.file)}{line}: {verdict.outcome}:{match} {verdict.message}"
 
     def as_json(self) -> str:
         vouching = {"vouchedBy": self.vouched_by} if self.vouched_by else {}
-        return json.dumps({"file": self.file, **msgspec.to_builtins(self.verdict), **vouching})
+        place = {"file": self.file} | ({"line": self.line} if self.line else {})
+        return json.dumps({**place, **msgspec.to_builtins(self.verdict), **vouching})

@@ -13,10 +13,10 @@ from ciub.auditing.vouching import Vouching
 from ciub.cli.findings import Finding
 from ciub.cli.small_files import UnreadableFile, read_keys, read_signed_texts
 from domain.match.entry import Entry
-from domain.record.verdict import Outcome, Verdict
+from domain.record.verdict import Outcome
 from infra.proofs.signatures import BadSignature
 
-_Records: TypeAlias = Iterable[tuple[str, Verdict, Sequence[Entry]]]
+_Records: TypeAlias = Iterable[tuple[Finding, Sequence[Entry]]]
 
 MAX_STATEMENTS: Final = 1000  # each is compared with every other
 
@@ -46,11 +46,11 @@ def findings_with_receipts(
 def _findings(vouching: Vouching, texts: dict[str, str], records: _Records) -> Iterator[Finding]:
     statements = [Finding(file, vouching.add(file, text)) for text, file in texts.items()]
     has_records = False
-    for name, verdict, entries in records:
-        has_records = True
+    for finding, entries in records:
+        has_records, verdict = True, finding.verdict
         verdict, held = vouching.judge(verdict, entries) if entries else (verdict, None)
         signer = held and {"keyId": held.signed.key_id, **msgspec.to_builtins(held.said)}
-        yield Finding(name, verdict, signer)
+        yield finding._replace(verdict=verdict, vouched_by=signer)
     for each in statements:
         if each.verdict.outcome is not Outcome.VALID or not has_records:
             yield each

@@ -1,18 +1,18 @@
 """Getting a match's record from a file, a database or a server.
 
-The last two import what they need when they are called, so that checking a file starts quickly.
+The last two import what they need when they are called, so that reading a file starts quickly.
 """
 
-import sys
 from contextlib import closing
 from pathlib import Path
 
 import click
 
+from ciub.record_files import only_record_in
 from domain.match.evolve import BrokenHistory
 from domain.match.ids import MatchId
 from domain.printable import printable
-from domain.record.reader import MAX_RECORD_BYTES, UnreadableRecord, read_record
+from domain.record.reader import UnreadableRecord, read_record
 from domain.record.record import build_record
 from domain.refusals import quoted
 from infra.ids import parse_match_id
@@ -25,18 +25,11 @@ record_server_option = click.option(
 )
 
 
-def read_file(name: str) -> bytes:
-    """The bytes of a file, or of standard input for `-`.
-
-    Of a huge file, it reads just enough for `read_record` to refuse it.
-    """
-    try:
-        if name == "-":
-            return sys.stdin.buffer.read(MAX_RECORD_BYTES + 1)
-        with Path(name).open("rb") as file:
-            return file.read(MAX_RECORD_BYTES + 1)
-    except OSError as error:
-        raise UnreadableRecord(f"the file cannot be read: {error.strerror}") from None
+def find_record(source: str, database_url: str, server_url: str | None) -> bytes:
+    """The record in the file that is named, or else that of the match with this id."""
+    if parse_match_id(source) and not Path(source).is_file():
+        return fetch_record(source, database_url, server_url)
+    return only_record_in(source)
 
 
 def fetch_record(typed_id: str, database_url: str, server_url: str | None) -> bytes:

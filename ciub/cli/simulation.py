@@ -3,18 +3,19 @@
 import hashlib
 import math
 import random
-import signal
 import time
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from concurrent.futures import ProcessPoolExecutor
 from dataclasses import dataclass, field
+from functools import partial
 from statistics import NormalDist
 from typing import Any, Final
 
+from ciub.cli.own_bots import BotFailure, is_own_bot, own_strategy
+from ciub.cli.parallel import in_parallel
 from domain.bots.self_play import Strategy, play_game, strategy
 from domain.game.chance import Chance
-from domain.game.moves import TurnMove
+from domain.game.moves import Move
 from domain.game.position import Position
 from domain.game.rules import GameLength, RuleSet
 from domain.game.scoring import standings
@@ -50,19 +51,8 @@ class BotResults:
 def play_series(
     series: Series, matches: int, workers: int
 ) -> Iterator[tuple[int, list[BotResults]]]:
-    """Plays the matches, and yields each one's number of turns and its bots' results."""
-    arguments = [series] * matches, range(matches)
-    if workers == 1:
-        yield from map(_play, *arguments)
-        return
-    # Ctrl-C is for this process alone, which then cancels the matches that have not begun.
-    pool = ProcessPoolExecutor(
-        min(workers, matches), initializer=signal.signal, initargs=(signal.SIGINT, signal.SIG_IGN)
-    )
-    try:
-        yield from pool.map(_play, *arguments)
-    finally:
-        pool.shutdown(cancel_futures=True)
+    """Plays the matches, and yields each one's turns and its bots' results. Raises `BotFailure`."""
+    return in_parallel(partial(_play, series), range(matches), workers)
 
 
 def _play(series: Series, number: int) -> tuple[int, list[BotResults]]:
@@ -71,8 +61,13 @@ def _play(series: Series, number: int) -> tuple[int, list[BotResults]]:
     rng, players = random.Random(key), len(series.bots)
     results = [BotResults() for _ in series.bots]
     seated = [(seat - number) % players for seat in range(players)]
-    strategies = [_timed(strategy(series.bots[bot], rng), results[bot]) for bot in seated]
-    final = play_game(strategies, series.rules, Chance(key, series.length, players))
+    strategies = [_timed(_strategy(series.bots[bot], rng), results[bot]) for bot in seated]
+    if any(map(is_own_bot, series.bots)):
+        random.seed(hashlib.sha256(key).digest())  # so that such a bot repeats its choices too
+    try:
+        final = play_game(strategies, series.rules, Chance(key, series.length, players))
+    except BotFailure as failure:
+        raise BotFailure(f"in match {number + 1}, {failure.message}", failure.details) from None
     ranking = standings(final)
     winners = sum(standing.rank == 1 for standing in ranking)
     for bot, standing in zip(seated, ranking, strict=True):
@@ -81,8 +76,12 @@ def _play(series: Series, number: int) -> tuple[int, list[BotResults]]:
     return final.turn, results
 
 
+def _strategy(name: str, rng: random.Random) -> Strategy:
+    return own_strategy(name) if is_own_bot(name) else strategy(name, rng)
+
+
 def _timed(choose: Strategy, result: BotResults) -> Strategy:
-    def timed(position: Position) -> TurnMove:
+    def timed(position: Position) -> Move:
         start = time.thread_time_ns()
         move = choose(position)
         result.microseconds[(time.thread_time_ns() - start) // 1000] += 1

@@ -9,12 +9,16 @@ from contextlib import closing
 from typing import Any, Final, Self
 
 from ciub.client import documents
+from ciub.client.boards import BOARD_FIELDS, board_of
 from ciub.client.device_flow import print_prompt, token_by_device
 from ciub.client.errors import ClientError, Json, Refused
 from ciub.client.retrying import RetryingTransport
+from ciub.engine import Board
 
 DEFAULT_URL: Final = "http://127.0.0.1:8000"
 _ENDED: Final = ("FINISHED", "CANCELLED")
+# An opponent resigned, or the clock ran out, while a move was being chosen.
+_OVERTAKEN: Final = ("STALE_VERSION", "NOT_YOUR_TURN", "WRONG_STATUS")
 _MUTATION: Final = re.compile(r"\bmutation\b")
 
 
@@ -110,13 +114,7 @@ class Client:
 
         It is applied once, however often it must be sent.
         """
-        input = {_camel_case(name): value for name, value in input.items() if value is not None}
-        variables = {"input": {"requestId": uuid.uuid4().hex, **input}}
-        document = documents.command(mutation, self._fields)
-        match: Json = self._server.request(document, variables, is_repeatable=True)["payload"][
-            "match"
-        ]
-        return match
+        return self._command(mutation, self._fields, input)
 
     # The lobby
 
@@ -164,22 +162,23 @@ class Client:
 
         Given a match and not just its id, it is refused if the position has changed since.
         """
-        input = {
-            "match_id": _id_of(match),
-            "move": move if isinstance(move, str) else move["notation"],
-        }
-        version = None if isinstance(match, str) else match["version"]
-        while True:
+        return self._play(match, move if isinstance(move, str) else move["notation"], self._fields)
+
+    def play_turn(self, match: Json | str, choose: Callable[[Board], str]) -> Json:
+        """Plays the moves that `choose` returns for as long as it is your turn.
+
+        It returns the match as it is then. `ciub simulate` plays the same function offline.
+        """
+        fields = f"{self._fields} {BOARD_FIELDS}"
+        now = self._match(match, fields)
+        while self.is_my_turn(now):
             try:
-                return self.command("playMove", expected_version=version, **input)
+                now = self._play(now, choose(board_of(now)), fields)
             except Refused as refusal:
-                if refusal.code != "STALE_VERSION":
+                if refusal.code not in _OVERTAKEN or refusal.match is None:
                     raise
-                # A restarted server gives a fresh clock: a new version, but the same position.
-                now = self.execute(documents.EVENT_TYPES, id=_id_of(match), after=version)["match"]
-                if {event["__typename"] for event in now["events"]} != {"ClockRestarted"}:
-                    raise
-                version = now["version"]
+                now = refusal.match
+        return now
 
     def turns(self, match: Json | str | None = None) -> Generator[Json, None, None]:
         """The match, once at each of your turns and once when it has ended.
@@ -210,6 +209,30 @@ class Client:
         If the server loses events, those that take their place come under the same versions.
         """
         return self.subscribe(documents.events(fields), id=_id_of(match), after=after)
+
+    def _command(self, mutation: str, fields: str, input: Json) -> Json:
+        input = {_camel_case(name): value for name, value in input.items() if value is not None}
+        variables = {"input": {"requestId": uuid.uuid4().hex, **input}}
+        data = self._server.request(
+            documents.command(mutation, fields), variables, is_repeatable=True
+        )
+        match: Json = data["payload"]["match"]
+        return match
+
+    def _play(self, match: Json | str, move: str, fields: str) -> Json:
+        version = None if isinstance(match, str) else match["version"]
+        while True:
+            input = {"match_id": _id_of(match), "move": move, "expected_version": version}
+            try:
+                return self._command("playMove", fields, input)
+            except Refused as refusal:
+                if refusal.code != "STALE_VERSION":
+                    raise
+                # A restarted server gives a fresh clock: a new version, but the same position.
+                now = self.execute(documents.EVENT_TYPES, id=_id_of(match), after=version)["match"]
+                if {event["__typename"] for event in now["events"]} != {"ClockRestarted"}:
+                    raise
+                version = now["version"]
 
     def _match(self, match: Json | str, fields: str) -> Json:
         found: Json | None = self.execute(documents.match(fields), id=_id_of(match))["match"]

@@ -62,6 +62,21 @@ class RetryingTransport:
     def download(self, path: str, limit: int) -> tuple[int, bytes]:
         return self._until_answered(partial(self._transport.download, path, limit))
 
+    def lines(self, path: Callable[[], str], limit: int) -> Generator[bytes, None, None]:
+        """The lines of a stream, until an answer is empty. `path` says where to go on from."""
+        backoff = Backoff(self.retry_seconds, self._transport.closed)
+        while not self._transport.closed.is_set():
+            line = None
+            try:
+                with closing(self._transport.lines(path(), limit)) as lines:
+                    for line in lines:
+                        yield line
+                        backoff = Backoff(self.retry_seconds, self._transport.closed)
+                if line is None:
+                    return
+            except RetryableFailure as failure:
+                backoff.wait_after(failure.error)
+
     def subscribe(self, document: str, variables: Json) -> Generator[Json, None, None]:
         """The values of `follow`, without its lulls and socket numbers."""
         with closing(self.follow(document, variables)) as received:

@@ -2,8 +2,8 @@
 
 import json
 import threading
-from collections.abc import Generator
-from contextlib import suppress
+from collections.abc import Generator, Iterator
+from contextlib import contextmanager, suppress
 from functools import cache
 from typing import Final
 from urllib.parse import urlencode
@@ -64,18 +64,31 @@ class Transport:
     def download(self, path: str, limit: int) -> tuple[int, bytes]:
         """The status and body of a route's answer. It stops reading soon after `limit` bytes."""
         body = bytearray()
-        try:
-            with self._http.stream("GET", self.base + path, follow_redirects=True) as response:
-                status = response.status_code
-                if status == httpx.codes.TOO_MANY_REQUESTS or response.is_server_error:
-                    raise self._failure_of(status, response.headers.get("retry-after"))
-                for chunk in response.iter_bytes():
-                    body += chunk
-                    if len(body) > limit:
-                        break
-        except (httpx.RequestError, httpx.InvalidURL, UnicodeError) as error:
-            raise outage(self.url, str(error) or type(error).__name__) from None
-        return status, bytes(body)
+        with self._getting(path) as response:
+            for chunk in response.iter_bytes():
+                body += chunk
+                if len(body) > limit:
+                    break
+        return response.status_code, bytes(body)
+
+    def lines(self, path: str, limit: int) -> Generator[bytes, None, None]:
+        """The lines of a route's answer as they come, each of at most `limit` bytes."""
+        with self._getting(path) as response:
+            if response.status_code == httpx.codes.BAD_REQUEST:
+                raise ClientError("INVALID_INPUT", next(response.iter_text(500), "").strip())
+            if response.status_code != httpx.codes.OK:
+                raise ClientError("NOT_FOUND", f"HTTP {response.status_code}")
+            unfinished = bytearray()
+            for chunk in response.iter_bytes():
+                *endings, start = chunk.split(b"\n")
+                for ending in endings:
+                    yield bytes(unfinished + ending)
+                    unfinished.clear()
+                unfinished += start
+                if len(unfinished) > limit:
+                    raise wrong_address(self.url, f"a line has more than {limit:,} bytes")
+            if unfinished:
+                raise outage(self.url, "an answer stopped in the midst of a line")
 
     def listen(self, request: Json, token: str | None) -> Generator[Json | None, None, None]:
         """The field's values until the server completes it, and None for each lull in between."""
@@ -109,6 +122,17 @@ class Transport:
         for socket in self._sockets.copy():
             socket.close()
         self._http.close()
+
+    @contextmanager
+    def _getting(self, path: str) -> Iterator[httpx.Response]:
+        try:
+            with self._http.stream("GET", self.base + path, follow_redirects=True) as response:
+                status = response.status_code
+                if status == httpx.codes.TOO_MANY_REQUESTS or response.is_server_error:
+                    raise self._failure_of(status, response.headers.get("retry-after"))
+                yield response
+        except (httpx.RequestError, httpx.InvalidURL, UnicodeError) as error:
+            raise outage(self.url, str(error) or type(error).__name__) from None
 
     def _send(self, url: str, body: str, headers: dict[str, str]) -> tuple[httpx.Response, Json]:
         try:

@@ -7,12 +7,12 @@ from typing import Final, NamedTuple
 from cachetools import LRUCache
 from msgspec.structs import asdict
 
-from api.rankings.results import result_cursor
 from api.services import Services
 from domain.game.events import MatchFinished, TurnStarted
 from domain.match.events import MatchCancelled, MatchCreated, MatchStarted
 from domain.match.ids import MatchId, PlayerId
 from domain.match.state import Match, MatchStatus
+from infra.cursors import result_cursor
 from infra.errors import NeedsNewerRelease
 from infra.event_log import LoggedEntry
 from infra.live.reactor import Reactor

@@ -8,14 +8,14 @@ from typing import Final, TypeAlias
 from domain.bots.choose import choose_move, legal_or_fallback
 from domain.game.chance import Chance
 from domain.game.evolve import evolve
-from domain.game.moves import TurnMove
+from domain.game.moves import Move
 from domain.game.position import Position
 from domain.game.rules import RuleSet
 from domain.game.setup import first_turn, lay_out
 from domain.match.options import BotLevel
 from domain.match.versions import current_rulebook
 
-Strategy: TypeAlias = Callable[[Position], TurnMove]
+Strategy: TypeAlias = Callable[[Position], Move]
 
 RANDOM: Final = "RANDOM"
 STRATEGY_NAMES: Final = (RANDOM, *(level.value for level in BotLevel))

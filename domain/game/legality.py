@@ -58,11 +58,11 @@ def _roll(position: Position, move: moves.Roll) -> Objection:
     if not position.has_rolled:
         return None
     if position.rules is RuleSet.STANDARD:
-        return None if position.kept_since_roll else Refused(Reason.KEEP_BEFORE_ROLL)
+        return None if position.has_earned_roll else Refused(Reason.KEEP_BEFORE_ROLL)
     for die in position.player.hand:
         if die.face is Face.SKULL:
             return Refused(Reason.SKULL_IN_HAND, die=die.code)
-    if not (position.kept_since_roll or position.swapped_since_roll):
+    if not position.has_earned_roll:
         return Refused(Reason.KEEP_OR_SWAP_BEFORE_ROLL)
     return None
 

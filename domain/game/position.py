@@ -74,6 +74,11 @@ class Position(Value, frozen=True):
         return self.seats[self.mover]
 
     @property
+    def has_earned_roll(self) -> bool:
+        """Whether a die went to the tray since the last roll, or under DESIGNER was swapped."""
+        return self.kept_since_roll or (self.swapped_since_roll and self.rules is RuleSet.DESIGNER)
+
+    @property
     def displayed(self) -> tuple[CardCode, ...]:
         return self.bottom_row + self.top_row
 

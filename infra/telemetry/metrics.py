@@ -21,6 +21,8 @@ OPERATION_SECONDS: Final = Histogram(
 )
 READS_SHED: Final = Counter("ciub_reads_shed", "Reads refused for a full queue.", ["queue"])
 WORKER_SECONDS: Final = Counter("ciub_worker_seconds", "CPU time of jobs in worker processes.")
+ANALYSES: Final = Counter("ciub_analyses", "Matches that this process analysed.")
+RECORDS_STREAMED: Final = Counter("ciub_records_streamed", "Lines of /records.ndjson.")
 PROJECTION_LAG: Final = Gauge(
     "ciub_projection_lag", "Positions in the log that a projection has yet to read.", ["projection"]
 )

@@ -22,6 +22,9 @@ spec:
           - path: /matches
             pathType: Prefix
             backend: {service: {name: ciub, port: {name: http}}}
+          - path: /records.ndjson
+            pathType: Prefix
+            backend: {service: {name: ciub, port: {name: http}}}
           - path: /web
             pathType: Prefix
             backend: {service: {name: ciub, port: {name: http}}}

@@ -2,23 +2,95 @@
 
 import json
 import re
+from collections.abc import Iterable, Iterator
+from pathlib import Path
 
 import click
+import msgspec
+from tqdm import tqdm
 
+from ciub.cli.all_records import all_records
 from ciub.cli.options import database_option
+from ciub.cli.parallel import cores, in_parallel
 from ciub.cli.record_sources import fetch_record, record_server_option
+from ciub.record_files import RecordLine
+from ciub.tables.rows import rows_of
+from domain.printable import printable
+from domain.record.reader import UnreadableRecord
 
 
 @click.command()
-@click.argument("match_id")
+@click.argument("match_id", required=False)
+@click.option("--all", "is_all", is_flag=True, help="Every finished match, one a line.")
+@click.option("--after", metavar="CURSOR", help="With --all: only the results after this one.")
+@click.option(
+    "--parquet",
+    metavar="DIR",
+    type=click.Path(file_okay=False, path_type=Path),
+    help="With --all: write five Parquet tables to this folder instead.",
+)
 @database_option
 @record_server_option
-def export(match_id: str, database_url: str, server_url: str | None) -> None:
-    """Print a match's record as JSON."""
-    click.echo(_in_ascii(fetch_record(match_id, database_url, server_url)))
+def export(
+    match_id: str | None,
+    is_all: bool,
+    after: str | None,
+    parquet: Path | None,
+    database_url: str,
+    server_url: str | None,
+) -> None:
+    """Print a match's record as JSON, or with --all those of all finished matches."""
+    if is_all == (match_id is not None):
+        raise click.UsageError("give either a match's id or --all")
+    if match_id is not None:
+        if after or parquet:
+            raise click.UsageError("--after and --parquet go with --all")
+        click.echo(_in_ascii(fetch_record(match_id, database_url, server_url)))
+        return
+    progress = _Progress((after or "").strip() or None)
+    lines = progress.counting(all_records(database_url, server_url, progress.cursor))
+    if parquet:
+        _write_tables(lines, parquet)
+    else:
+        for line in lines:
+            click.echo(_in_ascii(msgspec.json.encode(line)))
+    click.echo(progress, err=True)
+
+
+class _Progress:
+    """How many matches have passed, and the cursor of the last."""
+
+    def __init__(self, cursor: str | None) -> None:
+        self.count, self.cursor = 0, cursor
+
+    def counting(self, lines: Iterable[RecordLine]) -> Iterator[RecordLine]:
+        for line in tqdm(lines, unit=" matches", disable=None, leave=False):
+            self.count, self.cursor = self.count + 1, line.cursor
+            yield line
+
+    def __str__(self) -> str:
+        later = f" For later ones, add --after {printable(self.cursor)}" if self.cursor else ""
+        return f"Exported {self.count:,} match{'' if self.count == 1 else 'es'}.{later}"
+
+
+def _write_tables(lines: Iterable[RecordLine], folder: Path) -> None:
+    try:
+        from ciub.tables.parquet import write_tables
+    except ImportError:
+        raise click.ClickException("--parquet needs pyarrow: pip install 'ciub[parquet]'") from None
+    try:
+        write_tables(in_parallel(rows_of, lines, cores()), folder)
+    except OSError as error:
+        raise click.ClickException(
+            printable(f"cannot write to {folder}: {error.strerror or error}")
+        ) from None
+    except UnreadableRecord as error:
+        raise click.ClickException(printable(f"{error}; nothing was written")) from None
 
 
 def _in_ascii(record: bytes) -> bytes:
     """The same JSON, in a form that survives a shell that re-encodes what it redirects."""
+    if record.isascii():
+        return record
     text = record.decode(errors="replace")
     return re.sub(r"[^\0-~]+", lambda found: json.dumps(found[0])[1:-1], text).encode()

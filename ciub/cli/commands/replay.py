@@ -1,19 +1,17 @@
 """`ciub replay`"""
 
 from collections.abc import Iterable, Sequence
-from pathlib import Path
 
 import click
 
 from ciub.cli.match_text import snapshot, transcript
 from ciub.cli.options import database_option
-from ciub.cli.record_sources import fetch_record, read_file, record_server_option
+from ciub.cli.record_sources import find_record, record_server_option
 from domain.match import evolve
 from domain.match.entry import Entry, decode_entry
 from domain.printable import printable
 from domain.record.reader import UnreadableRecord, read_record
 from domain.record.verification import Outcome, verify_record
-from infra.ids import parse_match_id
 
 
 @click.command()
@@ -34,8 +32,7 @@ def replay(source: str, version: int | None, database_url: str, server_url: str 
     printed only as far as its first bad event.
     """
     try:
-        is_id = parse_match_id(source) and not Path(source).is_file()
-        raw = fetch_record(source, database_url, server_url) if is_id else read_file(source)
+        raw = find_record(source, database_url, server_url)
         events = read_record(raw).events
     except UnreadableRecord as error:
         raise click.ClickException(printable(f"{source}: {error}")) from None

@@ -1,16 +1,17 @@
 """`ciub verify`"""
 
 import re
+import sys
+from collections import Counter
 from collections.abc import Iterable
 from typing import Final
 
 import click
+from tqdm import tqdm
 
+from ciub.cli.examining import Examiner
 from ciub.cli.findings import Finding
-from ciub.cli.record_sources import read_file
-from domain.match.entry import Entry
-from domain.record.reader import UnreadableRecord
-from domain.record.verification import Outcome, Verdict, examine_record
+from domain.record.verification import Outcome
 
 # With several files, the status is that of the first of these outcomes that occurs.
 EXIT_STATUS: Final = {
@@ -57,8 +58,9 @@ def verify(
 ) -> None:
     """Check records: the hash chain, every shuffle and throw, every move and the result.
 
-    It needs no server and no database. A FILE of - is standard input. With --receipt, it also says
-    who vouches for each record, and whether the signed statements agree.
+    It needs no server and no database. A FILE holds one record, or all that ciub export --all
+    wrote, and may be gzipped; - is standard input. With --receipt, it also says who vouches for
+    each record, and whether the signed statements agree.
 
     The exit status is 0 if every record is complete and true, 1 if one is false, 2 if one cannot be
     read, and 3 if a match is unfinished.
@@ -67,21 +69,22 @@ def verify(
         raise click.UsageError("Missing argument 'FILE...'.")
     if bool(receipts) != bool(keys or server):
         raise click.UsageError("--receipt and either --keys or --server go together")
-    records = ((name, *_examine(name, commitment, head)) for name in files)
-    findings: Iterable[Finding] = (Finding(name, verdict) for name, verdict, _ in records)
+    records = Examiner(commitment, head, keeps_entries=bool(receipts)).examine_all(files)
+    findings: Iterable[Finding] = (finding for finding, _ in records)
     if receipts:
         from ciub.cli.receipts import findings_with_receipts  # so that the rest starts quickly
 
         findings = findings_with_receipts(records, receipts, keys, server)
-    outcomes = set()
-    for finding in findings:
-        outcomes.add(finding.verdict.outcome)
+    outcomes: Counter[Outcome] = Counter()
+    has_lines = False
+    # On a terminal, the findings themselves show the progress.
+    for finding in tqdm(
+        findings, unit=" records", disable=sys.stdout.isatty() or None, leave=False, delay=1
+    ):
+        outcomes[finding.verdict.outcome] += 1
+        has_lines |= finding.line is not None
         click.echo(finding.as_json() if as_json else finding.as_text())
+    if has_lines:
+        counts = (f"{outcomes[each]:,} {each}" for each in Outcome if outcomes[each])
+        click.echo(f"In all: {', '.join(counts)}", err=True)
     raise click.exceptions.Exit(next(s for each, s in EXIT_STATUS.items() if each in outcomes))
-
-
-def _examine(name: str, commitment: str | None, head: str | None) -> tuple[Verdict, list[Entry]]:
-    try:
-        return examine_record(read_file(name), commitment=commitment, head=head)
-    except UnreadableRecord as error:
-        return Verdict(Outcome.UNREADABLE, str(error)), []

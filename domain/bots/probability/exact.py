@@ -65,8 +65,7 @@ def exact_chance(position: Position, card: CardCode) -> float | None:
     if not position.has_rolled:
         stage, dice = _Stage.THROWING, [(die.color, _BLANK) for die in hand]
     else:
-        swapped = position.swapped_since_roll and position.rules is RuleSet.DESIGNER
-        stage = _Stage.MAY_ROLL if position.kept_since_roll or swapped else _Stage.MUST_EARN_A_ROLL
+        stage = _Stage.MAY_ROLL if position.has_earned_roll else _Stage.MUST_EARN_A_ROLL
         dice = [(die.color, _shown(die)) for die in hand]
     supply = [(color, position.supply.count(color)) for color in COLORS]
     scarce = tuple((color, left) for color, left in supply if left < len(hand))

@@ -74,19 +74,17 @@ class _Draft(NamedTuple):
 
 
 class RollPlanner:
-    """Finds the best moves before the next roll, in a position where the active seat has rolled."""
+    """Finds the best moves before the active seat's next roll."""
 
     def __init__(self, position: Position) -> None:
         self._rules = position.rules
         self._swaps_join = position.rules is RuleSet.DESIGNER
         self._swap_targets = [color for color in SWAP_TARGETS if position.supply.count(color)]
         self._trades = position.player.tray.count(Face.TRADE)
-        self._may_roll = position.kept_since_roll or (
-            self._swaps_join and position.swapped_since_roll
-        )
+        self._may_roll = position.has_earned_roll
         hand = []
         for die in position.player.hand:
-            sits_out = die.status is DieStatus.INACTIVE and not self._swaps_join
+            sits_out = not (die.face or self._swaps_join) and position.has_rolled
             share = 0 if sits_out or die.face is Face.SKULL else ONE[die.color]
             hand.append(_Held(die.code, die.color, die.face, share))
         self._hand = tuple(hand)
@@ -96,11 +94,20 @@ class RollPlanner:
             if die.face is Face.REROLL and die.status is DieStatus.ACTIVE
         ]
 
-    def best(self, aims: Iterable[tuple[Goal, Stakes]]) -> Plan:
-        """The best plan for any of the aims. Rerolls are looked into only for the winning one."""
+    def best(self, aims: Iterable[tuple[Goal, Stakes]], *, with_rerolls: bool = True) -> Plan:
+        """The best plan for any of the aims. Rerolls are looked into only for the winning one.
+
+        The seat must have rolled.
+        """
         plans = [(self._climb(goal, self._hand, stakes), stakes) for goal, stakes in aims]
         plan, stakes = max(plans, key=lambda each: each[0].worth)
-        return self._with_reroll(plan, stakes) if self._rerolls else plan
+        return self._with_reroll(plan, stakes) if with_rerolls and self._rerolls else plan
+
+    def worth_of_rolling(self, aims: Iterable[tuple[Goal, Stakes]]) -> float:
+        """What rolling now is worth, for the best of the aims."""
+        pool = sum([die.share for die in self._hand])
+        drafts = ((_Draft(goal, self._hand, pool, True, self._trades), s) for goal, s in aims)
+        return max(self._worth(draft, stakes) for draft, stakes in drafts)
 
     def _with_reroll(self, best: Plan, stakes: Stakes) -> Plan:
         """The plan, or a reroll if that is worth more on average."""

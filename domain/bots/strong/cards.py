@@ -43,10 +43,10 @@ def claim(position: Position) -> moves.Claim | None:
     )
     if card is None:
         return None
-    return moves.Claim(card, _promotion(position, card) if position.pile_size else None)
+    return moves.Claim(card, promotion(position, card) if position.pile_size else None)
 
 
-def _promotion(position: Position, claimed: CardCode) -> CardCode:
+def promotion(position: Position, claimed: CardCode) -> CardCode:
     """The top-row card whose promotion favours the active seat most over its opponents."""
     row = [card for card in position.bottom_row if card != claimed]
     five = best_five(Outlook.of_mover(position, row), pool_of(position.player.dice))

@@ -8,9 +8,10 @@ spec:
     - {namespace: gateway, name: public, sectionName: https}
   hostnames: [replaced-by-the-managed-overlays-host]
   rules:
-    # Subscriptions last as long as they like. Envoy, for one, would end a response after 15 s.
+    # Streams last as long as they like. Envoy, for one, would end a response after 15 s.
     - matches:
         - path: {type: PathPrefix, value: /graphql}
+        - path: {type: PathPrefix, value: /records.ndjson}
       timeouts: {request: 0s}
       backendRefs: [{name: ciub, port: 80}]
     # The page and the downloads.

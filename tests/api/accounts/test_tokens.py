@@ -1,8 +1,8 @@
 from datetime import UTC, datetime, timedelta
 
-from api.common.paging import encode_cursor
 from api.limits.limits import Limits
 from infra.accounts import viewers
+from infra.cursors import encode_cursor
 from tests.support.accounts import name_of, new_token, refusal
 from tests.support.waiting import eventually
 

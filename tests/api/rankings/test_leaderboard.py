@@ -2,7 +2,7 @@ from datetime import UTC, datetime
 
 import pytest
 
-from api.common.paging import encode_cursor
+from infra.cursors import encode_cursor
 from tests.support.recount import pages
 from tests.support.results import resigned
 from tests.support.waiting import eventually

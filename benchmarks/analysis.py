@@ -1,0 +1,87 @@
+"""Whether the analysis tells luck from skill: python -m benchmarks.analysis [MATCHES]"""
+
+import math
+import random
+import sys
+import time
+from collections import defaultdict
+from datetime import UTC, datetime
+from statistics import correlation, fmean, median, stdev, variance
+from typing import NamedTuple
+
+from ciub.cli.demo_matches import DemoMatch
+from ciub.cli.parallel import cores, in_parallel
+from domain.analysis.analysis import SeatAnalysis
+from domain.analysis.review import analyse
+from domain.bots.self_play import STRATEGY_NAMES, strategy
+from domain.game.rules import RuleSet
+from domain.match import commands
+from domain.match.options import Options
+
+# Each pairing's share of MATCHES.
+PAIRINGS = {
+    ("STRONG", "STRONG"): 1,
+    ("MEDIUM", "MEDIUM"): 1,
+    ("STRONG", "MEDIUM"): 1 / 4,
+    ("MEDIUM", "EASY"): 1 / 8,
+    ("MEDIUM", "RANDOM"): 1 / 8,
+}
+
+
+class Played(NamedTuple):
+    margin: int
+    seats: tuple[SeatAnalysis, ...]
+    seconds: float
+
+    @property
+    def luck(self) -> float:
+        return self.seats[0].luck - self.seats[1].luck
+
+
+def play(job: tuple[RuleSet, tuple[str, str], int]) -> Played:
+    rules, bots, _ = job
+    rng, now = random.Random(repr(job)), datetime.now(UTC)
+    demo = DemoMatch("0", Options(max_players=2, rules=rules, auto_start=True), now, rng)
+    demo.send("1", commands.Join(), now)
+    strategies = [strategy(bot, rng) for bot in bots]
+    while not demo.match.has_ended:
+        position = demo.match.position
+        demo.send(
+            str(position.mover), commands.Play(str(strategies[position.mover](position))), now
+        )
+    first, second = demo.match.position.seats
+    began = time.process_time()
+    return Played(
+        first.points - second.points, analyse(demo.entries).seats, time.process_time() - began
+    )
+
+
+def report(rules: RuleSet, matches: int) -> None:
+    seats = defaultdict(list)
+    print(f"\n{rules}\n\n| pairing | matches | correlation | matches saved | CPU: median, most |")
+    for bots, share in PAIRINGS.items():
+        jobs = [(rules, bots, number) for number in range(max(int(matches * share), 3))]
+        played = list(in_parallel(play, jobs, cores()))
+        for each in played:
+            for bot, seat in zip(bots, each.seats, strict=True):
+                seats[bot].append(seat)
+        margins, lucks = [each.margin for each in played], [each.luck for each in played]
+        # The matches that it takes to tell two bots apart go with the margin's variance.
+        saved = 1 - variance(each.margin - each.luck for each in played) / variance(margins)
+        seconds = [each.seconds for each in played]
+        explained = f"{correlation(lucks, margins):.3f} | {saved:.0%}"
+        cost = f"{median(seconds):.2f} s, {max(seconds):.1f} s"
+        print(f"| {', '.join(bots)} | {len(played)} | {explained} | {cost} |", flush=True)
+    print("\n| bot | seats | mean luck | in standard errors | loss a turn |")
+    for bot in STRATEGY_NAMES:
+        lucks = [seat.luck for seat in seats[bot]]
+        errors = fmean(lucks) / (stdev(lucks) / math.sqrt(len(lucks)))
+        loss = fmean(turn.loss for seat in seats[bot] for turn in seat.turns)
+        print(
+            f"| {bot} | {len(lucks)} | {fmean(lucks):.2f} | {errors:.1f} | {loss:.2f} |", flush=True
+        )
+
+
+if __name__ == "__main__":
+    for rule_set in RuleSet:
+        report(rule_set, int(sys.argv[1]) if len(sys.argv) > 1 else 400)

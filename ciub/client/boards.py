@@ -1,0 +1,55 @@
+"""Making the engine's `Board` from what a server says of a match in play."""
+
+from typing import Final
+
+from ciub.client.errors import Json
+from ciub.engine import Board
+from domain.game.dice import Die, DieStatus, Face
+from domain.game.position import Position, Seat
+from domain.game.rules import Phase, RuleSet
+from domain.game.supply import Supply
+from domain.match.versions import current_rulebook
+
+BOARD_FIELDS: Final = """
+    rules
+    board {
+        phase isLastTurn pileSize opusMagnumSeat hasRolled hasEarnedRoll hasClaimed
+        topRow { card { code } markedBy }
+        bottomRow { card { code } markedBy }
+        seats { number points hasLeft cards { code } dice { code status face } }
+    }
+"""
+
+
+def board_of(match: Json) -> Board:
+    board = match["board"]
+    markers = {
+        each["markedBy"]: each["card"]["code"] for each in board["topRow"] + board["bottomRow"]
+    }
+    seats = tuple(_seat(seat, markers.get(seat["number"])) for seat in board["seats"])
+    position = Position(
+        rules=RuleSet(match["rules"]),
+        seats=seats,
+        supply=Supply.full().minus(die.code for seat in seats for die in seat.dice),
+        top_row=tuple(each["card"]["code"] for each in board["topRow"]),
+        bottom_row=tuple(each["card"]["code"] for each in board["bottomRow"]),
+        pile_size=board["pileSize"],
+        turn=board["turn"],
+        active_seat=board["activeSeat"],
+        phase=Phase(board["phase"]),
+        is_last_turn=board["isLastTurn"],
+        has_rolled=board["hasRolled"],
+        kept_since_roll=board["hasEarnedRoll"],
+        has_claimed=board["hasClaimed"],
+        opus_magnum_seat=board["opusMagnumSeat"],
+        departed=tuple(seat["number"] for seat in board["seats"] if seat["hasLeft"]),
+    )
+    return Board(position, current_rulebook())
+
+
+def _seat(seat: Json, marker: str | None) -> Seat:
+    dice = [
+        Die(die["code"], DieStatus(die["status"]), die["face"] and Face[die["face"]])
+        for die in seat["dice"]
+    ]
+    return Seat(tuple(dice), tuple(card["code"] for card in seat["cards"]), seat["points"], marker)

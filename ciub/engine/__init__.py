@@ -1,0 +1,7 @@
+"""Playing without a server. It imports only the domain; its public names are those of `ciub`."""
+
+from ciub.engine.board import Board
+from ciub.engine.errors import IllegalMoveError
+from ciub.engine.game import Game
+
+__all__ = ["Board", "Game", "IllegalMoveError"]

@@ -1,0 +1,70 @@
+"""A whole game, with its dice and its pile."""
+
+import hashlib
+import secrets
+from functools import reduce
+from typing import Literal
+
+from ciub.engine.board import Board
+from ciub.engine.errors import IllegalMoveError, refusals_as_illegal_moves
+from domain.game.chance import Chance
+from domain.game.evolve import evolve
+from domain.game.notation import parse_move
+from domain.game.rules import MAX_PLAYERS, MIN_PLAYERS, GameLength, RuleSet
+from domain.game.setup import first_turn, lay_out
+from domain.match.versions import current_rulebook
+
+
+class Game:
+    """A game under the server's own rules. The same `seed` and moves give the same dice."""
+
+    def __init__(
+        self,
+        players: int = 2,
+        *,
+        seed: int | None = None,
+        rules: Literal["STANDARD", "DESIGNER"] = "STANDARD",
+        length: Literal["NORMAL", "SHORT"] = "NORMAL",
+    ) -> None:
+        if not MIN_PLAYERS <= players <= MAX_PLAYERS:
+            raise ValueError(f"a game needs {MIN_PLAYERS} to {MAX_PLAYERS} players, not {players}")
+        key = secrets.token_bytes() if seed is None else hashlib.sha256(f"{seed}".encode()).digest()
+        self._chance = Chance(key, GameLength(length.upper()), players)
+        self._rulebook, rule_set = current_rulebook(), RuleSet(rules.upper())
+        setup = self._rulebook.set_up(rule_set, self._chance)
+        self._positions = [evolve(lay_out(rule_set, setup), first_turn(setup))]
+        self._moves: list[str] = []
+
+    @property
+    def board(self) -> Board:
+        """The present position."""
+        return Board(self._positions[-1], self._rulebook)
+
+    @property
+    def legal_moves(self) -> list[str]:
+        return self.board.legal_moves
+
+    @property
+    def move_stack(self) -> list[str]:
+        """The moves so far, each in its standard notation."""
+        return self._moves.copy()
+
+    def push(self, move: str) -> None:
+        """Makes a move for the active seat. Raises `IllegalMoveError`."""
+        position = self._positions[-1]
+        if position.is_over:
+            raise IllegalMoveError("the game is over")
+        with refusals_as_illegal_moves():
+            parsed = parse_move(move)
+            events = self._rulebook.decide(position, position.mover, parsed, self._chance)
+        self._positions.append(reduce(evolve, events, position))
+        self._moves.append(str(parsed))
+
+    def pop(self) -> str:
+        """Takes the last move back, and returns it. Raises `IndexError` if there is none."""
+        move = self._moves.pop()
+        self._positions.pop()
+        return move
+
+    def is_game_over(self) -> bool:
+        return self._positions[-1].is_over

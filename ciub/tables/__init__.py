@@ -1,0 +1,1 @@
+"""Matches as flat tables, for analysts. docs/data.md describes the columns."""

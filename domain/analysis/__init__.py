@@ -1,0 +1,1 @@
+"""Telling luck from skill in a finished match. docs/analysis.md explains the method."""

@@ -1,0 +1,78 @@
+"""Finished matches as the lines of /records.ndjson, read many times faster than event by event."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from typing import Final
+
+import msgspec
+from sqlalchemy import text
+
+from domain.game.events import MatchFinished
+from domain.match.entry import UnreadableEntry, decode_entry
+from domain.match.event_types import stored_names
+from domain.match.events import MatchCreated, MatchStarted
+from domain.match.ids import MatchId
+from domain.reasons import Reason
+from domain.record.record import record_of
+from domain.refusals import Refused
+from infra.cursors import result_cursor
+from infra.errors import DamagedMatch
+from infra.event_log.events_table import TABLE
+from infra.store import Store
+
+_PAGE: Final = 200
+
+_HEADER_TYPES: Final = ", ".join(
+    f"'{name}'"
+    for each in (MatchCreated, MatchStarted, MatchFinished)
+    for name in stored_names(each)
+)
+_OF_MATCH: Final = "WHERE originator_id = :id"
+_HEADER_ROWS: Final = f"FILTER (WHERE topic IN ({_HEADER_TYPES}))"
+_IS_WHOLE: Final = "count(state) = max(originator_version)"
+# The database joins the events, so that no Python object is made for each.
+_IN_SQLITE: Final = text(
+    f"SELECT CAST(group_concat(state) AS BLOB), CAST(group_concat(state) {_HEADER_ROWS} AS BLOB), "
+    f"{_IS_WHOLE} FROM (SELECT * FROM {TABLE} {_OF_MATCH} ORDER BY originator_version)"
+)
+_JOINED: Final = "string_agg(state, ',' ORDER BY originator_version)"
+_IN_POSTGRES: Final = text(
+    f"SELECT {_JOINED}, {_JOINED} {_HEADER_ROWS}, {_IS_WHOLE} FROM {TABLE} {_OF_MATCH}"
+)
+
+_split: Final = msgspec.json.Decoder(list[msgspec.Raw]).decode
+
+
+def record_line(store: Store, match_id: MatchId) -> bytes | None:
+    """A finished match's cursor and record, or None if it is damaged. It blocks.
+
+    Raises `NeedsNewerRelease`, since a reader who went past such a match would never see it.
+    """
+    with suppress(DamagedMatch), store.log.examining(match_id):
+        record = _record(store, match_id).replace(b"\n", b" ").replace(b"\r", b" ")
+        return b'{"cursor":"%b","record":%b}\n' % (result_cursor(match_id).encode(), record)
+    return None
+
+
+def results_after(store: Store, last: MatchId | None) -> Iterator[MatchId]:
+    """The finished matches in the order of the log, for a reader without the read models."""
+    log = store.log
+    position = log.last_position(last) if last else 0
+    if position is None:
+        raise Refused(Reason.UNKNOWN_RESULT_CURSOR)
+    end = log.head()
+    while rows := log.tail_rows(position, _PAGE, [MatchFinished], end):
+        yield from (row.match_id for _, row in rows if row.type in stored_names(MatchFinished))
+        position = rows[-1][0]
+
+
+def _record(store: Store, match_id: MatchId) -> bytes:
+    query = _IN_SQLITE if store.database.is_sqlite else _IN_POSTGRES
+    with store.database.reading() as connection:
+        events, header, is_whole = connection.execute(query, {"id": match_id}).one()
+    if not is_whole:
+        raise UnreadableEntry("an event is missing")
+    entries = [decode_entry(each) for each in _split(b"[%b]" % header)]
+    # Skipping through the JSON shows that a damaged row cannot spoil the line.
+    listed = msgspec.json.decode(b"[%b]" % events, type=msgspec.Raw)
+    return msgspec.json.encode(record_of(entries, listed))  # type: ignore[arg-type]
