@@ -4,6 +4,8 @@ from collections.abc import Callable, Coroutine, Hashable, Sequence
 from functools import partial
 from typing import Any, TypeVar
 
+from domain.analysis.analysis import Analysis
+from domain.analysis.review import JudgedTurn
 from domain.game.position import Position
 from domain.match.ids import MatchId
 from domain.match.state import Match
@@ -12,7 +14,9 @@ from domain.record.verdict import Verdict
 from domain.record.verification import verify_entries
 from infra.scheduling.heavy_lane import HeavyLane
 from infra.store import Store
+from infra.telemetry import metrics
 from projections import replays
+from projections.analyses import store_analysis, stored_analysis
 from projections.replays import PastMatch
 from projections.statistics.summary import SeatSummary
 
@@ -44,6 +48,17 @@ class MatchFacts:
             match, "verdict", partial(self._from_events, match.id, verify_entries)
         )
 
+    async def analysis(self, match: Match) -> Analysis:
+        """A finished match's analysis. The first to ask has it computed, a slice a turn."""
+        self._store.log.set_aside.check(match.id)
+        found: Analysis | list[JudgedTurn] = (
+            await stored_analysis(self._store.database, match) or []
+        )
+        while not isinstance(found, Analysis):
+            job = partial(self._analyse_further, match, found)
+            found = await self._once(match, ("analysis", len(found)), job)
+        return found
+
     async def advice(
         self, question: Callable[[Position], T], position: Position, key: Hashable
     ) -> T:
@@ -57,6 +72,16 @@ class MatchFacts:
         if not await database.in_reader(partial(log.rows, match_id, limit=1)):
             return None
         return await self._lane.run(partial(self._from_events, match_id, build_record))
+
+    async def _analyse_further(
+        self, match: Match, judged: list[JudgedTurn]
+    ) -> Analysis | list[JudgedTurn]:
+        work = partial(replays.analyse_further, match.version, judged)
+        found = await self._from_events(match.id, work)
+        if isinstance(found, Analysis):
+            metrics.ANALYSES.inc()
+            await store_analysis(self._store.database, match, found)
+        return found
 
     async def _once(
         self, match: Match, fact: Hashable, job: Callable[[], Coroutine[Any, Any, T]]

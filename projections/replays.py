@@ -1,12 +1,17 @@
 """Answers from a match's stored events. They run in worker processes, so they import little."""
 
+import time
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Final, NamedTuple
 
+from domain.analysis.analysis import Analysis
+from domain.analysis.review import JudgedTurn, Review
 from domain.match.entry import Entry, UnreadableEntry, decode_entry
 from domain.match.evolve import replay
 from domain.match.state import Match
 from projections.statistics.summary import SeatSummary, summarize
+
+ANALYSIS_SLICE_SECONDS: Final = 0.5  # then other clients' jobs get their turn
 
 
 class PastMatch(NamedTuple):
@@ -25,6 +30,19 @@ def match_at(version: int, stored: Sequence[bytes]) -> PastMatch:
 def seats_at(version: int, stored: Sequence[bytes]) -> list[SeatSummary]:
     summary = summarize(_decode(stored, version))
     return summary.seats if summary else []
+
+
+def analyse_further(
+    version: int, judged: Sequence[JudgedTurn], stored: Sequence[bytes]
+) -> Analysis | list[JudgedTurn]:
+    """The analysis of a finished match, or else the turns judged so far once a slice is used up."""
+    review, judged = Review(_decode(stored, version)), list(judged)
+    until = time.process_time() + ANALYSIS_SLICE_SECONDS
+    for turn in review.turns(skip=len(judged)):
+        judged.append(turn)
+        if time.process_time() > until:
+            return judged
+    return review.conclude(judged)
 
 
 def _decode(stored: Sequence[bytes], count: int) -> list[Entry]:

@@ -44,6 +44,8 @@ SURCHARGES: Final = {
     "isOutdated": 100,
     "resultCounted": 2_000,
     "verification": 10_000,
+    "analysis": 10_000,
+    "Board.after": 1_000,
     "odds": 8_000,
     "suggestedMove": 8_000,
 }
@@ -59,6 +61,8 @@ LENGTHS: Final = {
     "Move": 40,
     "Report.chat": 20,
     "SeatStatistics": 4,
+    "SeatAnalysis": 4,
+    "TurnAnalysis": 40,
     "Query.cards": 50,
     "CardStatistics": 50,
     # Introspection, as averages over the schema. Most types wrap no other.

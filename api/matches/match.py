@@ -13,6 +13,7 @@ from api.common.node import Node
 from api.common.paging import After, Connection, Counter, First
 from api.common.refusals import Refusal
 from api.game.enums import CancelReason, FinishReason, GameLength, MatchStatus, RuleSet
+from api.matches.analysis import Analysis, analysis_of
 from api.matches.board import Board
 from api.matches.event_pages import MAX_EVENTS, EventType, events_of
 from api.matches.events import MatchEvent
@@ -210,6 +211,10 @@ class Match(Node):
     @resolver("Turns, rolls, actions and points over time, by seat. Null before the start.")
     async def statistics(self, info: Info) -> MatchStatistics | None:
         return await match_statistics(info, self.state)
+
+    @resolver("Null until the match is finished. The first to ask waits while it is computed.")
+    async def analysis(self, info: Info) -> Analysis | None:
+        return await analysis_of(info.context.services, self.state)
 
     @resolver("Null unless the match is finished.")
     def finish_reason(self) -> FinishReason | None:

@@ -255,3 +255,18 @@ interface LoggedEvent {
   takenDice: Die[];
   bonusDie: Die | null;
 }
+
+interface Moment {
+  version: number;
+  turn: number;
+  seat: number;
+  points: number;
+  chance: number | null;
+  move: { notation: string };
+  betterMove: { notation: string } | null;
+}
+
+interface Analysis {
+  seats: { seat: number; luck: number; loss: number; turns: { turn: number; luck: number }[] }[];
+  moments: Moment[];
+}

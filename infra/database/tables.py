@@ -305,3 +305,12 @@ result_leaves = Table(
     Column("head", Text, nullable=False),
     Column("hashes", LargeBinary, nullable=False),
 )
+
+analyses = Table(
+    "analyses",
+    metadata,
+    Column("match_id", Text, primary_key=True),
+    Column("method_version", Integer, primary_key=True, autoincrement=False),
+    Column("head", Text, nullable=False),  # a restore can give a match another ending
+    Column("result", LargeBinary, nullable=False),  # JSON
+)

@@ -16,7 +16,7 @@ from domain.reasons import Reason
 from domain.record.record import record_of
 from domain.refusals import Refused
 from infra.cursors import result_cursor
-from infra.errors import DamagedMatch
+from infra.errors import DamagedMatch, NeedsNewerRelease
 from infra.event_log.events_table import TABLE
 from infra.store import Store
 
@@ -62,7 +62,11 @@ def results_after(store: Store, last: MatchId | None) -> Iterator[MatchId]:
         raise Refused(Reason.UNKNOWN_RESULT_CURSOR)
     end = log.head()
     while rows := log.tail_rows(position, _PAGE, [MatchFinished], end):
-        yield from (row.match_id for _, row in rows if row.type in stored_names(MatchFinished))
+        for _, row in rows:
+            if row.type in stored_names(MatchFinished):
+                yield row.match_id
+            elif not log.is_damaged(row.match_id):  # of an unknown type, so it may be a result
+                raise NeedsNewerRelease(row.match_id)
         position = rows[-1][0]
 
 
@@ -73,6 +77,8 @@ def _record(store: Store, match_id: MatchId) -> bytes:
     if not is_whole:
         raise UnreadableEntry("an event is missing")
     entries = [decode_entry(each) for each in _split(b"[%b]" % header)]
+    if not isinstance(entries[-1].event, MatchFinished):
+        raise UnreadableEntry("its result is missing")
     # Skipping through the JSON shows that a damaged row cannot spoil the line.
     listed = msgspec.json.decode(b"[%b]" % events, type=msgspec.Raw)
     return msgspec.json.encode(record_of(entries, listed))  # type: ignore[arg-type]

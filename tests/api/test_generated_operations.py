@@ -36,6 +36,7 @@ LIKELY = {
     "password": [None],  # hashing one is slow; the awkward values still get there
     "expectedVersion": [None],
     "requestId": [None],
+    "moves": ["mark A1", "roll", "resign"],
     "move": ["roll", "resign", "keep white1"],
     "card": ["A1", "B2"],
     **{name: ["white1", "pink1"] for name in ("die", "dice", "target")},

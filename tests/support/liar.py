@@ -8,7 +8,10 @@ from tests.support.api import _http
 
 
 class Liar:
-    """`lies` maps a GraphQL field, or a path's last part, to a function that changes its JSON."""
+    """`lies` maps a GraphQL field, or a path's last part, to a function that changes its JSON.
+
+    `records` changes the stream's lines, and `record` each record in it too.
+    """
 
     def __init__(self, server, **lies):
         self.asked = asked = []
@@ -16,8 +19,14 @@ class Liar:
         class Handler(BaseHTTPRequestHandler):
             def do_GET(self):
                 answer = _http.get(server.url + self.path)
-                name = self.path.rpartition("/")[2].removesuffix(".json")
+                name = self.path.partition("?")[0].rpartition("/")[2].partition(".")[0]
                 asked.append(name)
+                if name == "records":
+                    lines = lies.get(name, list)(list(map(json.loads, answer.iter_lines())))
+                    for line in lines:
+                        line["record"] = lies.get("record", dict)(line["record"])
+                    text = "".join(f"{json.dumps(line)}\n" for line in lines)
+                    return self.answer(200, text.encode())
                 if lie := lies.get(name):
                     return self.answer(200, json.dumps(lie(answer.json())).encode())
                 return self.answer(answer.status_code, answer.content)

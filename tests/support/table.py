@@ -4,10 +4,13 @@ import hashlib
 import random
 import uuid
 from datetime import UTC, datetime, timedelta
+from functools import cache
 
+from domain.bots.choose import choose_move
+from domain.game.rules import GameLength, RuleSet
 from domain.match import commands
 from domain.match.advance import advance
-from domain.match.options import Options
+from domain.match.options import BotLevel, Options
 from domain.match.request import Request
 from domain.match.versions import rulebook_of
 
@@ -60,3 +63,21 @@ class Table:
             self.play(self.random.choice(claims or legal))
             moves = None if moves is None else moves - 1
         return self
+
+
+@cache
+def lopsided_table(rules=RuleSet.STANDARD):
+    """A short match of STRONG, at seat 0, against EASY. It is shared, so do not play on."""
+    table, rng = Table.started(7, length=GameLength.SHORT, rules=rules), random.Random(7)
+    while not table.match.has_ended:
+        level = BotLevel.EASY if table.position.mover else BotLevel.STRONG
+        table.play(str(choose_move(table.position, level, rng)))
+    return table
+
+
+def resigned_tables(count):
+    """Finished matches of a few moves each."""
+    tables = [Table.started(100 + number).play_randomly(5) for number in range(count)]
+    for table in tables:
+        table.play("resign")
+    return tables

@@ -126,6 +126,21 @@ def test_a_replay_moves_by_link_keys_and_slider(sqlite_server, finished, visit):
     assert json.loads(download.value.path().read_text())["matchId"] == finished.id
 
 
+def test_the_result_tells_luck_from_skill_and_opens_each_moment(sqlite_server, finished, visit):
+    selection = "analysis { moments { version betterMove { notation } } }"
+    analysis = sqlite_server.anonymous().match(finished.id, selection)["analysis"]
+    visitor = visit(sqlite_server, viewport=LAPTOP).open(f"matches/{finished.id}")
+    expect(visitor.find(".luck-sentence")).to_contain_text("choices cost Ada")
+    expect(visitor.page.get_by_role("img", name="Luck over time")).to_be_visible()
+    expect(visitor.find(".moments a")).to_have_count(len(analysis["moments"]))
+    assert visitor.accessibility_findings() == [] and not visitor.scrolls("Height")
+
+    choice = next(moment for moment in analysis["moments"] if moment["betterMove"])
+    better = f"better was {choice['betterMove']['notation']}"
+    visitor.find(".moments a").filter(has_text=better).first.click()
+    visitor.reaches(choice["version"])
+
+
 def test_checking_the_dice_tells_a_true_record_from_a_false_one(sqlite_server, finished, visit):
     visitor = visit(sqlite_server).open(f"matches/{finished.id}")
     visitor.click("Check the dice")
@@ -199,7 +214,7 @@ def test_every_screen_passes_axe_and_fits_its_window(
         (f"matches/{game.id}", [], ".card-odds"),
         (f"matches/{game.id}", ["Chat"], ".chat"),
         (f"matches/{game.id}", ["Rules"], ".help"),
-        (f"matches/{finished.id}", [], ".rating-change"),
+        (f"matches/{finished.id}", [], ".results:has(.rating-change):has(.moments)"),
         (f"matches/{finished.id}", ["Check the dice"], ".findings"),
         (f"matches/{finished.id}/replay/20", [], ".transport"),
         ("rankings", [], ".leaderboard"),

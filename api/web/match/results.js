@@ -8,6 +8,7 @@ import { redraw } from "../lib/redraw.js";
 import { counted, decimal, listed, ordinal } from "../lib/words.js";
 import { playerLink } from "../shell/parts.js";
 import { departureOf, withNames } from "../table/story.js";
+import { Luck } from "./luck.js";
 import { pointsChart } from "./points-chart.js";
 import { recordButtons } from "./record.js";
 import { Rematch } from "./rematch.js";
@@ -27,6 +28,7 @@ export class Results {
   constructor(feed) {
     this.feed = feed;
     this.rematch = new Rematch(feed);
+    this.luck = new Luck(feed);
     this.#loadAftermath().catch(() => {}); // the result stands without it
   }
 
@@ -66,7 +68,8 @@ export class Results {
         "ol.podium",
         standings.map((standing) => this.#place(standing)),
       ),
-      pointsChart(this.feed),
+      this.luck.sentence(),
+      h("div.looking-back", pointsChart(this.feed), this.luck.chart(), this.luck.moments()),
       h(
         "div.actions",
         this.rematch.view(),

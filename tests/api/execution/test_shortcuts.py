@@ -19,7 +19,7 @@ from tests.support.play import await_counted
 
 GRAPHQL = schema._schema
 CHANGES_BY_ITSELF = {"serverTime", "receipt"}
-SLOW = {"odds", "suggestedMove", "verification"}
+SLOW = {"analysis", "odds", "suggestedMove", "verification"}
 
 
 def random_selection(type_, rng, depth):

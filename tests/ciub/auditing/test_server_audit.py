@@ -12,7 +12,7 @@ from click.testing import CliRunner
 from joserfc.jwk import OKPKey
 
 from api.limits.limits import Limits
-from api.routes.records import OPERATIONS_PER_DOWNLOAD
+from api.routes.download import OPERATIONS_PER_DOWNLOAD
 from ciub.auditing import evidence, remote_server, server_audit
 from ciub.cli import ciub
 from domain.match import commands
@@ -142,6 +142,7 @@ LIES = {
     "an edited leaf": ("resultLeaves", edited(head="1" * 64), "do not give the root"),
     "a leaf twice": ("resultLeaves", edited(matchId=INVENTED.id), "twice"),
     "a forged record": ("record", forge_a_score, "its hash does not follow"),
+    "a record left out": ("records", lambda lines: lines[1:], "does not have it in its place"),
     "another record": ("record", lambda _: json.loads(record_of(INVENTED)), "of another match"),
     "an edited rating": ("leaderboard", nodes(edited(rating=99.0)), "has rating 99.0"),
     "an edited rank": ("leaderboard", nodes(edited(rank=9)), "has rank 9"),
@@ -217,7 +218,7 @@ def test_a_nightly_run_reads_only_what_is_new_even_after_a_void(sqlite_server, t
     with Liar(sqlite_server) as watched:
         report = audit(watched, "--state", state)
 
-    assert (report["failures"], report["players"], watched.asked.count("record")) == ([], 5, 1)
+    assert (report["failures"], report["players"], watched.asked.count("records")) == ([], 5, 1)
     assert ["signs in place of" in each for each in report["notices"]] == [True]
 
 

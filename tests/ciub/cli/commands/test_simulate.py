@@ -87,3 +87,57 @@ def test_the_interval_is_wilsons():
 def test_a_percentile_is_the_least_value_that_covers_its_share():
     counts = Counter({1: 50, 2: 49, 900: 1})
     assert [percentile(counts, percent) for percent in (50, 51, 99, 100)] == [1, 2, 2, 900]
+
+
+OWN_BOTS = """
+import random
+from helper import prefer
+
+def choose(board):
+    print("thinking")
+    return random.choice(prefer(board.legal_moves))
+
+def cheat(board):
+    return "claim C1"
+
+def crash(board):
+    return 1 / 0
+
+def forget(board):
+    pass
+"""
+
+
+@pytest.fixture
+def own_bots(tmp_path, monkeypatch):
+    folder = tmp_path / "bots"
+    folder.mkdir()
+    (folder / "mine.py").write_text(OWN_BOTS, encoding="utf-8-sig")
+    (folder / "helper.py").write_text("def prefer(moves):\n    return moves[:3]")
+    (folder / "broken.py").write_text("def choose(")
+    monkeypatch.syspath_prepend(tmp_path)  # so that sys.path is put back
+    monkeypatch.chdir(tmp_path)
+
+
+def test_an_authors_own_function_plays_and_the_seed_repeats_it(own_bots):
+    series = "bots/mine.py:choose medium --matches 3 --length SHORT"
+    first = outcome(series)
+    assert first["bots"][0]["bot"] == "bots/mine.py:choose" and first["bots"][0]["moves"] > 20
+    assert outcome(f"{series} --workers 2") == first
+
+
+@pytest.mark.parametrize(
+    ("bot", "complaints"),
+    [
+        ("mine.py:cheat", ["in match 1", "'claim C1', which is illegal", "Bottom row", "mark "]),
+        ("mine.py:crash", ["raised ZeroDivisionError", "Bottom row", "return 1 / 0"]),
+        ("mine.py:forget", ["returned None", "Bottom row"]),
+        ("mine.py:other", ["has no function 'other'"]),
+        ("broken.py", ["SyntaxError"]),
+        ("missing.py:choose", ["there is no file bots/missing.py"]),
+    ],
+)
+def test_a_bots_failure_is_reported_with_the_position(own_bots, bot, complaints):
+    result = run(f"bots/{bot} EASY")
+    assert (result.exit_code, result.stdout) == (1, "")
+    assert [each for each in complaints if each not in result.stderr] == []

@@ -1,3 +1,4 @@
+import gzip
 import json
 
 import pytest
@@ -18,6 +19,7 @@ def files(tmp_path, monkeypatch):
     (tmp_path / "forged").write_bytes(as_bytes(rechain(forged)))
     (tmp_path / "live").write_bytes(record_of(Table.started()))
     monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr("ciub.cli.examining.cores", lambda: 1)
 
 
 def run(*arguments, **more):
@@ -85,3 +87,17 @@ def test_a_huge_file_is_refused_without_being_read_whole(tmp_path):
     with (tmp_path / "huge").open("wb") as file:
         file.truncate(2**36)
     assert "larger than the limit" in run("huge").stdout
+
+
+def test_an_export_is_verified_line_by_line_in_other_processes(tmp_path, monkeypatch):
+    monkeypatch.setattr("ciub.cli.examining.cores", lambda: 2)
+    records = [(tmp_path / name).read_bytes() for name in ["true"] * 10 + ["forged", "true"]]
+    lines = b"".join(b'{"cursor":"x","record":%b}\n' % record for record in records)
+    (tmp_path / "all.gz").write_bytes(gzip.compress(lines[:-50], 1))
+    result = run("all.gz")
+    assert (result.exit_code, result.stderr) == (1, "In all: 10 VALID, 1 INVALID, 1 UNREADABLE\n")
+    assert [line.split(": ")[:2] for line in result.stdout.splitlines()[9:]] == [
+        ["all.gz:10", "VALID"],
+        ["all.gz:11", "INVALID"],
+        ["all.gz:12", "UNREADABLE"],
+    ]

@@ -1,0 +1,107 @@
+/** What the dice gave and what choices gave away: a sentence, a chart, and the key moments. */
+
+import { chartKey, lineChart } from "../art/chart.js";
+import { h } from "../lib/dom.js";
+import { redraw } from "../lib/redraw.js";
+import { listed, percent } from "../lib/words.js";
+
+const ANALYSIS = `query($id: ID!) { match(id: $id) { analysis {
+  seats { seat luck loss turns { turn luck } }
+  moments { version turn seat points chance move { notation } betterMove { notation } }
+} } }`;
+
+/** @type {(points: number) => string} */
+const amount = (points) => Math.abs(points).toFixed(1);
+
+/** @type {(points: number) => string} */
+const signed = (points) => `${points <= -0.05 ? "−" : "+"}${amount(points)}`;
+
+export class Luck {
+  /** @type {Analysis | null | undefined} Undefined while it is computed. */
+  #analysis;
+
+  /** @param {Feed} feed */
+  constructor(feed) {
+    this.feed = feed;
+    if (feed.match.standings) this.#load();
+    else this.#analysis = null;
+  }
+
+  async #load() {
+    const match = await this.feed.ask(ANALYSIS).catch(() => null); // the result stands without it
+    this.#analysis = match?.analysis ?? null;
+    redraw();
+  }
+
+  sentence() {
+    if (this.#analysis === undefined) return h("p.luck-sentence", "Telling luck from skill…");
+    const seats = this.#analysis?.seats.filter(({ turns }) => turns.length);
+    if (!seats?.length) return null;
+    const name = (/** @type {number} */ seat) =>
+      seat === this.feed.mySeat ? "you" : this.feed.match.players[seat].name;
+    const lucks = seats.map(({ seat, luck }) => `${name(seat)} ${signed(luck)}`);
+    const losses = seats.map(({ seat, loss }) => `${name(seat)} ${amount(loss)}`);
+    return h(
+      "p.luck-sentence",
+      `In estimated points, the dice gave ${listed(lucks)}, and choices cost ${listed(losses)}.`,
+    );
+  }
+
+  chart() {
+    if (!this.#analysis?.seats.some(({ turns }) => turns.length)) return null;
+    const { players, board } = this.feed.match;
+    const lines = this.#analysis.seats.map(({ seat, luck, turns }) => {
+      let total = 0;
+      const points = turns.map((each) => {
+        total += each.luck;
+        return [each.turn, total];
+      });
+      return { seat, points: [[0, 0], ...points, [board?.turn ?? 0, luck]] };
+    });
+    const totals = this.#analysis.seats.map(
+      ({ seat, luck }) => `${players[seat].name} ends at ${signed(luck)}`,
+    );
+    return h(
+      "section.points-chart",
+      h("h2.panel-title", "Luck over time"),
+      lineChart({
+        summary: `Luck over time: ${totals.join(", ")}`,
+        lines,
+        ends: ["start", `turn ${board?.turn}`],
+      }),
+      h(
+        "div.chart-keys",
+        players.map(({ name }, seat) => chartKey(seat, name)),
+      ),
+    );
+  }
+
+  moments() {
+    if (!this.#analysis?.moments.length) return null;
+    return h(
+      "section.moments",
+      h("h2.panel-title", "Key moments"),
+      h(
+        "ol",
+        this.#analysis.moments.map((moment) => this.#moment(moment)),
+      ),
+    );
+  }
+
+  /** @param {Moment} moment */
+  #moment({ version, turn, seat, points, chance, move, betterMove }) {
+    const { id, players } = this.feed.match;
+    const story = betterMove
+      ? ["played ", h("code", move.notation), "; better was ", h("code", betterMove.notation)]
+      : `threw ${points > 0 ? "well" : "badly"}, with a chance of ${percent(chance ?? 0)}`;
+    return h(
+      "li",
+      h(
+        "a",
+        { href: `#/matches/${id}/replay/${version}` },
+        h("b", signed(points)),
+        h("span", `Turn ${turn}: `, h("bdi", players[seat].name), " ", story),
+      ),
+    );
+  }
+}

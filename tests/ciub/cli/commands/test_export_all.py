@@ -1,0 +1,122 @@
+import json
+import sys
+from collections import Counter
+
+import duckdb
+import pytest
+from click.testing import CliRunner
+
+from ciub.cli.commands.export import export
+from ciub.tables.columns import TABLES
+from domain.game.dice import sides_of
+from domain.match.versions import chance_of
+from infra.errors import NeedsNewerRelease
+from infra.store import open_store
+from tests.support import damage
+from tests.support.docs import blocks
+from tests.support.records import cancelled_table, finished_table, moderated_table
+from tests.support.servers import ROOT
+from tests.support.stored import save
+from tests.support.table import lopsided_table, resigned_tables
+
+
+@pytest.fixture(autouse=True)
+def one_core(monkeypatch):
+    monkeypatch.setattr("ciub.cli.commands.export.cores", lambda: 1)
+
+
+def run(*arguments):
+    return CliRunner().invoke(export, list(map(str, arguments)), catch_exceptions=False)
+
+
+def test_a_database_and_a_server_give_the_streams_lines(server, database_url, monkeypatch):
+    save(server.services.store, cancelled_table(), *resigned_tables(5))
+    stream = server.get("/records.ndjson").content
+    monkeypatch.setattr("api.routes.record_stream.MAX_RECORDS", 2)
+    cursors = [json.loads(line)["cursor"] for line in stream.splitlines()]
+    for source in (["--database", database_url], ["--server", server.url]):
+        whole, rest = run("--all", *source), run("--all", "--after", cursors[2], *source)
+        assert whole.stdout_bytes == stream
+        assert whole.stderr == f"Exported 5 matches. For later ones, add --after {cursors[-1]}\n"
+        assert rest.stdout_bytes.splitlines() == stream.splitlines()[3:]
+    assert "is not a cursor" in run("--all", "--after", "x", "--server", server.url).stderr
+
+
+def test_it_names_a_damaged_match_and_stops_at_one_from_a_newer_release(sqlite_url):
+    damaged, sound, newer = resigned_tables(3)
+    with open_store(sqlite_url) as store:
+        save(store, damaged, sound)
+        damage.truncate(sqlite_url, damaged.id, 3)
+        result = run("--all", "--database", sqlite_url)
+        assert json.loads(result.stdout)["record"]["matchId"] == sound.id
+        assert f"{damaged.id} is damaged" in result.stderr
+        damage.save_from_the_future(store, newer)
+    with pytest.raises(NeedsNewerRelease):
+        run("--all", "--database", sqlite_url)
+
+
+def test_the_tables_hold_every_move_throw_and_claim(sqlite_url, tmp_path, monkeypatch):
+    monkeypatch.setattr("ciub.tables.parquet.MATCHES_A_GROUP", 2)
+    tables = [finished_table(), lopsided_table(), moderated_table(), *resigned_tables(2)]
+    with open_store(sqlite_url) as store:
+        save(store, cancelled_table(), *tables)
+    assert run("--all", "--parquet", tmp_path / "data", "--database", sqlite_url).exit_code == 0
+    assert {path.name for path in (tmp_path / "data").iterdir()} == {f"{n}.parquet" for n in TABLES}
+    monkeypatch.chdir(tmp_path)
+
+    def rows(columns, name, table, order="version"):
+        query = f"SELECT {columns} FROM 'data/{name}.parquet' WHERE match_id = ? ORDER BY {order}"
+        return duckdb.execute(query, [table.id]).fetchall()
+
+    for table in tables:
+        match, chance = table.match, chance_of(table.match, table.seed)
+        assert rows("turns, events, head", "matches", table, "1") == [
+            (match.position.turn, match.version, match.head)
+        ]
+        moves = [(e.version, e.command.move) for e in table.entries if hasattr(e.command, "move")]
+        assert rows("version, move", "moves", table) == moves
+        throws = rows("number, die, face", "throws", table, "number")
+        assert [number for number, _, _ in throws] == list(range(match.position.dice_thrown))
+        assert all(face == sides_of(die)[chance.draw("die", n, 6)] for n, die, face in throws)
+        won = Counter()
+        for seat, points in rows("seat, points + 5 * won_opus_magnum::int", "claims", table):
+            won[seat] += points
+        assert rows("seat, points, rank", "seats", table, "seat") == [
+            (each.seat, won[each.seat], each.rank) for each in match.result.standings
+        ]
+    assert (True,) in rows("is_reroll", "throws", finished_table())
+    assert ("EXPELLED",) in rows("departure", "seats", moderated_table(), "seat")
+
+    queries = blocks("docs/data.md", "sql")
+    assert len(queries) == 5 and all(duckdb.execute(query).fetchall() for query in queries)
+
+
+def test_every_column_is_documented():
+    page = (ROOT / "docs" / "data.md").read_text(encoding="utf-8")
+    assert [
+        name for row in TABLES.values() for name in row._fields if f"`{name}`" not in page
+    ] == []
+
+
+def test_a_failed_export_leaves_earlier_tables_whole(sqlite_url, tmp_path):
+    folder = tmp_path / "data"
+    with open_store(sqlite_url) as store:
+        run("--all", "--parquet", folder, "--database", sqlite_url)
+        assert duckdb.execute(f"SELECT count(die) FROM '{folder}/throws.parquet'").fetchone() == (
+            0,
+        )
+        save(store, table := finished_table())
+    before = {path: path.read_bytes() for path in folder.iterdir()}
+    change = f"UPDATE events SET state = CAST('{{}}' AS BLOB) {damage.AT}"
+    damage.run_sql(sqlite_url, change, id=table.id, version=9)
+    result = run("--all", "--parquet", folder, "--database", sqlite_url)
+    assert (result.exit_code, "nothing was written" in result.stderr) == (1, True)
+    assert {path: path.read_bytes() for path in folder.iterdir()} == before
+
+
+def test_mistaken_flags_and_a_missing_extra_are_named(monkeypatch, tmp_path):
+    assert "either a match's id or --all" in run().stderr
+    assert "go with --all" in run(finished_table().id, "--parquet", tmp_path).stderr
+    monkeypatch.delitem(sys.modules, "ciub.tables.parquet", raising=False)
+    monkeypatch.setitem(sys.modules, "pyarrow", None)
+    assert "pip install 'ciub[parquet]'" in run("--all", "--parquet", tmp_path).stderr
