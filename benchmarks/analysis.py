@@ -23,8 +23,8 @@ PAIRINGS = {
     ("STRONG", "STRONG"): 1,
     ("MEDIUM", "MEDIUM"): 1,
     ("STRONG", "MEDIUM"): 1 / 4,
-    ("MEDIUM", "EASY"): 1 / 8,
-    ("MEDIUM", "RANDOM"): 1 / 8,
+    ("MEDIUM", "EASY"): 1 / 6,
+    ("MEDIUM", "RANDOM"): 1 / 6,
 }
 
 

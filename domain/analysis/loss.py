@@ -31,13 +31,16 @@ def loss_while_rolling(position: Position, move: moves.TurnMove, values: RollVal
     return _loss(_rolling(position, better, values) - _rolling(position, move, values), better)
 
 
-def loss_between_rolls(position: Position, move: moves.TurnMove) -> Loss | None:
+def loss_between_rolls(
+    position: Position, move: moves.TurnMove, *, with_removals: bool
+) -> Loss | None:
     """Compares a move before or after the rolling with STRONG's. None if it is no worse."""
     better = choose(position)
     if move == better:
         return None
     value = _preparing if position.phase is Phase.PREPARING else _closing
-    return _loss(value(position, better) - value(position, move), better)
+    best, made = (value(position, each, with_removals) for each in (better, move))
+    return _loss(best - made, better)
 
 
 def _loss(points: float, better: moves.TurnMove) -> Loss | None:
@@ -60,15 +63,16 @@ def _rolling(position: Position, move: moves.TurnMove, values: RollValue) -> flo
     return values.of(suppose(position, move))
 
 
-def _preparing(position: Position, move: moves.TurnMove) -> float:
+def _preparing(position: Position, move: moves.TurnMove, with_removals: bool) -> float:
     if not isinstance(move, moves.Roll):
         position = suppose(position, move)
-    return RollValue(position).of_rolling(position)
+    return RollValue(position, with_removals=with_removals).of_rolling(position)
 
 
-def _closing(position: Position, move: moves.TurnMove) -> float:
+def _closing(position: Position, move: moves.TurnMove, with_removals: bool) -> float:
     """The value at the turn's end, if STRONG plays on from this move."""
     while not isinstance(move, moves.End):
         position = suppose(position, move)
         move = choose(position)
-    return position.player.points + Prospects(position).lead(pool_of(position.player.dice))
+    prospects = Prospects(position, with_removals=with_removals)
+    return position.player.points + prospects.lead(pool_of(position.player.dice))

@@ -9,7 +9,7 @@ from domain.game import moves
 from domain.game.position import Position
 from domain.game.supposing import suppose
 
-_ROUNDS: Final = 4  # of six throws
+_ROUNDS: Final = 5  # of six throws
 _ROUNDS_FOR_A_CHANCE: Final = 21  # enough to list all throws of five white dice
 _LARGE_HAND: Final = 9  # dice; more get a quarter of the rounds, which bounds the work
 _ROUNDING: Final = 1e-9

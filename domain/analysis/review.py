@@ -1,5 +1,6 @@
 """Going through a finished match, turn by turn."""
 
+import math
 import random
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
@@ -47,6 +48,10 @@ class Review:
     def __init__(self, entries: Sequence[Entry]) -> None:
         plays, self._match = plays_in(entries)
         require_known_versions(self._match)
+        removals = (
+            each.entries[0].version for each in plays if isinstance(each.move, moves.Remove)
+        )
+        self._first_removal = next(removals, math.inf)
         in_turn = (play for play in plays if not isinstance(play.move, moves.Resign))
         self._turns = {n: list(same) for n, same in groupby(in_turn, lambda p: p.before.turn)}
 
@@ -87,13 +92,13 @@ class Review:
             if values and before.phase is Phase.ROLLING:
                 loss = loss_while_rolling(before, move, values)
             else:
-                loss = loss_between_rolls(before, move)
+                loss = loss_between_rolls(before, move, with_removals=self._saw_removal(play))
             if loss:
                 version, better = play.entries[0].version - 1, str(loss.better_move)
                 place = version, before.turn, play.seat
                 yield Moment(MomentKind.CHOICE, *place, -loss.points, str(move), better)
             if isinstance(move, moves.Roll | moves.Reroll):
-                values = values or RollValue(before)
+                values = values or self._values_at(play)
                 throw = ThrowValues(before, move, values, self._sampler(play))
                 place = play.entries[-1].version, before.turn, play.seat
                 luck, is_sampled = throw.luck_of(play.after), throw.is_sampled
@@ -105,12 +110,19 @@ class Review:
         if moment.kind is MomentKind.CHOICE:
             return moment
         plays = self._turns[moment.turn]
-        values = RollValue(next(each.before for each in plays if isinstance(each.move, moves.Roll)))
+        values = self._values_at(next(each for each in plays if isinstance(each.move, moves.Roll)))
         play = next(each for each in plays if each.entries[-1].version == moment.version)
         assert isinstance(play.move, moves.Roll | moves.Reroll)
         throw = ThrowValues(play.before, play.move, values, self._sampler(play), is_thorough=True)
         chance = throw.chance_of(play.after, or_better=moment.points > 0)
         return replace(moment, chance=float(f"{chance:.3g}"))
+
+    def _values_at(self, first_roll: Play) -> RollValue:
+        return RollValue(first_roll.before, with_removals=self._saw_removal(first_roll))
+
+    def _saw_removal(self, play: Play) -> bool:
+        """Whether anyone had removed a card before this move."""
+        return self._first_removal < play.entries[0].version
 
     def _sampler(self, play: Play) -> random.Random:
         """The same for every analysis of the match, and settled before the throw."""

@@ -25,8 +25,9 @@ from domain.game.supposing import suppose
 _Aims: TypeAlias = list[tuple[Goal, Stakes]]
 
 # In points, from the same regression as in prospects.py.
-_TRADE: Final = {RuleSet.STANDARD: 0.3, RuleSet.DESIGNER: 0.4}
-_TRADE_WITH_A_CLAIM: Final = {RuleSet.STANDARD: 0.0, RuleSet.DESIGNER: 0.8}
+_TRADE: Final = 0.25
+_TRADE_WITH_A_CLAIM: Final = {RuleSet.STANDARD: 0.0, RuleSet.DESIGNER: 0.85}
+_BETTER_COLOR: Final = 0.58  # for each point that STRONG sees in it
 _LEAST_FOR_A_CLAIM: Final = 0.4  # over a bonus die
 _GOALS_AFTER_A_THROW: Final = 4  # the most promising ones before it; this bounds the work
 
@@ -34,18 +35,19 @@ _GOALS_AFTER_A_THROW: Final = 4  # the most promising ones before it; this bound
 class RollValue:
     """Fixes what each card, a trade and each colour would bring, as the seat begins to roll."""
 
-    def __init__(self, position: Position) -> None:
-        lead, pool = Prospects(position).lead, pool_of(position.player.dice)
+    def __init__(self, position: Position, *, with_removals: bool) -> None:
+        prospects = Prospects(position, with_removals=with_removals)
+        lead, worth, pool = prospects.lead, prospects.outlook.worth, pool_of(position.player.dice)
         room = basics.colors_with_room(position)
         pool = max([pool + ONE[color] for color in room], key=lead, default=pool)
         self._bonus = position.player.points + lead(pool)
         self._claims = {
-            card: max(_claim_value(position, card), self._bonus + _LEAST_FOR_A_CLAIM)
+            card: max(_claim_value(position, card, with_removals), self._bonus + _LEAST_FOR_A_CLAIM)
             for card in basics.claimable(position)
         }
         # An exchange turns any die white, so no colour is worth less than that.
-        white = lead(pool + ONE[Color.WHITE])
-        self._colors = {color: max(lead(pool + ONE[color]) - white, 0.0) for color in COLORS}
+        white = worth(pool + ONE[Color.WHITE])
+        self._colors = {c: _BETTER_COLOR * max(worth(pool + ONE[c]) - white, 0.0) for c in COLORS}
         self._colors_at_first = self._worth_of_colors(position)
         self._swap_targets = [color for color in room if color in SWAP_TARGETS]
 
@@ -88,7 +90,7 @@ class RollValue:
         tray, dice = position.player.tray, len(position.player.hand)
         goals = {card: goals_for(card, tray) for card in self._claims}
         sure = max([self._bonus, *(self._claims[card] for card in goals if MET in goals[card])])
-        trade = 0.0 if position.is_last_turn else _TRADE[position.rules]
+        trade = 0.0 if position.is_last_turn else _TRADE
         with_a_claim = _TRADE_WITH_A_CLAIM[position.rules] if trade else 0.0
         as_it_is, swaps = with_a_claim if sure > self._bonus else trade, self._swaps(position)
         aims = [(MET, Stakes(0.0, as_it_is, as_it_is, swaps))]
@@ -110,10 +112,11 @@ class RollValue:
         return sum([self._colors[die.color] for die in position.player.dice])
 
 
-def _claim_value(position: Position, card: CardCode) -> float:
+def _claim_value(position: Position, card: CardCode, with_removals: bool) -> float:
     promoted = promotion(position, card) if position.pile_size else None
     position = suppose(position, moves.Claim(card, promoted))
-    prospects, pool = Prospects(position), pool_of(position.player.dice)
+    prospects = Prospects(position, with_removals=with_removals)
+    pool = pool_of(position.player.dice)
     if size(pool) > DICE_AFTER_A_CLAIM:
         pool = best_five(prospects.outlook, pool)
     return position.player.points + prospects.lead(pool)

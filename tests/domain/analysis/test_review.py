@@ -76,7 +76,9 @@ def test_luck_is_zero_over_all_that_a_throw_could_show():
     rolls = [play.before for play in plays if isinstance(play.move, moves.Roll)]
     spreads = []
     for position in [each for each in rolls if len(each.dice_to_throw) == 2]:
-        values = RollValue(next(each for each in rolls if each.turn == position.turn))
+        values = RollValue(
+            next(each for each in rolls if each.turn == position.turn), with_removals=True
+        )
         throw = ThrowValues(position, moves.Roll(), values, random.Random(), is_thorough=True)
         dice = [die.code for die in position.dice_to_throw]
         lucks = [
@@ -96,7 +98,7 @@ def test_a_turn_is_judged_without_the_seed_or_anything_that_came_later():
 
 def test_the_throw_that_completes_a_card_is_lucky_and_throwing_it_away_is_a_loss():
     start = msgspec.structs.replace(Table.started().position, bottom_row=("A1",))
-    values, dice = RollValue(start), [die.code for die in start.player.dice]
+    values, dice = RollValue(start, with_removals=False), [die.code for die in start.player.dice]
     faces = [Face.ONE, Face.ONE, Face.ONE, Face.TWO, Face.THREE]
     thrown = suppose(start, moves.Roll(), dict(zip(dice, faces, strict=True)))
     throw = ThrowValues(start, moves.Roll(), values, random.Random(), is_thorough=True)
@@ -107,7 +109,7 @@ def test_the_throw_that_completes_a_card_is_lucky_and_throwing_it_away_is_a_loss
     loss = loss_while_rolling(suppose(thrown, moves.Keep((dice[4],))), moves.Roll(), values)
     assert loss.points > 1 and str(loss.better_move) == f"keep {' '.join(dice[:3])}"
     claiming = suppose(thrown, moves.Keep(tuple(dice)))
-    loss = loss_between_rolls(claiming, parse_move("bonus pink"))
+    loss = loss_between_rolls(claiming, parse_move("bonus pink"), with_removals=False)
     assert loss.points > 1 and loss.better_move == suggest_move(claiming)
 
 
