@@ -9,6 +9,9 @@ from tests.support.api import Game
 from tests.support.browser import LAPTOP, SMALL_PHONE
 from tests.support.forgeries import change_a_face
 from tests.support.play import await_counted
+from tests.support.results import add_accounts
+from tests.support.stored import save
+from tests.support.table import lopsided_table
 
 MARKUP = '<img src=x onerror="alert(1)">$&</b>'
 
@@ -126,11 +129,15 @@ def test_a_replay_moves_by_link_keys_and_slider(sqlite_server, finished, visit):
     assert json.loads(download.value.path().read_text())["matchId"] == finished.id
 
 
-def test_the_result_tells_luck_from_skill_and_opens_each_moment(sqlite_server, finished, visit):
+def test_the_result_tells_luck_from_skill_and_opens_each_moment(sqlite_server, visit):
+    store, finished = sqlite_server.services.store, lopsided_table()
+    add_accounts(store, finished.match.players)
+    save(store, finished)
     selection = "analysis { moments { version betterMove { notation } } }"
     analysis = sqlite_server.anonymous().match(finished.id, selection)["analysis"]
     visitor = visit(sqlite_server, viewport=LAPTOP).open(f"matches/{finished.id}")
-    expect(visitor.find(".luck-sentence")).to_contain_text("choices cost Ada")
+    expect(visitor.find(".luck-sentence")).to_contain_text("had the best dice")
+    expect(visitor.find(".podium li.seat-0")).to_contain_text("loss")
     expect(visitor.page.get_by_role("img", name="Luck over time")).to_be_visible()
     expect(visitor.find(".moments a")).to_have_count(len(analysis["moments"]))
     assert visitor.accessibility_findings() == [] and not visitor.scrolls("Height")
@@ -214,7 +221,7 @@ def test_every_screen_passes_axe_and_fits_its_window(
         (f"matches/{game.id}", [], ".card-odds"),
         (f"matches/{game.id}", ["Chat"], ".chat"),
         (f"matches/{game.id}", ["Rules"], ".help"),
-        (f"matches/{finished.id}", [], ".results:has(.rating-change):has(.moments)"),
+        (f"matches/{finished.id}", [], ".rating-change"),
         (f"matches/{finished.id}", ["Check the dice"], ".findings"),
         (f"matches/{finished.id}/replay/20", [], ".transport"),
         ("rankings", [], ".leaderboard"),

@@ -1,9 +1,9 @@
-/** What the dice gave and what choices gave away: a sentence, a chart, and the key moments. */
+/** What the dice gave and what choices gave away: a sentence, figures, a chart and the key moments. */
 
 import { chartKey, lineChart } from "../art/chart.js";
 import { h } from "../lib/dom.js";
 import { redraw } from "../lib/redraw.js";
-import { listed, percent } from "../lib/words.js";
+import { percent } from "../lib/words.js";
 
 const ANALYSIS = `query($id: ID!) { match(id: $id) { analysis {
   seats { seat luck loss turns { turn luck } }
@@ -34,17 +34,34 @@ export class Luck {
   }
 
   sentence() {
-    if (this.#analysis === undefined) return h("p.luck-sentence", "Telling luck from skill…");
-    const seats = this.#analysis?.seats.filter(({ turns }) => turns.length);
-    if (!seats?.length) return null;
+    if (this.#analysis === undefined) return " Telling luck from skill…";
+    const seats = this.#analysis?.seats.filter(({ turns }) => turns.length) ?? [];
+    if (seats.length < 2) return null;
+    const [luckiest] = seats.toSorted((one, other) => other.luck - one.luck);
+    const [soundest] = seats.toSorted((one, other) => one.loss - other.loss);
     const name = (/** @type {number} */ seat) =>
-      seat === this.feed.mySeat ? "you" : this.feed.match.players[seat].name;
-    const lucks = seats.map(({ seat, luck }) => `${name(seat)} ${signed(luck)}`);
-    const losses = seats.map(({ seat, loss }) => `${name(seat)} ${amount(loss)}`);
+      seat === this.feed.mySeat ? "You" : h("bdi", this.feed.match.players[seat].name);
+    const joint =
+      luckiest === soundest
+        ? "and"
+        : ["but ", soundest.seat === this.feed.mySeat ? "you" : name(soundest.seat)];
     return h(
-      "p.luck-sentence",
-      `In estimated points, the dice gave ${listed(lucks)}, and choices cost ${listed(losses)}.`,
+      "span.luck-sentence",
+      " ",
+      name(luckiest.seat),
+      " had the best dice, ",
+      joint,
+      " gave least away.",
     );
+  }
+
+  /** @param {number} seat */
+  figures(seat) {
+    const own = this.#analysis?.seats[seat];
+    const title = "Estimated points that the dice gave, and that choices gave away";
+    return own?.turns.length
+      ? h("small", { title }, `luck\u00a0${signed(own.luck)}, loss\u00a0${amount(own.loss)}`)
+      : null;
   }
 
   chart() {

@@ -62,13 +62,13 @@ export class Results {
           "p",
           ending,
           this.#aftermath.isVoid && " A moderator has voided this result: it counts in no rating.",
+          this.luck.sentence(),
         ),
       ),
       h(
         "ol.podium",
         standings.map((standing) => this.#place(standing)),
       ),
-      this.luck.sentence(),
       h("div.looking-back", pointsChart(this.feed), this.luck.chart(), this.luck.moments()),
       h(
         "div.actions",
@@ -105,6 +105,7 @@ export class Results {
         h("b", rank === 1 && icon("crown"), ordinal(rank)),
         h("span", `${counted(points, "point")}`),
         h("small", counted(dice, "die", "dice")),
+        this.luck.figures(seat),
         h("small", departureOf(this.feed.events, seat)),
         change && ratingChange(change),
       ),
