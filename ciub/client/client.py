@@ -6,14 +6,15 @@ import secrets
 import uuid
 from collections.abc import Callable, Generator
 from contextlib import closing
-from typing import Any, Final, Self
+from typing import TYPE_CHECKING, Any, Final, Self
 
 from ciub.client import documents
-from ciub.client.boards import BOARD_FIELDS, board_of
 from ciub.client.device_flow import print_prompt, token_by_device
 from ciub.client.errors import ClientError, Json, Refused
 from ciub.client.retrying import RetryingTransport
-from ciub.engine import Board
+
+if TYPE_CHECKING:
+    from ciub.engine import Board
 
 DEFAULT_URL: Final = "http://127.0.0.1:8000"
 _ENDED: Final = ("FINISHED", "CANCELLED")
@@ -164,11 +165,13 @@ class Client:
         """
         return self._play(match, move if isinstance(move, str) else move["notation"], self._fields)
 
-    def play_turn(self, match: Json | str, choose: Callable[[Board], str]) -> Json:
+    def play_turn(self, match: Json | str, choose: Callable[["Board"], str]) -> Json:
         """Plays the moves that `choose` returns for as long as it is your turn.
 
         It returns the match as it is then. `ciub simulate` plays the same function offline.
         """
+        from ciub.client.boards import BOARD_FIELDS, board_of  # only this method needs the rules
+
         fields = f"{self._fields} {BOARD_FIELDS}"
         now = self._match(match, fields)
         while self.is_my_turn(now):

@@ -49,8 +49,8 @@ def record_line(store: Store, match_id: MatchId) -> bytes | None:
     Raises `NeedsNewerRelease`, since a reader who went past such a match would never see it.
     """
     with suppress(DamagedMatch), store.log.examining(match_id):
-        record = _record(store, match_id).replace(b"\n", b" ").replace(b"\r", b" ")
-        return b'{"cursor":"%b","record":%b}\n' % (result_cursor(match_id).encode(), record)
+        if record := _record(store, match_id).replace(b"\n", b" ").replace(b"\r", b" "):
+            return b'{"cursor":"%b","record":%b}\n' % (result_cursor(match_id).encode(), record)
     return None
 
 
@@ -74,6 +74,8 @@ def _record(store: Store, match_id: MatchId) -> bytes:
     query = _IN_SQLITE if store.database.is_sqlite else _IN_POSTGRES
     with store.database.reading() as connection:
         events, header, is_whole = connection.execute(query, {"id": match_id}).one()
+    if events is None:
+        return b""  # deleted whole, which an audit finds
     if not is_whole:
         raise UnreadableEntry("an event is missing")
     entries = [decode_entry(each) for each in _split(b"[%b]" % header)]
