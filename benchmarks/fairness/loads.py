@@ -219,6 +219,26 @@ async def records(hostile):
 
 
 @load
+async def record_streams(hostile):
+    async def download(reads):
+        while True:
+            await (client := Http(hostile.origin)).send("/records.ndjson")
+            hostile.outcomes["opened"] += 1
+            if not reads:
+                await asyncio.Event().wait()
+            async for chunk in client.chunks():
+                if chunk.endswith(b"0\r\n\r\n"):
+                    break
+
+    await asyncio.gather(*(download(reads=number < 25) for number in range(30)))
+
+
+@load
+def analyses(hostile):
+    return hostile.keep_asking(24, of_a_match("analysis { seats { luck } }"))
+
+
+@load
 async def tiny_frames(hostile):
     """Pings of both protocols, masked with zeros, as fast as they are taken."""
     frames = (b"\x89\x80\0\0\0\0" + b'\x81\x8f\0\0\0\0{"type":"pong"}') * 10_000
