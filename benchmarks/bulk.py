@@ -15,13 +15,12 @@ from pathlib import Path
 import httpx
 import psutil
 
-from benchmarks.verification import DATABASE_SIZES, PEAK_KIB, short_match, wait_for_results
+from benchmarks.verification import PEAK_KIB, growing, wait_for_results
 from ciub.cli.demo_matches import play_matches
 from infra.store import open_store
 from tests.support.results import fill, player_ids
 from tests.support.servers import CIUB, ProcessServer
 from tests.support.services import Postgres
-from tests.support.stored import save
 
 MATCHES, ROUNDS = 100, 3
 
@@ -58,12 +57,8 @@ def timed(http: httpx.Client, paths: list[str]) -> float:
 
 
 def measure_memory(folder: Path) -> None:
-    url, lines, stored = f"sqlite:///{folder / 'many.db'}", folder / "all.ndjson", 0
-    for size in DATABASE_SIZES:
-        with open_store(url) as store:
-            for start in range(stored, size, 100):
-                save(store, *map(short_match, range(start, start + 100)))
-        stored = size
+    url, lines = f"sqlite:///{folder / 'many.db'}", folder / "all.ndjson"
+    for size in growing(url):
         with closing(ProcessServer(url)) as server:
             wait_for_results(server, size)
         with closing(ProcessServer(url)) as server:

@@ -9,8 +9,9 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing
+from itertools import pairwise
 from pathlib import Path
 
 import msgspec
@@ -87,16 +88,20 @@ def cpu_seconds(task: Callable[[bytes], None], raw: bytes) -> float:
 
 def measure_audits(url: str) -> None:
     print(f"ciub audit, on matches of {MOVES_IN_A_STORED_MATCH} moves and a resignation:")
-    stored = 0
-    for size in DATABASE_SIZES:
-        with open_store(url) as store:
-            for start in range(stored, size, 100):
-                save(store, *map(short_match, range(start, start + 100)))
-        stored = size
+    for size in growing(url):
         with closing(ProcessServer(url)) as server:
             wait_for_results(server, size)
             measure_audit(size, CIUB, "--database", url)
             measure_audit(size, [sys.executable, "-c", UNPACED], "--server", server.url)
+
+
+def growing(url: str) -> Iterator[int]:
+    """Fills the database to each size in turn."""
+    for stored, size in pairwise((0, *DATABASE_SIZES)):
+        with open_store(url) as store:
+            for start in range(stored, size, 100):
+                save(store, *map(short_match, range(start, start + 100)))
+        yield size
 
 
 def wait_for_results(server: ProcessServer, size: int) -> None:

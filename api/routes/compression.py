@@ -1,12 +1,12 @@
 """Compressing a download for a client that asks for it."""
 
 import re
-import zlib
 from typing import Final
 
+from isal import isal_zlib as zlib
 from starlette.requests import Request
 
-_FASTEST: Final = 1  # the best level saves a sixth more, for several times the work
+_LEVEL: Final = 1
 _AS_GZIP: Final = 31
 _OFFER: Final = re.compile(r"([\w*-]+)\s*(?:;\s*q\s*=\s*([\d.]+))?")
 
@@ -18,7 +18,7 @@ class Compression:
         offers = dict(_OFFER.findall(request.headers.get("accept-encoding", "").lower()))
         weight = offers.get("gzip", offers.get("*", "0"))
         is_wanted = not weight or bool(weight.strip("0."))
-        self._gzip = zlib.compressobj(_FASTEST, wbits=_AS_GZIP) if is_wanted else None
+        self._gzip = zlib.compressobj(_LEVEL, wbits=_AS_GZIP) if is_wanted else None
         self.headers = {"Vary": "Accept-Encoding"} | (
             {"Content-Encoding": "gzip"} if is_wanted else {}
         )

@@ -34,7 +34,7 @@ from infra.errors import (
     UnreadableMatch,
     first_line,
 )
-from infra.event_log.events_table import events
+from infra.event_log.events_table import Joined, events
 from infra.event_log.judging import judge
 from infra.event_log.rows import Bookmark, EventRow, Head, decode_run
 from infra.event_log.set_aside import SetAside
@@ -128,6 +128,11 @@ class EventLog:
             for values in connection.execute(query):
                 found[values[0]].append(_row(*values))
         return found
+
+    def joined(self, match_id: MatchId) -> Joined:
+        """One match's rows as the database joins them: far quicker than an object for each."""
+        with _translating_errors():
+            return self._recorder.joined(match_id)
 
     def read(self, match_id: MatchId, after: int = 0, limit: int | None = None) -> list[Entry]:
         """One match's entries above the version `after`. Raises `UnreadableMatch`."""

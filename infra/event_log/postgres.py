@@ -9,7 +9,7 @@ from eventsourcing.utils import retry
 
 from domain.match.ids import MatchId
 from infra.database.database import Database
-from infra.event_log.events_table import TABLE, values_of
+from infra.event_log.events_table import TABLE, Joined, joining, values_of
 from infra.event_log.postgres_pool import LogPool
 from infra.event_log.rows import Head
 
@@ -35,6 +35,8 @@ _APPEND: Final = f"""
     WHERE NOT EXISTS ({_LACKING})
     AND (SELECT pg_advisory_xact_lock({int.from_bytes(b"ciub log")})) IS NOT NULL
 """
+
+_JOINED: Final = joining("string_agg(state, ',') {}", "%s")
 
 
 class PostgresRecorder(PostgresApplicationRecorder):
@@ -65,6 +67,12 @@ class PostgresRecorder(PostgresApplicationRecorder):
     def lacking(self, heads: Sequence[Head]) -> list[MatchId]:
         with self.datastore.get_connection() as connection:
             return [row["id"] for row in connection.execute(_LACKING, _columns(heads, 3))]
+
+    @retry(OperationalError, max_attempts=2)
+    def joined(self, match_id: MatchId) -> Joined:
+        with self.datastore.get_connection() as connection:
+            [row] = connection.execute(_JOINED, [match_id], binary=True)
+        return Joined(**row)
 
 
 def _columns(rows: Iterable[Sequence[object]], width: int) -> list[list[object]]:

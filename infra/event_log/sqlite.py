@@ -17,7 +17,7 @@ from domain.match.ids import MatchId
 from infra.database.database import WAIT_SECONDS, Database
 from infra.database.engines import THREADS
 from infra.database.sqlite_settings import configure_sqlite
-from infra.event_log.events_table import TABLE, values_of
+from infra.event_log.events_table import TABLE, Joined, joining, values_of
 from infra.event_log.rows import Head
 
 T = TypeVar("T")
@@ -30,6 +30,8 @@ _LACKING: Final = f"""
         AND instr(CAST(state AS BLOB), CAST(column3 AS BLOB))
     )
 """
+
+_JOINED: Final = joining("CAST(group_concat(state) {} AS BLOB)", "?")
 
 
 class SQLiteRecorder(SQLiteApplicationRecorder):
@@ -46,6 +48,11 @@ class SQLiteRecorder(SQLiteApplicationRecorder):
     def lacking(self, heads: Sequence[Head]) -> list[MatchId]:
         with self.datastore.transaction(commit=False) as cursor:
             return _lacking(cursor, heads)
+
+    def joined(self, match_id: MatchId) -> Joined:
+        with self.datastore.transaction(commit=False) as cursor:
+            cursor.execute(_JOINED, [match_id])
+            return Joined(*cursor.fetchone())
 
     def _insert_events(
         self,

@@ -5,40 +5,19 @@ from contextlib import suppress
 from typing import Final
 
 import msgspec
-from sqlalchemy import text
 
 from domain.game.events import MatchFinished
 from domain.match.entry import UnreadableEntry, decode_entry
 from domain.match.event_types import stored_names
-from domain.match.events import MatchCreated, MatchStarted
 from domain.match.ids import MatchId
 from domain.reasons import Reason
 from domain.record.record import record_of
 from domain.refusals import Refused
 from infra.cursors import result_cursor
 from infra.errors import DamagedMatch, NeedsNewerRelease
-from infra.event_log.events_table import TABLE
 from infra.store import Store
 
 _PAGE: Final = 200
-
-_HEADER_TYPES: Final = ", ".join(
-    f"'{name}'"
-    for each in (MatchCreated, MatchStarted, MatchFinished)
-    for name in stored_names(each)
-)
-_OF_MATCH: Final = "WHERE originator_id = :id"
-_HEADER_ROWS: Final = f"FILTER (WHERE topic IN ({_HEADER_TYPES}))"
-_IS_WHOLE: Final = "count(state) = max(originator_version)"
-# The database joins the events, so that no Python object is made for each.
-_IN_SQLITE: Final = text(
-    f"SELECT CAST(group_concat(state) AS BLOB), CAST(group_concat(state) {_HEADER_ROWS} AS BLOB), "
-    f"{_IS_WHOLE} FROM (SELECT * FROM {TABLE} {_OF_MATCH} ORDER BY originator_version)"
-)
-_JOINED: Final = "string_agg(state, ',' ORDER BY originator_version)"
-_IN_POSTGRES: Final = text(
-    f"SELECT {_JOINED}, {_JOINED} {_HEADER_ROWS}, {_IS_WHOLE} FROM {TABLE} {_OF_MATCH}"
-)
 
 _split: Final = msgspec.json.Decoder(list[msgspec.Raw]).decode
 
@@ -71,14 +50,12 @@ def results_after(store: Store, last: MatchId | None) -> Iterator[MatchId]:
 
 
 def _record(store: Store, match_id: MatchId) -> bytes:
-    query = _IN_SQLITE if store.database.is_sqlite else _IN_POSTGRES
-    with store.database.reading() as connection:
-        events, header, is_whole = connection.execute(query, {"id": match_id}).one()
+    events, header, is_whole = store.log.joined(match_id)
     if events is None:
         return b""  # deleted whole, which an audit finds
     if not is_whole:
         raise UnreadableEntry("an event is missing")
-    entries = [decode_entry(each) for each in _split(b"[%b]" % header)]
+    entries = [decode_entry(each) for each in _split(b"[%b]" % (header or b""))]
     if not isinstance(entries[-1].event, MatchFinished):
         raise UnreadableEntry("its result is missing")
     # Skipping through the JSON shows that a damaged row cannot spoil the line.
