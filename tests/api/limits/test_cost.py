@@ -1,5 +1,11 @@
 import pytest
-from graphql import get_introspection_query, get_named_type, is_abstract_type, is_leaf_type
+from graphql import (
+    get_introspection_query,
+    get_named_type,
+    is_abstract_type,
+    is_leaf_type,
+    is_required_argument,
+)
 
 from api.execution.documents import Documents
 from api.execution.errors import RequestError
@@ -15,7 +21,9 @@ def cost(query, **variables):
 
 
 def everything(
-    type_, depth, but=("verification", "rematch", "rematchOf", "Match.events", "Player.rank")
+    type_,
+    depth,
+    but=("analysis", "verification", "rematch", "rematchOf", "Match.events", "Player.rank"),
 ):
     """All that needs no argument. Of the objects further down, only their plain fields."""
     type_ = GRAPHQL.type_map[type_] if isinstance(type_, str) else get_named_type(type_)
@@ -25,6 +33,8 @@ def everything(
     parts = ["__typename"]
     for name, field in type_.fields.items():
         if name in but or f"{type_.name}.{name}" in but:
+            continue
+        if any(map(is_required_argument, field.args.values())):
             continue
         if is_leaf_type(get_named_type(field.type)):
             parts.append(name)
