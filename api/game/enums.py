@@ -1,6 +1,8 @@
 """The domain's enums that describe a game and its match, published in the schema."""
 
 from api.common.enums import publish_enum
+from domain.game import dice
+from domain.game.dice import Color, DieStatus, Face
 from domain.game.events import FinishReason, KeepCause
 from domain.game.rules import GameLength, Phase, RuleSet
 from domain.match.departures import Departure
@@ -11,7 +13,10 @@ from domain.match.state import MatchStatus
 __all__ = [
     "BotLevel",
     "CancelReason",
+    "Color",
     "Departure",
+    "DieStatus",
+    "Face",
     "FinishReason",
     "GameLength",
     "KeepCause",
@@ -84,4 +89,30 @@ publish_enum(
     CLAIMING="Claim a card, or take a bonus die.",
     REDUCING="After a claim: return dice until five are left.",
     EXCHANGING="Trade, exchange and return dice, then end the turn.",
+)
+publish_enum(
+    Color,
+    "A die's colour, which decides its sides. Dice order goes by this list, then by number.",
+    **{
+        color.name: f"{kind.count} dice with the sides {', '.join(kind.sides)}."
+        for color, kind in dice.DIE_KINDS.items()
+    },
+)
+publish_enum(
+    Face,
+    "What a side of a die shows.",
+    **{face.name: f"The number {number}." for face, number in dice.NUMBER_ON.items()},
+    SWAP="The die can be swapped for one of another colour.",
+    REROLL="Lets one die of the hand be thrown again.",
+    ADJUST="Lets one die of the hand be turned to any of its sides.",
+    TRADE="2-for-1: from the tray, the die can be traded for two.",
+    SKULL="Counts only among skulls, towards a card that asks for several of a kind.",
+)
+publish_enum(
+    DieStatus,
+    "Where a die stands in a turn. The hand is every die that is not in the tray.",
+    INACTIVE="It shows nothing.",
+    ACTIVE="It was rolled or adjusted.",
+    SPENT="Active, but its reroll is used.",
+    IN_TRAY="Fixed until the turn ends.",
 )

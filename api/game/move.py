@@ -6,8 +6,8 @@ from functools import lru_cache
 import strawberry
 from strawberry import enum_value, field
 
+from api.game.enums import Color, Face
 from domain.game import moves
-from domain.game.dice import Color, Face
 
 
 @strawberry.enum(description="The first word of a move.")
