@@ -7,7 +7,7 @@ import json
 import re
 import sys
 import zlib
-from collections.abc import Iterable, Iterator
+from collections.abc import Generator, Iterable, Iterator
 from contextlib import ExitStack, closing, contextmanager
 from functools import partial
 from itertools import chain
@@ -37,7 +37,7 @@ class RecordLine(msgspec.Struct):
     record: msgspec.Raw
 
 
-def records_in(name: str) -> Iterator[Found]:
+def records_in(name: str) -> Generator[Found, None, None]:
     """The records in a file, or in standard input for `-`. Raises `UnreadableRecord`.
 
     Of a huge record, it reads just enough for `read_record` to refuse it.
@@ -54,7 +54,7 @@ def records_in(name: str) -> Iterator[Found]:
 
 
 def only_record_in(name: str) -> bytes:
-    with closing(records_in(name)) as records:  # type: ignore[type-var]
+    with closing(records_in(name)) as records:
         first = next(records)
         if next(records, None):
             raise UnreadableRecord("the file holds several matches; give one of its lines")
@@ -67,7 +67,7 @@ def _unpacked(name: str) -> Iterator[io.BufferedIOBase]:
         with ExitStack() as files:
             raw = sys.stdin.buffer if name == "-" else files.enter_context(Path(name).open("rb", 0))
             file = io.BufferedReader(raw)  # type: ignore[type-var]
-            files.callback(file.detach)
+            files.callback(file.detach)  # or it would close standard input
             yield gzip.GzipFile(fileobj=file) if file.peek(2).startswith(_GZIP) else file
     except EOFError:
         raise UnreadableRecord("the file is truncated: its gzip data stops halfway") from None

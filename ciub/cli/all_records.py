@@ -21,11 +21,11 @@ def all_records(
 
 def _from_database(url: str, after: str | None) -> Iterator[RecordLine]:
     from infra.cursors import result_before
-    from infra.matches.record_lines import record_line, results_after
+    from infra.matches.record_lines import finished_in_log, record_line
     from infra.store import open_store
 
     with open_store(url, must_exist=True) as store:
-        for match_id in results_after(store, result_before(after)):
+        for match_id in finished_in_log(store, result_before(after)):
             if line := record_line(store, match_id):
                 yield msgspec.json.decode(line, type=RecordLine)
             else:

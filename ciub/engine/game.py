@@ -11,7 +11,7 @@ from domain.game.chance import Chance
 from domain.game.evolve import evolve
 from domain.game.notation import parse_move
 from domain.game.rules import MAX_PLAYERS, MIN_PLAYERS, GameLength, RuleSet
-from domain.game.setup import first_turn, lay_out
+from domain.game.setup import opening
 from domain.match.versions import current_rulebook
 
 
@@ -31,8 +31,7 @@ class Game:
         key = secrets.token_bytes() if seed is None else hashlib.sha256(f"{seed}".encode()).digest()
         self._chance = Chance(key, GameLength(length.upper()), players)
         self._rulebook, rule_set = current_rulebook(), RuleSet(rules.upper())
-        setup = self._rulebook.set_up(rule_set, self._chance)
-        self._positions = [evolve(lay_out(rule_set, setup), first_turn(setup))]
+        self._positions = [opening(rule_set, self._rulebook.set_up(rule_set, self._chance))]
         self._moves: list[str] = []
 
     @property

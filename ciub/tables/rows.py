@@ -11,7 +11,7 @@ from domain.game import events
 from domain.game.dice import COLOR_OF
 from domain.match.entry import UnreadableEntry, decode_entry
 from domain.match.evolve import BrokenHistory
-from domain.match.plays import Play, plays_in
+from domain.match.plays import PlayedMove, plays_in
 from domain.match.state import Match
 from domain.record.reader import UnreadableRecord
 from domain.record.record import Record
@@ -19,7 +19,7 @@ from domain.refusals import Refused
 
 Rows: TypeAlias = Mapping[str, Sequence[tuple[Any, ...]]]  # by table
 
-_BROKEN = msgspec.DecodeError, UnreadableEntry, BrokenHistory, Refused, LookupError, AssertionError
+_BROKEN = msgspec.DecodeError, UnreadableEntry, BrokenHistory, Refused, LookupError
 
 
 def rows_of(line: RecordLine) -> Rows:
@@ -74,13 +74,13 @@ def _seats(match: Match) -> Iterator[SeatRow]:
         )
 
 
-def _move(match: Match, play: Play) -> MoveRow:
+def _move(match: Match, play: PlayedMove) -> MoveRow:
     first, notation = play.entries[0], str(play.move)
     place = match.id, first.version, play.before.turn, play.seat
     return MoveRow(*place, str(play.before.phase), notation.split()[0].upper(), notation, first.at)
 
 
-def _throws(match: Match, play: Play) -> Iterator[ThrowRow]:
+def _throws(match: Match, play: PlayedMove) -> Iterator[ThrowRow]:
     for entry in play.entries:
         match entry.event:
             case events.DiceRolled(dice=dice):
@@ -94,7 +94,7 @@ def _throws(match: Match, play: Play) -> Iterator[ThrowRow]:
             yield ThrowRow(*place, number, die, COLOR_OF[die].value, face.value, is_reroll)
 
 
-def _claims(match: Match, play: Play) -> Iterator[ClaimRow]:
+def _claims(match: Match, play: PlayedMove) -> Iterator[ClaimRow]:
     first, before = play.entries[0], play.before
     if isinstance(claim := first.event, events.CardClaimed):
         won_opus_magnum = before.opus_magnum_seat != play.after.opus_magnum_seat

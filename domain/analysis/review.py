@@ -22,7 +22,7 @@ from domain.analysis.roll_value import RollValue
 from domain.game import moves
 from domain.game.rules import Phase
 from domain.match.entry import Entry
-from domain.match.plays import Play, plays_in
+from domain.match.plays import PlayedMove, plays_in
 from domain.match.versions import require_known_versions
 
 MOMENTS_OF_A_KIND: Final = 3
@@ -75,15 +75,15 @@ class Review:
             own = tuple(turn.figures for turn in turns if turn.seat == seat)
             luck, loss = _total(each.luck for each in own), _total(each.loss for each in own)
             seats.append(SeatAnalysis(seat, luck, loss, own))
-        moments = sorted((each for turn in turns for each in turn.moments), key=_lightness)
+        moments = sorted((each for turn in turns for each in turn.moments), key=_weightiest_first)
         chosen = [
             self._completed(moment)
             for kind in MomentKind
             for moment in [each for each in moments if each.kind is kind][:MOMENTS_OF_A_KIND]
         ]
-        return Analysis(METHOD_VERSION, tuple(seats), tuple(sorted(chosen, key=_lightness)))
+        return Analysis(METHOD_VERSION, tuple(seats), tuple(sorted(chosen, key=_weightiest_first)))
 
-    def _moments(self, plays: Sequence[Play]) -> Iterator[Moment]:
+    def _moments(self, plays: Sequence[PlayedMove]) -> Iterator[Moment]:
         """Every throw of a turn, and every choice that lost something."""
         values = None
         for play in plays:
@@ -117,14 +117,14 @@ class Review:
         chance = throw.chance_of(play.after, or_better=moment.points > 0)
         return replace(moment, chance=float(f"{chance:.3g}"))
 
-    def _values_at(self, first_roll: Play) -> RollValue:
+    def _values_at(self, first_roll: PlayedMove) -> RollValue:
         return RollValue(first_roll.before, with_removals=self._saw_removal(first_roll))
 
-    def _saw_removal(self, play: Play) -> bool:
+    def _saw_removal(self, play: PlayedMove) -> bool:
         """Whether anyone had removed a card before this move."""
         return self._first_removal < play.entries[0].version
 
-    def _sampler(self, play: Play) -> random.Random:
+    def _sampler(self, play: PlayedMove) -> random.Random:
         """The same for every analysis of the match, and settled before the throw."""
         return random.Random(f"{self._match.commitment}:{play.entries[0].version}")
 
@@ -133,5 +133,5 @@ def _total(points: Iterable[float]) -> float:
     return round(sum(points), 2) + 0.0  # never -0.0
 
 
-def _lightness(moment: Moment) -> float:
+def _weightiest_first(moment: Moment) -> float:
     return -abs(moment.points)

@@ -11,7 +11,7 @@ from domain.game.evolve import evolve
 from domain.game.moves import Move
 from domain.game.position import Position
 from domain.game.rules import RuleSet
-from domain.game.setup import first_turn, lay_out
+from domain.game.setup import opening
 from domain.match.options import BotLevel
 from domain.match.versions import current_rulebook
 
@@ -33,8 +33,7 @@ def strategy(name: str, rng: random.Random) -> Strategy:
 def play_game(strategies: Sequence[Strategy], rules: RuleSet, chance: Chance) -> Position:
     """Plays a game with one strategy for each seat, and returns the final position."""
     rulebook = current_rulebook()
-    setup = rulebook.set_up(rules, chance)
-    position = evolve(lay_out(rules, setup), first_turn(setup))
+    position = opening(rules, rulebook.set_up(rules, chance))
     while not position.is_over:
         move = strategies[position.mover](position)
         position = reduce(evolve, rulebook.decide(position, position.mover, move, chance), position)

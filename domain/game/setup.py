@@ -6,6 +6,7 @@ from domain.game.cards import CardCode
 from domain.game.chance import Chance
 from domain.game.dice import Color, Die, DieCode
 from domain.game.events import TurnStarted
+from domain.game.evolve import evolve
 from domain.game.position import Position, Seat
 from domain.game.rules import STARTING_DICE, Phase, RuleSet
 from domain.game.supply import Supply
@@ -50,3 +51,8 @@ def lay_out(rules: RuleSet, setup: Setup) -> Position:
 
 def first_turn(setup: Setup) -> TurnStarted:
     return TurnStarted(setup.starting_seat, turn=1, phase=Phase.PREPARING, last_turn=False)
+
+
+def opening(rules: RuleSet, setup: Setup) -> Position:
+    """The position in which the first move is made."""
+    return evolve(lay_out(rules, setup), first_turn(setup))

@@ -7,12 +7,12 @@ from domain.game.notation import parse_move
 from domain.game.position import Position
 from domain.match import commands
 from domain.match.entry import Entry
-from domain.match.evolve import replay
+from domain.match.evolve import BrokenHistory, replay
 from domain.match.state import Match
 from domain.value import Value
 
 
-class Play(Value, frozen=True):
+class PlayedMove(Value, frozen=True):
     """One move, with the entries that it caused and the positions on either side of it."""
 
     seat: int
@@ -22,17 +22,18 @@ class Play(Value, frozen=True):
     after: Position
 
 
-def plays_in(entries: Sequence[Entry]) -> tuple[list[Play], Match]:
+def plays_in(entries: Sequence[Entry]) -> tuple[list[PlayedMove], Match]:
     """The moves in all of a match's entries, and the match after them."""
-    plays: list[Play] = []
+    plays: list[PlayedMove] = []
     match = None
     for caused in _by_command(entries):
         before, match = match, replay(caused, match)
         command, seat = caused[0].command, match.seat_of(caused[0].actor)
         if isinstance(command, commands.Play) and before and before.position and match.position:
-            assert seat is not None
+            if seat is None:
+                raise BrokenHistory("a move was made by someone without a seat")
             plays.append(
-                Play(seat, parse_move(command.move), caused, before.position, match.position)
+                PlayedMove(seat, parse_move(command.move), caused, before.position, match.position)
             )
     return plays, replay((), match)
 

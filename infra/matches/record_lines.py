@@ -33,7 +33,7 @@ def record_line(store: Store, match_id: MatchId) -> bytes | None:
     return None
 
 
-def results_after(store: Store, last: MatchId | None) -> Iterator[MatchId]:
+def finished_in_log(store: Store, last: MatchId | None) -> Iterator[MatchId]:
     """The finished matches in the order of the log, for a reader without the read models."""
     log = store.log
     position = log.last_position(last) if last else 0

@@ -1,9 +1,9 @@
 /** What the dice gave and what choices gave away: a sentence, figures, a chart and the key moments. */
 
-import { chartKey, lineChart } from "../art/chart.js";
 import { h } from "../lib/dom.js";
 import { redraw } from "../lib/redraw.js";
 import { percent } from "../lib/words.js";
+import { chartOverTime } from "./points-chart.js";
 
 const ANALYSIS = `query($id: ID!) { match(id: $id) { analysis {
   seats { seat luck loss turns { turn luck } }
@@ -78,19 +78,7 @@ export class Luck {
     const totals = this.#analysis.seats.map(
       ({ seat, luck }) => `${players[seat].name} ends at ${signed(luck)}`,
     );
-    return h(
-      "section.points-chart",
-      h("h2.panel-title", "Luck over time"),
-      lineChart({
-        summary: `Luck over time: ${totals.join(", ")}`,
-        lines,
-        ends: ["start", `turn ${board?.turn}`],
-      }),
-      h(
-        "div.chart-keys",
-        players.map(({ name }, seat) => chartKey(seat, name)),
-      ),
-    );
+    return chartOverTime(this.feed.match, "Luck over time", totals, lines);
   }
 
   moments() {

@@ -14,11 +14,23 @@ export function pointsChart({ match, events, opening }, cursor) {
     return { seat, total, points: [...points, [events.length, total]] };
   });
   const totals = lines.map(({ seat, total }) => `${match.players[seat].name} reaches ${total}`);
+  return chartOverTime(match, "Points over time", totals, lines, cursor);
+}
+
+/**
+ * A titled chart with a line for each seat.
+ * @param {Match} match
+ * @param {string} title
+ * @param {string[]} totals Where each line ends, for those who cannot see it.
+ * @param {{seat: number, points: number[][]}[]} lines
+ * @param {number} [cursor]
+ */
+export function chartOverTime(match, title, totals, lines, cursor) {
   return h(
     "section.points-chart",
-    h("h2.panel-title", "Points over time"),
+    h("h2.panel-title", title),
     lineChart({
-      summary: `Points over time: ${totals.join(", ")}`,
+      summary: `${title}: ${totals.join(", ")}`,
       lines,
       cursor,
       ends: ["start", `turn ${match.board?.turn}`],
