@@ -20,6 +20,8 @@ from api.nodes import NodeQueries
 from api.players.player import PlayerQueries
 from api.proofs.tree import TreeQueries
 from api.rankings import roots as rankings
+from api.tournaments.finding import TournamentQueries, TournamentSubscriptions
+from api.tournaments.organising import TournamentMutations
 
 Extension: TypeAlias = Callable[[], SchemaExtension]
 
@@ -38,6 +40,7 @@ _QUERY: Final = _root(
     NodeQueries,
     PlayerQueries,
     *matches.QUERIES,
+    TournamentQueries,
     ComponentQueries,
     *rankings.QUERIES,
     TreeQueries,
@@ -50,6 +53,7 @@ _MUTATION: Final = _root(
     "A mutation answers once its change is durable. An expected no comes back as `refusal`.",
     *accounts.MUTATIONS,
     *matches.MUTATIONS,
+    TournamentMutations,
     *apps.MUTATIONS,
     *moderation.MUTATIONS,
 )
@@ -57,6 +61,7 @@ _SUBSCRIPTION: Final = _root(
     "Subscription",
     "Over WebSocket (graphql-transport-ws) or server-sent events.",
     *matches.SUBSCRIPTIONS,
+    TournamentSubscriptions,
     *rankings.SUBSCRIPTIONS,
 )
 

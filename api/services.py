@@ -28,11 +28,13 @@ from infra.scheduling.loop_scheduler import LoopScheduler
 from infra.social.blocks import Blocks
 from infra.social.chat import Chat
 from infra.store import Store
+from infra.tournaments.tournaments import Tournaments
 from infra.webhooks.webhooks import Webhooks
 from projections.match_facts import MatchFacts
 from projections.player_matches import PlayerMatches
 from projections.projector import Projector
 from projections.ratings.corrections import Corrections
+from projections.tournaments.reader import TournamentReader
 
 
 @dataclass(frozen=True)
@@ -54,6 +56,8 @@ class Services:
     chat: Chat
     moderation: Moderation
     reports: Reports
+    tournaments: Tournaments
+    tournament_reader: TournamentReader
     notary: Notary
     tree: TreeGrowth
     projector: Projector

@@ -14,6 +14,7 @@ from ciub.workers.bot_runner import BotRunner
 from ciub.workers.clock_keeper import ClockKeeper
 from ciub.workers.housekeeper import Housekeeper
 from ciub.workers.ratings_keeper import RatingsKeeper
+from ciub.workers.tournament_director import TournamentDirector
 from ciub.workers.webhook_news import WebhookNews
 from ciub.workers.webhook_sender import WebhookSender
 from infra.accounts.accounts import Accounts
@@ -43,12 +44,15 @@ from infra.scheduling.pacing import pace_subtasks
 from infra.social.blocks import Blocks
 from infra.social.chat import Chat
 from infra.store import Store
+from infra.tournaments.tournaments import Tournaments
 from infra.webhooks.webhooks import Webhooks
 from projections.catalog import PROJECTIONS
 from projections.match_facts import MatchFacts
 from projections.player_matches import PlayerMatches
 from projections.projector import Projector
 from projections.ratings.corrections import Corrections
+from projections.tournaments.reader import TournamentReader
+from projections.tournaments.rows import project
 
 _Job: TypeAlias = Coroutine[Any, Any, None]
 
@@ -96,6 +100,8 @@ async def running(
             chat=Chat(store.database, wakeups, settings.limits.message_days),
             moderation=Moderation(store.database),
             reports=Reports(store.database),
+            tournaments=Tournaments(store, wakeups, project),
+            tournament_reader=TournamentReader(store.database),
             notary=Notary(store, Keyring(store.database, settings.signing_key), watch, losses),
             tree=TreeGrowth(store),
             projector=projector,
@@ -123,8 +129,8 @@ async def running(
             jobs += [services.presence.share(), move_lane.run()]
             resources.push_async_callback(services.heartbeat.sign_off)
         if settings.work:
-            bots_lane = HeavyLane(gives_way=False)  # so that no reader can delay a bot's move
-            resources.push_async_callback(bots_lane.close)
+            own_lane = HeavyLane(gives_way=False)  # so that no reader delays a bot or a pairing
+            resources.push_async_callback(own_lane.close)
             jobs += [
                 projector.run(wakeups),
                 services.tree.run(wakeups),
@@ -132,7 +138,8 @@ async def running(
                 Housekeeper(services).run(),
                 WebhookSender(services).run(),
                 losses.restarting(lambda: WebhookNews(services).run()),
-                losses.restarting(lambda: BotRunner(services, bots_lane).run()),
+                losses.restarting(lambda: BotRunner(services, own_lane).run()),
+                losses.restarting(lambda: TournamentDirector(services, own_lane).run()),
                 losses.restarting(lambda: ClockKeeper(services).run()),
             ]
         await resources.enter_async_context(_in_the_background(jobs))

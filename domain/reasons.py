@@ -93,7 +93,16 @@ class Reason(Enum):
     PLAYER_IS_MODERATOR = _forbidden("only the operator can act against a moderator")
     SEAT_HAS_LEFT = _forbidden("seat {seat} has left the game")
     REMOVED_BY_HOST = _forbidden("the host removed you from this table")
-    NOTHING_TO_DECLINE = _forbidden("only a rematch can be declined")
+    NOTHING_TO_DECLINE = _forbidden("only a rematch or a reserved seat can be declined")
+    SEATS_ARE_RESERVED = _forbidden(
+        "this table's seats are reserved, and it starts when all its players have accepted"
+    )
+    ORGANIZER_ONLY = _forbidden("only the organiser can do this")
+    TOURNAMENT_IS_PRIVATE = _forbidden("joining this tournament takes its invitation code")
+    NOT_WELCOME_IN_TOURNAMENT = _forbidden(
+        "the organiser keeps no place for you in this tournament"
+    )
+    NOT_IN_TOURNAMENT = _forbidden("you are not in this tournament")
     RESULTS_NEED_FULL_TOKEN = _forbidden("a webhook for RESULT takes a lasting FULL token")
     PASSWORD_JUST_CHANGED = _forbidden("the password has just been changed")
     ACCOUNT_BANNED = _forbidden("this account is banned")
@@ -101,6 +110,9 @@ class Reason(Enum):
     UNKNOWN_MATCH_ID = _not_found("there is no match {id!r}")
     NO_SUCH_MESSAGE = _not_found("there is no message {id!r}")
     NO_SUCH_MATCH = _not_found("there is no such match")
+    CANNOT_BE_INVITED = _not_found("one of the players does not exist, or is deleted or banned")
+    NO_SUCH_TOURNAMENT = _not_found("there is no such tournament")
+    PLAYER_NOT_IN_TOURNAMENT = _not_found("that player is not in this tournament")
     NO_SUCH_INVITATION = _not_found("no match has the invitation code {code!r}")
     NO_SUCH_PLAYER = _not_found("that player does not exist, or is deleted")
     PLAYER_NOT_AT_TABLE = _not_found("that player does not sit at this table")
@@ -171,6 +183,13 @@ class Reason(Enum):
     REMOVING_THE_HOST = _invalid_input("the host cannot be removed; cancel the match instead")
     WRONG_MAX_PLAYERS = _invalid_input("maxPlayers must be from {least} to {most}")
     WRONG_TURN_SECONDS = _invalid_input("turnSeconds must be from {least} to {most} (14 days)")
+    WRONG_PLAYERS = _invalid_input("playerIds must name {least} to {most} different players")
+    BOT_CANNOT_ACCEPT = _invalid_input("a bot of the server's takes no invitation; use addBot")
+    OUT_OF_RANGE = _invalid_input("{field} must be from {least} to {most}, not {value}")
+    ROUND_ROBIN_IS_FIXED = _invalid_input(
+        "a round robin has tables of 2, and as many rounds as its players need"
+    )
+    WRONG_START = _invalid_input("startsAt must lie in the next {days} days")
     BAD_REQUEST_ID = _invalid_input("requestId must be 1 to {most} printable characters")
     TEXT_TOO_LONG = _invalid_input("a {field} can have at most {most} characters")
     TOKEN_NAME_RESERVED = _invalid_input("the server keeps the name {name!r} for tokens of its own")
@@ -191,8 +210,10 @@ class Reason(Enum):
 
     NO_BOT_LEFT = _match_full("every {level} bot already sits at this table")
     TABLE_IS_FULL = _match_full("all {seats} seats are taken")
+    TOURNAMENT_IS_FULL = _match_full("all {places} places in this tournament are taken")
 
     ALREADY_AT_TABLE = _already_joined("you already sit at this table")
+    ALREADY_IN_TOURNAMENT = _already_joined("you are already in this tournament")
 
     MATCH_NOT_STARTED = _wrong_status("the match has not started")
     MATCH_UNDER_WAY = _wrong_status("the match is under way")
@@ -210,6 +231,9 @@ class Reason(Enum):
     LOBBY_NEEDS_HOST = _wrong_status("a lobby needs its host; cancel it instead")
     SEAT_ALREADY_GONE = _wrong_status("seat {seat} has left the game")
     TOO_FEW_PLAYERS = _wrong_status("a match needs {least} players to start")
+    TOURNAMENT_UNDER_WAY = _wrong_status("the tournament is under way")
+    TOURNAMENT_OVER = _wrong_status("the tournament is over")
+    TOO_FEW_ENTRANTS = _wrong_status("a tournament needs {least} players to start")
     RULES_TOO_NEW = _wrong_status("this match's rules need a newer release of ciub")
 
     NOT_YOUR_TURN = _not_your_turn("it is seat {seat}'s turn")
@@ -308,6 +332,23 @@ class Reason(Enum):
     TOO_MANY_BOT_MATCHES = _rate_limited(
         "an account can host {most} matches with bots at a time, those that it has resigned "
         "from too; wait until one has ended"
+    )
+    TOO_MANY_INVITATIONS = _rate_limited(
+        "an account can have {most} invitations open; wait for answers, or cancel a table"
+    )
+    TOO_MANY_INVITATIONS_TO_ONE = _rate_limited(
+        "a player can have {most} invitations of yours open; wait for an answer, or cancel a table"
+    )
+    INVITING_TOO_FAST = _rate_limited("too many invitations; try again in {seconds} seconds")
+    TOO_MANY_TOURNAMENTS = _rate_limited(
+        "an account can organise {most} tournaments at a time; finish or cancel one first"
+    )
+    IN_TOO_MANY_TOURNAMENTS = _rate_limited(
+        "an account can be in {most} tournaments at a time; leave one first"
+    )
+    JOINED_TOO_OFTEN = _rate_limited("a player can join one tournament {most} times")
+    TOURNAMENT_WORN_OUT = _rate_limited(
+        "a tournament takes no newcomer once {most} players have come or gone"
     )
     TOO_MANY_TOKENS = _rate_limited("an account has at most {most} tokens; revoke one first")
     TOO_MANY_RENAMES = _rate_limited(

@@ -43,6 +43,12 @@ class _Quoting(Formatter):
         return quoted(value) if conversion else value
 
 
+def check_range(field: str, value: int | None, least: int, most: int) -> None:
+    """Raises `Refused` if an input field is given, and out of range."""
+    if value is not None and not least <= value <= most:
+        raise Refused(Reason.OUT_OF_RANGE, field=field, least=least, most=most, value=value)
+
+
 def quoted(text: str, limit: int = 40) -> str:
     """A user's text, made short and printable enough to stand in a message."""
     return repr(_cut(text, limit))

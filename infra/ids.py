@@ -6,11 +6,12 @@ import uuid
 from typing import Final
 from urllib.parse import unquote
 
-from domain.match.ids import MatchId, PlayerId
+from domain.match.ids import MatchId, PlayerId, TournamentId
 
 # Nothing has these ids, so a search for a malformed id finds nothing.
 NO_PLAYER: Final = PlayerId("nobody")
 NO_MATCH: Final = MatchId("nothing")
+NO_TOURNAMENT: Final = TournamentId("nothing")
 
 MAX_PASTE: Final = 2000
 
@@ -44,3 +45,9 @@ def parse_match_id(text: str) -> MatchId | None:
 
 def parse_player_id(text: str) -> PlayerId | None:
     return PlayerId(found) if (found := parse_id(text)) else None
+
+
+def parse_tournament_id(text: str) -> TournamentId | None:
+    """The id in this text, which is one or is a link to the tournament."""
+    linked = re.search(f"tournaments/({_UUID.pattern})", plain_paste(text))
+    return TournamentId(found) if (found := linked[1] if linked else parse_id(text)) else None

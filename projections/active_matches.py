@@ -7,17 +7,29 @@ from collections.abc import Collection
 from datetime import datetime, timedelta
 from typing import NamedTuple
 
-from sqlalchemy import BigInteger, Column, Connection, Integer, Text, delete, insert, select, update
+from sqlalchemy import (
+    BigInteger,
+    Column,
+    Connection,
+    Integer,
+    Text,
+    delete,
+    insert,
+    select,
+    union,
+    update,
+)
 
 from domain.game.events import MatchFinished, PlayerExpelled, PlayerResigned, PlayerTimedOut
 from domain.match import events
 from domain.match.bot_players import ALL_BOTS
 from domain.match.ids import MatchId, PlayerId
-from infra.accounts.rows import IS_CLOSED
-from infra.database.tables import UtcDateTime, accounts, match_secrets
+from infra.accounts.rows import closed_among
+from infra.database.tables import UtcDateTime, match_secrets
 from infra.event_log import LoggedEntry
 from infra.event_log.set_aside import is_not_set_aside
 from infra.store import Store
+from projections.invitations import Invitations, ListedMatch
 from projections.projection import EventProjection, Tables
 
 
@@ -31,13 +43,7 @@ class ActiveMatch(NamedTuple):
     position: int
     since: datetime
     turn_time: timedelta | None  # None while it is open
-
-
-class ListedMatch(NamedTuple):
-    """A match in a list, with the position in the log that the list is ordered by."""
-
-    position: int
-    match_id: MatchId
+    closes_at: datetime | None  # as its organiser set it
 
 
 class ActiveMatches(EventProjection):
@@ -48,6 +54,7 @@ class ActiveMatches(EventProjection):
     serves_play = True
     event_types = (
         events.MatchCreated,
+        events.TableArranged,
         events.PlayerJoined,
         events.PlayerLeft,
         events.MatchStarted,
@@ -78,8 +85,10 @@ class ActiveMatches(EventProjection):
         )
         tables.index("live_matches_by_position", self._matches.c.position)
         tables.index("live_seats_by_player", self._seats.c.player_id, self._seats.c.position)
+        self.invitations = Invitations(store.database, tables)
 
     def apply(self, connection: Connection, logged: LoggedEntry) -> None:
+        self.invitations.apply(connection, logged)
         matches, seats = self._matches, self._seats
         position, match_id, entry = logged
         this_match, its_seats = matches.c.match_id == match_id, seats.c.match_id == match_id
@@ -100,7 +109,7 @@ class ActiveMatches(EventProjection):
                 connection.execute(update(matches).where(this_match), started)
             case PlayerResigned(seat) | PlayerTimedOut(seat) | PlayerExpelled(seat):
                 connection.execute(delete(seats).where(its_seats, seats.c.seat == seat))
-            case _:
+            case MatchFinished() | events.MatchCancelled():
                 connection.execute(delete(seats).where(its_seats))
                 connection.execute(delete(matches).where(this_match))
 
@@ -149,22 +158,24 @@ class ActiveMatches(EventProjection):
         return await self.store.database.read(lambda db: set(db.scalars(query)))
 
     async def seated_though_closed(self) -> list[PlayerId]:
-        """The banned and erased players who still sit in a match."""
+        """The banned and erased players who still sit in a match, or have an open invitation."""
         seats = self._seats.c
-        is_closed = select(IS_CLOSED).where(accounts.c.id == seats.player_id).scalar_subquery()
-        query = select(seats.player_id).where(is_closed, is_not_set_aside(seats.match_id))
-        return await self.store.database.read(lambda db: list(db.scalars(query.distinct())))
+        seated = select(seats.player_id).where(is_not_set_aside(seats.match_id))
+        queries = closed_among(seated), closed_among(self.invitations.everyone())
+        return await self.store.database.read(lambda db: list(db.scalars(union(*queries))))
 
     async def opened_or_started(self, after: int) -> list[ActiveMatch]:
         """The active matches that were opened or started above a position, in the log's order."""
         position = self._matches.c.position
-        query = select(self._matches).where(position > after).order_by(position)
+        closes_at = self.invitations.closing_time(self._matches.c.match_id).label("closes_at")
+        query = select(self._matches, closes_at).where(position > after).order_by(position)
         return [
             ActiveMatch(
                 row.match_id,
                 row.position,
                 since=row.started_at or row.created_at,
                 turn_time=timedelta(seconds=row.turn_seconds) if row.started_at else None,
+                closes_at=row.closes_at,
             )
             for row in await self.store.database.read(lambda db: db.execute(query).all())
         ]

@@ -63,6 +63,11 @@ class Cursor:
         row = {"name": self.name, "version": self.projection.version, "position": 0}
         connection.execute(insert(cursors), row)
 
+    def add_missing_tables(self, connection: Connection) -> None:
+        """A release may add a table without a rebuild, if no older event would put a row in it."""
+        if self.has_this_version(connection):
+            self.projection.tables.metadata.create_all(connection)
+
     def move(self, connection: Connection, position: int) -> None:
         state = CursorState(self.projection.version, position)
         connection.execute(update(cursors).where(self._is_mine), state._asdict())

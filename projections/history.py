@@ -8,6 +8,7 @@ from sqlalchemy import (
     Boolean,
     Column,
     Connection,
+    Exists,
     Select,
     Text,
     delete,
@@ -23,6 +24,7 @@ from sqlalchemy import (
 from domain.game.events import MatchFinished
 from domain.game.rules import GameLength, RuleSet
 from domain.match import events
+from domain.match.commands import Arrange
 from domain.match.ids import MatchId, PlayerId
 from domain.match.state import MatchStatus
 from infra.database.microseconds import to_microseconds
@@ -44,7 +46,7 @@ class MatchFilter(NamedTuple):
     since: datetime | None = None
     until: datetime | None = None
     private: bool | None = None
-    with_unlisted: bool = False  # private matches that are not finished
+    with_unlisted: bool = False  # private matches until they finish, arranged ones until they start
 
 
 class HistoryKey(NamedTuple):
@@ -105,7 +107,7 @@ class History(EventProjection):
                     "rules": options.rules,
                     "length": options.length,
                     "rated": options.rated,
-                    "listed": not options.private,
+                    "listed": not (options.private or isinstance(logged.entry.command, Arrange)),
                 }
                 connection.execute(insert(self._matches), row)
             case events.PlayerJoined(player=player):
@@ -116,7 +118,10 @@ class History(EventProjection):
                 left = seats.player == player, seats.match_id == logged.match_id
                 connection.execute(delete(self._seats).where(*left, seats.created == created))
             case events.MatchStarted(rated=rated):
-                connection.execute(change, {"status": MatchStatus.PLAYING, "rated": rated})
+                listed = matches.listed | ~self._is_private()
+                connection.execute(
+                    change.values(status=MatchStatus.PLAYING, rated=rated, listed=listed)
+                )
             case events.MatchCancelled():
                 connection.execute(change, {"status": MatchStatus.CANCELLED})
             case MatchFinished():
@@ -150,16 +155,19 @@ class History(EventProjection):
             if (value := getattr(wanted, name)) is not None:
                 query = query.where(matches[name] == value)
         if wanted.private is not None:
-            secrets = match_secrets.c
-            is_private = exists().where(
-                secrets.match_id == matches.match_id, secrets.invitation_code.is_not(None)
-            )
+            is_private = self._is_private()
             query = query.where(is_private if wanted.private else ~is_private)
         if wanted.since:
             query = query.where(source.created >= to_microseconds(wanted.since))
         if wanted.until:
             query = query.where(source.created < to_microseconds(wanted.until))
         return query
+
+    def _is_private(self) -> Exists:
+        secrets = match_secrets.c
+        return exists().where(
+            secrets.match_id == self._matches.c.match_id, secrets.invitation_code.is_not(None)
+        )
 
     async def rated_matches_of(self, player: PlayerId) -> list[MatchId]:
         """The player's rated matches that have a result or will have one, private ones too."""

@@ -20,12 +20,13 @@ from sqlalchemy import (
 from domain.game.rules import GameLength, RuleSet
 from domain.match import events
 from domain.match.bot_players import ALL_BOTS
+from domain.match.commands import Create
 from domain.match.ids import MatchId, PlayerId
 from domain.match.options import MAX_TURN_SECONDS, MIN_TURN_SECONDS, Options
 from infra.event_log import LoggedEntry
 from infra.event_log.set_aside import is_not_set_aside
 from infra.store import Store
-from projections.active_matches import ListedMatch
+from projections.invitations import ListedMatch
 from projections.projection import EventProjection, Tables
 
 
@@ -71,7 +72,7 @@ class LobbyCriteria(NamedTuple):
 
 
 class Lobbies(EventProjection):
-    """The projection of open matches. Private ones and rematches are kept, but not listed."""
+    """The open matches but for arranged ones. Private ones and rematches are not listed."""
 
     name = "lobbies"
     version = 1
@@ -108,6 +109,8 @@ class Lobbies(EventProjection):
         lobbies = self._lobbies
         this_one = lobbies.c.match_id == logged.match_id
         match event := logged.entry.event:
+            case events.MatchCreated() if not isinstance(logged.entry.command, Create):
+                pass
             case events.MatchCreated(options=options, rematch_of=rematch_of):
                 row = {
                     "match_id": logged.match_id,

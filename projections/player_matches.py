@@ -1,4 +1,4 @@
-"""Following the matches that a player is in, joins, or is offered as a rematch."""
+"""Following the matches that a player is in, joins, arranges, or is offered."""
 
 import asyncio
 from collections import defaultdict
@@ -8,7 +8,7 @@ from typing import Final
 
 from cachetools import FIFOCache
 
-from domain.match.events import MatchCreated, PlayerJoined
+from domain.match.events import MatchCreated, PlayerJoined, TableArranged
 from domain.match.ids import MatchId, PlayerId
 from domain.match.state import MatchStatus
 from infra.concurrency.loops import repeat
@@ -26,7 +26,7 @@ REMEMBERED: Final = 1000
 DEBOUNCE_SECONDS: Final = 0.05
 IDLE_SECONDS: Final = 5.0
 
-_TYPES: Final = (MatchCreated, PlayerJoined)
+_TYPES: Final = (MatchCreated, TableArranged, PlayerJoined)
 
 
 class PlayerMatches:
@@ -40,7 +40,7 @@ class PlayerMatches:
         self._followers: defaultdict[PlayerId, set[asyncio.Queue[LoggedEntry]]] = defaultdict(set)
 
     async def follow(self, players: Collection[PlayerId]) -> AsyncGenerator[MatchId, None]:
-        """The players' active matches, then each that they join or are offered from now on.
+        """The players' active matches and invitations, then each that comes to be theirs.
 
         A match comes once, unless `REMEMBERED` others have come since.
         """
@@ -53,7 +53,8 @@ class PlayerMatches:
             start = await self._store.database.in_reader(self._store.log.head)
             active = await self._projector.up_to_date(ActiveMatches)
             for player in players:
-                for match_id in reversed(await active.matches_of(player)):
+                seated = reversed(await active.matches_of(player))
+                for match_id in (*seated, *await active.invitations.tables_of(player)):
                     if match_id not in yielded:
                         yielded[match_id] = None
                         yield match_id
@@ -103,6 +104,8 @@ class PlayerMatches:
         match logged.entry.event:
             case PlayerJoined(player=player):
                 return [player]
+            case TableArranged(organizer, players, tournament=None):
+                return {organizer, *players}
             case MatchCreated(rematch_of=str()):
                 rematch = await self._matches.readable([logged.match_id])
                 earlier = await original_of(self._matches, rematch[0]) if rematch else None

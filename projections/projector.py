@@ -56,12 +56,17 @@ class Projector:
         return cast(P, self._followers[kind].cursor.projection)
 
     def create_tables(self) -> None:
-        """Creates the tables and the cursor of each projection that has no cursor yet."""
+        """Creates the tables and the cursor of each projection, as far as they are missing."""
         with self._store.database.changing_schema() as connection:
             known = set(connection.scalars(select(cursors.c.name)))
             for follower in self._followers.values():
                 if follower.cursor.name not in known:
                     follower.cursor.create(connection)
+                else:
+                    follower.cursor.add_missing_tables(connection)
+            for kind in self._followers:
+                if rebuild_name(kind) in known:
+                    Rebuild(self._store, kind).next.add_missing_tables(connection)
 
     async def up_to_date(self, kind: type[P]) -> P:
         """The projection, with everything in it that was committed before this call.

@@ -76,8 +76,8 @@ publish_enum(
 publish_enum(
     CancelReason,
     "Why a match was cancelled.",
-    HOST="The host cancelled the lobby, or left it.",
-    EXPIRED="The lobby was idle for too long.",
+    HOST="The host, or an arranged table's organiser, cancelled the lobby or left it.",
+    EXPIRED="The lobby was idle for too long, or its invitations ran out.",
     OPERATOR="The server's operator or a moderator cancelled it.",
     DECLINED="A player turned their seat down.",
 )

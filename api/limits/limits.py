@@ -32,6 +32,9 @@ class Limits:
     messages_per_minute: int = 20
     renames_per_day: int = 3
     max_open_lobbies: int = 20
+    max_open_invitations: int = 50
+    max_organized_tournaments: int = 5
+    max_joined_tournaments: int = 20
     max_bot_matches: int = 50
     max_account_tokens: int = 100
     max_account_webhooks: int = 10

@@ -63,6 +63,7 @@ LENGTHS: Final = {
     "SeatStatistics": 4,
     "SeatAnalysis": 4,
     "TurnAnalysis": 40,
+    "Tournament.rounds": 20,
     "Query.cards": 50,
     "CardStatistics": 50,
     # Introspection, as averages over the schema. Most types wrap no other.

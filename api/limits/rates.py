@@ -18,6 +18,7 @@ HOUR: Final = 3600
 # A name allows this many addresses' worth of guesses, so that no one address can lock it out.
 ADDRESSES_PER_NAME: Final = 3
 JOINS_PER_HOUR: Final = 100
+INVITATION_TURNOVER: Final = 10  # times an hour that an account can use up its open invitations
 WEBHOOK_CHANGES_PER_MINUTE: Final = 30
 HOST_BURST_SECONDS: Final = 10
 
@@ -57,6 +58,12 @@ class RateLimiter:
         """Counts an attempt to join, so that no one address can use up another's lobby's events."""
         charge = Charge(f"join:{address}:{match_id}", 1, JOINS_PER_HOUR, HOUR)
         await self._admit(Reason.TOO_MANY_JOINS, charge)
+
+    async def admit_invitations(self, player_id: str, count: int) -> None:
+        most = self._limits.max_open_invitations * INVITATION_TURNOVER
+        await self._admit(
+            Reason.INVITING_TOO_FAST, Charge(f"invite:{player_id}", count, most, HOUR)
+        )
 
     async def admit_new_document(self, address: str, size: int) -> None:
         """Counts the size of a document that has to be parsed and validated."""

@@ -77,6 +77,10 @@ def event_of(entry: Entry, match: Match) -> api.MatchEvent:
             )
         case lifecycle.MatchCreated() as created:
             return _created(entry, created)
+        case lifecycle.TableArranged(organizer, players):
+            return api.TableArranged(
+                entry=entry, organizer=Player.of(organizer), players=list(map(Player.of, players))
+            )
         case lifecycle.PlayerJoined(seat, player, entropy, bot):
             return api.PlayerJoined(
                 entry=entry, seat=seat, player=Player.of(player), entropy=entropy, bot_level=bot

@@ -71,7 +71,13 @@ class MatchCreated(MatchEvent):
     commitment: str = field(description="SHA-256 of the seed, in hex.")
 
 
-@strawberry.type(description="A player took a seat. The host is the first.")
+@strawberry.type(description="Each seat was reserved for a player. It follows `MatchCreated`.")
+class TableArranged(MatchEvent):
+    organizer: Player = field(description="Who arranged the table, or organises its tournament.")
+    players: list[Player] = field(description="In seat order.")
+
+
+@strawberry.type(description="A player took a seat. Unless seats are reserved, the host is first.")
 class PlayerJoined(MatchEvent):
     seat: int = field(description=_SEAT)
     player: Player = field(description="Who joined.")

@@ -15,11 +15,12 @@ from api.game.enums import GameLength, MatchStatus, RuleSet
 from api.matches.lobby_changes import LobbyList, changed_lists
 from api.matches.match import Match, MatchConnection
 from api.services import Services
-from api.usecases.own_matches import list_active_matches
+from api.usecases.own_matches import list_active_matches, list_invitations
 from domain.match import state
 from domain.match.ids import MatchId
 from infra.cursors import decode_cursor
-from projections.active_matches import ActiveMatches, ListedMatch
+from projections.active_matches import ActiveMatches
+from projections.invitations import ListedMatch
 from projections.lobbies import Lobbies, LobbyCriteria
 
 
@@ -81,6 +82,29 @@ class ListingQueries:
         caller = await info.context.caller()
         return listing.connection(partial(services.projector[ActiveMatches].count_of, caller.id))
 
+    @resolver("The arranged tables that wait for the caller, newest first. It needs a token.")
+    async def my_invitations(
+        self,
+        info: Info,
+        first: First = 20,
+        after: After = strawberry.UNSET,
+        sent: Annotated[
+            bool, argument(description="The open tables that the caller has arranged, instead.")
+        ] = False,
+    ) -> MatchConnection:
+        check_page_size(first)
+        before = decode_cursor("invitations", given(after), Count)
+        services = info.context.services
+        rows = await info.context.run(list_invitations, first + 1, before, sent=sent)
+        listing = await _listing(
+            services, page_of("invitations", rows, first, after, _place), _is_open
+        )
+        invitations, caller = (
+            services.projector[ActiveMatches].invitations,
+            await info.context.caller(),
+        )
+        return listing.connection(partial(invitations.count_of, caller.id, sent=sent))
+
 
 @strawberry.type
 class ListingSubscriptions:
@@ -117,7 +141,7 @@ async def _lobbies(
     before = decode_cursor("lobbies", after, Count)
     lobbies = await services.projector.up_to_date(Lobbies)
     page = page_of("lobbies", await lobbies.page(criteria, first + 1, before), first, after, _place)
-    return await _listing(services, page, lambda match: match.status is MatchStatus.OPEN)
+    return await _listing(services, page, _is_open)
 
 
 async def _listing(
@@ -125,6 +149,10 @@ async def _listing(
 ) -> _Listing:
     found = await services.matches.readable([row.match_id for row in page.rows])
     return _Listing(page, {match.id: match for match in found if still_belongs(match)})
+
+
+def _is_open(match: state.Match) -> bool:
+    return match.status is MatchStatus.OPEN
 
 
 def _place(row: ListedMatch) -> int:

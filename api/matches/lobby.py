@@ -14,16 +14,18 @@ from api.matches.payload import (
     seat_caller,
 )
 from api.usecases import hosting, joining
+from api.usecases.arranging import arrange_match
 from api.usecases.quick_match import quick_match
 from api.usecases.rematch import decline_match, rematch
+from domain.match.commands import Arrange
 from domain.match.options import DEFAULT_TURN_SECONDS, Options
 from infra.ids import NO_PLAYER, parse_player_id
 
-_ENTROPY = "Up to 64 printable ASCII characters that the dice will depend on."
+ENTROPY = "Up to 64 printable ASCII characters that the dice will depend on."
 
 
 @strawberry.input
-class _GameOptions:
+class GameOptions:
     rules: RuleSet = field(default=RuleSet.STANDARD, description="The rule set.")
     length: GameLength = field(default=GameLength.NORMAL, description="The length of the game.")
     rated: bool = field(default=True, description="Whether the result changes ratings.")
@@ -38,7 +40,7 @@ class _GameOptions:
 
 
 @strawberry.input(description="The options of a new match.")
-class CreateMatchInput(_GameOptions):
+class CreateMatchInput(GameOptions):
     max_players: int = field(default=4, description="From 2 to 4.")
     title: str | None = optional(
         f"Up to {hosting.MAX_TITLE_LENGTH} characters, for anyone to read."
@@ -53,18 +55,33 @@ class CreateMatchInput(_GameOptions):
 
 
 @strawberry.input(description="The match that the caller is looking for.")
-class QuickMatchInput(_GameOptions):
+class QuickMatchInput(GameOptions):
     max_players: int = field(default=2, description="From 2 to 4. It starts with this many.")
-    entropy: str = field(default="", description=f"{_ENTROPY} Unused if a table is opened.")
+    entropy: str = field(default="", description=f"{ENTROPY} Unused if a table is opened.")
     request_id: str | None = optional(
         "Chosen by the client: up to 128 characters, and public. A repeat returns the first "
         "call's match, for as long as the caller takes part in that."
     )
 
 
+@strawberry.input(description="A table for named players.")
+class ArrangeMatchInput(GameOptions):
+    player_ids: list[strawberry.ID] = field(
+        description="Two to four, in seat order. The caller need not be among them."
+    )
+    entropy: str = field(
+        default="", description="The caller's, if the caller is among the players."
+    )
+    open_seconds: int | None = optional(
+        "How long the players have to accept: 5 seconds to 14 days. By default, as long as an "
+        "idle lobby stays open."
+    )
+    request_id: str | None = request_id_field()
+
+
 @strawberry.input(description="Taking a seat.")
 class JoinMatchInput(CommandInput):
-    entropy: str = field(default="", description=_ENTROPY)
+    entropy: str = field(default="", description=ENTROPY)
     invitation_code: str | None = optional("Needed for a private match.")
 
 
@@ -73,13 +90,13 @@ class AcceptInvitationInput:
     invitation_code: str = field(
         description="`Match.invitationCode`, or the whole link, as it was pasted."
     )
-    entropy: str = field(default="", description=_ENTROPY)
+    entropy: str = field(default="", description=ENTROPY)
     request_id: str | None = request_id_field()
 
 
 @strawberry.input(description="Playing again after the match with this id.")
 class RematchInput(CommandInput):
-    entropy: str = field(default="", description=f"{_ENTROPY} Unused for the first to ask.")
+    entropy: str = field(default="", description=f"{ENTROPY} Unused for the first to ask.")
 
 
 @strawberry.input(description="Seating a bot of the server's.")
@@ -94,7 +111,7 @@ class RemovePlayerInput(CommandInput):
 
 @strawberry.input(description="Starting play.")
 class StartMatchInput(CommandInput):
-    entropy: str = field(default="", description=_ENTROPY)
+    entropy: str = field(default="", description=ENTROPY)
 
 
 @strawberry.input(description="Giving up a seat before the start.")
@@ -144,11 +161,21 @@ class LobbyMutations:
             info, input.match_id, rematch, input.entropy, given(input.request_id)
         )
 
-    @mutation("Turn down a rematch that waits for the caller. That cancels it.")
+    @mutation(
+        "Reserve each seat for a named player. Each accepts with `joinMatch`, and it starts when "
+        "all have. A caller who is among them has accepted by asking."
+    )
+    async def arrange_match(self, info: Info, input: ArrangeMatchInput) -> MatchPayload:
+        players = tuple(parse_player_id(id) or NO_PLAYER for id in input.player_ids)
+        options = input.options(len(players), private=False, auto_start=True)
+        arrange = Arrange(options, players, input.entropy, given(input.open_seconds))
+        return await seat_caller(info, arrange_match, arrange, given(input.request_id))
+
+    @mutation("Turn down a rematch or a reserved seat. That cancels the match.")
     async def decline_match(self, info: Info, input: DeclineMatchInput) -> MatchPayload:
         return await act_on_match(info, input.match_id, decline_match, given(input.request_id))
 
-    @mutation("Take the next free seat.")
+    @mutation("Take the next free seat, or the one that is reserved for the caller.")
     async def join_match(self, info: Info, input: JoinMatchInput) -> MatchPayload:
         code, request_id = given(input.invitation_code), given(input.request_id)
         return await act_on_match(
@@ -179,13 +206,16 @@ class LobbyMutations:
             info, input.match_id, hosting.start_match, input.entropy, given(input.request_id)
         )
 
-    @mutation("Leave a lobby; if the host does, it is cancelled. In play, `resign`.")
+    @mutation(
+        "Leave a lobby. That cancels it if the caller is its host, or the seat is reserved. In "
+        "play, `resign`."
+    )
     async def leave_match(self, info: Info, input: LeaveMatchInput) -> MatchPayload:
         return await act_on_match(
             info, input.match_id, joining.leave_lobby, given(input.request_id)
         )
 
-    @mutation("The host cancels a lobby.")
+    @mutation("The host cancels a lobby, or the organiser an arranged table.")
     async def cancel_match(self, info: Info, input: CancelMatchInput) -> MatchPayload:
         return await act_on_match(
             info, input.match_id, hosting.cancel_lobby, given(input.request_id)

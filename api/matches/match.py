@@ -2,7 +2,7 @@
 
 from collections.abc import Awaitable, Collection
 from datetime import datetime
-from typing import Annotated, cast
+from typing import TYPE_CHECKING, Annotated, cast
 
 import strawberry
 from strawberry import argument, field
@@ -35,6 +35,11 @@ from infra.event_log import Head
 from infra.ids import parse_match_id
 from infra.matches.match_secrets import MatchDetails
 from projections.boards import Boards
+
+if TYPE_CHECKING:
+    from api.tournaments.tournament import Tournament
+
+_Tournament = Annotated["Tournament", strawberry.lazy("api.tournaments.tournament")]
 
 
 @strawberry.type(description="What anyone needs to check a match's shuffles and throws.")
@@ -145,13 +150,33 @@ class Match(Node):
     def ended_at(self) -> datetime | None:
         return self.state.updated_at if self.state.has_ended else None
 
-    @resolver("Who opened it, and sits at seat 0.")
+    @resolver("The player of seat 0, who opened it unless it has an `organizer`.")
     def host(self) -> Player:
         return Player.of(self.state.host)
 
-    @resolver("In seat order.")
+    @resolver("Who arranged the table, if anyone did, or organises its tournament.")
+    def organizer(self) -> Player | None:
+        return Player.of(self.state.arrangement.organizer) if self.state.arrangement else None
+
+    @resolver("Those who have taken a seat, in seat order.")
     def players(self) -> list[Player]:
         return list(map(Player.of, self.state.players))
+
+    @resolver("Whom each seat is reserved for, accepted or not. Empty without an `organizer`.")
+    def reserved_for(self) -> list[Player]:
+        table = self.state.arrangement
+        return list(map(Player.of, table.players)) if table else []
+
+    @resolver("The tournament that it was paired for, if any.")
+    async def tournament(self, info: Info) -> _Tournament | None:
+        from api.tournaments.tournament import find_tournament  # which imports this module
+
+        table = self.state.arrangement
+        return await find_tournament(info, table.tournament) if table and table.tournament else None
+
+    @resolver("The number of its tournament's round, from 1.")
+    def round(self) -> int | None:
+        return self.state.arrangement.round if self.state.arrangement else None
 
     @resolver(
         "The seats whose players hold a subscription to this match or to `myNotifications`, and "

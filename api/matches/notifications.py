@@ -19,9 +19,11 @@ publish_enum(
     name="NotificationKind",
     MATCH_STARTED="A match of the caller's is in play.",
     YOUR_TURN="The caller is on turn. It comes once a turn.",
-    MATCH_ENDED="It was finished or cancelled.",
+    MATCH_ENDED="It was finished or cancelled. An arranged table's organiser and invited "
+    "players hear of it too, if it never started.",
     REMOVED="The host removed the caller from a lobby.",
     REMATCH_OFFERED="`match` is a rematch that waits for the caller to join.",
+    INVITED="A seat at `match` is reserved for the caller, who can join or decline.",
 )
 
 
@@ -36,7 +38,8 @@ class Notification:
 class NotificationSubscriptions:
     @subscription(
         "News of all of the caller's matches. It begins with MATCH_STARTED for each that is in "
-        "play, and YOUR_TURN for each that waits for the caller. It needs a token."
+        "play, YOUR_TURN for each that waits for the caller, and INVITED for each open invitation. "
+        "It needs a token."
     )
     async def my_notifications(self, info: Info) -> AsyncGenerator[Notification, None]:
         async with aclosing(
@@ -46,7 +49,7 @@ class NotificationSubscriptions:
                 yield Notification(kind=kind, match=Match(state=match), seat=seat)
 
     @subscription(
-        "Each match that the caller is in, or is offered as a rematch: now, and again when its "
+        "Each match that the caller is in, is offered, or has arranged: now, and again when its "
         "status, its players, its turn or its deadline changes. It needs a token."
     )
     async def my_match_updates(self, info: Info) -> AsyncGenerator[Match, None]:

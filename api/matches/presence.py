@@ -54,8 +54,8 @@ async def attending(info: Info, id: str) -> AsyncIterator[MatchStream]:
 async def connected_seats(services: Services, match: Match) -> list[int]:
     """The seats of the connected players, and those of the server's bots."""
     present = {each.player for each in await services.presence.connected(_people(match))}
-    seats = enumerate(match.participants)
-    return [seat for seat, each in seats if each.bot or each.player in present]
+    here = (each.player for each in match.participants if each.bot or each.player in present)
+    return [seat for seat in map(match.seat_of, here) if seat is not None]
 
 
 @strawberry.type

@@ -12,7 +12,7 @@ from api.common.fields import given, resolver
 from api.common.paging import After, Connection, Count, First, check_page_size, page_of
 from api.players.player import Player
 from api.usecases.moderation import list_acts
-from domain.match.ids import MatchId
+from domain.match.ids import MatchId, TournamentId
 from infra.cursors import decode_cursor
 from infra.ids import parse_id
 from infra.moderation.acts import ActKind, RecordedAct
@@ -36,6 +36,8 @@ publish_enum(
     RESTORE="Let the match count again.",
     CANCEL="Cancelled the match.",
     CLEAR_TITLE="Deleted the match's title.",
+    CANCEL_TOURNAMENT="Cancelled the tournament.",
+    CLEAR_TOURNAMENT_TITLE="Deleted the tournament's title.",
 )
 
 
@@ -44,9 +46,12 @@ class ModerationAct:
     kind: ActKind = field(description="What was done.")
     at: datetime = field(description="When.")
     moderator: Player | None = field(description="Who did it. Null for the operator.")
-    player: Player | None = field(description="Whom it was done to, unless to a match.")
+    player: Player | None = field(description="The player that it was done to, if any.")
     match_id: MatchId | None = field(
         description="The match that it was done to, if any.", graphql_type=strawberry.ID | None
+    )
+    tournament_id: TournamentId | None = field(
+        description="The tournament that it was done to, if any.", graphql_type=strawberry.ID | None
     )
     reason: str | None = field(description="Null if none was given, or its player is erased.")
 
@@ -58,6 +63,7 @@ class ModerationAct:
             moderator=Player.of(act.by) if act.by else None,
             player=Player.of(act.player_id) if act.player_id else None,
             match_id=act.match_id,
+            tournament_id=act.tournament_id,
             reason=act.reason,
         )
 
@@ -76,7 +82,7 @@ class ActQueries:
         first: First = 20,
         after: After = UNSET,
         about: Annotated[
-            strawberry.ID | None, argument(description="Only acts on this player or match.")
+            strawberry.ID | None, argument(description="Only acts on what has this id.")
         ] = UNSET,
     ) -> ModerationActConnection:
         check_page_size(first)

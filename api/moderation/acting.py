@@ -1,4 +1,4 @@
-"""What moderators can do to players, matches and messages."""
+"""What moderators can do to players, matches, tournaments and messages."""
 
 import strawberry
 from strawberry import field
@@ -7,6 +7,7 @@ from api.common.context import Info
 from api.common.fields import given, mutation, optional
 from api.matches.payload import MatchPayload, act_on_match
 from api.moderation.payload import ModerationPayload, ReasonInput, moderate
+from api.tournaments.payload import TournamentPayload, act_on_tournament
 from api.usecases import moderation, reporting
 from domain.match.ids import PlayerId
 from infra.ids import NO_PLAYER, parse_player_id
@@ -24,6 +25,11 @@ class _PlayerAct(ReasonInput):
 @strawberry.input
 class _MatchAct(ReasonInput):
     match_id: strawberry.ID = field(description="The match.")
+
+
+@strawberry.input
+class _TournamentAct(ReasonInput):
+    tournament_id: strawberry.ID = field(description="The tournament.")
 
 
 @strawberry.input(description="Closing an account.")
@@ -60,6 +66,16 @@ class AbortMatchInput(_MatchAct):
 
 @strawberry.input(description="Deleting a match's title.")
 class ClearTitleInput(_MatchAct):
+    pass
+
+
+@strawberry.input(description="Ending a tournament early.")
+class AbortTournamentInput(_TournamentAct):
+    pass
+
+
+@strawberry.input(description="Deleting a tournament's title.")
+class ClearTournamentTitleInput(_TournamentAct):
     pass
 
 
@@ -104,6 +120,20 @@ class ActMutations:
     @mutation("Moderators only. The title is gone for good.")
     async def clear_title(self, info: Info, input: ClearTitleInput) -> MatchPayload:
         return await act_on_match(info, input.match_id, moderation.clear_title, input.reason)
+
+    @mutation("Moderators only. It cancels any tournament. Its running matches go on.")
+    async def abort_tournament(self, info: Info, input: AbortTournamentInput) -> TournamentPayload:
+        return await act_on_tournament(
+            info, input.tournament_id, moderation.cancel_any_tournament, input.reason
+        )
+
+    @mutation("Moderators only. The title is gone for good.")
+    async def clear_tournament_title(
+        self, info: Info, input: ClearTournamentTitleInput
+    ) -> TournamentPayload:
+        return await act_on_tournament(
+            info, input.tournament_id, moderation.clear_tournament_title, input.reason
+        )
 
     @mutation("Moderators only. The message is gone for good.")
     async def delete_message(self, info: Info, input: DeleteMessageInput) -> ModerationPayload:

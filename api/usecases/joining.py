@@ -23,7 +23,7 @@ async def join_match(
     invitation_code: str | None = None,
     request_id: str | None = None,
 ) -> CommandResult:
-    """Takes the next free seat.
+    """Takes the next free seat, or the one that is reserved for the caller.
 
     A private match needs its code. A rematch is open to the players of the earlier match.
     """
@@ -72,9 +72,13 @@ async def _join(
 
 
 async def _check_welcome(services: Services, match_id: MatchId, player: PlayerId) -> None:
-    """Refuses a newcomer whom the host has blocked, or at a rematch, after any block."""
+    """Refuses a newcomer whom the host has blocked, or at a reserved seat, after any block."""
     match = await _known(services, match_id)
     if match is None or player in match.players:
+        return
+    if table := match.arrangement:
+        if player in table.players:
+            await require_no_block(services, player, [table.organizer, *table.players])
         return
     if match.rematch_of:
         await require_no_block(services, player, match.players)

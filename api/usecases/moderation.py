@@ -1,4 +1,7 @@
-"""What moderators and the operator do to accounts and matches. Each act is safe to repeat."""
+"""What moderators and the operator do to accounts, matches and tournaments.
+
+Each act is safe to repeat.
+"""
 
 import secrets
 from functools import partial
@@ -10,7 +13,7 @@ from api.usecases.permissions import Caller, Role, requires
 from api.usecases.warrants import warrant_against, warrant_for
 from api.usecases.withdrawal import expel
 from domain.match.commands import Cancel
-from domain.match.ids import MatchId, PlayerId
+from domain.match.ids import MatchId, PlayerId, TournamentId
 from domain.match.state import MatchStatus
 from domain.reasons import Reason
 from domain.refusals import Refused
@@ -19,6 +22,8 @@ from infra.matches.command_path import CommandResult
 from infra.moderation.acts import ActKind, RecordedAct
 from infra.moderation.moderation import recording
 from infra.proofs.tree_check import misfit_of
+from infra.tournaments.state import TournamentCancelReason
+from infra.tournaments.tournament import THE_SERVER, Tournament
 from projections.history import History
 
 
@@ -168,6 +173,31 @@ async def retire_if_damaged(services: Services, caller: Caller, match_id: MatchI
     if is_damaged:
         await database.in_writer(partial(log.set_aside.retire, match_id))
     return is_damaged
+
+
+# Tournaments
+
+
+@requires(Role.MODERATOR)
+async def cancel_any_tournament(
+    services: Services, caller: Caller, id: TournamentId, reason: str
+) -> None:
+    """Pairs no further round. Matches that have begun go on."""
+    record = recording(ActKind.CANCEL_TOURNAMENT, id, warrant_for(services, caller, reason))
+    cancel = partial(Tournament.cancel, reason=TournamentCancelReason.OPERATOR, asker=THE_SERVER)
+    await services.tournaments.change(id, cancel, record)
+
+
+@requires(Role.MODERATOR)
+async def clear_tournament_title(
+    services: Services, caller: Caller, id: TournamentId, reason: str
+) -> None:
+    """Deletes the title that an organiser gave a tournament."""
+    organizer = (await services.tournaments.secrets_of(id)).organizer_id
+    warrant = await warrant_against(services, caller, organizer, reason)
+    await services.tournaments.clear_title(
+        id, recording(ActKind.CLEAR_TOURNAMENT_TITLE, id, warrant)
+    )
 
 
 # The log

@@ -1,4 +1,4 @@
-"""What is news to a player: a match that starts or ends, their turn, a removal, a rematch."""
+"""What is news to a player: a match that starts or ends, their turn, a removal, an invitation."""
 
 from collections.abc import AsyncGenerator, Iterator
 from contextlib import aclosing
@@ -20,6 +20,7 @@ class NewsKind(Enum):
     MATCH_ENDED = auto()
     REMOVED = auto()
     REMATCH_OFFERED = auto()
+    INVITED = auto()
 
 
 class News(NamedTuple):
@@ -53,8 +54,13 @@ def _news_for(player: PlayerId, before: Match | None, match: Match) -> Iterator[
         if before is None or player not in before.removed:
             yield NewsKind.REMOVED
     elif player not in match.players:
-        if before is None and match.rematch_of and match.status is MatchStatus.OPEN:
+        if match.status is not MatchStatus.OPEN:
+            if match.arrangement and not match.started_at:
+                yield NewsKind.MATCH_ENDED
+        elif before is None and match.rematch_of:
             yield NewsKind.REMATCH_OFFERED
+        elif before is None and player in match.invited:
+            yield NewsKind.INVITED
     else:
         if match.started_at and not (before and before.started_at):
             yield NewsKind.MATCH_STARTED

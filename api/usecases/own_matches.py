@@ -12,8 +12,9 @@ from domain.match.state import Match, MatchStatus
 from infra.errors import DamagedMatch
 from infra.live.presence import ANY_MATCH, PlayerAtMatch
 from infra.matches.rematches import MAX_OFFERS, original_of
-from projections.active_matches import ActiveMatches, ListedMatch
+from projections.active_matches import ActiveMatches
 from projections.history import History, MatchFilter
+from projections.invitations import ListedMatch
 
 RECENT_MATCHES: Final = 20  # of which a new follower is told the rematches that still wait
 
@@ -32,6 +33,15 @@ async def list_active_matches(
     """The open and running matches that the caller has not left, the last joined first."""
     active = await services.projector.up_to_date(ActiveMatches)
     return await active.page_of(caller.id, limit, before)
+
+
+@requires(Role.READER)
+async def list_invitations(
+    services: Services, caller: Caller, limit: int, before: int | None, *, sent: bool
+) -> list[ListedMatch]:
+    """The arranged tables that wait for the caller, or else those that the caller arranged."""
+    active = await services.projector.up_to_date(ActiveMatches)
+    return await active.invitations.page_of(caller.id, limit, before, sent=sent)
 
 
 @requires(Role.READER)

@@ -58,7 +58,7 @@ async def rematch(
 async def decline_match(
     services: Services, caller: Caller, match_id: MatchId, request_id: str | None
 ) -> CommandResult:
-    """Turns down a rematch that the caller is offered, which cancels it."""
+    """Turns down a rematch or a reserved seat, which cancels that match."""
     match = await services.matches.current(match_id)
     if match and match.rematch_of:
         await _played_match(services, await services.matches.current(match.rematch_of), caller.id)

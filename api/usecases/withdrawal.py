@@ -1,4 +1,4 @@
-"""Taking a player away from every table: a step of deleting an account, and of banning one."""
+"""Taking a player away from every table and tournament, for an erasure or a ban."""
 
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
@@ -8,10 +8,12 @@ from api.services import Services
 from api.usecases.joining import leave_lobby
 from api.usecases.permissions import Caller
 from api.usecases.playing import play_move
+from api.usecases.tournaments import leave_all_tournaments
 from domain.game.moves import Resign
 from domain.match.commands import Cancel, Expel
 from domain.match.ids import MatchId, PlayerId
-from domain.match.state import MatchStatus
+from domain.match.state import Match, MatchStatus
+from domain.reasons import RefusalCode
 from infra.errors import DamagedMatch, UpgradeUnderWay
 from infra.matches.command_path import CommandResult
 from projections.active_matches import ActiveMatches
@@ -30,13 +32,26 @@ async def expel(services: Services, player_id: PlayerId) -> list[MatchId]:
 
 
 async def _leave_all(services: Services, player_id: PlayerId, leave: _Leaving) -> list[MatchId]:
+    await leave_all_tournaments(services, player_id)  # first, or a result could pair them again
     active = await services.projector.up_to_date(ActiveMatches)
+    for match_id in await active.invitations.tables_of(player_id, with_blocked=True):
+        with suppress(DamagedMatch):
+            await _cancel_if_open(services, await services.matches.current(match_id))
     left = []
     for match_id in await active.matches_of(player_id):
         with suppress(DamagedMatch):
             if (await leave(services, player_id, match_id)).refusal is None:
                 left.append(match_id)
     return left
+
+
+async def _cancel_if_open(services: Services, match: Match | None) -> None:
+    while match and match.status is MatchStatus.OPEN:
+        match, _, refusal = await services.commands.execute(
+            match.id, Cancel(), None, expected_version=match.version
+        )
+        if refusal and refusal.code is not RefusalCode.STALE_VERSION:
+            raise refusal
 
 
 async def _resign(services: Services, player_id: PlayerId, match_id: MatchId) -> CommandResult:
@@ -53,7 +68,7 @@ async def _expel(services: Services, player_id: PlayerId, match_id: MatchId) -> 
     except UpgradeUnderWay:  # release 1.0 could not read an expulsion
         return await _resign(services, player_id, match_id)
     match = result.match
-    if not (match and match.status is MatchStatus.OPEN and match.host == player_id):
+    if not (match and match.status is MatchStatus.OPEN and player_id in match.players):
         return result
     result = await execute(match_id, Cancel(), None, expected_version=match.version)
     return await _expel(services, player_id, match_id) if result.refusal else result

@@ -15,6 +15,8 @@ import { moderationScreen } from "./screens/moderation.js";
 import { playerScreen } from "./screens/player.js";
 import { rankingsScreen } from "./screens/rankings.js";
 import { replayScreen } from "./screens/replay.js";
+import { tournamentScreen } from "./screens/tournament.js";
+import { tournamentsScreen } from "./screens/tournaments.js";
 import { frame } from "./shell/frame.js";
 import { preferences } from "./shell/preferences.js";
 import { Router } from "./shell/router.js";
@@ -24,6 +26,8 @@ const router = new Router(Promise.all([loadComponents(), checkLogin().then(follo
   [/^matches\/([^/]+)$/, matchScreen],
   [/^matches\/([^/]+)\/replay(?:\/(\d+))?$/, replayScreen],
   [/^players\/([^/]+)$/, playerScreen],
+  [/^tournaments$/, tournamentsScreen],
+  [/^tournaments\/([^/]+)$/, tournamentScreen],
   [/^rankings$/, rankingsScreen],
   [/^cards$/, cardsScreen],
   [/^moderation$/, moderationScreen],

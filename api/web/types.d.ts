@@ -224,6 +224,10 @@ interface OwnMatch extends MatchSummary {
   cancelReason: string | null;
   autoStart: boolean;
   rematchOf: { id: string } | null;
+  organizer: Player | null;
+  reservedFor: Player[];
+  tournament: { id: string } | null;
+  round: number | null;
   standings: Standing[] | null;
   board:
     | (Pick<Board, "turn" | "activeSeat" | "deadline"> & { seats: { hasLeft: boolean }[] })
@@ -269,4 +273,41 @@ interface Moment {
 interface Analysis {
   seats: { seat: number; luck: number; loss: number; turns: { turn: number; luck: number }[] }[];
   moments: Moment[];
+}
+
+interface ListedTournament {
+  id: string;
+  title: string | null;
+  format: string;
+  status: string;
+  tableSize: number;
+  rules: string;
+  length: string;
+  rated: boolean;
+  turnSeconds: number;
+  private: boolean;
+  playerCount: number;
+  startsAt: string | null;
+  organizer: Player;
+}
+
+interface TournamentStanding {
+  rank: number;
+  player: Player;
+  status: string;
+  score: number;
+  opponentsScore: number;
+  points: number;
+}
+
+interface Tournament extends ListedTournament {
+  version: number;
+  maxPlayers: number;
+  plannedRounds: number | null;
+  nextRoundAt: string | null;
+  endedAt: string | null;
+  cancelReason: string | null;
+  invitationCode: string | null;
+  standing: TournamentStanding | null;
+  rounds: { number: number; byes: Player[] }[];
 }

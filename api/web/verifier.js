@@ -36,7 +36,7 @@ const KNOWN_TYPES = new Set(
   marker-placed.1 card-removed.1 card-drawn.1 dice-rolled.1 dice-kept.1 die-swapped.1 die-rerolled.1
   die-adjusted.1 card-claimed.1 card-promoted.1 opus-magnum-won.1 bonus-die-taken.1 dice-returned.1
   die-traded.1 die-exchanged.1 turn-ended.1 player-resigned.1 player-timed-out.1 clock-restarted.1
-  player-expelled.1 match-finished.1 match-cancelled.1`.split(/\s+/),
+  player-expelled.1 table-arranged.1 match-finished.1 match-cancelled.1`.split(/\s+/),
 );
 
 class Flaw extends Error {}
@@ -161,6 +161,10 @@ function chanceChecker(seed, { matchId, options }, progress) {
   let pile;
   /** @type {string[]} What the players gave, by seat. */
   const entropy = [];
+  /** @type {string[] | undefined} The players that the seats are reserved for. */
+  let reserved;
+  /** @type {any} The last command, which caused the event at hand. */
+  let cause;
 
   /** @type {(die: string, face: string) => Promise<void>} */
   async function checkThrow(die, face) {
@@ -169,9 +173,14 @@ function chanceChecker(seed, { matchId, options }, progress) {
   }
 
   return async ({ type, command, data }) => {
+    cause = command ?? cause;
     if (command?.name === "start") entropy[0] = command.entropy;
-    if (type === "player-joined.1") {
-      entropy.push(command?.entropy ?? "");
+    if (type === "table-arranged.1") {
+      reserved = data.players;
+    } else if (type === "player-joined.1") {
+      const seat = reserved?.indexOf(data.player) ?? entropy.length;
+      if (seat < 0 || seat in entropy) throw new Flaw("no free seat is reserved for its player");
+      entropy[seat] = (cause?.name === "pair" ? cause.entropy[seat] : cause?.entropy) ?? "";
     } else if (type === "player-left.1") {
       entropy.splice(data.seat, 1);
     } else if (type === "match-started.1") {

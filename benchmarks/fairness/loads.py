@@ -239,6 +239,20 @@ def analyses(hostile):
 
 
 @load
+async def tournament_entries(hostile):
+    """Forty accounts come and go as often as they may, so that each change reads more events."""
+    clients = [Http(await hostile.account()) for _ in range(40)]
+
+    async def come_and_go(client, id):
+        for name in ["joinTournament", "leaveTournament"] * 10:
+            await hostile.command(client, name, "", tournamentId=id)
+
+    for organizer in itertools.cycle(clients):
+        if made := await hostile.command(organizer, "createTournament", "tournament { id }"):
+            await asyncio.gather(*(come_and_go(each, made["tournament"]["id"]) for each in clients))
+
+
+@load
 async def tiny_frames(hostile):
     """Pings of both protocols, masked with zeros, as fast as they are taken."""
     frames = (b"\x89\x80\0\0\0\0" + b'\x81\x8f\0\0\0\0{"type":"pong"}') * 10_000

@@ -1,9 +1,10 @@
-"""Auditing a database: every match, and the tree of results."""
+"""Auditing a database: every match and tournament, and the tree of results."""
 
 from tqdm import tqdm
 
 from ciub.auditing.evidence import shown_time
 from ciub.auditing.report import Report, failure
+from ciub.auditing.stored_tournaments import audit_tournaments
 from domain.match.ids import MatchId
 from domain.proofs.statements import Checkpoint
 from domain.record.verdict import Outcome, Verdict
@@ -32,6 +33,7 @@ def audit_database(store: Store, since: list[str], pinned: Keys | None) -> Repor
         report.outcomes[verdict.outcome] += 1
         if verdict.outcome in (Outcome.INVALID, Outcome.UNREADABLE):
             note(verdict)
+    audit_tournaments(store, report)
     check = TreeCheck(store)
     for match_id, why in check.misfits():
         note(failure(why, match_id))

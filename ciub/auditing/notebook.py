@@ -9,7 +9,8 @@ from typing import Final, NamedTuple
 import msgspec
 
 from ciub.auditing.evidence import ListedLeaf
-from domain.match.ids import MatchId
+from ciub.auditing.tournament_match import TournamentMatch
+from domain.match.ids import MatchId, TournamentId
 from domain.printable import printable
 from domain.proofs.leaf import Leaf
 from projections.ratings.rated_result import RatedResult
@@ -32,6 +33,12 @@ _TABLES: Final = f"""
         result TEXT -- JSON, once the record has been verified
     );
     CREATE INDEX unverified ON leaves (number) WHERE result IS NULL;
+    CREATE TABLE tournament_matches (
+        tournament_id TEXT NOT NULL,
+        number INTEGER NOT NULL, -- of its leaf
+        match TEXT NOT NULL, -- JSON
+        PRIMARY KEY (tournament_id, number)
+    );
     COMMIT;
 """
 _LABELS: Final = "application_id", "user_version"
@@ -62,7 +69,7 @@ class NotedLeaf(NamedTuple):
 
 
 class Notebook:
-    """The last checkpoint, its leaves, and what the ratings need of each verified result."""
+    """The last checkpoint, its leaves, and what ratings and standings need of each result."""
 
     def __init__(self, connection: sqlite3.Connection) -> None:
         self._sql = connection
@@ -94,11 +101,25 @@ class Notebook:
                     raise RepeatedLeaf(each.match_id) from None
             self._sql.execute("UPDATE place SET checkpoint = ?", [checkpoint])
 
-    def note(self, number: int, result: RatedResult | None) -> None:
+    def note(self, number: int, result: RatedResult | None, match: TournamentMatch | None) -> None:
         """Notes that a leaf's record has been verified."""
         stored = msgspec.json.encode(result).decode()
         with self._sql:
             self._sql.execute("UPDATE leaves SET result = ? WHERE number = ?", [stored, number])
+            if match:
+                row = match.table.tournament, number, msgspec.json.encode(match).decode()
+                self._sql.execute("REPLACE INTO tournament_matches VALUES (?, ?, ?)", row)
+
+    def tournaments(self) -> list[TournamentId]:
+        """Those that have a verified result."""
+        rows = self._sql.execute("SELECT DISTINCT tournament_id FROM tournament_matches")
+        return [id for (id,) in rows]
+
+    def matches_of(self, id: TournamentId) -> list[TournamentMatch]:
+        rows = self._sql.execute(
+            "SELECT match FROM tournament_matches WHERE tournament_id = ?", [id]
+        )
+        return [msgspec.json.decode(match, type=TournamentMatch) for (match,) in rows]
 
     def leaf(self, number: int) -> NotedLeaf:
         return _noted(

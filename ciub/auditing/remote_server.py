@@ -52,6 +52,10 @@ class _Page(Answer, Generic[T]):
     page_info: _PageInfo
 
 
+class _Owner(Answer, Generic[T]):
+    page: T
+
+
 class RemoteServer:
     """Reads without a token, within the default rate limits. Raises `ServerFailure`."""
 
@@ -84,15 +88,30 @@ class RemoteServer:
             raise ServerFailure(f"an answer is malformed: {printable(str(error))}") from None
 
     def nodes(
-        self, field: str, selection: str, shape: type[T], after: str | None = None
+        self,
+        field: str,
+        selection: str,
+        shape: type[T],
+        after: str | None = None,
+        *,
+        within: tuple[str, str] | None = None,
     ) -> Iterator[T]:
-        """The nodes of a list from the cursor `after` on, page by page."""
-        document = (
-            f"query($after: String) {{ {field}(first: {PAGE}, after: $after) "
-            f"{{ nodes {{ {selection} }} pageInfo {{ hasNextPage endCursor }} }} }}"
+        """The nodes of a list from the cursor `after` on, page by page.
+
+        `within` names the query, and the id, of the object that has the list.
+        """
+        listing = (
+            f"{field}(first: {PAGE}, after: $after) "
+            f"{{ nodes {{ {selection} }} pageInfo {{ hasNextPage endCursor }} }}"
         )
+        page_shape = _Page[shape]  # type: ignore[valid-type]
         while True:
-            page = self.ask(document, _Page[shape], after=after)  # type: ignore[valid-type]
+            if within:
+                owner = f"{within[0]}(id: $id) {{ page: {listing} }}"
+                document = f"query($id: ID!, $after: String) {{ {owner} }}"
+                page = self.ask(document, _Owner[page_shape], id=within[1], after=after).page
+            else:
+                page = self.ask(f"query($after: String) {{ {listing} }}", page_shape, after=after)
             yield from page.nodes
             if not page.page_info.has_next_page:
                 return

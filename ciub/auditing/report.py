@@ -21,6 +21,7 @@ class Report:
     size: int = 0  # of the tree of results
     root: str | None = None
     checkpoint: str | None = None  # as the server signed it
+    tournaments: int = 0  # whose standings follow from their matches
     players: int | None = None  # whose ratings agree with the leaderboard
 
     def fail(self, why: str, match_id: MatchId | None = None) -> None:

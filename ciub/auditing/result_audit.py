@@ -12,6 +12,7 @@ from ciub.auditing.notebook import Notebook, NotedLeaf, RepeatedLeaf
 from ciub.auditing.record_supply import RecordSupply
 from ciub.auditing.remote_server import Answer, ServerFailure
 from ciub.auditing.report import Report, failure
+from ciub.auditing.tournament_match import TournamentMatch
 from domain.game.events import MatchFinished
 from domain.match.ids import MatchId
 from domain.proofs.leaf import UNKNOWN_HEAD
@@ -154,7 +155,7 @@ class ResultAudit:
         if noted.leaf.head == UNKNOWN_HEAD:
             self._report.notices.append(f"the tree has match {match_id} without its head")
         self._report.dice.add(entry.event for entry in entries)
-        self._notebook.note(noted.number, rated_result(entries))
+        self._notebook.note(noted.number, rated_result(entries), TournamentMatch.of(entries))
         return verdict
 
     # The feed

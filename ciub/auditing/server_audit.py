@@ -1,4 +1,4 @@
-"""Auditing a server from outside: its results, and then its leaderboard."""
+"""Auditing a server from outside: its results, and then its leaderboard and tournaments."""
 
 import time
 from collections.abc import Collection, Sequence
@@ -11,6 +11,7 @@ from ciub.auditing.recount import ENTRY_FIELDS, BoardEntry, Exclusions, Named, R
 from ciub.auditing.remote_server import Answer, RemoteServer, ServerFailure
 from ciub.auditing.report import Report
 from ciub.auditing.result_audit import MAX_FAILURES, Lie, ResultAudit
+from ciub.auditing.served_tournaments import audit_tournaments
 from domain.match.ids import MatchId, PlayerId
 
 READINGS: Final = 3  # that must all differ from the recount, since a board moves while it is read
@@ -43,11 +44,18 @@ def audit_server(evidence: Evidence, notebook: Notebook, since: Sequence[str]) -
     """`since` holds signed checkpoints, with which the tree must begin."""
     report = Report()
     results = ResultAudit(evidence, notebook, report)
+
+    def catch_up() -> frozenset[MatchId]:
+        results.catch_up()
+        return _voids(evidence.server)
+
     try:
         results.catch_up(since)
         if not report.failures:
             results.catch_up()  # again, since the first may have taken hours
             _check_leaderboard(evidence.server, results, report)
+        if not report.failures:
+            audit_tournaments(evidence.server, notebook, report, catch_up)
     except Lie as lie:
         report.fail(str(lie))
     for loss in evidence.log_ids()[1:]:
@@ -83,13 +91,17 @@ def _check_leaderboard(server: RemoteServer, results: ResultAudit, report: Repor
 
 def _steady_exclusions(server: RemoteServer) -> Exclusions | None:
     """None while the leaderboard has yet to honour some of them."""
-    voids = frozenset(each.match_id for each in server.nodes("voids", "matchId", _Void))
+    voids = _voids(server)
     unlisted = frozenset(each.id for each in server.nodes("unlistedPlayers", "id", Named))
     rule = server.ask("{ noShowRule { after } }", _Rule | None)
     projections = server.ask("{ projections { isOutdated } }", list[_Projection])
     if any(each.is_outdated for each in projections):
         return None
     return Exclusions(voids, unlisted, rule is not None, rule.after if rule else None)
+
+
+def _voids(server: RemoteServer) -> frozenset[MatchId]:
+    return frozenset(each.match_id for each in server.nodes("voids", "matchId", _Void))
 
 
 def _entries(server: RemoteServer, players: Collection[PlayerId]) -> dict[PlayerId, BoardEntry]:

@@ -9,12 +9,12 @@ import click
 from api.services import Services
 from ciub.cli.options import database_option, redis_option
 from ciub.cli.with_services import with_services
-from domain.match.ids import MatchId, PlayerId
+from domain.match.ids import MatchId, PlayerId, TournamentId
 from domain.printable import printable
 from domain.reasons import Reason
 from domain.refusals import Refused
 from infra.accounts.accounts import Profile
-from infra.ids import match_id_in_link, parse_match_id, parse_player_id
+from infra.ids import match_id_in_link, parse_match_id, parse_player_id, parse_tournament_id
 from projections.ratings.ratings import Ratings
 
 reason_option = click.option(
@@ -47,6 +47,12 @@ def match_id_in(text: str) -> MatchId:
     if match_id := parse_match_id(text) or match_id_in_link(text):
         return match_id
     raise Refused(Reason.UNKNOWN_MATCH_ID, id=text)
+
+
+async def tournament_in(services: Services, text: str) -> TournamentId | None:
+    """The tournament whose id or link this is, if there is one."""
+    id = parse_tournament_id(text)
+    return id if id and await services.tournaments.secrets([id]) else None
 
 
 def named(profile: Profile) -> str:

@@ -4,8 +4,9 @@ import os
 import re
 import secrets
 import uuid
-from collections.abc import Callable, Generator
+from collections.abc import Callable, Generator, Sequence
 from contextlib import closing
+from itertools import groupby
 from typing import TYPE_CHECKING, Any, Final, Self
 
 from ciub.client import documents
@@ -130,6 +131,10 @@ class Client:
         """
         return self.command("createMatch", **options)
 
+    def arrange_match(self, player_ids: Sequence[str], **options: Any) -> Json:
+        """Reserves a seat for each of these players, who accept with `join_match`."""
+        return self.command("arrangeMatch", player_ids=list(player_ids), **options)
+
     def join_match(self, match: Json | str, **options: Any) -> Json:
         return self.command("joinMatch", match_id=_id_of(match), **options)
 
@@ -142,6 +147,36 @@ class Client:
     def leave_match(self, match: Json | str) -> Json:
         """Leaves a lobby. In a running match, play `resign`."""
         return self.command("leaveMatch", match_id=_id_of(match))
+
+    # Tournaments
+
+    def create_tournament(self, **terms: Any) -> Json:
+        """It takes the fields of `CreateTournamentInput`, such as `format="ROUND_ROBIN"`."""
+        return self._tournament_command("createTournament", terms)
+
+    def join_tournament(self, tournament: Json | str, **options: Any) -> Json:
+        """Enters a tournament, given by its id or link too, or comes back to it."""
+        input = {"tournament_id": _id_of(tournament), **options}
+        return self._tournament_command("joinTournament", input)
+
+    def start_tournament(self, tournament: Json | str) -> Json:
+        return self._tournament_command("startTournament", {"tournament_id": _id_of(tournament)})
+
+    def leave_tournament(self, tournament: Json | str) -> Json:
+        return self._tournament_command("leaveTournament", {"tournament_id": _id_of(tournament)})
+
+    def tournament(self, tournament: Json | str) -> Json:
+        """The tournament as it is now, with its first 100 standings."""
+        id = _id_of(tournament)
+        found: Json | None = self.execute(documents.TOURNAMENT, id=id)["tournament"]
+        if found is None:
+            raise ClientError("NOT_FOUND", f"there is no tournament {id!r}")
+        return found
+
+    def tournament_turns(self, tournament: Json | str) -> Generator[Json, None, None]:
+        """What `turns` gives for each of your matches in a tournament, until that has ended."""
+        while match_id := self._next_match_in(_id_of(tournament)):
+            yield from self.turns(match_id)
 
     # Playing and watching
 
@@ -214,13 +249,28 @@ class Client:
         return self.subscribe(documents.events(fields), id=_id_of(match), after=after)
 
     def _command(self, mutation: str, fields: str, input: Json) -> Json:
+        return self._once(documents.command(mutation, fields), input, "match")
+
+    def _tournament_command(self, mutation: str, input: Json) -> Json:
+        return self._once(documents.tournament_command(mutation), input, "tournament")
+
+    def _once(self, document: str, input: Json, wanted: str) -> Json:
+        """One field of a mutation's payload. A request id lets it be sent again and again."""
         input = {_camel_case(name): value for name, value in input.items() if value is not None}
         variables = {"input": {"requestId": uuid.uuid4().hex, **input}}
-        data = self._server.request(
-            documents.command(mutation, fields), variables, is_repeatable=True
-        )
-        match: Json = data["payload"]["match"]
-        return match
+        found: Json = self._server.request(document, variables, is_repeatable=True)["payload"][
+            wanted
+        ]
+        return found
+
+    def _next_match_in(self, tournament_id: str) -> str | None:
+        """Waits for the player to have a match there. None once the tournament has ended."""
+        with closing(self.subscribe(documents.ROUNDS, id=tournament_id)) as updates:
+            for stage, _ in groupby(updates):
+                for match in self.execute(documents.MY_MATCHES)["myActiveMatches"]["nodes"]:
+                    if match["tournament"] == {"id": stage["id"]}:
+                        return str(match["id"])
+        return None
 
     def _play(self, match: Json | str, move: str, fields: str) -> Json:
         version = None if isinstance(match, str) else match["version"]

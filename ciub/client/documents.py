@@ -18,7 +18,16 @@ EVENT_FIELDS: Final = "__typename at description"
 
 _NEEDED: Final = "id status version players { id } board { turn activeSeat }"
 _REFUSAL: Final = "refusal { code message retryAfterSeconds }"
+_TOURNAMENT: Final = """{
+    id title format status playerCount plannedRounds invitationCode
+    standings(first: 100) { nodes { rank score status player { id name } } }
+}"""
 
+TOURNAMENT: Final = f"query($id: ID!) {{ tournament(id: $id) {_TOURNAMENT} }}"
+ROUNDS: Final = """
+    subscription($id: ID!) { tournamentUpdates(tournamentId: $id) { id status rounds { number } } }
+"""
+MY_MATCHES: Final = "{ myActiveMatches(first: 100) { nodes { id tournament { id } } } }"
 ME: Final = "{ me { id } }"
 EVENT_TYPES: Final = """
     query($id: ID!, $after: Int!) {
@@ -33,6 +42,10 @@ def sign_in(mutation: str) -> str:
 
 def command(mutation: str, match_fields: str) -> str:
     return _mutation(mutation, f"match {_match(match_fields)}")
+
+
+def tournament_command(mutation: str) -> str:
+    return _mutation(mutation, f"tournament {_TOURNAMENT}")
 
 
 def match(match_fields: str) -> str:

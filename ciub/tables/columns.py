@@ -14,6 +14,8 @@ class MatchRow(NamedTuple):
     private: bool
     turn_seconds: int
     rematch_of: str | None
+    tournament_id: str | None
+    round: int | None
     created_at: datetime
     started_at: datetime
     finished_at: datetime

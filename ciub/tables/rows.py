@@ -54,6 +54,8 @@ def _match(match: Match, cursor: str, turns: Sequence[events.TurnStarted]) -> Ma
         private=match.options.private,
         turn_seconds=match.options.turn_seconds,
         rematch_of=match.rematch_of,
+        tournament_id=match.arrangement.tournament if match.arrangement else None,
+        round=match.arrangement.round if match.arrangement else None,
         created_at=match.created_at,
         started_at=match.started_at,
         finished_at=match.updated_at,

@@ -76,7 +76,8 @@ class ClockKeeper:
             if match.turn_time and uptime.outages and match.since < uptime.outages[-1].end:
                 self._due[match.match_id] = match.since
             else:
-                self._due[match.match_id] = match.since + (match.turn_time or self._lobby_idle_time)
+                waits = match.turn_time or self._lobby_idle_time
+                self._due[match.match_id] = match.closes_at or match.since + waits
             self._position = match.position
         self._last_outage = uptime.outages[-1:]
 

@@ -8,6 +8,7 @@ from infra.accounts.naming import add_missing_skeletons
 from infra.accounts.request_secrets import delete_expired_secrets
 from infra.concurrency.loops import repeat
 from projections.active_matches import ActiveMatches
+from projections.tournaments.backlog import Backlog
 
 ROUND_SECONDS: Final = 5.0
 REST_FACTOR: Final = 100
@@ -25,7 +26,8 @@ class Housekeeper:
     async def do_round(self) -> None:
         services, database = self._services, self._services.store.database
         # Another replica trusts a token for a moment after a ban, and may have seated its player.
-        for player in await services.projector[ActiveMatches].seated_though_closed():
+        seated = await services.projector[ActiveMatches].seated_though_closed()
+        for player in {*seated, *await Backlog(database).involved_though_closed()}:
             await expel(services, player)
         await services.accounts.complete_erasures()
         await add_missing_skeletons(database)

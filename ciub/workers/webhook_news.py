@@ -9,7 +9,7 @@ from msgspec.structs import asdict
 
 from api.services import Services
 from domain.game.events import MatchFinished, TurnStarted
-from domain.match.events import MatchCancelled, MatchCreated, MatchStarted
+from domain.match.events import MatchCancelled, MatchCreated, MatchStarted, TableArranged
 from domain.match.ids import MatchId, PlayerId
 from domain.match.state import Match, MatchStatus
 from infra.cursors import result_cursor
@@ -43,7 +43,14 @@ class WebhookNews(Reactor):
     """Queues each piece of news for every webhook that was there before its event."""
 
     name = REACTOR
-    event_types = (MatchCreated, MatchStarted, TurnStarted, MatchFinished, MatchCancelled)
+    event_types = (
+        MatchCreated,
+        TableArranged,
+        MatchStarted,
+        TurnStarted,
+        MatchFinished,
+        MatchCancelled,
+    )
 
     def __init__(self, services: Services) -> None:
         super().__init__(services.store, services.wakeups)
@@ -74,8 +81,12 @@ class WebhookNews(Reactor):
 
     async def _news_in(self, logged: LoggedEntry) -> list[_News]:
         match logged.entry.event:
-            case MatchCreated(rematch_of=None):
+            case MatchCreated(rematch_of=None) | TableArranged(tournament=str()):
                 return []
+            case TableArranged(organizer, players):
+                invitation = {"invitedBy": organizer, "rematchOf": None}
+                guests = [each for each in players if each != organizer]
+                return [_News(logged, Topic.INVITED, guest, invitation) for guest in guests]
             case MatchCreated():
                 rematch = await self._match(logged.match_id)
                 earlier = await original_of(self._services.matches, rematch) if rematch else None
@@ -86,7 +97,8 @@ class WebhookNews(Reactor):
             case MatchStarted(players=players, rated=rated):
                 self._tables[logged.match_id] = _Table(players, rated)
         if logged.match_id not in self._tables and (found := await self._match(logged.match_id)):
-            self._tables[logged.match_id] = _Table(found.players, found.is_rated)
+            seats = found.arrangement.players if found.arrangement else found.players
+            self._tables[logged.match_id] = _Table(seats, found.is_rated)
         table = self._tables.get(logged.match_id)
         return list(_news_at(table, logged)) if table else []
 

@@ -6,7 +6,7 @@ decide it again. So these shapes, like those of events, must never change.
 
 from typing import TypeAlias
 
-from domain.match.ids import MatchId, PlayerId
+from domain.match.ids import MatchId, PlayerId, TournamentId
 from domain.match.options import BotLevel, Options
 from domain.value import Value
 
@@ -22,6 +22,29 @@ class Create(_Command, frozen=True, tag="create"):
     rematch_of: MatchId | None = None
 
 
+class Arrange(_Command, frozen=True, tag="arrange"):
+    """Open a table with a seat reserved for each of `players`, and the sender as its organiser.
+
+    `entropy` is the sender's, if they are among them. Without `open_seconds`, it closes as a lobby.
+    """
+
+    options: Options
+    players: tuple[PlayerId, ...]
+    entropy: str = ""
+    open_seconds: int | None = None
+
+
+class Pair(_Command, frozen=True, tag="pair"):
+    """From the server: start a tournament's match, with the `entropy` that its players gave."""
+
+    options: Options
+    players: tuple[PlayerId, ...]
+    entropy: tuple[str, ...]
+    organizer: PlayerId
+    tournament: TournamentId
+    round: int
+
+
 class Join(_Command, frozen=True, tag="join"):
     """Take a seat in a lobby. `entropy` is the player's share in the match's luck."""
 
@@ -35,7 +58,7 @@ class AddBot(_Command, frozen=True, tag="add-bot"):
 
 
 class Leave(_Command, frozen=True, tag="leave"):
-    """Leave a lobby. The host's leaving cancels it."""
+    """Leave a lobby. That cancels it if the sender is the host, or the table is arranged."""
 
 
 class Decline(_Command, frozen=True, tag="decline"):
@@ -61,7 +84,7 @@ class Play(_Command, frozen=True, tag="play"):
 
 
 class Cancel(_Command, frozen=True, tag="cancel"):
-    """Cancel a match. The host can cancel a lobby; the server, for an operator, any live match."""
+    """Cancel a lobby, as its host or organiser; or, from the server, any live match."""
 
 
 class Expire(_Command, frozen=True, tag="expire"):
@@ -82,8 +105,10 @@ class Expel(_Command, frozen=True, tag="expel"):
     player: PlayerId
 
 
+Creation: TypeAlias = Create | Arrange | Pair
+
 Command: TypeAlias = (
-    Create
+    Creation
     | Join
     | AddBot
     | Leave

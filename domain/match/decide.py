@@ -7,12 +7,13 @@ from msgspec.structs import replace
 from domain.game.events import MatchFinished, PlayerExpelled, PlayerTimedOut, TurnStarted
 from domain.game.notation import parse_move
 from domain.game.position import Position
-from domain.match import commands, lobby
+from domain.match import arranging, commands, lobby
 from domain.match.events import CancelReason, ClockRestarted, Event, MatchCancelled, PlayerLeft
 from domain.match.ids import PlayerId
+from domain.match.options import Options
 from domain.match.request import Request
 from domain.match.state import Match, MatchStatus
-from domain.match.versions import chance_of, current_versions, require_known_versions, rulebook_of
+from domain.match.versions import chance_of, require_known_versions, rulebook_of
 from domain.reasons import Reason
 from domain.refusals import Refused
 
@@ -23,16 +24,28 @@ def decide(match: Match | None, request: Request, seed: bytes) -> list[Event]:
     `match` is None if it does not exist yet.
     """
     if match is None:
-        if isinstance(request.command, commands.Create) and request.actor is not None:
-            versions = request.versions or current_versions()
-            return lobby.create(request.match_id, request.command, request.actor, seed, versions)
-        raise Refused(Reason.NO_SUCH_MATCH)
+        return _create(request, seed)
     require_known_versions(match)
+    if isinstance(request.command, commands.Creation):
+        raise Refused(Reason.MATCH_EXISTS)
     if request.actor is None:
         events = _for_the_server(match, request, seed)
     else:
         events = _for_a_player(match, request.command, request.actor, seed)
-    return [_completed(event, match, request.at, seed) for event in events]
+    return [_completed(event, match.options, request.at, seed) for event in events]
+
+
+def _create(request: Request, seed: bytes) -> list[Event]:
+    match request.command:
+        case commands.Create() as create if request.actor:
+            return lobby.create(request, create, request.actor, seed)
+        case commands.Arrange() as arrange if request.actor:
+            return arranging.arrange(request, arrange, request.actor, seed)
+        case commands.Pair(options) as pair if request.actor is None:
+            events = arranging.pair(request, pair, seed)
+            return [_completed(event, options, request.at, seed) for event in events]
+        case _:
+            raise Refused(Reason.NO_SUCH_MATCH)
 
 
 def _for_a_player(
@@ -45,6 +58,10 @@ def _for_a_player(
             return lobby.join(match, actor, entropy, seed)
         case commands.AddBot(level):
             return lobby.add_bot(match, actor, level, seed)
+        case commands.Leave() | commands.Decline() if match.arrangement:
+            return arranging.decline(match, match.arrangement, actor, seed)
+        case commands.Cancel() if match.arrangement:
+            return arranging.cancel(match, match.arrangement, actor, seed)
         case commands.Leave():
             return lobby.leave(match, actor, seed)
         case commands.RemovePlayer(player):
@@ -55,8 +72,6 @@ def _for_a_player(
             return lobby.cancel(match, actor, seed)
         case commands.Decline():
             return lobby.decline(match, actor, seed)
-        case commands.Create():
-            raise Refused(Reason.MATCH_EXISTS)
         case _:
             raise Refused(Reason.SERVER_ONLY)
 
@@ -69,7 +84,9 @@ def _for_the_server(match: Match, request: Request, seed: bytes) -> list[Event]:
                 raise Refused(Reason.CLOCK_STILL_RUNS)
             return [*rulebook_of(match).depart(position, position.mover, PlayerTimedOut)]
         case commands.RestartClock():
-            return [ClockRestarted(_running_game(match).mover, _deadline(match, request.at))]
+            return [
+                ClockRestarted(_running_game(match).mover, _deadline(match.options, request.at))
+            ]
         case commands.Expire():
             match.require(MatchStatus.OPEN)
             return [MatchCancelled(CancelReason.EXPIRED, seed.hex())]
@@ -88,7 +105,7 @@ def _expel(match: Match, player: PlayerId) -> list[Event]:
     if seat is None:
         raise Refused(Reason.PLAYER_NOT_AT_TABLE)
     if match.status is MatchStatus.OPEN:
-        if player == match.host:
+        if player == match.host or match.arrangement:
             raise Refused(Reason.LOBBY_NEEDS_HOST)
         return [PlayerLeft(seat, player, removed=False)]
     position = _running_game(match)
@@ -111,14 +128,14 @@ def _running_game(match: Match) -> Position:
     return match.position
 
 
-def _completed(event: Event, match: Match, now: datetime, seed: bytes) -> Event:
+def _completed(event: Event, options: Options, now: datetime, seed: bytes) -> Event:
     """Adds the two things that the game cannot know: the time and the seed."""
     if isinstance(event, TurnStarted):
-        return replace(event, deadline=_deadline(match, now))
+        return replace(event, deadline=_deadline(options, now))
     if isinstance(event, MatchFinished):
         return replace(event, seed=seed.hex())
     return event
 
 
-def _deadline(match: Match, now: datetime) -> datetime:
-    return now + timedelta(seconds=match.options.turn_seconds)
+def _deadline(options: Options, now: datetime) -> datetime:
+    return now + timedelta(seconds=options.turn_seconds)

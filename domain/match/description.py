@@ -9,7 +9,7 @@ from domain.match import events
 from domain.match.events import CancelReason, Event
 
 _CANCELLED: Final = {
-    CancelReason.HOST: "The host cancelled the match.",
+    CancelReason.HOST: "Whoever had opened the match cancelled it.",
     CancelReason.EXPIRED: "The lobby stood idle for too long and was closed.",
     CancelReason.OPERATOR: "The server's operator cancelled the match.",
     CancelReason.DECLINED: "A player declined the match.",
@@ -26,6 +26,10 @@ def describe(event: Event) -> str:
         case events.MatchCreated(_, options):
             kind = f"{options.length} match under the {options.rules} rules".lower()
             return f"A {kind} was opened for up to {options.max_players} players."
+        case events.TableArranged(tournament=None, players=players):
+            return f"Its {len(players)} seats were reserved for named players."
+        case events.TableArranged(round=round):
+            return f"Its players were paired for round {round} of a tournament."
         case events.PlayerJoined(seat, _, _, bot):
             newcomer = f"A bot ({bot.lower()})" if bot else "A player"
             return f"{newcomer} took seat {seat}."

@@ -13,6 +13,7 @@ from domain.match.events import Event
 
 EVENT_TYPES: Final[Mapping[str, type[Event]]] = {
     "match-created.1": match.MatchCreated,
+    "table-arranged.1": match.TableArranged,
     "player-joined.1": match.PlayerJoined,
     "player-left.1": match.PlayerLeft,
     "match-started.1": match.MatchStarted,

@@ -9,13 +9,13 @@ from typing import TypeAlias
 
 from domain.game.events import GameEvent
 from domain.game.setup import Setup
-from domain.match.ids import MatchId, PlayerId
+from domain.match.ids import MatchId, PlayerId, TournamentId
 from domain.match.options import BotLevel, Options
 from domain.value import Value
 
 
 class CancelReason(StrEnum):
-    """Why a match was cancelled: by its host, for standing idle, by an operator, or by a guest."""
+    """Why a match was cancelled: by who opened it, in time, by an operator, or by a guest."""
 
     HOST = "HOST"
     EXPIRED = "EXPIRED"
@@ -32,6 +32,16 @@ class MatchCreated(Value, frozen=True):
     rules_version: int
     chance_version: int
     rematch_of: MatchId | None
+
+
+class TableArranged(Value, frozen=True):
+    """Each seat was reserved for one of `players`. It follows the creation at once."""
+
+    organizer: PlayerId
+    players: tuple[PlayerId, ...]
+    closes_at: datetime | None
+    tournament: TournamentId | None
+    round: int | None
 
 
 class PlayerJoined(Value, frozen=True):
@@ -76,6 +86,7 @@ class MatchCancelled(Value, frozen=True):
 
 Event: TypeAlias = (
     MatchCreated
+    | TableArranged
     | PlayerJoined
     | PlayerLeft
     | MatchStarted

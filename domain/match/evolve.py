@@ -1,6 +1,7 @@
 """Applying a recorded event to a match."""
 
 from collections.abc import Iterable
+from datetime import datetime
 
 from msgspec.structs import replace
 
@@ -31,14 +32,19 @@ def evolve(match: Match | None, entry: Entry) -> Match:
     if entry.version != (expected := match.version + 1 if match else 1):
         raise BrokenHistory(f"event {entry.version} stands where event {expected} belongs")
     if match is None:
-        return _created(entry)
+        if not isinstance(entry.event, events.MatchCreated):
+            raise BrokenHistory("a match begins with its creation")
+        return created(entry.event, entry.at, entry.hash)
     match = replace(match, version=entry.version, head=entry.hash, updated_at=entry.at)
     match entry.event:
         case events.MatchCreated():
             raise BrokenHistory("a match is created only once")
+        case events.TableArranged() as arrangement:
+            if match.version != 2 or not arrangement.players:
+                raise BrokenHistory("a table is arranged for its players right after its creation")
+            return replace(match, arrangement=arrangement)
         case events.PlayerJoined(_, player, entropy, bot):
-            table = (*match.participants, Participant(player, entropy, bot))
-            return replace(match, participants=table)
+            return seated(match, Participant(player, entropy, bot))
         case events.PlayerLeft(_, player, removed):
             return replace(
                 match,
@@ -57,10 +63,17 @@ def evolve(match: Match | None, entry: Entry) -> Match:
             return _played(match, game_event)
 
 
-def _created(entry: Entry) -> Match:
-    event = entry.event
-    if not isinstance(event, events.MatchCreated):
-        raise BrokenHistory("a match begins with its creation")
+def seated(match: Match, newcomer: Participant) -> Match:
+    """The match with one more player: in the seat that is reserved for them, or else the next."""
+    table = [*match.participants, newcomer]
+    if arrangement := match.arrangement:
+        if newcomer.player not in match.invited:
+            raise BrokenHistory("no seat is reserved for this player")
+        table.sort(key=lambda each: arrangement.players.index(each.player))
+    return replace(match, participants=tuple(table))
+
+
+def created(event: events.MatchCreated, at: datetime, head: str) -> Match:
     return Match(
         id=event.match_id,
         options=event.options,
@@ -68,10 +81,10 @@ def _created(entry: Entry) -> Match:
         rules_version=event.rules_version,
         chance_version=event.chance_version,
         rematch_of=event.rematch_of,
-        created_at=entry.at,
-        updated_at=entry.at,
-        version=entry.version,
-        head=entry.hash,
+        created_at=at,
+        updated_at=at,
+        version=1,
+        head=head,
     )
 
 

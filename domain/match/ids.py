@@ -1,6 +1,7 @@
-"""The ids of matches and players. Both are UUIDs in lower case, and mypy keeps them apart."""
+"""The ids of matches, players and tournaments. All are lower-case UUIDs; mypy keeps them apart."""
 
 from typing import NewType
 
 MatchId = NewType("MatchId", str)
 PlayerId = NewType("PlayerId", str)
+TournamentId = NewType("TournamentId", str)

@@ -3,8 +3,6 @@
 Each command's function returns the events that it causes, or raises `Refused`.
 """
 
-from collections.abc import Sequence
-
 from msgspec.structs import replace
 
 from domain.game.rules import MIN_PLAYERS
@@ -12,27 +10,34 @@ from domain.game.setup import first_turn
 from domain.match import commands, events
 from domain.match.bot_players import BOT_PLAYERS
 from domain.match.events import Event
+from domain.match.evolve import seated
 from domain.match.fairness import check_entropy, commitment_to
 from domain.match.ids import MatchId, PlayerId
-from domain.match.options import BotLevel
+from domain.match.options import BotLevel, Options
+from domain.match.request import Request
 from domain.match.state import Match, MatchStatus, Participant
-from domain.match.versions import Versions, chance_of, rulebook_of
+from domain.match.versions import chance_of, current_versions, rulebook_of
 from domain.reasons import Reason
 from domain.refusals import Refused
 
 
-def create(
-    match_id: MatchId, command: commands.Create, host: PlayerId, seed: bytes, versions: Versions
-) -> list[Event]:
-    command.options.check()
-    created = events.MatchCreated(
-        match_id=match_id,
-        options=command.options,
+def creation(
+    request: Request, options: Options, seed: bytes, rematch_of: MatchId | None = None
+) -> events.MatchCreated:
+    options.check()
+    versions = request.versions or current_versions()
+    return events.MatchCreated(
+        match_id=request.match_id,
+        options=options,
         commitment=commitment_to(seed),
         rules_version=versions.rules,
         chance_version=versions.chance,
-        rematch_of=command.rematch_of,
+        rematch_of=rematch_of,
     )
+
+
+def create(request: Request, command: commands.Create, host: PlayerId, seed: bytes) -> list[Event]:
+    created = creation(request, command.options, seed, command.rematch_of)
     return [created, events.PlayerJoined(seat=0, player=host, entropy="", bot=None)]
 
 
@@ -47,6 +52,8 @@ def require_seat_for(match: Match, player: PlayerId) -> None:
         raise Refused(Reason.ALREADY_AT_TABLE)
     if player in match.removed:
         raise Refused(Reason.REMOVED_BY_HOST)
+    if match.arrangement and player not in match.invited:
+        raise Refused(Reason.SEATS_ARE_RESERVED)
     _require_free_seat(match)
 
 
@@ -100,19 +107,20 @@ def start(match: Match, actor: PlayerId, entropy: str, seed: bytes) -> list[Even
     if len(match.participants) < MIN_PLAYERS:
         raise Refused(Reason.TOO_FEW_PLAYERS, least=MIN_PLAYERS)
     host, *guests = match.participants
-    return _begin(match, (replace(host, entropy=entropy), *guests), seed)
+    return _begin(replace(match, participants=(replace(host, entropy=entropy), *guests)), seed)
 
 
 def _seat(match: Match, newcomer: Participant, seed: bytes) -> list[Event]:
-    table = (*match.participants, newcomer)
-    joined = events.PlayerJoined(len(table) - 1, newcomer.player, newcomer.entropy, newcomer.bot)
-    if match.options.auto_start and len(table) == match.options.max_players:
-        return [joined, *_begin(match, table, seed)]
+    match = seated(match, newcomer)
+    seat = match.seat_of(newcomer.player)
+    assert seat is not None
+    joined = events.PlayerJoined(seat, newcomer.player, newcomer.entropy, newcomer.bot)
+    if match.options.auto_start and match.is_full:
+        return [joined, *_begin(match, seed)]
     return [joined]
 
 
-def _begin(match: Match, table: Sequence[Participant], seed: bytes) -> list[Event]:
-    match = replace(match, participants=tuple(table))
+def _begin(match: Match, seed: bytes) -> list[Event]:
     setup = rulebook_of(match).set_up(match.options.rules, chance_of(match, seed))
     started = events.MatchStarted(match.players, match.entropy, match.is_rated, setup)
     return [started, first_turn(setup)]
@@ -127,5 +135,7 @@ def _require_free_seat(match: Match) -> None:
 
 
 def _require_host(match: Match, actor: PlayerId, otherwise: Reason) -> None:
+    if match.arrangement:
+        raise Refused(Reason.SEATS_ARE_RESERVED)
     if actor != match.host:
         raise Refused(otherwise)

@@ -17,7 +17,7 @@ class Request(Value, frozen=True):
     """A command with who sent it and when.
 
     `actor` is None when the server itself asks: its clock, or an operator. `versions` is what a
-    `Create` pins, if not the current ones.
+    creation pins, if not the current ones.
     """
 
     match_id: MatchId

@@ -7,7 +7,7 @@ from typing import Final
 from domain.game.events import MatchFinished
 from domain.game.position import Position
 from domain.match.departures import Departure
-from domain.match.events import CancelReason
+from domain.match.events import CancelReason, TableArranged
 from domain.match.ids import MatchId, PlayerId
 from domain.match.options import BotLevel, Options
 from domain.reasons import Reason
@@ -41,7 +41,10 @@ class Participant(Value, frozen=True):
 
 
 class Match(Value, frozen=True, omit_defaults=True):
-    """A match after its first `version` events. `position` is None until the game starts."""
+    """A match after its first `version` events. `position` is None until the game starts.
+
+    `participants` are in seat order. Until an arranged table is full, there may be gaps.
+    """
 
     id: MatchId
     options: Options
@@ -63,6 +66,7 @@ class Match(Value, frozen=True, omit_defaults=True):
     cancel_reason: CancelReason | None = None
     revealed_seed: str | None = None
     departures: tuple[Departure, ...] = ()  # one for each of `position.departed`
+    arrangement: TableArranged | None = None
 
     @property
     def players(self) -> tuple[PlayerId, ...]:
@@ -74,7 +78,13 @@ class Match(Value, frozen=True, omit_defaults=True):
 
     @property
     def host(self) -> PlayerId:
-        return self.participants[0].player
+        return self.arrangement.players[0] if self.arrangement else self.participants[0].player
+
+    @property
+    def invited(self) -> tuple[PlayerId, ...]:
+        """Those who have not taken the seat that is reserved for them."""
+        reserved = self.arrangement.players if self.arrangement else ()
+        return tuple(player for player in reserved if player not in self.players)
 
     @property
     def is_full(self) -> bool:
@@ -107,5 +117,5 @@ class Match(Value, frozen=True, omit_defaults=True):
     def seat_of(self, player: PlayerId | None) -> int | None:
         for seat, participant in enumerate(self.participants):
             if participant.player == player:
-                return seat
+                return self.arrangement.players.index(player) if self.arrangement else seat
         return None

@@ -11,7 +11,7 @@ from domain.match.ids import PlayerId
 from infra.accounts import rows
 from infra.database import tables
 from infra.database.database import WAIT_SECONDS, Database
-from infra.database.tables import UtcDateTime, accounts, match_secrets
+from infra.database.tables import UtcDateTime, accounts
 from infra.errors import StorageUnavailable
 
 MAX_REWRITTEN_ROWS: Final = 50_000  # moves wait for a rewrite, so a larger table is left to VACUUM
@@ -23,6 +23,7 @@ _BLANK: Final = {
     **dict.fromkeys(("name", "name_key", "password_hash", "recovery_hash", "renames_refill_at")),
     **dict.fromkeys(("shown_skeleton", "key_skeleton"), ""),
 }
+_TITLED: Final = {tables.match_secrets: "host_id", tables.tournament_secrets: "organizer_id"}
 # A row goes if one of these columns has the player's id.
 _PERSONAL: Final = {
     tables.messages: ["author_id"],
@@ -41,10 +42,11 @@ def erase(connection: Connection, player_id: PlayerId, now: datetime) -> None:
     """Removes all that is personal about a player. The row stays, as events hold its id."""
     erased_at = func.coalesce(accounts.c.erased_at, literal(now, UtcDateTime))
     rows.change(connection, player_id, **_BLANK, erased_at=erased_at)
-    titled = match_secrets.c.host_id == player_id, match_secrets.c.title.is_not(None)
     changed = [accounts]
-    if connection.execute(update(match_secrets).where(*titled), {"title": None}).rowcount:
-        changed.append(match_secrets)
+    for table, author in _TITLED.items():
+        titled = table.c[author] == player_id, table.c.title.is_not(None)
+        if connection.execute(update(table).where(*titled), {"title": None}).rowcount:
+            changed.append(table)
     for table, columns in _PERSONAL.items():
         theirs = or_(*(table.c[name] == player_id for name in columns))
         if connection.execute(delete(table).where(theirs)).rowcount:

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from datetime import datetime
 from typing import Final, TypeAlias
 
-from sqlalchemy import ColumnElement, Connection, false, or_, select, update
+from sqlalchemy import ColumnElement, Connection, Select, SelectBase, false, or_, select, update
 
 from domain.match.ids import PlayerId
 from domain.reasons import Reason
@@ -21,6 +21,13 @@ _account: Final = accounts.c
 Record: TypeAlias = Callable[[Connection], None]
 
 IS_CLOSED: Final = or_(_account.banned_at.is_not(None), _account.erased_at.is_not(None))
+
+
+def closed_among(players: SelectBase) -> Select[PlayerId]:
+    """The query for the banned and erased ones among the players that a query gives."""
+    player = players.subquery().c[0]
+    is_closed = select(IS_CLOSED).where(_account.id == player).scalar_subquery()
+    return select(player).where(is_closed)
 
 
 def is_named(text: str) -> ColumnElement[bool]:

@@ -1,4 +1,4 @@
-"""The ordinary tables, which hold what cannot be rebuilt and must not be in an event.
+"""The ordinary tables, which hold all but the matches' events and their projections.
 
 Every change here needs a migration in infra/database/migrations/additions.
 """
@@ -11,6 +11,7 @@ from sqlalchemy import (
     Column,
     DateTime,
     Dialect,
+    Double,
     ForeignKey,
     Index,
     Integer,
@@ -313,4 +314,72 @@ analyses = Table(
     Column("method_version", Integer, primary_key=True, autoincrement=False),
     Column("head", Text, nullable=False),  # a restore can give a match another ending
     Column("result", LargeBinary, nullable=False),  # JSON
+)
+
+tournament_events = Table(
+    "tournament_events",
+    metadata,
+    Column("position", BigInteger, primary_key=True, autoincrement=False),
+    Column("originator_id", Text, nullable=False),
+    Column("originator_version", BigInteger, nullable=False),
+    Column("topic", Text, nullable=False),
+    Column("state", LargeBinary, nullable=False),
+    UniqueConstraint("originator_id", "originator_version"),
+)
+
+tournament_secrets = Table(
+    "tournament_secrets",
+    metadata,
+    Column("id", Text, primary_key=True),
+    Column("seed", Text, nullable=False),
+    Column("organizer_id", Text, nullable=False),
+    Column("request_id", Text),
+    Column("title", Text),
+    Column("invitation_code", Text),
+    UniqueConstraint("organizer_id", "request_id"),
+)
+
+# The next four follow from `tournament_events`, and commit with them.
+tournaments = Table(
+    "tournaments",
+    metadata,
+    Column("id", Text, primary_key=True),
+    Column("created", BigInteger, nullable=False, index=True),  # in microseconds
+    Column("status", Text, nullable=False, index=True),
+    Column("organizer_id", Text, nullable=False, index=True),
+    Column("listed", Boolean, nullable=False),
+    Column("due_at", UtcDateTime, index=True),
+    Column("summary", Text, nullable=False),  # JSON
+)
+
+tournament_standings = Table(
+    "tournament_standings",
+    metadata,
+    Column("tournament_id", Text, primary_key=True),
+    Column("player_id", Text, primary_key=True, index=True),
+    Column("status", Text, nullable=False),
+    Column("place", Integer, nullable=False),  # from 1, and never shared
+    Column("rank", Integer, nullable=False),
+    Column("score", Double, nullable=False),
+    Column("opponents_score", Double, nullable=False),
+    Column("points", Integer, nullable=False),
+)
+
+tournament_rounds = Table(
+    "tournament_rounds",
+    metadata,
+    Column("tournament_id", Text, primary_key=True),
+    Column("round", Integer, primary_key=True, autoincrement=False),
+    Column("tables", Integer, nullable=False),
+    Column("byes", Text, nullable=False),  # separated by spaces
+)
+
+tournament_tables = Table(
+    "tournament_tables",
+    metadata,
+    Column("tournament_id", Text, primary_key=True),
+    Column("round", Integer, primary_key=True, autoincrement=False),
+    Column("number", Integer, primary_key=True, autoincrement=False),
+    Column("match_id", Text, nullable=False, unique=True),
+    Column("ending", Text, index=True),
 )

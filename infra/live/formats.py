@@ -50,7 +50,7 @@ def readable_formats() -> set[str]:
     return {
         *EVENT_TYPES,
         *UPCASTERS,
-        *map(_command_format, get_args(Command)),
+        *map(command_format, get_args(Command)),
         *(f"rules:{number}" for number in versions.RULEBOOKS),
         *(f"chance:{number}" for number in versions.DERIVATIONS),
         *map(scope_format, TokenScope),
@@ -61,13 +61,17 @@ def scope_format(scope: TokenScope) -> str:
     return f"scope:{scope}"
 
 
+def command_format(kind: type[Command]) -> str:
+    return f"command:{kind.__struct_config__.tag}"
+
+
 def formats_of(entries: Iterable[Entry]) -> set[str]:
     """The formats that a process must know to read these entries."""
     used = set()
     for entry in entries:
         used.add(entry.type)
         if entry.command is not None:
-            used.add(_command_format(type(entry.command)))
+            used.add(command_format(type(entry.command)))
         if isinstance(created := entry.event, MatchCreated):
             used |= {f"rules:{created.rules_version}", f"chance:{created.chance_version}"}
     return used
@@ -108,7 +112,3 @@ def _running(connection: Connection, now: datetime) -> list[Set[str]]:
     if first_release_runs(connection, now, ALIVE):
         readers.append(FIRST_FORMATS)
     return readers
-
-
-def _command_format(kind: type[Command]) -> str:
-    return f"command:{kind.__struct_config__.tag}"

@@ -8,7 +8,7 @@ from functools import partial
 from typing import Final, NamedTuple
 
 from domain.match.advance import advance
-from domain.match.commands import AddBot, Command, Create, Join, Play
+from domain.match.commands import AddBot, Arrange, Command, Create, Creation, Join, Play
 from domain.match.entry import Entry
 from domain.match.fairness import seed_if_committed
 from domain.match.ids import MatchId, PlayerId
@@ -64,12 +64,12 @@ class CommandPath:
     async def create(
         self,
         host: PlayerId,
-        command: Create,
+        command: Create | Arrange,
         *,
         title: str | None = None,
         request_id: str | None = None,
     ) -> CommandResult:
-        """Reserves an id and a seed for a new match, and executes its `Create`."""
+        """Reserves an id and a seed for a new match, and executes the command that opens it."""
         try:
             check_request_id(request_id)
             command.options.check()
@@ -162,7 +162,7 @@ class CommandPath:
     async def _append(
         self, stream: MatchStream, before: Match | None, call: _Call
     ) -> CommandResult:
-        if before is None and not isinstance(call.command, Create):
+        if before is None and not isinstance(call.command, Creation):
             raise _no_such_match()
         seed = stream.seed = stream.seed or await self._seed(stream.id, before)
         version = before.version if before else 0

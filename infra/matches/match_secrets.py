@@ -2,16 +2,17 @@
 
 import re
 import secrets
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Mapping
 from typing import Final, NamedTuple
 
 from sqlalchemy import ColumnElement, Connection, and_, insert, or_, select, update
 from sqlalchemy.exc import IntegrityError
 
-from domain.match.commands import Create
+from domain.match.commands import Arrange, Create
 from domain.match.fairness import SEED_BYTES
 from domain.match.ids import MatchId, PlayerId
 from infra.database.database import Database
+from infra.database.sql import insert_if_absent
 from infra.database.tables import match_secrets
 from infra.ids import new_id, plain_paste
 
@@ -37,11 +38,12 @@ class MatchSecrets:
         self._database = database
 
     async def reserve(
-        self, host: PlayerId, command: Create, title: str | None, request_id: str | None
+        self, host: PlayerId, command: Create | Arrange, title: str | None, request_id: str | None
     ) -> MatchDetails:
         """Draws a new match's id and seed, or finds those drawn for the same request or rematch."""
-        invitation = secrets.token_hex(8) if command.options.private else None
-        details = MatchDetails(MatchId(new_id()), title, invitation, command.rematch_of)
+        invitation = new_invitation_code() if command.options.private else None
+        rematch_of = command.rematch_of if isinstance(command, Create) else None
+        details = MatchDetails(MatchId(new_id()), title, invitation, rematch_of)
         seed = secrets.token_hex(SEED_BYTES)
         row = {**details._asdict(), "seed": seed, "host_id": host, "request_id": request_id}
         try:
@@ -50,10 +52,17 @@ class MatchSecrets:
             same: list[ColumnElement[bool]] = []
             if request_id is not None:
                 same.append(_same_request(host, request_id))
-            if command.rematch_of is not None:
-                same.append(_columns.rematch_of == command.rematch_of)
+            if rematch_of is not None:
+                same.append(_columns.rematch_of == rematch_of)
             return (await self._select(or_(*same)))[0]
         return details
+
+    async def reserve_known(self, host: PlayerId, seeds: Mapping[MatchId, bytes]) -> None:
+        """Stores the seeds of matches whose ids are settled, unless they are stored."""
+        rows = [{"match_id": id, "seed": seed.hex(), "host_id": host} for id, seed in seeds.items()]
+        statement = insert_if_absent(self._database, match_secrets)
+        if rows:
+            await self._database.write(lambda db: db.execute(statement, rows))
 
     async def details(self, match_ids: Collection[MatchId]) -> dict[MatchId, MatchDetails]:
         found = await self._select(_columns.match_id.in_(match_ids))
@@ -66,7 +75,7 @@ class MatchSecrets:
 
     async def match_for_invitation(self, pasted: str) -> MatchId | None:
         """The match whose invitation code is in this text, such as a whole link, or None."""
-        codes = _codes_in(pasted)
+        codes = codes_in(pasted)
         found = await self._select(_columns.invitation_code.in_(codes)) if codes else []
         return found[0].match_id if found else None
 
@@ -91,7 +100,11 @@ class MatchSecrets:
         return await self._database.read(query)
 
 
-def _codes_in(pasted: str) -> list[str]:
+def new_invitation_code() -> str:
+    return secrets.token_hex(8)
+
+
+def codes_in(pasted: str) -> list[str]:
     """What may be a code: in a link or a sentence, perhaps broken up by spaces or hyphens."""
     text = plain_paste(pasted)
     return _CODE.findall(text) or _WINDOW.findall(re.sub(r"[^\w=]", "", text))[-MAX_WINDOWS:]

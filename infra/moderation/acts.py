@@ -2,20 +2,21 @@
 
 from datetime import datetime
 from enum import Enum
-from typing import Final, NamedTuple, TypeVar, cast
+from typing import Final, NamedTuple, TypeAlias, TypeVar, cast
 from uuid import UUID
 
 from eventsourcing.application import AggregateNotFoundError
 from eventsourcing.utils import get_topic
 from sqlalchemy import ColumnElement, and_, exists, insert, select
 
-from domain.match.ids import MatchId, PlayerId
+from domain.match.ids import MatchId, PlayerId, TournamentId
 from infra.applications.application import TableApplication
 from infra.database.tables import moderation_events, moderation_reasons
-from infra.moderation.case_files import Act, MatchFile, PlayerFile
+from infra.moderation.case_files import Act, MatchFile, PlayerFile, TournamentFile
 from infra.telemetry import metrics
 
-File = TypeVar("File", PlayerFile, MatchFile)
+File = TypeVar("File", PlayerFile, MatchFile, TournamentFile)
+Subject: TypeAlias = PlayerId | MatchId | TournamentId
 
 _events: Final = moderation_events.c
 
@@ -36,6 +37,8 @@ class ActKind(Enum):
     RESTORE = MatchFile.Restored
     CANCEL = MatchFile.Cancelled
     CLEAR_TITLE = MatchFile.TitleCleared
+    CANCEL_TOURNAMENT = TournamentFile.Cancelled
+    CLEAR_TOURNAMENT_TITLE = TournamentFile.TitleCleared
 
 
 class Warrant(NamedTuple):
@@ -48,7 +51,7 @@ class Warrant(NamedTuple):
 
 
 class RecordedAct(NamedTuple):
-    """One act. It concerns either a player or a match."""
+    """One act. It concerns a player, a match or a tournament."""
 
     position: int
     kind: ActKind
@@ -56,6 +59,7 @@ class RecordedAct(NamedTuple):
     at: datetime
     player_id: PlayerId | None
     match_id: MatchId | None
+    tournament_id: TournamentId | None
     reason: str | None
 
 
@@ -64,10 +68,12 @@ class Acts(TableApplication):
 
     table = moderation_events
 
-    def record(self, kind: ActKind, subject: PlayerId | MatchId, warrant: Warrant) -> None:
+    def record(self, kind: ActKind, subject: Subject, warrant: Warrant) -> None:
         if issubclass(kind.value, PlayerFile.Event):
             file = self._file(PlayerFile, subject, warrant.at)
             self._save(file, kind, warrant._replace(about=PlayerId(subject)))
+        elif issubclass(kind.value, TournamentFile.Event):
+            self._save(self._file(TournamentFile, subject, warrant.at), kind, warrant)
         else:
             self._save(self._file(MatchFile, subject, warrant.at), kind, warrant)
 
@@ -107,7 +113,7 @@ class Acts(TableApplication):
         except AggregateNotFoundError:
             return kind.open(UUID(subject), now)
 
-    def _save(self, file: PlayerFile | MatchFile, kind: ActKind, warrant: Warrant) -> None:
+    def _save(self, file: File, kind: ActKind, warrant: Warrant) -> None:
         file.trigger_event(kind.value, by=warrant.by, timestamp=warrant.at)
         position = self.save(file)[-1].notification.id
         if warrant.reason:
@@ -119,9 +125,12 @@ class Acts(TableApplication):
 def _recorded(position: int, act: Act, reason: str | None) -> RecordedAct:
     subject = str(act.originator_id)
     player_id = PlayerId(subject) if isinstance(act, PlayerFile.Event) else None
-    match_id = None if player_id else MatchId(subject)
+    match_id = MatchId(subject) if isinstance(act, MatchFile.Event) else None
+    tournament_id = TournamentId(subject) if isinstance(act, TournamentFile.Event) else None
     kind = ActKind(type(act))
-    return RecordedAct(position, kind, act.by, act.timestamp, player_id, match_id, reason)
+    return RecordedAct(
+        position, kind, act.by, act.timestamp, player_id, match_id, tournament_id, reason
+    )
 
 
 def _stands(done: ActKind, undone: ActKind) -> ColumnElement[bool]:

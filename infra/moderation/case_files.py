@@ -1,4 +1,4 @@
-"""The aggregates of moderation: a file for each player, and each match, that was acted on.
+"""The aggregates of moderation: a file for each player, match and tournament that was acted on.
 
 These topics and shapes are stored for ever. They hold ids, and no name or free text.
 """
@@ -101,3 +101,21 @@ class MatchFile(_CaseFile):
 
     class TitleCleared(Event, Act):
         TOPIC = "title-cleared.1"
+
+
+class TournamentFile(_CaseFile):
+    """The acts that concern one tournament. It has the tournament's id."""
+
+    TOPIC = "tournament-file.1"
+
+    class Event(Aggregate.Event):
+        pass
+
+    class Created(Event, Aggregate.Created):
+        TOPIC = "tournament-file-opened.1"
+
+    class Cancelled(Event, Act):
+        TOPIC = "tournament-aborted.1"
+
+    class TitleCleared(Event, Act):
+        TOPIC = "tournament-title-cleared.1"

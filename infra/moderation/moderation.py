@@ -18,13 +18,14 @@ from infra.moderation.acts import (
     ActKind,
     Acts,
     RecordedAct,
+    Subject,
     Warrant,
 )
 
 VOIDS_AT_A_TIME: Final = 50  # in one transaction, during which SQLite takes no move
 
 
-def recording(kind: ActKind, subject: PlayerId | MatchId, warrant: Warrant) -> rows.Record:
+def recording(kind: ActKind, subject: Subject, warrant: Warrant) -> rows.Record:
     """What writes an act down, for the transaction that carries it out."""
     return lambda connection: Acts.for_writing(connection).record(kind, subject, warrant)
 

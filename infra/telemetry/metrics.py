@@ -27,6 +27,12 @@ PROJECTION_LAG: Final = Gauge(
     "ciub_projection_lag", "Positions in the log that a projection has yet to read.", ["projection"]
 )
 MESSAGES: Final = Counter("ciub_messages", "Chat messages stored by this process.")
+INVITATIONS: Final = Counter("ciub_invitations", "Invitations to arranged tables.")
+ROUND_DELAY_SECONDS: Final = Histogram(
+    "ciub_round_delay_seconds",
+    "From when a tournament's round was paired until all its matches had started.",
+    buckets=(0.1, 0.25, 1, 2.5, 10, 60),
+)
 MODERATION_ACTS: Final = Counter("ciub_moderation_acts", "Moderators' acts.", ["kind"])
 OPEN_REPORTS: Final = Gauge("ciub_open_reports", "Reports that wait for a moderator.")
 RECOUNTS: Final = Counter("ciub_recounts", "Recounts of the ratings that this process began.")

@@ -1,9 +1,11 @@
 import re
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
 
 import httpx
 
+from ciub import Client
 from tests.support.api import Game
 from tests.support.receiver import Hook, loopback_allowed
 from tests.support.servers import ROOT, environment
@@ -61,3 +63,17 @@ def test_a_turn_alert_is_forwarded_to_the_chat(serve, sqlite_url, receiver):
         finally:
             example.kill()
     assert alert.news["content"] == f"Your turn in ciúb: {game.id}"
+
+
+def test_two_bots_play_a_private_tournament_from_its_link(sqlite_server):
+    with Client(sqlite_server.url) as organizer, ThreadPoolExecutor() as threads:
+        organizer.register("Organiser")
+        cup = organizer.create_tournament(rounds=2, length="SHORT", private=True)
+        link = f"{sqlite_server.url}/#/tournaments/{cup['id']}?invitation={cup['invitationCode']}"
+        bots = [threads.submit(run, "bot.py", sqlite_server.url, link) for _ in range(2)]
+        eventually(lambda: organizer.tournament(cup)["playerCount"] == 2)
+        organizer.start_tournament(cup)
+        assert [bot.result().count("The match is FINISHED") for bot in bots] == [2, 2]
+        ended = organizer.tournament(link)
+    assert ended["status"] == "FINISHED"
+    assert sum(each["score"] for each in ended["standings"]["nodes"]) == 2

@@ -16,14 +16,17 @@ from tests.support.accounts import appointed, done
 from tests.support.api import Game
 from tests.support.merkle import checkpoint, receipt
 from tests.support.records import (
+    arranged_table,
     cancelled_table,
     declined_table,
     finished_table,
     moderated_table,
+    paired_table,
     record_of,
 )
 from tests.support.servers import ThreadServer
 from tests.support.table import Table
+from tests.support.tournaments import WHOLE, Contest
 
 GOLDEN = Path(__file__).parents[1] / "data" / "golden"
 NAMES = ["Ada", "Síle"]
@@ -38,6 +41,7 @@ COMMUNITY = """{
     account { blockedPlayers { nodes { name } } }
     noShowRule { after }
 }"""
+TOURNAMENTS = f"{{ tournaments {{ nodes {{ id title format startsAt {WHOLE} }} }} }}"
 
 
 def make_records(folder):
@@ -45,19 +49,33 @@ def make_records(folder):
     designer = Table.started(4, players=3, rules=RuleSet.DESIGNER, length=GameLength.SHORT)
     tables = {"standard": finished_table(), "designer": designer.play_randomly()}
     tables |= {"cancelled": cancelled_table(), "moderated": moderated_table()}
-    tables["declined"] = declined_table()
+    tables |= {"declined": declined_table(), "arranged": arranged_table(), "paired": paired_table()}
     known = {path.read_bytes() for path in GOLDEN.glob("*/*.json")}
     for name, table in tables.items():
         if (record := record_of(table) + b"\n") not in known:
             (folder / f"{name}.json").write_bytes(record)
 
 
+def make_tournaments(server, players):
+    """Returns the ids of their matches. In one, nobody moves."""
+    host, guest = players
+    played = Contest(host, players, title="Golden cup", turnSeconds=5).start()
+    tables, _ = played.round(1)
+    played.once("FINISHED")
+    dropped = Contest(guest, players, format="ROUND_ROBIN", title="Dropped")
+    dropped.must(guest, "leaveTournament", requestId="leave")
+    dropped.must(guest, "removeFromTournament", playerId=host.id)
+    done(appointed(server, "Warden"), "abortTournament", tournamentId=dropped.id, reason="a test")
+    return list(tables)
+
+
 def make_database(folder, scratch):
-    """A finished, a running, an open and a cancelled match, all played through the API."""
+    """A match at each stage, and tournaments that have every type of event, through the API."""
     with closing(ThreadServer(f"sqlite:///{scratch}")) as server:
         host, guest = players = [server.register(name, PASSWORD) for name in NAMES]
         finished = Game(players).play_randomly(60)
         finished.play("resign")
+        paired = make_tournaments(server, players)
         running = Game(players, rules="DESIGNER").play_randomly(20)
         lobby, cancelled = (host.must("createMatch")["id"] for _ in range(2))
         host.must("cancelMatch", matchId=cancelled)
@@ -65,14 +83,16 @@ def make_database(folder, scratch):
         done(guest, "reportPlayer", playerId=host.id, matchId=finished.id, reason="gloats")
         done(guest, "blockPlayer", playerId=host.id)
         done(appointed(server), "voidMatch", matchId=finished.id, reason="arranged")
-        ids = [finished.id, running.id, lobby, cancelled]
+        ids = [finished.id, *paired, running.id, lobby, cancelled]
         expected = {match_id: guest.match(match_id, MATCH) for match_id in ids}
         community = guest.query(COMMUNITY)
+        tournaments = guest.query(TOURNAMENTS)
         statements = [receipt(server, finished.id), checkpoint(server)["signed"]]
     with closing(sqlite3.connect(scratch)) as database:
         database.execute("VACUUM INTO ?", [str(folder / "database.sqlite")])
     (folder / "database.expected").write_text(json.dumps(expected, indent=2) + "\n")
     (folder / "community.expected").write_text(json.dumps(community, indent=2) + "\n")
+    (folder / "tournaments.expected").write_text(json.dumps(tournaments, indent=2) + "\n")
     (folder / "statements.txt").write_text("\n".join(statements) + "\n")
 
 

@@ -12,7 +12,7 @@ from ciub.cli.commands.replay import replay
 from ciub.cli.commands.verify import verify
 from domain.match.event_types import EVENT_TYPES
 from domain.record.verification import Outcome, verify_record
-from tests.golden.make import COMMUNITY, GOLDEN, MATCH, NAMES, PASSWORD
+from tests.golden.make import COMMUNITY, GOLDEN, MATCH, NAMES, PASSWORD, TOURNAMENTS
 from tests.support.api import Caller
 from tests.support.merkle import checkpoint, tree_hash
 
@@ -52,6 +52,8 @@ def test_a_database_opens_shows_the_same_and_is_played_on(path, tmp_path, serve)
     players = [Caller(server.url, each["token"]) for each in tokens]
     if (community := path.with_name("community.expected")).exists():
         assert players[1].query(COMMUNITY) == json.loads(community.read_bytes())
+    if (tournaments := path.with_name("tournaments.expected")).exists():
+        assert players[1].query(TOURNAMENTS) == json.loads(tournaments.read_bytes())
     [running] = [match_id for match_id in expected if expected[match_id]["status"] == "PLAYING"]
     board = expected[running]["board"]
     mover = players[board["activeSeat"]]
@@ -59,7 +61,9 @@ def test_a_database_opens_shows_the_same_and_is_played_on(path, tmp_path, serve)
     assert mover.must("playMove", matchId=running, move="resign")["status"] == "FINISHED"
 
     report = json.loads(CliRunner().invoke(audit, ["--database", url, "--json"]).stdout)
-    assert report["matches"] == {"VALID": 3, "UNFINISHED": 1, "INVALID": 0, "UNREADABLE": 0}
+    valid = len(expected) - 1
+    assert report["matches"] == {"VALID": valid, "UNFINISHED": 1, "INVALID": 0, "UNREADABLE": 0}
+    assert report["failures"] == []
 
 
 @pytest.mark.parametrize("path", DATABASES, ids=short_name)

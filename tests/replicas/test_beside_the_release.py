@@ -105,6 +105,29 @@ def test_apps_and_auditors_are_served_beside_the_release(
     assert (audit.returncode, "Tree: 2 results" in audit.stdout) == (0, True)
 
 
+def test_tables_are_arranged_only_once_the_release_has_gone(released, sqlite_url, spawn, serve):
+    old = spawn(sqlite_url, program=released)
+    ada, bo = map(old.register, ("Ada", "Bo"))
+    finished([ada, bo])
+    new = serve(sqlite_url)
+    organizer, players = ada.at(new), f'playerIds: ["{ada.id}", "{bo.id}"]'
+    arrange = f"mutation {{ arrangeMatch(input: {{{players}}}) {{ match {{ id }} }} }}"
+    for mutation in (arrange, "mutation { createTournament(input: {}) { tournament { id } } }"):
+        assert problem(organizer.post(mutation))["code"] == "UNAVAILABLE"
+    rebuilt = subprocess.run(
+        [*released, "rebuild", "agenda", "--database", sqlite_url], capture_output=True
+    )
+    assert rebuilt.returncode == 0, rebuilt
+
+    old.process.terminate()
+    id = eventually(lambda: organizer.post(arrange)["data"])["arrangeMatch"]["match"]["id"]
+    invitations = bo.at(new).query("{ myInvitations { nodes { id } } }")["myInvitations"]
+    assert invitations["nodes"] == [{"id": id}]
+    record = new.get(f"/matches/{id}/record.json").content
+    verdict = subprocess.run([*released, "verify", "-"], input=record, capture_output=True)
+    assert b"UNREADABLE" in verdict.stdout, verdict
+
+
 def shows(player, entries):
     answer = player.post("{ leaderboard { nodes { rank matchesPlayed } } }")
     return answer["data"] == {"leaderboard": {"nodes": entries}}

@@ -10,7 +10,7 @@ import rfc8785
 from domain.game.rules import GameLength, RuleSet
 from domain.match import commands
 from domain.match.entry import encode_entry
-from domain.match.options import BotLevel
+from domain.match.options import BotLevel, Options
 from domain.record.record import build_record
 from tests.support.table import PLAYERS, Table
 
@@ -87,4 +87,24 @@ def moderated_table():
 def declined_table():
     table = Table(5, rematch_of=finished_table().id)
     table.send(PLAYERS[1], commands.Decline())
+    return table
+
+
+@functools.cache
+def arranged_table():
+    """The organiser has seat 1, and the others accept from the last seat to the first."""
+    table = Table.arranged(PLAYERS[:3], PLAYERS[1], entropy="one", open_seconds=600)
+    table.send(PLAYERS[2], commands.Join("two"))
+    table.send(PLAYERS[0], commands.Join("zero"))
+    table.play_randomly(20).play("resign")
+    table.play("resign")
+    return table
+
+
+@functools.cache
+def paired_table():
+    options, tournament = Options(2, auto_start=True), "00000000-0000-4000-8000-00000000b000"
+    pair = commands.Pair(options, tuple(PLAYERS[:2]), ("zero", "one"), PLAYERS[4], tournament, 3)
+    table = Table(9, host=None, command=pair).play_randomly(20)
+    table.play("resign")
     return table

@@ -19,7 +19,15 @@ PLAYERS = [f"00000000-0000-4000-8000-00000000a00{seat}" for seat in range(5)]
 
 class Table:
     def __init__(
-        self, number=0, *, match_id=None, seed=None, host=PLAYERS[0], rematch_of=None, **options
+        self,
+        number=0,
+        *,
+        match_id=None,
+        seed=None,
+        host=PLAYERS[0],
+        rematch_of=None,
+        command=None,
+        **options,
     ):
         self.id = match_id or str(uuid.UUID(int=number, version=4))
         self.seed = seed or hashlib.sha256(f"seed {number}".encode()).digest()
@@ -27,7 +35,7 @@ class Table:
         self.now = datetime(2026, 1, 1, tzinfo=UTC) + timedelta(hours=number)
         self.match = None
         self.entries = []
-        self.send(host, commands.Create(Options(**options), rematch_of))
+        self.send(host, command or commands.Create(Options(**options), rematch_of))
 
     @classmethod
     def started(cls, number=0, *, players=2, entropy=None, **options):
@@ -39,6 +47,11 @@ class Table:
             table.send(player, commands.Join(given))
         table.send(players[0], commands.Start(entropy[0]))
         return table
+
+    @classmethod
+    def arranged(cls, players, organizer=PLAYERS[4], **fields):
+        options = Options(len(players), auto_start=True)
+        return cls(8, host=organizer, command=commands.Arrange(options, tuple(players), **fields))
 
     @property
     def position(self):

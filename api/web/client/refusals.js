@@ -9,6 +9,9 @@ export const OWN_WORDS = {
   "name-taken": ({ name }) => `the name “${name}” is taken`,
   "name-looks-alike": ({ name, other }) => `the name “${name}” looks too much like “${other}”`,
   "too-many-lobbies": ({ most }) => `you have ${most} open tables; start or close one first`,
+  "wrong-players": () => "name two to four different players",
+  "bot-cannot-accept": () => "to play one of the server’s bots, create a table and add it",
+  "wrong-start": ({ days }) => `the start must lie in the next ${days} days`,
   "too-many-tokens": ({ most }) => `you have ${most} tokens; revoke one under “Apps and tokens”`,
   "webhook-needs-topic": () => "choose what it should hear of",
 };

@@ -56,3 +56,6 @@ addEventListener("storage", ({ key }) => {
   lostName = next ? "" : (me()?.name ?? lostName);
   adopt(next);
 });
+
+/** @param {{id: string} | null} player */
+export const isMe = (player) => Boolean(player && player.id === me()?.id);

@@ -78,6 +78,24 @@ export function matchActs({ id, status, title, isVoid, endedAt }, done) {
     );
 }
 
+/** @type {(tournament: Tournament, done: () => unknown) => Child} */
+export function tournamentActs({ id, title, endedAt }, done) {
+  const input = { tournamentId: id };
+  const abort = {
+    verb: "Cancel as a moderator",
+    effect: "No further round is paired.",
+    mutation: "abortTournament",
+  };
+  const clear = {
+    verb: "Clear the title",
+    effect: "The title is deleted for good.",
+    mutation: "clearTournamentTitle",
+  };
+  return [!endedAt && abort, title && clear].map(
+    (act) => act && actButton({ ...act, input }, done),
+  );
+}
+
 /** @param {Feed} feed */
 export function moderateButton(feed) {
   const open = attempt(async () => {

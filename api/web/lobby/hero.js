@@ -45,6 +45,7 @@ export const hero = () =>
         "div.buttons",
         h("button.button", { onclick: asPlayer(quickMatch) }, icon("bolt"), "Quick match"),
         h("button.button", { onclick: asPlayer(createTable) }, icon("plus"), "Create a table"),
+        h("a.button", { href: "#/tournaments" }, icon("crown"), "Tournaments"),
       ),
     ),
     h(

@@ -20,14 +20,16 @@ export const matchList = (matches, ifNone, ending) =>
 
 /** @type {(match: ListedMatch, ending: Child) => View} */
 function line(match, ending) {
-  const names = listed(match.players.map(({ name }) => name));
-  const title = titleOf(match) ?? ("rematchOf" in match && match.rematchOf ? "Rematch" : null);
+  const { rematchOf, reservedFor, round } = /** @type {Partial<OwnMatch>} */ (match);
+  const players = reservedFor?.length ? reservedFor : match.players;
+  const names = listed(players.map(({ name }) => name));
+  const title = titleOf(match) || (rematchOf && "Rematch") || (round && `Round ${round}`);
   return h(
     "li",
     { key: match.id },
     h(
       "span.company",
-      match.players.map(({ isBot }, seat) => apprentice(seat, isBot)),
+      players.map(({ isBot }, seat) => apprentice(seat, isBot)),
     ),
     h(
       "div.match-words",

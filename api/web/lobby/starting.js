@@ -2,20 +2,17 @@
 
 import { command, randomText } from "../client/http.js";
 import { h } from "../lib/dom.js";
-import { duration } from "../lib/words.js";
 import { openDialog } from "../shell/dialog.js";
 import { checkbox, createForm, segments, textField } from "../shell/forms.js";
 import { preferences } from "../shell/preferences.js";
 import { go } from "../shell/router.js";
+import { DAY, gameFields, gameOptions } from "./game-fields.js";
 
 export const BOT_LEVELS = /** @type {[string, string][]} */ ([
   ["EASY", "Easy"],
   ["MEDIUM", "Medium"],
   ["STRONG", "Strong"],
 ]);
-
-const DAY = 86400;
-const TURN_SECONDS = [60, 180, 600, DAY];
 
 /** A short game, with a clock that leaves a newcomer time to read the rules. */
 export async function playBot() {
@@ -31,10 +28,7 @@ export async function createTable() {
     const { match } = await command("createMatch", {
       title: values.title.trim() || null,
       maxPlayers: Number(values.maxPlayers),
-      length: values.length,
-      rules: values.rules,
-      turnSeconds: Number(values.turnSeconds),
-      rated: "rated" in values,
+      ...gameOptions(values),
       private: "private" in values,
       autoStart: "autoStart" in values,
     });
@@ -54,30 +48,7 @@ export async function createTable() {
         ],
         4,
       ),
-      segments(
-        "Length",
-        "length",
-        [
-          ["SHORT", "Short"],
-          ["NORMAL", "Normal"],
-        ],
-        "NORMAL",
-      ),
-      segments(
-        "Rules",
-        "rules",
-        [
-          ["STANDARD", "Standard"],
-          ["DESIGNER", "Designer"],
-        ],
-        "STANDARD",
-      ),
-      segments(
-        "Time for a turn",
-        "turnSeconds",
-        TURN_SECONDS.map((seconds) => [seconds, duration(seconds)]),
-        600,
-      ),
+      gameFields(),
       checkbox("Rated, unless a bot sits in", "rated", true),
       checkbox("Private: join by invitation only", "private"),
       h(

@@ -23,6 +23,7 @@ export const SUMMARY = `
 
 const STATE = `
   ${SUMMARY} version serverTime startedAt closesAt cancelReason autoStart rematchOf { id }
+  organizer { ${PLAYER} } reservedFor { ${PLAYER} } tournament { id } round
   standings { seat rank points dice }
 `;
 

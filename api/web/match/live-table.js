@@ -161,6 +161,15 @@ export class LiveTable {
       h(
         "p.aside.terms",
         title && h("b", h("bdi", title)),
+        match.tournament &&
+          h(
+            "b",
+            h(
+              "a",
+              { href: `#/tournaments/${match.tournament.id}` },
+              `Tournament, round ${match.round}`,
+            ),
+          ),
         mySeat === null && !isOver && h("b", "You are watching"),
         terms(match),
       ),

@@ -72,7 +72,9 @@ export class Results {
       h("div.looking-back", pointsChart(this.feed), this.luck.chart(), this.luck.moments()),
       h(
         "div.actions",
-        this.rematch.view(),
+        match.tournament
+          ? h("a.button.primary", { href: `#/tournaments/${match.tournament.id}` }, "Standings")
+          : this.rematch.view(),
         h("a.button", { href: `#/matches/${match.id}/replay` }, icon("play"), "Replay"),
         recordButtons(this.feed),
       ),

@@ -6,6 +6,7 @@ import { h } from "../lib/dom.js";
 import { listed } from "../lib/words.js";
 import { OWN_MATCH } from "../match/fields.js";
 import { attempt, notify } from "../shell/notices.js";
+import { isMine } from "../shell/parts.js";
 import { currentPath, go } from "../shell/router.js";
 import { take } from "./my-matches.js";
 import { isSearching, stopSearching } from "./quick-match.js";
@@ -39,12 +40,19 @@ async function rematchAfter(matchId) {
   }
 }
 
+/** @param {string} matchId */
+const accept = (matchId) =>
+  attempt(async () => {
+    await act("joinMatch", { matchId, entropy: randomText() });
+    go(`matches/${matchId}`);
+  });
+
 /** @param {OwnMatch} offer */
 export const offerButtons = ({ id, rematchOf }) => [
   h(
     "button.button.small.primary",
-    { onclick: askForRematch(rematchOf?.id ?? "") },
-    "Join the rematch",
+    { onclick: rematchOf ? askForRematch(rematchOf.id) : accept(id) },
+    rematchOf ? "Join the rematch" : "Accept",
   ),
   h(
     "button.button.small",
@@ -55,12 +63,12 @@ export const offerButtons = ({ id, rematchOf }) => [
 
 /** @param {OwnMatch} table */
 export function leaveButton(table) {
-  const isHost = table.players[0].id === me()?.id;
+  const isHost = isMine(table);
   const leave = attempt(async () => {
     const wasHere = currentPath() === `matches/${table.id}`;
     const matchId = (isSearching(table) && (await stopSearching())) || table.id;
     try {
-      await act("leaveMatch", { matchId });
+      await act(isHost ? "cancelMatch" : "leaveMatch", { matchId });
     } catch (error) {
       if (!(error instanceof Refused && error.code === "WRONG_STATUS")) throw error;
       notify("Too late to leave the table.");

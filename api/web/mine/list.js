@@ -12,7 +12,7 @@ import { isSearching } from "./quick-match.js";
 
 /** @type {Record<string, string>} */
 const CANCELLED = {
-  HOST: "Closed by its host",
+  HOST: "Closed before its start",
   EXPIRED: "Closed: it stood idle",
   DECLINED: "Declined",
   OPERATOR: "Cancelled by a moderator",
@@ -43,6 +43,7 @@ function ending(match) {
     case "offered":
       return offerButtons(match);
     case "seated":
+    case "arranged":
       return [
         h(
           "span.result",

@@ -2,21 +2,31 @@
 
 import { query } from "../client/http.js";
 import { serverNow, setClockBy } from "../client/server-time.js";
-import { me, sessionEvents } from "../client/session.js";
+import { isMe, me, sessionEvents } from "../client/session.js";
 import { subscribe } from "../client/subscriptions.js";
 import { redraw } from "../lib/redraw.js";
 import { recall, remember } from "../lib/storage.js";
 import { OWN_MATCH } from "../match/fields.js";
-import { mySeatAt } from "../shell/parts.js";
+import { isMine, mySeatAt } from "../shell/parts.js";
 
 const ENDED_SHOWN = 4;
 const ENDED_SHOWN_FOR = 2 * 86_400_000;
 /** In the order of the list. */
-const STAGES = /** @type {const} */ (["on turn", "offered", "playing", "seated", "left", "ended"]);
+const STAGES = /** @type {const} */ ([
+  "on turn",
+  "offered",
+  "playing",
+  "seated",
+  "arranged",
+  "left",
+  "ended",
+]);
 
 const WITH_REMATCH = `${OWN_MATCH} rematch { ${OWN_MATCH} }`;
 const ALL = `query($me: ID!) {
   active: myActiveMatches(first: 100) { nodes { ${OWN_MATCH} } }
+  invited: myInvitations(first: 50) { nodes { ${OWN_MATCH} } }
+  arranged: myInvitations(first: 50, sent: true) { nodes { ${OWN_MATCH} } }
   finished: matches(playerId: $me, status: FINISHED, first: ${ENDED_SHOWN}) { nodes { ${WITH_REMATCH} } }
 }`;
 const ONE = `query($id: ID!) { match(id: $id) { ${WITH_REMATCH} } }`;
@@ -34,11 +44,14 @@ export const myMatchEvents = new EventTarget();
 
 /** @type {(match: OwnMatch) => typeof STAGES[number] | null} Null if it no longer concerns the player. */
 export function stageOf(match) {
-  const { status, board, rematchOf, players, maxPlayers, cancelReason } = match;
+  const { status, board, rematchOf, players, maxPlayers, cancelReason, reservedFor } = match;
   const seat = mySeatAt(match);
-  if (seat === null)
-    return status === "OPEN" && rematchOf && players.length < maxPlayers ? "offered" : null;
-  if (match.endedAt) return cancelReason === "HOST" && seat === 0 ? null : "ended";
+  if (seat === null) {
+    if (status !== "OPEN") return null;
+    if (rematchOf ? players.length < maxPlayers : reservedFor.some(isMe)) return "offered";
+    return isMe(match.organizer) ? "arranged" : null;
+  }
+  if (match.endedAt) return cancelReason === "HOST" && isMine(match) ? null : "ended";
   if (!board) return "seated";
   if (board.seats[seat].hasLeft) return "left";
   return board.activeSeat === seat ? "on turn" : "playing";
@@ -87,8 +100,8 @@ export function followMyMatches() {
 /** @type {(playerId: string, signal: AbortSignal) => Promise<void>} */
 async function load(playerId, signal) {
   const earlier = recall("matches", /** @type {Record<string, string[]>} */ ({}))[playerId] ?? [];
-  const { active, finished } = await query(ALL, { me: playerId }, signal);
-  const found = [...active.nodes, ...finished.nodes];
+  const lists = await query(ALL, { me: playerId }, signal);
+  const found = Object.values(lists).flatMap(({ nodes }) => nodes);
   const missing = earlier.filter(
     (id) => !found.some((each) => each.id === id) && !known.get(id)?.endedAt,
   );

@@ -7,9 +7,13 @@ import { listed } from "../lib/words.js";
 import { Feed } from "../match/feed.js";
 import { LiveTable } from "../match/live-table.js";
 import { Rematch } from "../match/rematch.js";
+import { reservedRoom } from "../match/reserved-room.js";
 import { WaitingRoom } from "../match/waiting-room.js";
 import { isSearching } from "../mine/quick-match.js";
 import { emptyState } from "../shell/parts.js";
+import { goToNextMatch } from "../tournaments/next-match.js";
+
+const RESULT_SHOWN_FOR = 4000;
 
 /** @type {(visit: Visit) => Promise<Shown>} */
 export async function matchScreen(visit) {
@@ -18,6 +22,7 @@ export async function matchScreen(visit) {
   const room = new WaitingRoom(feed, chat);
   const live = new LiveTable(feed, chat);
   const rematch = feed.match.rematchOf && !feed.match.startedAt ? new Rematch(feed) : null;
+  if (feed.match.tournament) goToNextMatch(feed.match.tournament, visit.signal, RESULT_SHOWN_FOR);
   live.pacer.run();
   await room.load();
   feed.addEventListener("change", () => live.pacer.board || redraw());
@@ -29,7 +34,8 @@ export async function matchScreen(visit) {
     view() {
       if (live.pacer.board) return live.view(live.pacer.board);
       if (feed.match.startedAt) return h("p.loading", "Dealing…");
-      if (!feed.isOver) return room.view();
+      const { organizer } = feed.match;
+      if (!feed.isOver) return organizer ? reservedRoom(feed, organizer, chat) : room.view();
       if (isSearching(feed.match)) return h("p.loading", "Moving to another table…");
       const reason = feed.events[feed.match.version - 1]?.description ?? "";
       return emptyState(

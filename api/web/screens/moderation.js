@@ -21,7 +21,7 @@ const REPORTS = `query($after: String) {
 }`;
 const ACTS = `query($after: String) {
   list: moderationActs(after: $after) {
-    nodes { kind at reason matchId moderator { ${PLAYER} } player { ${PLAYER} } }
+    nodes { kind at reason matchId tournamentId moderator { ${PLAYER} } player { ${PLAYER} } }
     ${PAGE_INFO}
   }
 }`;
@@ -103,13 +103,15 @@ function reportEntry({ id, at, reason, reporter, player, match, message, chat },
 }
 
 /** @param {any} act */
-const actEntry = ({ kind, at, reason, matchId, moderator, player }) =>
+const actEntry = ({ kind, at, reason, matchId, tournamentId, moderator, player }) =>
   h(
     "li",
     h(
       "p",
       `${titled(kind)}: `,
-      player ? playerLink(player) : h("a", { href: `#/matches/${matchId}` }, "a match"),
+      player && playerLink(player),
+      matchId && h("a", { href: `#/matches/${matchId}` }, "a match"),
+      tournamentId && h("a", { href: `#/tournaments/${tournamentId}` }, "a tournament"),
       ", by ",
       moderator ? playerLink(moderator) : "the operator",
       " ",

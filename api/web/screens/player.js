@@ -11,10 +11,12 @@ import { h } from "../lib/dom.js";
 import { PAGE_INFO, Pages } from "../lib/pages.js";
 import { redraw } from "../lib/redraw.js";
 import { counted, day, decimal, ordinal, percent, titled } from "../lib/words.js";
+import { challenge } from "../lobby/arranging.js";
 import { matchList, result } from "../lobby/match-list.js";
 import { PLAYER, SUMMARY } from "../match/fields.js";
 import { figure, meter, moreButton } from "../shell/parts.js";
 import { reopen } from "../shell/router.js";
+import { loadTournaments, tournamentSheet } from "../tournaments/list.js";
 
 const PROFILE = `query($id: ID!, $viewer: ID!, $compare: Boolean!) {
   player(id: $id) {
@@ -57,7 +59,11 @@ export async function playerScreen({ params: [id], memory, signal }) {
   const ratings = new Pages(
     async (after) => (await query(RATINGS, { id, after }, signal)).player.ratingHistory,
   );
-  await Promise.all([history.open(), ratings.open()]);
+  const [tournaments] = await Promise.all([
+    loadTournaments({ playerId: player.id }, signal),
+    history.open(),
+    ratings.open(),
+  ]);
   loadTheRest(ratings).catch(() => {}); // the chart says how much it shows
 
   const view = () =>
@@ -82,6 +88,7 @@ export async function playerScreen({ params: [id], memory, signal }) {
         ),
         moreButton(history),
       ),
+      tournamentSheet("Tournaments", tournaments),
       player.statistics.matchesPlayed > 0 && habits(player.statistics),
     );
   return { title: () => player.name, view };
@@ -107,6 +114,9 @@ function dealings(player) {
   const blocked = () => Object.assign(player, { isBlocked: true });
   return h(
     "div.buttons",
+    !player.isBanned &&
+      !player.isBlocked &&
+      h("button.button.small.primary", { onclick: () => challenge(player) }, "Challenge"),
     blockButton(player),
     h("button.button.small", { onclick: () => askForReport(player, { blocked }) }, "Report"),
     isModerator() && playerActs(player, reopen),

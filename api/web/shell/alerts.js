@@ -48,7 +48,9 @@ const turnAlert = (match) => ({
 function lobbyAlert(match) {
   const [key, stage] = [match.id, stageOf(match)];
   if (stage === "offered") {
-    const words = h("span.alert-words", h("bdi", match.players[0].name), " offers a rematch");
+    const { name } = match.organizer ?? match.players[0];
+    const offer = match.rematchOf ? " offers a rematch" : " invites you to a match";
+    const words = h("a.alert-words", { href: `#/matches/${key}` }, h("bdi", name), offer);
     return [{ key, content: [words, offerButtons(match)] }];
   }
   const canStartUnasked = match.autoStart || mySeatAt(match) !== 0;

@@ -16,6 +16,7 @@ import { prefer, preferences } from "./preferences.js";
 
 const PLACES = [
   ["", "Play"],
+  ["tournaments", "Tournaments"],
   ["rankings", "Rankings"],
   ["cards", "Cards"],
 ];

@@ -2,7 +2,7 @@
 
 import { icon } from "../art/icons.js";
 import { sigil } from "../art/sigil.js";
-import { me } from "../client/session.js";
+import { isMe } from "../client/session.js";
 import { h } from "../lib/dom.js";
 import { redraw } from "../lib/redraw.js";
 import { duration, titled } from "../lib/words.js";
@@ -14,14 +14,17 @@ export const playerLink = ({ id, name }) =>
 
 /** @type {(match: MatchSummary) => number | null} */
 export function mySeatAt({ players }) {
-  const seat = players.findIndex(({ id }) => id === me()?.id);
+  const seat = players.findIndex(isMe);
   return seat < 0 ? null : seat;
 }
+
+/** @param {OwnMatch} table Whether the player has opened it, and so can close it. */
+export const isMine = ({ organizer, players }) => isMe(organizer ?? players[0]);
 
 /** @param {MatchSummary} match The title of a private table is for its players. */
 export const titleOf = (match) => (match.private && mySeatAt(match) === null ? null : match.title);
 
-/** @param {MatchSummary} match */
+/** @param {Pick<MatchSummary, "length" | "rules" | "rated" | "turnSeconds">} match */
 export const terms = ({ length, rules, rated, turnSeconds }) =>
   [
     `${titled(length)} game`,

@@ -80,6 +80,7 @@ def _as_object(report: Report) -> dict[str, object]:
         "tree": report.root and {"size": report.size, "root": report.root},
         "checkpoint": report.checkpoint,
         "players": report.players,
+        "tournaments": report.tournaments,
     }
 
 
@@ -106,5 +107,7 @@ def _findings(report: Report) -> Iterator[str]:
         yield f"Tree: {report.size} results, with the root {report.root}"
     if report.players is not None:
         yield f"Leaderboard: all {report.players} entries follow from the results"
+    if report.tournaments:
+        yield f"Tournaments: the standings of {report.tournaments} follow from their matches"
     counts = ", ".join(f"{count} {outcome.lower()}" for outcome, count in report.outcomes.items())
     yield f"Matches: {counts}"

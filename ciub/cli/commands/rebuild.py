@@ -12,13 +12,15 @@ from infra.store import Store, open_store
 from projections.catalog import PROJECTIONS
 from projections.projector import Projector
 from projections.rebuild import Rebuild
+from projections.tournaments.rows import rebuild_tournaments
 
 _BY_NAME = {kind.name: kind for kind in PROJECTIONS}
+_NAMES = [*_BY_NAME, "tournaments"]
 
 
-@click.command(epilog=f"NAME is one of: {', '.join(_BY_NAME)}.")
+@click.command(epilog=f"NAME is one of: {', '.join(_NAMES)}.")
 @click.argument(
-    "names", metavar="[NAME]...", nargs=-1, type=click.Choice(list(_BY_NAME), case_sensitive=False)
+    "names", metavar="[NAME]...", nargs=-1, type=click.Choice(_NAMES, case_sensitive=False)
 )
 @database_option
 def rebuild(names: tuple[str, ...], database_url: str) -> None:
@@ -33,7 +35,7 @@ def rebuild(names: tuple[str, ...], database_url: str) -> None:
         if not names:
             for match_id in take_back_mended(store.log):
                 click.echo(f"match {match_id} is whole again")
-        for name in dict.fromkeys(names or _BY_NAME):
+        for name in dict.fromkeys(names or _NAMES):
             try:
                 _run(store, name)
             except NeedsNewerRelease as error:
@@ -48,6 +50,9 @@ def rebuild(names: tuple[str, ...], database_url: str) -> None:
 
 
 def _run(store: Store, name: str) -> None:
+    if name not in _BY_NAME:
+        rebuild_tournaments(store.database)
+        return
     work = Rebuild(store, _BY_NAME[name])
     work.begin()
     start, head = work.position or 0, store.log.head()

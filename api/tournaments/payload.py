@@ -1,0 +1,50 @@
+"""What the mutations of tournaments answer with."""
+
+from collections.abc import Awaitable
+from typing import Concatenate, ParamSpec
+
+import strawberry
+from strawberry import field
+
+from api.common.context import Info
+from api.common.refusals import Refusal
+from api.tournaments.tournament import Tournament
+from api.usecases.permissions import UseCase
+from domain.match.ids import TournamentId
+from domain.refusals import Refused
+from infra.ids import NO_TOURNAMENT, parse_tournament_id
+
+P = ParamSpec("P")
+
+
+@strawberry.type(description="What came of a command to a tournament.")
+class TournamentPayload:
+    tournament: Tournament | None = field(
+        default=None, description="As it stands now, after a refusal too. Null if there is none."
+    )
+    refusal: Refusal | None = field(default=None, description="Null on success.")
+
+
+async def act_on_tournament(
+    info: Info,
+    id: str,
+    use_case: UseCase[Concatenate[TournamentId, P], Awaitable[None]],
+    *args: P.args,
+    **kwargs: P.kwargs,
+) -> TournamentPayload:
+    """Runs a use case on the tournament with this id."""
+    parsed, refusal = parse_tournament_id(id) or NO_TOURNAMENT, None
+    try:
+        await info.context.run(use_case, parsed, *args, **kwargs)
+    except Refused as refused:
+        refusal = Refusal.of(refused)
+    return await answer_with_tournament(info, parsed, refusal)
+
+
+async def answer_with_tournament(
+    info: Info, id: TournamentId, refusal: Refusal | None = None
+) -> TournamentPayload:
+    summary = (await info.context.services.tournament_reader.summaries([id])).get(id)
+    return TournamentPayload(
+        tournament=Tournament(summary=summary) if summary else None, refusal=refusal
+    )

@@ -1,0 +1,59 @@
+"""A tournament's rounds."""
+
+from collections.abc import Collection
+from typing import Final
+
+import strawberry
+
+from api.common.context import Info
+from api.common.fields import given, resolver
+from api.common.paging import After, Count, First, check_page_size, page_of
+from api.matches.match import Match, MatchConnection, current_matches
+from api.players.player import Player
+from api.services import Services
+from domain.match.ids import TournamentId
+from domain.tournament.draw import match_id_at
+from infra.cursors import decode_cursor
+from projections.tournaments.reader import RoundRow
+
+_CURSOR: Final = "tables"
+
+
+@strawberry.type(description="One round of a tournament.")
+class TournamentRound:
+    row: strawberry.Private[RoundRow]
+
+    @resolver("From 1.")
+    def number(self) -> int:
+        return self.row.number
+
+    @resolver("In the order of their tables. A damaged match is left out.")
+    async def matches(
+        self, info: Info, first: First = 20, after: After = strawberry.UNSET
+    ) -> MatchConnection:
+        check_page_size(first)
+        id, round, tables, _ = self.row
+        seen = decode_cursor(_CURSOR, given(after), Count) or 0
+        page = page_of(_CURSOR, range(seen, tables), first, after, lambda table: table + 1)
+        ids = {table: match_id_at(id, round, table) for table in page.rows}
+        found = await current_matches(info.context.services, ids.values())
+        readable = {id: match for id, match in found.items() if isinstance(match, Match)}
+
+        async def count() -> int:
+            return tables
+
+        return MatchConnection.of(page, lambda table: readable.get(ids[table]), count=count)
+
+    @resolver("Who sits out. That scores 1 in a Swiss, and 0 in a round robin.")
+    def byes(self) -> list[Player]:
+        return list(map(Player.of, self.row.byes))
+
+
+async def rounds_of(info: Info, id: TournamentId) -> list[TournamentRound]:
+    return [TournamentRound(row=row) for row in await info.context.load(_rounds, id) or ()]
+
+
+async def _rounds(
+    services: Services, ids: Collection[TournamentId]
+) -> dict[TournamentId, list[RoundRow]]:
+    return await services.tournament_reader.rounds(ids)

@@ -1,0 +1,80 @@
+"""A tournament's standings."""
+
+from collections.abc import Collection
+from typing import Final, Self
+
+import strawberry
+from strawberry import field
+
+from api.common.context import Info
+from api.common.enums import publish_enum
+from api.common.paging import Connection, Count, check_page_size, page_of
+from api.players.player import Player
+from api.services import Services
+from domain.match.ids import PlayerId, TournamentId
+from infra.cursors import decode_cursor
+from infra.tournaments.state import EntrantStatus
+from projections.tournaments.reader import StandingRow
+from projections.tournaments.rows import Summary
+
+_CURSOR: Final = "standings"
+
+publish_enum(
+    EntrantStatus,
+    "Whether a player of a tournament is to be paired.",
+    ENTERED="Yes.",
+    WITHDRAWN="The player left, or ran out of time without a move. Joining again brings them back.",
+    REMOVED="The organiser removed the player for good.",
+)
+
+
+@strawberry.type(description="A player's line in a tournament's standings.")
+class TournamentStanding:
+    rank: int = field(description="From 1. Players who are equal in all three figures share it.")
+    player: Player = field(description="Whose it is.")
+    status: EntrantStatus = field(description="Whether the player is to be paired.")
+    score: float = field(
+        description="For each match, the share of its opponents that the player outranked, a tie "
+        "counting half. A Swiss bye counts 1."
+    )
+    opponents_score: float = field(description="The sum of the opponents' scores. It breaks ties.")
+    points: int = field(description="The sum of card points. It breaks the ties that remain.")
+
+    @classmethod
+    def of(cls, row: StandingRow) -> Self:
+        return cls(
+            rank=row.rank,
+            player=Player.of(row.player_id),
+            status=row.status,
+            score=row.score,
+            opponents_score=row.opponents_score,
+            points=row.points,
+        )
+
+
+@strawberry.type(description="A page of standings, the best first.")
+class TournamentStandingConnection(Connection[TournamentStanding]):
+    total_count: int = field(description="How many players the standings have.")
+
+
+async def page_of_standings(
+    services: Services, tournament: Summary, first: int, after: str | None
+) -> TournamentStandingConnection:
+    check_page_size(first)
+    place = min(decode_cursor(_CURSOR, after, Count) or 0, tournament.players)
+    rows = await services.tournament_reader.standings(tournament.id, first + 1, place)
+    page = page_of(_CURSOR, rows, first, after, lambda row: row.place)
+    return TournamentStandingConnection.of(
+        page, TournamentStanding.of, total_count=tournament.players
+    )
+
+
+async def standing_of(info: Info, id: TournamentId, player: PlayerId) -> TournamentStanding | None:
+    row = await info.context.load(_standings, (id, player))
+    return TournamentStanding.of(row) if row else None
+
+
+async def _standings(
+    services: Services, keys: Collection[tuple[TournamentId, PlayerId]]
+) -> dict[tuple[TournamentId, PlayerId], StandingRow]:
+    return await services.tournament_reader.standings_of(keys)

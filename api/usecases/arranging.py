@@ -1,0 +1,60 @@
+"""Reserving a table's seats for named players."""
+
+from collections.abc import Sequence
+from typing import Final
+
+from api.services import Services
+from api.usecases.permissions import Caller, Role, requires
+from api.usecases.relations import require_no_block
+from domain.match.arranging import check_arrangement
+from domain.match.commands import Arrange
+from domain.match.ids import PlayerId
+from domain.match.request import check_request_id
+from domain.reasons import Reason
+from domain.refusals import Refused
+from infra.live.formats import command_format, require_readable
+from infra.matches.command_path import CommandResult
+from infra.telemetry import metrics
+from projections.active_matches import ActiveMatches
+from projections.invitations import Invitations
+
+MAX_INVITATIONS_TO_ONE: Final = 10  # open at a time, from one organiser
+
+
+@requires(Role.PLAYER)
+async def arrange_match(
+    services: Services, caller: Caller, arrange: Arrange, request_id: str | None = None
+) -> CommandResult:
+    """Opens a table that only its players can join, and invites them."""
+    check_arrangement(arrange)
+    check_request_id(request_id)
+    await require_readable(services.store.database, {command_format(Arrange)})
+    guests = [player for player in arrange.players if player != caller.id]
+    async with services.locks[Invitations, caller.id]:
+        if not (request_id and await services.secrets.has_reserved(caller.id, request_id)):
+            await _check_guests(services, caller.id, guests)
+            await _check_limits(services, caller.id, guests)
+            metrics.INVITATIONS.inc(len(guests))
+        return await services.commands.create(caller.id, arrange, request_id=request_id)
+
+
+async def _check_guests(services: Services, organizer: PlayerId, guests: list[PlayerId]) -> None:
+    """A block between two guests shows only when they join, since it is not the organiser's."""
+    profiles = (await services.accounts.profiles(guests)).values()
+    if sum(not (each.is_deleted or each.is_banned) for each in profiles) < len(guests):
+        raise Refused(Reason.CANNOT_BE_INVITED)
+    await require_no_block(services, organizer, guests)
+
+
+async def _check_limits(
+    services: Services, organizer: PlayerId, guests: Sequence[PlayerId]
+) -> None:
+    if not services.limits.rate_limit:
+        return
+    await services.projector.wait_for(ActiveMatches)
+    sent = await services.projector[ActiveMatches].invitations.sent_by(organizer)
+    if sent.total() + len(guests) > (most := services.limits.max_open_invitations):
+        raise Refused(Reason.TOO_MANY_INVITATIONS, most=most)
+    if any(sent[guest] >= MAX_INVITATIONS_TO_ONE for guest in guests):
+        raise Refused(Reason.TOO_MANY_INVITATIONS_TO_ONE, most=MAX_INVITATIONS_TO_ONE)
+    await services.rates.admit_invitations(organizer, len(guests))

@@ -1,0 +1,127 @@
+"""What organisers and players do with a tournament. The tournament itself checks the most."""
+
+from contextlib import suppress
+from functools import partial
+
+from sqlalchemy import Connection
+
+from api.services import Services
+from api.usecases.hosting import MAX_TITLE_LENGTH
+from api.usecases.permissions import Caller, Role, requires
+from domain.match.commands import Pair
+from domain.match.ids import PlayerId, TournamentId
+from domain.match.request import check_request_id
+from domain.reasons import Reason
+from domain.refusals import Refused
+from domain.tournament.terms import Terms
+from domain.user_text import tidy_line
+from infra.live.formats import command_format, require_readable
+from infra.matches.match_secrets import codes_in
+from infra.tournaments.state import TournamentCancelReason, TournamentStatus
+from infra.tournaments.tournament import THE_SERVER, Asker, Tournament
+from projections.tournaments.reader import TournamentFilter, count_organized
+
+
+@requires(Role.PLAYER)
+async def create_tournament(
+    services: Services, caller: Caller, terms: Terms, title: str | None, request_id: str | None
+) -> TournamentId:
+    """Opens a tournament for entries. The organiser is not entered by this."""
+
+    def admit(connection: Connection) -> None:
+        most = services.limits.max_organized_tournaments
+        if services.limits.rate_limit and count_organized(connection, caller.id) >= most:
+            raise Refused(Reason.TOO_MANY_TOURNAMENTS, most=most)
+
+    title = tidy_line(title or "", "title", MAX_TITLE_LENGTH) or None
+    check_request_id(request_id)
+    await require_readable(services.store.database, {command_format(Pair)})
+    return await services.tournaments.create(caller.id, terms, title, request_id, admit)
+
+
+@requires(Role.PLAYER)
+async def join_tournament(
+    services: Services,
+    caller: Caller,
+    id: TournamentId,
+    entropy: str,
+    invitation_code: str | None,
+    request_id: str | None,
+) -> None:
+    """Enters the caller, or brings them back. That is their consent to be seated in each round."""
+    player = caller.id
+    secrets = await services.tournaments.secrets_of(id)
+    codes = [None, *codes_in(invitation_code or "")]
+    is_invited = secrets.invitation_code in codes or player == secrets.organizer_id
+    is_blocked = bool(await services.blocks.blocked_among(secrets.organizer_id, [player]))
+
+    def join(tournament: Tournament) -> None:
+        if player not in tournament.state.present:
+            if is_blocked:
+                raise Refused(Reason.NOT_WELCOME_IN_TOURNAMENT)
+            if not (is_invited or player in tournament.state.entrants):
+                raise Refused(Reason.TOURNAMENT_IS_PRIVATE)
+        tournament.join(player, entropy, request_id)
+
+    async with services.locks[Tournament, player]:
+        most, joined = (
+            services.limits.max_joined_tournaments,
+            await services.tournament_reader.joined_by(player),
+        )
+        if services.limits.rate_limit and len(joined) >= most and id not in joined:
+            raise Refused(Reason.IN_TOO_MANY_TOURNAMENTS, most=most)
+        await services.tournaments.change(id, join)
+
+
+@requires(Role.PLAYER)
+async def leave_tournament(
+    services: Services, caller: Caller, id: TournamentId, request_id: str | None
+) -> None:
+    """The caller is not paired again. A match of theirs that has begun goes on."""
+    asker = Asker(caller.id, request_id)
+    await services.tournaments.change(id, partial(Tournament.leave, player=caller.id, asker=asker))
+
+
+@requires(Role.PLAYER)
+async def remove_entrant(
+    services: Services, caller: Caller, id: TournamentId, player: PlayerId, request_id: str | None
+) -> None:
+    """The player is not paired again, and cannot come back."""
+    asker = Asker(caller.id, request_id)
+    await services.tournaments.change(id, partial(Tournament.remove, player=player, asker=asker))
+
+
+@requires(Role.PLAYER)
+async def start_tournament(
+    services: Services, caller: Caller, id: TournamentId, request_id: str | None
+) -> None:
+    """Closes the entries. A worker then pairs the first round."""
+    seed = bytes.fromhex((await services.tournaments.secrets_of(id)).seed)
+    asker = Asker(caller.id, request_id)
+    await services.tournaments.change(id, partial(Tournament.start, seed=seed, asker=asker))
+
+
+@requires(Role.PLAYER)
+async def cancel_tournament(
+    services: Services, caller: Caller, id: TournamentId, request_id: str | None
+) -> None:
+    """No further round is paired. Matches that have begun go on, so no rating can be saved so."""
+    reason, asker = TournamentCancelReason.ORGANIZER, Asker(caller.id, request_id)
+    await services.tournaments.change(id, partial(Tournament.cancel, reason=reason, asker=asker))
+
+
+async def leave_all_tournaments(services: Services, player: PlayerId) -> None:
+    """Withdraws a banned or erased player, and cancels their tournaments that have not started."""
+
+    def leave(tournament: Tournament) -> None:
+        state = tournament.state
+        if player in state.present:
+            tournament.leave(player, THE_SERVER)
+        if state.organizer == player and state.status is TournamentStatus.OPEN:
+            tournament.cancel(TournamentCancelReason.OPERATOR, THE_SERVER)
+
+    reader = services.tournament_reader
+    waiting = await reader.page(TournamentFilter(TournamentStatus.OPEN, player, True), None, None)
+    for id in {*await reader.joined_by(player), *(each.id for each in waiting)}:
+        with suppress(Refused):  # it has just ended
+            await services.tournaments.change(id, leave)

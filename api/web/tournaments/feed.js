@@ -1,0 +1,126 @@
+/** One tournament as the server has it, with the standings and the round that are in view. */
+
+import { command, query } from "../client/http.js";
+import { subscribe } from "../client/subscriptions.js";
+import { PAGE_INFO, Pages } from "../lib/pages.js";
+import { redraw } from "../lib/redraw.js";
+import { sleep } from "../lib/time.js";
+import { PLAYER, SUMMARY } from "../match/fields.js";
+import { LISTED } from "./list.js";
+
+// Everyone in a large field reloads, so each waits longer between reloads.
+const REST_FOR_A_PLAYER = 20;
+
+const STANDING = `rank status score opponentsScore points player { ${PLAYER} }`;
+const TOURNAMENT = `query($id: ID!) {
+  tournament(id: $id) {
+    ${LISTED} version maxPlayers plannedRounds nextRoundAt endedAt cancelReason invitationCode
+    standing { ${STANDING} } rounds { number byes { ${PLAYER} } }
+  }
+}`;
+const STANDINGS = `query($id: ID!, $after: String) {
+  tournament(id: $id) { standings(first: 50, after: $after) { nodes { ${STANDING} } ${PAGE_INFO} } }
+}`;
+const MATCHES = `query($id: ID!, $round: Int!, $after: String) {
+  tournament(id: $id) {
+    round(number: $round) {
+      matches(after: $after) { nodes { ${SUMMARY} isVoid standings { seat rank } } ${PAGE_INFO} }
+    }
+  }
+}`;
+
+export class TournamentFeed {
+  /** @type {number | null} The round that the viewer has chosen. By default it is the last. */
+  #chosen = null;
+  #memory = { standings: {}, matches: {} };
+  #loads = 0;
+  #isStale = false;
+  #isReloading = false;
+
+  /** @param {Visit} visit */
+  static async open(visit) {
+    const feed = new TournamentFeed(visit);
+    await feed.#load();
+    if (!feed.tournament.endedAt) feed.#follow();
+    return feed;
+  }
+
+  /** @param {Visit} visit */
+  constructor(visit) {
+    this.visit = visit;
+    /** @type {Tournament} */
+    this.tournament = /** @type {any} */ ({ id: visit.params[0] });
+    /** @type {Pages<TournamentStanding>} */
+    this.standings = new Pages(Promise.reject);
+    /** @type {{number: number, byes: Player[], matches: Pages<ListedMatch>} | null} */
+    this.round = null;
+  }
+
+  /** @type {(name: string, input?: object) => Promise<void>} A mutation on this tournament. */
+  async send(name, input = {}) {
+    await command(name, { tournamentId: this.tournament.id, ...input }, "");
+    await this.#load();
+  }
+
+  /** @param {number} number */
+  async showRound(number) {
+    this.#chosen = number < this.tournament.rounds.length ? number : null;
+    this.#memory.matches = {};
+    await this.#load();
+  }
+
+  async #load() {
+    const turn = ++this.#loads;
+    const ask = async (/** @type {string} */ document, variables = {}) =>
+      (await query(document, { id: this.tournament.id, ...variables }, this.visit.signal))
+        .tournament;
+    /** @type {Tournament | null} */
+    const tournament = await ask(TOURNAMENT);
+    if (!tournament) throw new Error("There is no such tournament. Is the link whole?");
+    const round = tournament.rounds.at((this.#chosen ?? 0) - 1);
+    const [standings, matches] = await Promise.all([
+      new Pages(
+        async (after) => (await ask(STANDINGS, { after })).standings,
+        this.#memory.standings,
+      ).open(),
+      round &&
+        new Pages(
+          async (after) => (await ask(MATCHES, { round: round.number, after })).round.matches,
+          this.#memory.matches,
+        ).open(),
+    ]);
+    if (turn !== this.#loads) return;
+    Object.assign(this, { tournament, standings, round: round && { ...round, matches } });
+    redraw();
+  }
+
+  #follow() {
+    const { signal, fail } = this.visit;
+    subscribe(
+      {
+        document: "subscription($id: ID!) { tournamentUpdates(tournamentId: $id) { version } }",
+        variables: () => ({ id: this.tournament.id }),
+        next: ({ version }) => version > this.tournament.version && this.#reload().catch(fail),
+        isOver: () => Boolean(this.tournament.endedAt),
+        failed: fail,
+        poll: () => this.#reload(),
+      },
+      signal,
+    );
+  }
+
+  async #reload() {
+    this.#isStale = true;
+    if (this.#isReloading) return;
+    this.#isReloading = true;
+    try {
+      while (this.#isStale && !this.visit.signal.aborted) {
+        this.#isStale = false;
+        await this.#load();
+        await sleep(REST_FOR_A_PLAYER * this.tournament.playerCount, this.visit.signal);
+      }
+    } finally {
+      this.#isReloading = false;
+    }
+  }
+}

@@ -1,0 +1,1 @@
+"""Tournaments: their terms, pairing and scoring, as pure functions."""

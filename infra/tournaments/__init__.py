@@ -1,0 +1,1 @@
+"""Tournaments, as aggregates of an `eventsourcing` application."""

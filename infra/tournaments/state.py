@@ -1,0 +1,107 @@
+"""The state of a tournament, as its events have left it. It holds no secret, name or title."""
+
+from dataclasses import dataclass, field
+from datetime import datetime, timedelta
+from enum import StrEnum
+
+from domain.match.ids import MatchId, PlayerId
+from domain.tournament.rounds import Ending, Round
+from domain.tournament.scoring import Standing, standings
+from domain.tournament.terms import LONGEST_WAIT, Terms
+
+
+class TournamentStatus(StrEnum):
+    """Where a tournament is in its life."""
+
+    OPEN = "OPEN"
+    PLAYING = "PLAYING"
+    FINISHED = "FINISHED"
+    CANCELLED = "CANCELLED"
+
+
+class TournamentCancelReason(StrEnum):
+    """Why a tournament was cancelled."""
+
+    ORGANIZER = "ORGANIZER"
+    OPERATOR = "OPERATOR"
+    TOO_FEW_PLAYERS = "TOO_FEW_PLAYERS"
+    EXPIRED = "EXPIRED"
+
+
+class EntrantStatus(StrEnum):
+    """Whether a player is to be paired, and if not, whether they may come back."""
+
+    ENTERED = "ENTERED"
+    WITHDRAWN = "WITHDRAWN"
+    REMOVED = "REMOVED"
+
+
+@dataclass
+class Entrant:
+    """Someone who has joined. `entropy` has what they gave at each joining."""
+
+    status: EntrantStatus = EntrantStatus.ENTERED
+    entropy: list[str] = field(default_factory=list)
+    missed: set[MatchId] = field(default_factory=set)  # the matches that they did not show up for
+
+
+@dataclass
+class State:
+    """`drawn` is the field, in its drawn order, from the start on."""
+
+    organizer: PlayerId
+    terms: Terms
+    commitment: str
+    status: TournamentStatus = TournamentStatus.OPEN
+    entrants: dict[PlayerId, Entrant] = field(default_factory=dict)
+    drawn: list[PlayerId] = field(default_factory=list)
+    rounds: list[Round] = field(default_factory=list)
+    seated_rounds: int = 0  # those whose matches all exist
+    round_changed_at: datetime | None = None  # when the last was paired, or was complete
+    started_at: datetime | None = None
+    ended_at: datetime | None = None
+    cancel_reason: TournamentCancelReason | None = None
+
+    @property
+    def present(self) -> set[PlayerId]:
+        """Those who would be paired now."""
+        return {id for id, each in self.entrants.items() if each.status is EntrantStatus.ENTERED}
+
+    @property
+    def planned_rounds(self) -> int | None:
+        return self.terms.rounds_for(len(self.drawn)) if self.drawn else self.terms.rounds
+
+    @property
+    def is_between_rounds(self) -> bool:
+        is_idle = not self.rounds or self.rounds[-1].is_complete
+        return self.status is TournamentStatus.PLAYING and is_idle and not self.needs_seating
+
+    @property
+    def needs_seating(self) -> bool:
+        return self.seated_rounds < len(self.rounds)
+
+    @property
+    def is_settled(self) -> bool:
+        """Whether no die is left to throw. A damaged match could be mended, and played on."""
+        endings = (result.ending for round in self.rounds for result in round.results.values())
+        is_complete = all(round.is_complete for round in self.rounds)
+        return bool(self.ended_at and is_complete and Ending.DAMAGED not in endings)
+
+    def standings(self) -> list[Standing]:
+        """Before the start, those who are entered. Afterwards, all who were then."""
+        present = self.present
+        players = self.drawn or [player for player in self.entrants if player in present]
+        return standings(self.terms.format, players, self.rounds)
+
+    def due_at(self, created_at: datetime) -> datetime | None:
+        """When the server has to take the next step. None while it waits for results."""
+        if self.status is TournamentStatus.OPEN:
+            return self.terms.starts_at or created_at + LONGEST_WAIT
+        if self.needs_seating:
+            return self.round_changed_at
+        if not self.is_between_rounds:
+            return None
+        has_played = self.rounds and self.rounds[-1].pairing.tables
+        pauses = has_played and len(self.rounds) != self.planned_rounds
+        pause = timedelta(seconds=self.terms.pause_seconds if pauses else 0)
+        return self.round_changed_at + pause if self.round_changed_at else self.started_at

@@ -1,0 +1,1 @@
+"""The read model of tournaments. It follows their own log, in the same transactions."""
