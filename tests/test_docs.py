@@ -57,6 +57,22 @@ def test_the_api_pages_match_can_be_played(sqlite_server):
     assert anyone.query(look_back, id=id)["match"]["verification"]["valid"]
 
 
+def test_the_tournaments_pages_examples_run(sqlite_server):
+    arrange, create, follow = blocks("docs/tournaments.md", "graphql")
+    ada, bo = sqlite_server.register("Ada"), sqlite_server.register("Bo")
+    table = ada.query(arrange, players=[ada.id, bo.id])["arrangeMatch"]["match"]
+    assert table["players"] == [{"name": "Ada"}]
+    with bo.subscription(
+        follow, id=ada.query(create)["createTournament"]["tournament"]["id"]
+    ) as cup:
+        assert next(cup)["status"] == "OPEN"
+
+    (competition,) = blocks("docs/tournaments.md", "python")
+    settings = environment(CIUB_URL=sqlite_server.url)
+    printed = subprocess.check_output([sys.executable, "-c", competition], env=settings, text=True)
+    assert printed.count("Contender") == 2
+
+
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_links_lead_to_files(page):
     targets = re.findall(r"\]\((?!https?:|#)([^)#]+)", page.read_text(encoding="utf-8"))

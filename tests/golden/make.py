@@ -41,7 +41,7 @@ COMMUNITY = """{
     account { blockedPlayers { nodes { name } } }
     noShowRule { after }
 }"""
-TOURNAMENTS = f"{{ tournaments {{ nodes {{ id title format startsAt {WHOLE} }} }} }}"
+TOURNAMENTS = f"{{ tournaments(first: 2) {{ nodes {{ id title format startsAt {WHOLE} }} }} }}"
 
 
 def make_records(folder):
