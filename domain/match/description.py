@@ -9,7 +9,7 @@ from domain.match import events
 from domain.match.events import CancelReason, Event
 
 _CANCELLED: Final = {
-    CancelReason.HOST: "Whoever had opened the match cancelled it.",
+    CancelReason.HOST: "The host or organiser cancelled the match.",
     CancelReason.EXPIRED: "The lobby stood idle for too long and was closed.",
     CancelReason.OPERATOR: "The server's operator cancelled the match.",
     CancelReason.DECLINED: "A player declined the match.",

@@ -47,7 +47,7 @@ def test_all_fields_of_all_events_can_be_selected_together(sqlite_server):
     game.play("resign")
 
     assert (
-        len(player.match(game.id, f"events(first: 400) {{ {fragments} }}")["events"])
+        len(player.match(game.id, f"events(first: 350) {{ {fragments} }}")["events"])
         == game.version
     )
 

@@ -125,7 +125,7 @@ def test_tables_are_arranged_only_once_the_release_has_gone(released, sqlite_url
     assert invitations["nodes"] == [{"id": id}]
     record = new.get(f"/matches/{id}/record.json").content
     verdict = subprocess.run([*released, "verify", "-"], input=record, capture_output=True)
-    assert b"UNREADABLE" in verdict.stdout, verdict
+    assert b"INVALID" in verdict.stdout and b"'arrange'" in verdict.stdout  # as the changelog warns
 
 
 def shows(player, entries):

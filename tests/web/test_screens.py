@@ -37,7 +37,7 @@ def test_a_private_table_is_joined_by_its_link(sqlite_server, players, visit):
     guest.page.goto(link)
     guest.click("Take a seat")
     host.click("Add a bot: Easy", "Remove Easy Bot 1", "Close the table")
-    guest.sees("The host cancelled the match.")
+    guest.sees("The host or organiser cancelled the match.")
 
 
 def test_a_quick_match_leads_to_ratings_and_a_rematch(sqlite_server, players, visit):

@@ -35,6 +35,8 @@ FOR_MODERATORS = {
     "restoreMatch",
     "abortMatch",
     "clearTitle",
+    "abortTournament",
+    "clearTournamentTitle",
     "deleteMessage",
     "closeReport",
 }
