@@ -94,12 +94,18 @@ def errors_in(messages):
         yield from payload if message["type"] == "error" else payload.get("errors", ())
 
 
+def share_of(kind, roots):
+    """Each database gets every other field, and in the next round the rest."""
+    fields = [(root, name) for root in roots for name in root.fields]
+    return [(n, *each) for n in range(ROUNDS) for each in fields[(n + (kind == "sqlite")) % 2 :: 2]]
+
+
 def test_no_generated_operation_fails_inside_the_server(server, caplog):
     world, ids = World(server), map(str, count())
     roots = GRAPHQL.query_type, GRAPHQL.subscription_type, GRAPHQL.mutation_type
     kind = server.database_url.partition(":")[0]  # each kind of database gets other operations
     faults, tried, answered = {}, 0, 0
-    for round, root, name in [(n, r, f) for n in range(ROUNDS) for r in roots for f in r.fields]:
+    for round, root, name in share_of(kind, roots):
         caller, likely = world.cast(root)
         operation = Generated(root, name, Random(f"{name} {round} {kind}"), likely)
         with caller.socket(max_size=None) as socket:

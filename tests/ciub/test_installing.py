@@ -29,13 +29,13 @@ def test_ciub_serves_when_installed_as_in_the_image_and_from_git(tmp_path):
     assert "ciub/py.typed" in zipfile.ZipFile(wheel).namelist()
     elsewhere = {name: value for name, value in os.environ.items() if name != "PYTHONPATH"}
 
-    # uv puts the same locked files in place as pip, in a tenth of the time.
+    # uv puts the same files in place as pip, in a tenth of the time.
     uv = [sys.executable, "-m", "uv", "pip", "install", "--python", programs.parent]
     as_in_the_image = [
         [*uv, "--require-hashes", "-r", ROOT / "requirements.lock"],
         [*pip, "install", "--no-compile", "--no-deps", wheel],
     ]
-    from_git = [[*pip, "install", "--no-compile", f"git+{ROOT.as_uri()}"]]
+    from_git = [[*uv, f"git+{ROOT.as_uri()}"]]
 
     for number, installs in enumerate([as_in_the_image, from_git]):
         run(sys.executable, "-m", "venv", "--clear", "--without-pip", programs.parent)
