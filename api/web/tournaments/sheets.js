@@ -18,7 +18,7 @@ export function standingsSheet(feed) {
   const { tournament, standings } = feed;
   const hasBegun = tournament.rounds.length > 0;
   const heading = hasBegun ? "Standings" : "Players";
-  const figures = hasBegun ? ["Score", "Opponents’ scores", "Card points"] : [];
+  const figures = hasBegun ? ["Score", "Opponents", "Points"] : [];
   const row = (/** @type {TournamentStanding} */ each, /** @type {number} */ place) =>
     h(
       "tr",
@@ -34,7 +34,10 @@ export function standingsSheet(feed) {
           removeButton(feed, each),
         ),
       ),
-      hasBegun && [each.score, each.opponentsScore, each.points].map((n) => h("td", score(n))),
+      hasBegun &&
+        [each.score, each.opponentsScore, each.points].map((value, column) =>
+          h("td", { "data-name": figures[column] }, score(value)),
+        ),
     );
   return h(
     "section.panel.sheet.leaderboard",
@@ -47,6 +50,7 @@ export function standingsSheet(feed) {
         )
       : h("p.aside", "Nobody has joined yet."),
     moreButton(standings),
+    hasBegun && h("p.aside", "Ties break by the opponents’ scores, and then by card points."),
   );
 }
 
