@@ -86,6 +86,7 @@ async def _stream(services: Services, address: str, request: Request, send: Send
         part = await lines.next_part()
         await send({"type": "http.response.start", "status": 200, "headers": response.raw_headers})
         await deliver(part)
+        del part  # or each open stream would hold it to the end
     with suppress(*EXPECTED):
         while lines.left and request.method == "GET" and not services.move_lane.draining_since:
             await asyncio.sleep(services.rates.charge_work(address, 0))
