@@ -6,6 +6,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from infra.store import open_store
+from tests.support.one_database import spare_twins
 from tests.support.receiver import Receiver
 from tests.support.servers import ProcessServer, ThreadServer
 from tests.support.services import Postgres, Redis
@@ -25,10 +26,18 @@ def pytest_xdist_auto_num_workers():
     return os.cpu_count() + 2
 
 
+@pytest.hookimpl(trylast=True)
+def pytest_collection_modifyitems(config, items):
+    if not os.environ.get("CIUB_TEST_BOTH_DATABASES"):
+        spare = spare_twins(items)
+        config.hook.pytest_deselected(items=list(spare))
+        items[:] = [item for item in items if item not in spare]
+
+
 def pytest_collection_finish():
     """As `ciub serve` does, so that the collector does not walk all imports again and again."""
     gc.freeze()
-    gc.set_threshold(10_000, 5, 10)
+    gc.set_threshold(100_000, 10, 10)
 
 
 @pytest.fixture(scope="session")

@@ -3,7 +3,7 @@ import time
 
 def eventually(condition, timeout=60, ignoring=()):
     """The first true value of `condition()`."""
-    deadline = time.monotonic() + timeout
+    began = time.monotonic()
     while True:
         try:
             outcome = condition()
@@ -11,6 +11,6 @@ def eventually(condition, timeout=60, ignoring=()):
                 return outcome
         except ignoring as error:
             outcome = error
-        if time.monotonic() > deadline:
+        if (waited := time.monotonic() - began) > timeout:
             raise AssertionError(f"still {outcome!r} after {timeout} seconds")
-        time.sleep(0.02)
+        time.sleep(min(0.02 + waited / 20, 0.2))  # asking costs the CPU that it waits for

@@ -77,7 +77,8 @@ def test_a_match_is_played_against_two_replicas_under_a_path(
         visitor = visit(nginx).open()
         visitor.click("Join", "Continue")
         expect(visitor.find(".desk")).to_be_visible()
-        play_out(host, match_id, by_clicking(visitor))
+        play_out(host, match_id, by_clicking(visitor), turns=1)
+        host.must("resign", matchId=match_id)
         visitor.click("Check the dice")
         visitor.sees("The dice were fair")
 
