@@ -29,7 +29,8 @@ from infra.database.tables import UtcDateTime, match_secrets
 from infra.event_log import LoggedEntry
 from infra.event_log.set_aside import is_not_set_aside
 from infra.store import Store
-from projections.invitations import Invitations, ListedMatch
+from projections.invitations import Invitations
+from projections.listed_match import ListedMatch
 from projections.projection import EventProjection, Tables
 
 

@@ -1,7 +1,7 @@
 """The seats at arranged tables that wait for their players. It is a part of `ActiveMatches`."""
 
 from collections import Counter
-from typing import Any, NamedTuple
+from typing import Any
 
 from sqlalchemy import (
     BigInteger,
@@ -25,14 +25,8 @@ from infra.database.tables import UtcDateTime
 from infra.event_log import LoggedEntry
 from infra.event_log.set_aside import is_not_set_aside
 from infra.social.blocks import estranged_from
+from projections.listed_match import ListedMatch
 from projections.projection import Tables
-
-
-class ListedMatch(NamedTuple):
-    """A match in a list, with the position in the log that the list is ordered by."""
-
-    position: int
-    match_id: MatchId
 
 
 class Invitations:

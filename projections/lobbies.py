@@ -26,7 +26,7 @@ from domain.match.options import MAX_TURN_SECONDS, MIN_TURN_SECONDS, Options
 from infra.event_log import LoggedEntry
 from infra.event_log.set_aside import is_not_set_aside
 from infra.store import Store
-from projections.invitations import ListedMatch
+from projections.listed_match import ListedMatch
 from projections.projection import EventProjection, Tables
 
 

@@ -20,7 +20,7 @@ from domain.match import state
 from domain.match.ids import MatchId
 from infra.cursors import decode_cursor
 from projections.active_matches import ActiveMatches
-from projections.invitations import ListedMatch
+from projections.listed_match import ListedMatch
 from projections.lobbies import Lobbies, LobbyCriteria
 
 
@@ -99,10 +99,8 @@ class ListingQueries:
         listing = await _listing(
             services, page_of("invitations", rows, first, after, _place), _is_open
         )
-        invitations, caller = (
-            services.projector[ActiveMatches].invitations,
-            await info.context.caller(),
-        )
+        invitations = services.projector[ActiveMatches].invitations
+        caller = await info.context.caller()
         return listing.connection(partial(invitations.count_of, caller.id, sent=sent))
 
 

@@ -9,7 +9,8 @@ from api.common.context import Info
 from api.common.fields import given, mutation, optional
 from api.common.refusals import Refusal
 from api.matches.lobby import ENTROPY, GameOptions
-from api.tournaments.payload import TournamentPayload, act_on_tournament, answer_with_tournament
+from api.tournaments.payload import TournamentPayload, act_on_tournament
+from api.tournaments.tournament import find_tournament
 from api.usecases import tournaments
 from api.usecases.hosting import MAX_TITLE_LENGTH
 from domain.refusals import Refused
@@ -109,7 +110,7 @@ class TournamentMutations:
             )
         except Refused as refused:
             return TournamentPayload(refusal=Refusal.of(refused))
-        return await answer_with_tournament(info, id)
+        return TournamentPayload(tournament=await find_tournament(info, id))
 
     @mutation(
         "Enter a tournament, and so agree to be seated in each round. After the start, only a "

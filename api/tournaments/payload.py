@@ -8,7 +8,7 @@ from strawberry import field
 
 from api.common.context import Info
 from api.common.refusals import Refusal
-from api.tournaments.tournament import Tournament
+from api.tournaments.tournament import Tournament, find_tournament
 from api.usecases.permissions import UseCase
 from domain.match.ids import TournamentId
 from domain.refusals import Refused
@@ -38,13 +38,4 @@ async def act_on_tournament(
         await info.context.run(use_case, parsed, *args, **kwargs)
     except Refused as refused:
         refusal = Refusal.of(refused)
-    return await answer_with_tournament(info, parsed, refusal)
-
-
-async def answer_with_tournament(
-    info: Info, id: TournamentId, refusal: Refusal | None = None
-) -> TournamentPayload:
-    summary = (await info.context.services.tournament_reader.summaries([id])).get(id)
-    return TournamentPayload(
-        tournament=Tournament(summary=summary) if summary else None, refusal=refusal
-    )
+    return TournamentPayload(tournament=await find_tournament(info, parsed), refusal=refusal)

@@ -14,7 +14,7 @@ from infra.live.presence import ANY_MATCH, PlayerAtMatch
 from infra.matches.rematches import MAX_OFFERS, original_of
 from projections.active_matches import ActiveMatches
 from projections.history import History, MatchFilter
-from projections.invitations import ListedMatch
+from projections.listed_match import ListedMatch
 
 RECENT_MATCHES: Final = 20  # of which a new follower is told the rematches that still wait
 

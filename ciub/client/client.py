@@ -258,9 +258,8 @@ class Client:
         """One field of a mutation's payload. A request id lets it be sent again and again."""
         input = {_camel_case(name): value for name, value in input.items() if value is not None}
         variables = {"input": {"requestId": uuid.uuid4().hex, **input}}
-        found: Json = self._server.request(document, variables, is_repeatable=True)["payload"][
-            wanted
-        ]
+        data = self._server.request(document, variables, is_repeatable=True)
+        found: Json = data["payload"][wanted]
         return found
 
     def _next_match_in(self, tournament_id: str) -> str | None:

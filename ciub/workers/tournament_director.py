@@ -65,7 +65,7 @@ class TournamentDirector(Reactor):
         await self._note(await self._backlog.tables_of({logged.match_id for logged in batch}))
 
     async def _sweep(self) -> None:
-        await self._note(await self._backlog.outdated_tables())
+        await self._note(await self._backlog.tables_with_news())
 
     async def _note(self, tables: Iterable[PairedTable]) -> None:
         by_tournament = defaultdict(list)

@@ -15,7 +15,7 @@ from domain.value import Value
 
 
 class CancelReason(StrEnum):
-    """Why a match was cancelled: by who opened it, in time, by an operator, or by a guest."""
+    """What cancelled a match: its host or organiser, its closing time, an operator, or a guest."""
 
     HOST = "HOST"
     EXPIRED = "EXPIRED"

@@ -58,7 +58,7 @@ def _timed(work: Callable[[], T]) -> tuple[T, float]:
 def _prepare(gives_way: bool) -> None:
     if gives_way and hasattr(os, "nice"):
         os.nice(NICENESS)
-    gc.set_threshold(10_000)  # or collecting would take a third of the time to start
+    gc.set_threshold(10_000)  # the work's imports leave little garbage to look for
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C reaches the whole process group
     threading.Thread(target=_exit_with_parent, daemon=True).start()
 

@@ -21,9 +21,8 @@ class TournamentEvent(Aggregate.Event):
 
     def __init_subclass__(cls) -> None:
         super().__init_subclass__()
-        if topic := vars(cls).get(
-            "TOPIC"
-        ):  # the library does this only inside an aggregate's class
+        # The library does this only for events that are defined inside an aggregate's class.
+        if topic := vars(cls).get("TOPIC"):
             register_topic(topic, cls)
 
     def apply(self, aggregate: Any) -> None:

@@ -28,7 +28,7 @@ REACTOR: Final = "tournaments"
 HINT: Final = "tournament"
 
 # Brings the read model up to a tournament's state, given the numbers of the rounds that changed.
-Projector: TypeAlias = Callable[[Connection, Tournament, Collection[int]], None]
+UpdateReadModel: TypeAlias = Callable[[Connection, Tournament, Collection[int]], None]
 
 _columns: Final = tournament_secrets.c
 
@@ -47,7 +47,7 @@ class Secrets(NamedTuple):
 class Tournaments:
     """The async side of `TournamentLog`. Each change commits together with its read model."""
 
-    def __init__(self, store: Store, wakeups: Wakeups, project: Projector) -> None:
+    def __init__(self, store: Store, wakeups: Wakeups, project: UpdateReadModel) -> None:
         self._store = store
         self._database = store.database
         self._wakeups = wakeups

@@ -32,7 +32,7 @@ _LAST_TYPE: Final = (
     .limit(1)
     .scalar_subquery()
 )
-_OUTDATED: Final = union(
+_WITH_NEWS: Final = union(
     _TABLES.where(
         _table.ending.is_(None),
         _round.tournament_id == _table.tournament_id,
@@ -71,9 +71,9 @@ class Backlog:
     async def tables_of(self, match_ids: Collection[MatchId]) -> list[PairedTable]:
         return await self._tables(_TABLES.where(_table.match_id.in_(match_ids)))
 
-    async def outdated_tables(self) -> list[PairedTable]:
-        """Those with news: their match has ended, or is damaged, mended, voided or restored."""
-        return await self._tables(_OUTDATED)
+    async def tables_with_news(self) -> list[PairedTable]:
+        """Those whose match has ended, or is damaged, mended, voided or restored."""
+        return await self._tables(_WITH_NEWS)
 
     async def involved_though_closed(self) -> list[PlayerId]:
         """The banned and erased players who are entered, or have a tournament yet to start."""
