@@ -1,10 +1,11 @@
 """What a resolver knows about the operation that it runs in."""
 
-from collections.abc import Awaitable, Callable, Collection, Hashable, Mapping
+from collections.abc import Awaitable, Callable, Collection, Hashable, Mapping, Sequence
 from functools import partial
-from typing import Any, NamedTuple, ParamSpec, TypeAlias, TypeVar, cast
+from typing import Any, ParamSpec, TypeAlias, TypeVar, cast
 
 import strawberry
+from msgspec import Struct
 from strawberry.dataloader import DataLoader
 
 from api.limits.read_queue import Place
@@ -17,9 +18,11 @@ K = TypeVar("K", bound=Hashable)
 V = TypeVar("V")
 
 Batch: TypeAlias = Callable[[Services, Collection[K]], Awaitable[Mapping[K, V | Exception]]]
+# Takes a way to get a subscription's next answers without an await. True if it has sent them.
+SendPlanned: TypeAlias = Callable[[Callable[[], Sequence[str] | None]], bool]
 
 
-class Shared(NamedTuple):
+class Shared(Struct):
     """A subscription's value that is made only if nobody has an answer for its `key` yet."""
 
     key: Hashable
@@ -35,12 +38,15 @@ class Context:
         token: str | None = None,
         address: str = "",
         place: Place | None = None,
+        outlet: SendPlanned = lambda _: False,
     ) -> None:
         self.services = services
         self.place = place  # in the queue of reads, for a subscription to enter before each answer
+        self.outlet = outlet
         self._address = address
         self.looked_at_viewer = False  # if so, the answer is never shared with another viewer
-        self.shares_answers = False  # set by an engine that understands `Shared`
+        # Set by an engine that understands `Shared`. See `offer`.
+        self.send_shared: Callable[[Sequence[Any]], bool] | None = None
         self._token = token
         self._loaders: dict[object, DataLoader[Any, Any]] = {}
 
@@ -54,7 +60,8 @@ class Context:
 
         Whether that is a moderator takes a query, so it is looked up only if it is `needed`.
         """
-        viewer = await self.viewer()
+        if viewer := await self.viewer():
+            self.services.presence.note_request(viewer.player_id)
         caller = Caller.of_request(viewer, self._address, sent_token=self._token is not None)
         return await caller.with_appointment(self.services) if needed is Role.MODERATOR else caller
 
@@ -68,9 +75,13 @@ class Context:
         Subscribers who yield one `key` at the same time may get one answer, so equal keys must
         mean equal values.
         """
-        if self.shares_answers:
+        if self.send_shared:
             return cast(V, Shared(key, partial(make, *args, **kwargs)))
         return make(*args, **kwargs)
+
+    def offer(self, values: Sequence[object]) -> bool:
+        """Sends `shared` values while the subscription waits. If False, it has to yield them."""
+        return self.send_shared is not None and self.send_shared(values)
 
     def load(self, batch: Batch[K, V], key: K) -> Awaitable[V | None]:
         """One key's value. The keys that an operation asks for together reach `batch` together.

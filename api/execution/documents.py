@@ -2,6 +2,7 @@
 
 import sys
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Final
 
 from cachetools import LRUCache
@@ -43,6 +44,10 @@ class Operation:
     @property
     def kind(self) -> OperationType:
         return self.definition.operation
+
+    @cached_property
+    def is_mutation(self) -> bool:
+        return self.kind is OperationType.MUTATION
 
 
 class Documents:

@@ -1,16 +1,16 @@
 """The default engine: graphql-core, with plans, direct mutations and shared answers."""
 
-from collections.abc import AsyncGenerator, AsyncIterable
-from contextlib import aclosing, closing, suppress
+from collections.abc import AsyncGenerator, AsyncIterable, Sequence
+from contextlib import aclosing
 from functools import partial
 from inspect import isawaitable
 from typing import Any, NamedTuple, cast
 from weakref import WeakKeyDictionary
 
 from graphql import (
+    ExecutionResult,
     FieldNode,
     GraphQLSchema,
-    OperationType,
     create_source_event_stream,
     located_error,
 )
@@ -47,18 +47,19 @@ class FastEngine:
             result = await analysis.direct_mutation.execute(variables, context, executor)
         else:
             result = executor().execute_operation()
-        if isawaitable(result):
+        if not isinstance(result, ExecutionResult):
             result = await result
         return encode_answer(result.data, result.errors)
 
     async def subscribe(
         self, operation: Operation, variables: dict[str, Any], context: Context
     ) -> AsyncGenerator[str, None]:
-        context.shares_answers = True
         executor = self._executor(operation, variables, context)
         plans, _, shaping = self._analyses[operation]
         shape = repr({name: variables[name] for name in shaping if name in variables})
-        with closing(executor):
+        planned = partial(self._planned_answers, (operation, shape), plans, context)
+        context.send_shared = lambda payloads: context.outlet(partial(planned, payloads))
+        try:
             async with aclosing(await _source(executor)) as source:
                 try:
                     async for payload in source:
@@ -69,6 +70,27 @@ class FastEngine:
                             yield (await answer()).text
                 except Exception as error:
                     raise SubscriptionFailed([located_error(error)]) from error
+        finally:
+            context.send_shared = None  # which refers to the context
+            executor.close()
+
+    def _planned_answers(
+        self,
+        question: tuple[Operation, str],
+        plans: OperationPlans | None,
+        context: Context,
+        payloads: Sequence[Shared],
+    ) -> list[str] | None:
+        """An answer to each payload, or None if any takes more than a plan."""
+        texts = []
+        for payload in payloads:
+            key = (*question, payload.key)
+            if (text := self._shared.known(key)) is None:
+                if (answer := _planned_answer(payload.make(), plans, context)) is None:
+                    return None
+                text = self._shared.share(key, answer)
+            texts.append(text)
+        return texts
 
     def _executor(
         self, operation: Operation, variables: dict[str, Any], context: Context, **options: Any
@@ -91,8 +113,9 @@ def _analyse(operation: Operation, executor: ShortcutExecutor) -> _Analysis:
     document, selections = operation.document, operation.definition.selection_set.selections
     root_fields = [node for node in selections if isinstance(node, FieldNode)]
     plans = OperationPlans(FieldCollector(executor)) if can_be_planned(document) else None
-    is_mutation = operation.kind is OperationType.MUTATION
-    direct = DirectMutation.of(plans, operation.definition) if plans and is_mutation else None
+    direct = (
+        DirectMutation.of(plans, operation.definition) if plans and operation.is_mutation else None
+    )
     return _Analysis(plans, direct, variables_that_shape_answers(document, root_fields))
 
 
@@ -109,15 +132,19 @@ async def _source(executor: ShortcutExecutor) -> AsyncGenerator[Any, None]:
 async def _answer_to(
     payload: Any, plans: OperationPlans | None, executor: ShortcutExecutor, context: Context
 ) -> Answer:
-    context.looked_at_viewer = False
     value = payload.make() if isinstance(payload, Shared) else payload
-    data, errors = None, None
-    if plans:
-        with suppress(Exception):
-            data = plans.complete_payload(value, context)
-    if data is None:
-        result = executor.execute_event(value)
-        result = await result if isawaitable(result) else result
-        data, errors = result.data, result.errors
-    suits_everyone = not (context.looked_at_viewer or errors)
-    return Answer(encode_answer(data, errors), suits_everyone)
+    if planned := _planned_answer(value, plans, context):
+        return planned
+    result = executor.execute_event(value)
+    result = await result if isawaitable(result) else result
+    suits_everyone = not (context.looked_at_viewer or result.errors)
+    return Answer(encode_answer(result.data, result.errors), suits_everyone)
+
+
+def _planned_answer(value: Any, plans: OperationPlans | None, context: Context) -> Answer | None:
+    context.looked_at_viewer = False
+    try:
+        data = plans.complete_payload(value, context) if plans else None
+    except Exception:
+        return None
+    return Answer(encode_answer(data, None), not context.looked_at_viewer) if data else None

@@ -8,7 +8,7 @@ a value to await) it gives up, and graphql-core completes that value as it alway
 from collections.abc import Callable
 from contextlib import suppress
 from inspect import iscoroutine
-from typing import Any, Final, NamedTuple, NoReturn, TypeAlias, cast
+from typing import Any, Final, NoReturn, TypeAlias, cast
 
 from graphql import (
     GraphQLBoolean,
@@ -23,6 +23,7 @@ from graphql import (
     get_nullable_type,
     is_introspection_type,
 )
+from msgspec import Struct
 
 from api.common.context import Context, Info
 from api.library_internals import FieldCollector, Selected, bare_resolver, python_class, python_enum
@@ -30,8 +31,12 @@ from infra.scheduling.slices import checkpoint
 
 Plan: TypeAlias = Callable[[Any, Info], Any]
 Otherwise: TypeAlias = Callable[[Any], Any]
+# A field's key, its resolver, whether that takes `info`, the class of values that are already
+# JSON, and the plan for any other. A plain tuple, since only those are unpacked quickly.
+_Step: TypeAlias = tuple[str, Callable[..., Any], bool, type | None, Plan]
 
-_INT_RANGE: Final = range(-(2**31), 2**31)
+AS_THEY_ARE: Final[dict[object, type]] = {GraphQLString: str, GraphQLID: str, GraphQLBoolean: bool}
+INT_RANGE: Final = range(-(2**31), 2**31)
 
 
 class NotPlain(Exception):
@@ -45,7 +50,7 @@ class NeverPlain(NotPlain):
     """
 
 
-class _ContextOnly(NamedTuple):
+class _ContextOnly(Struct):
     context: Context
 
 
@@ -78,7 +83,7 @@ class Planner:
         possible = [type_] if is_concrete else self._schema.get_possible_types(type_)
         types = {_class_of(each): each for each in possible}
         # Filled for the classes that turn up, so a plan is never larger than its answers.
-        steps_by_class: dict[type, list[tuple[str, Plan]]] = {}
+        steps_by_class: dict[type, list[_Step]] = {}
 
         def complete(value: Any, info: Info) -> Any:
             checkpoint()
@@ -88,30 +93,28 @@ class Planner:
                     return otherwise(value)
                 steps = steps_by_class[type(value)] = self._steps(types[type(value)], fields)
             answer = {}
-            for key, step in steps:
-                answer[key] = step(value, info)
+            for key, fetch, takes_info, as_it_is, plan in steps:
+                found = fetch(value, info=info) if takes_info else fetch(value)
+                answer[key] = found if type(found) is as_it_is else plan(found, info)
             return answer
 
         return complete
 
-    def _steps(self, parent: GraphQLObjectType, fields: Selected) -> list[tuple[str, Plan]]:
+    def _steps(self, parent: GraphQLObjectType, fields: Selected) -> list[_Step]:
         subfields = self._subfields(parent, fields)
-        return [(key, self._step(parent, details)) for key, details in subfields.items()]
+        return [self._step(parent, key, details) for key, details in subfields.items()]
 
-    def _step(self, parent: GraphQLObjectType, fields: Selected) -> Plan:
-        """A function from an object to the JSON value of one of its fields."""
+    def _step(self, parent: GraphQLObjectType, key: str, fields: Selected) -> _Step:
         checkpoint()
         node = fields[0].node
         if node.name.value == "__typename":
-            return lambda source, info: parent.name
+            return key, lambda _: parent.name, False, str, self.plan(GraphQLString, fields)
         field = parent.fields[node.name.value]
         resolver = bare_resolver(field)
         if node.arguments or resolver is None or resolver.is_async:
             raise NeverPlain
-        complete, fetch = self.plan(field.type, fields), resolver.function
-        if resolver.takes_info:
-            return lambda source, info: complete(fetch(source, info=info), info)
-        return lambda source, info: complete(fetch(source), info)
+        as_it_is = AS_THEY_ARE.get(get_nullable_type(field.type))
+        return key, resolver.function, resolver.takes_info, as_it_is, self.plan(field.type, fields)
 
 
 def _class_of(type_: GraphQLObjectType) -> type:
@@ -136,12 +139,10 @@ def _enum(type_: Any, otherwise: Otherwise) -> Plan:
 
 
 def _scalar(type_: GraphQLScalarType, otherwise: Otherwise) -> Plan:
-    if type_ in (GraphQLString, GraphQLID):
-        return lambda value, info: value if type(value) is str else otherwise(value)
-    if type_ is GraphQLBoolean:
-        return lambda value, info: value if type(value) is bool else otherwise(value)
+    if as_it_is := AS_THEY_ARE.get(type_):
+        return lambda value, info: value if type(value) is as_it_is else otherwise(value)
     if type_ is GraphQLInt:
-        return lambda n, info: n if type(n) is int and n in _INT_RANGE else otherwise(n)
+        return lambda n, info: n if type(n) is int and n in INT_RANGE else otherwise(n)
 
     def complete(value: Any, info: Info) -> Any:
         if value is not None:

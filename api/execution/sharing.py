@@ -2,9 +2,10 @@
 
 import asyncio
 from collections.abc import Awaitable, Callable, Hashable
-from typing import Any, Final, NamedTuple
+from typing import Any, Final
 
 from graphql import DocumentNode, FieldNode, VariableNode, Visitor, visit
+from msgspec import Struct
 
 from infra.scheduling.bills import BILL
 from infra.scheduling.slices import checkpoint
@@ -13,7 +14,7 @@ from infra.scheduling.slices import checkpoint
 SHARE_SECONDS: Final = 0.1
 
 
-class Answer(NamedTuple):
+class Answer(Struct):
     text: str
     suits_everyone: bool
 
@@ -22,28 +23,41 @@ class SharedAnswers:
     """The answers of the last moment, by what was asked."""
 
     def __init__(self) -> None:
-        self._recent: dict[Hashable, asyncio.Future[str | None]] = {}
+        # An answer, an execution that is under way, or None if everybody needs their own.
+        self._recent: dict[Hashable, str | asyncio.Future[None] | None] = {}
+
+    def known(self, key: Hashable) -> str | None:
+        found = self._recent.get(key)
+        return found if isinstance(found, str) else None
+
+    def share(self, key: Hashable, answer: Answer) -> str:
+        """Keeps the answer for the others, if it suits them, and gives its text."""
+        self._note(key, answer.text if answer.suits_everyone else None)
+        return answer.text
 
     async def answer(self, key: Hashable, execute: Callable[[], Awaitable[Answer]]) -> str:
         """The first caller executes. The others take its text, unless that is for it alone."""
         if (bill := BILL.get()) and bill.share.is_overdrawn:
             key = key, bill.share  # it may have to wait for its turns, and nobody else should
-        while first := self._recent.get(key):
-            if not first.done():  # it may be held up in its own queues; then another takes over
-                await asyncio.wait([first], timeout=SHARE_SECONDS)
-            if first.done():
-                return first.result() or (await execute()).text
-        loop = asyncio.get_running_loop()
-        if not self._recent:
-            loop.call_later(SHARE_SECONDS, self._recent.clear)
-        first = self._recent[key] = loop.create_future()
-        for_everyone = None
+        while key in self._recent:
+            found = self._recent[key]
+            if found is None or isinstance(found, str):
+                return found or (await execute()).text
+            # It may be held up in its own queues. Then its key goes, and another takes over.
+            await asyncio.wait([found], timeout=SHARE_SECONDS)
+        under_way = asyncio.get_running_loop().create_future()
+        self._note(key, under_way)
         try:
-            answer = await execute()
-            for_everyone = answer.text if answer.suits_everyone else None
-            return answer.text
+            return self.share(key, await execute())
         finally:
-            first.set_result(for_everyone)
+            if self._recent.get(key) is under_way:
+                self._recent[key] = None
+            under_way.set_result(None)
+
+    def _note(self, key: Hashable, found: str | asyncio.Future[None] | None) -> None:
+        if not self._recent:
+            asyncio.get_running_loop().call_later(SHARE_SECONDS, self._recent.clear)
+        self._recent[key] = found
 
 
 def variables_that_shape_answers(document: DocumentNode, root_fields: list[FieldNode]) -> list[str]:

@@ -14,6 +14,7 @@ from api.matches.events import MatchEvent
 from api.matches.match import Match
 from api.matches.presence import attending
 from api.services import Services
+from domain.match.entry import Entry
 from infra.errors import LogRewound
 from infra.matches.match_stream import MatchStream
 
@@ -34,9 +35,14 @@ class MatchSubscriptions:
         async with attending(info, match_id) as stream:
             if after > stream.version and _is_older_than_a_loss(info.context.services, stream):
                 raise LogRewound  # the subscriber has events that the log no longer has
-            async for entry in stream.follow(after):
+            context = info.context
+
+            def event(entry: Entry) -> MatchEvent:
                 assert stream.match is not None
-                yield info.context.shared(entry.hash, event_of, entry, stream.match)
+                return context.shared(entry.hash, event_of, entry, stream.match)
+
+            async for entry in stream.follow(after, lambda new: context.offer([*map(event, new)])):
+                yield event(entry)
 
     @subscription(
         "The match as it is now, then again after each change. A slow reader may skip "

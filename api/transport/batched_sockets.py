@@ -5,12 +5,14 @@ than deciding the move does.
 """
 
 import asyncio
-import struct
+from collections.abc import Callable
 from typing import Any, Final, cast
 
+from starlette.types import Scope
 from uvicorn.protocols.websockets.websockets_sansio_impl import WebSocketsSansIOProtocol
-from websockets import State
+from websockets import Request, State
 
+from api.transport.frames import first_frame, lone_text, text_frame
 from infra.scheduling.slices import checkpoint
 
 FLUSH_BYTES: Final = 32_768  # beyond this, write at once, so that back-pressure still works
@@ -18,19 +20,32 @@ PARSED_AT_A_TIME: Final = 2048  # bytes
 MOST_PONGS: Final = 1000
 TIMED_OUT: Final = 4408  # graphql-ws connects again after this code, and never after uvicorn's 1011
 _MORE_BYTES: Final[Any] = object()
+_NOTHING: Final = memoryview(b"")
+_OPEN: Final = State.OPEN
+_EXTENSION: Final = "ciub.socket"
 
 
 class BatchedWebSocketProtocol(WebSocketsSansIOProtocol):
-    """uvicorn's WebSocket protocol, with batched writes and a shorter path for text.
+    """uvicorn's WebSocket protocol, with batched writes and a way for small texts around ASGI.
 
-    Frames are parsed in `receive`, and so in the client's own turns.
+    Frames are parsed in `receive`, and so in the client's own turns. But a small text that comes
+    alone, while `receive` waits, is first offered to `take_at_once`.
     """
+
+    take_at_once: Callable[[str], bool] | None = None
 
     def connection_made(self, transport: asyncio.BaseTransport) -> None:
         super().connection_made(transport)
         self.transport = cast(asyncio.Transport, _BatchingTransport(self.transport))
-        self._unparsed = memoryview(b"")
+        self._unparsed = _NOTHING
+        self._rest_of_frame = 0  # the bytes that the library's parser still lacks
         self._pongs = 0
+        self._small = min(PARSED_AT_A_TIME, self.config.ws_max_size)
+
+    def handle_connect(self, event: Request) -> None:
+        super().handle_connect(event)
+        if not self.close_sent:
+            self.scope["extensions"][_EXTENSION] = {"protocol": self}
 
     def handle_ping(self) -> None:
         self._pongs += 1
@@ -38,6 +53,12 @@ class BatchedWebSocketProtocol(WebSocketsSansIOProtocol):
 
     def data_received(self, data: bytes) -> None:
         if self.handshake_complete and not self.close_sent:
+            # Reading is paused whenever `receive` does not wait, so no message can be overtaken.
+            is_between_messages = not (self._unparsed or self._rest_of_frame or self.frames)
+            if is_between_messages and self.take_at_once and len(data) <= self._small:
+                text = lone_text(data)
+                if text and self.take_at_once(text):
+                    return
             self._unparsed = memoryview(bytes(self._unparsed) + data)
             self.queue.put_nowait(_MORE_BYTES)
         elif not self.close_sent or len(data) <= PARSED_AT_A_TIME:
@@ -48,9 +69,7 @@ class BatchedWebSocketProtocol(WebSocketsSansIOProtocol):
 
     async def receive(self) -> Any:
         while True:
-            while self._unparsed and self.queue.empty():
-                some = bytes(self._unparsed[:PARSED_AT_A_TIME])
-                self._unparsed = self._unparsed[PARSED_AT_A_TIME:]
+            while self.queue.empty() and (some := self._next_part_of_a_frame()):
                 super().data_received(some)
                 checkpoint()
                 if self._pongs > MOST_PONGS:  # or they would pile up for a peer that reads none
@@ -62,15 +81,25 @@ class BatchedWebSocketProtocol(WebSocketsSansIOProtocol):
             if (message := await self.queue.get()) is not _MORE_BYTES:
                 return message
 
+    def _next_part_of_a_frame(self) -> bytes:
+        if not self._rest_of_frame:
+            _, self._rest_of_frame = first_frame(self._unparsed) or (0, 0)
+        some = bytes(self._unparsed[: min(self._rest_of_frame, PARSED_AT_A_TIME)])
+        self._unparsed = self._unparsed[len(some) :] or _NOTHING
+        self._rest_of_frame -= len(some)
+        return some
+
+    def send_at_once(self, *texts: str) -> bool:
+        """Sends small texts, unless the socket is full or closing. False if it has sent none."""
+        is_ready = self.conn.state is _OPEN and not self.disconnected and self.writable.is_set()
+        if not is_ready or sum(map(len, texts)) > FLUSH_BYTES:
+            return False
+        self.transport.write(b"".join(map(text_frame, texts)))
+        return True
+
     async def send(self, message: Any) -> None:
-        """Sends an ASGI message. Text on an open socket skips the library's checks."""
-        text, connection = message.get("text"), self.conn
-        is_plain = connection.state is State.OPEN and not connection.extensions
-        if text is not None and is_plain and self.writable.is_set() and not self.disconnected:
-            self.transport.write(text_frame(text.encode()))
-        else:
-            await super().send(message)
-        if text is not None and len(text) > FLUSH_BYTES:
+        await super().send(message)
+        if len(message.get("text") or "") > FLUSH_BYTES:
             await self.writable.wait()  # the sender answers for it until it has left the process
 
     def keepalive_timeout(self) -> None:
@@ -85,14 +114,8 @@ class BatchedWebSocketProtocol(WebSocketsSansIOProtocol):
         super().shutdown()
 
 
-def text_frame(text: bytes) -> bytes:
-    """A server's whole, unmasked text message: RFC 6455, section 5.2."""
-    size = len(text)
-    if size < 126:
-        return struct.pack("!BB", 0x81, size) + text
-    if size < 2**16:
-        return struct.pack("!BBH", 0x81, 126, size) + text
-    return struct.pack("!BBQ", 0x81, 127, size) + text
+def protocol_of(scope: Scope) -> BatchedWebSocketProtocol:
+    return cast(BatchedWebSocketProtocol, scope["extensions"][_EXTENSION]["protocol"])
 
 
 class _BatchingTransport:
@@ -102,8 +125,6 @@ class _BatchingTransport:
         self._transport = transport
         self._loop = asyncio.get_running_loop()
         self._pending = bytearray()
-        self.pause_reading = transport.pause_reading  # uvicorn calls both for every message
-        self.resume_reading = transport.resume_reading
 
     def __getattr__(self, name: str) -> Any:
         return getattr(self._transport, name)

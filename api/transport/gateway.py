@@ -8,8 +8,6 @@ from contextlib import aclosing, asynccontextmanager, nullcontext, suppress
 from functools import partial
 from typing import Any, Final, NamedTuple, TypeAlias
 
-from graphql import OperationType
-
 from api.common.context import Context
 from api.common.reads import reading
 from api.execution.documents import Documents, Operation
@@ -20,6 +18,7 @@ from api.limits import prices
 from api.limits.read_queue import COSTLY
 from api.schema import schema
 from api.services import Services
+from api.transport.outlet import PAID_IN_SECONDS, Outlet, SendAtOnce
 from api.transport.persisted import PersistedQueries
 from api.transport.refused_mutations import refuse_mutations
 from api.transport.request import GraphQLRequest
@@ -35,7 +34,6 @@ from infra.telemetry.metrics import OPERATION_SECONDS, SUBSCRIBERS
 
 _QUERY_SECONDS: Final = OPERATION_SECONDS.labels("query")
 _MUTATION_SECONDS: Final = OPERATION_SECONDS.labels("mutation")
-PAID_IN_SECONDS: Final = 0.005  # a subscription's work is charged in lumps of this
 
 logger = logging.getLogger(__name__)
 
@@ -86,7 +84,7 @@ class Gateway:
             query, name, requester.address
         )
         self._persisted.keep(request)
-        if operation.kind is not OperationType.MUTATION:
+        if not operation.is_mutation:
             arrival.settle()
         variables = request.variables or {}
         cost = operation.estimator.size(variables).cost
@@ -99,7 +97,7 @@ class Gateway:
                 "Ask for smaller pages, or for less in each row",
             )
         refusal = await self._charge(requester, max(int(cost) // prices.OPERATION, 1))
-        if refusal and operation.kind is not OperationType.MUTATION:
+        if refusal and not operation.is_mutation:
             raise refusal
         return AdmittedOperation(operation, variables, requester, cost, refusal, arrival)
 
@@ -111,8 +109,8 @@ class Gateway:
             arrival.settle()
             await send(refuse_mutations(core_schema(schema), operation, variables, refusal))
             return
-        is_mutation = operation.kind is OperationType.MUTATION
-        execute = self._mutate if is_mutation else self._execute
+        is_mutation = operation.is_mutation
+        execute = self._mutate if is_mutation else self._query
         if is_mutation and cost <= COSTLY:
             await send(await execute(admitted))
             return
@@ -121,8 +119,10 @@ class Gateway:
             place.hold_answer(len(answer))
             await send(answer)
 
-    async def follow(self, admitted: AdmittedOperation, send: SendAnswer) -> None:
-        """Runs a subscription, and passes each JSON answer to `send`.
+    async def follow(
+        self, admitted: AdmittedOperation, send: SendAnswer, send_at_once: SendAtOnce | None = None
+    ) -> None:
+        """Runs a subscription, and passes each JSON answer to `send`, or else to `send_at_once`.
 
         It reads on only when `send` returns, so nothing queues up.
         """
@@ -132,10 +132,11 @@ class Gateway:
         services.reads.check_room(place)
         bill = Bill(scheduler.share_of(address, is_for_moves=False), token)
         bill.pay = partial(self._pay, address, bill)
+        outlet = Outlet(bill, send_at_once, cost)
         answers = self._engine.subscribe(
-            operation, variables, Context(services, token, address, place)
+            operation, variables, Context(services, token, address, place, outlet.offer)
         )
-        block, unpaid = services.losses.interrupting(), 0
+        block = services.losses.interrupting()
         with scheduler.billing(bill):
             services.reads.add_subscription(address)
             SUBSCRIBERS.inc()
@@ -148,7 +149,9 @@ class Gateway:
                         await send(answer)
                         place.leave()
                         del answer
-                        weight, unpaid = divmod(unpaid + size, prices.BYTES_PER_OPERATION)
+                        weight, outlet.unpaid = divmod(
+                            outlet.unpaid + size, prices.BYTES_PER_OPERATION
+                        )
                         if weight and (wait := services.rates.charge_sent(address, token, weight)):
                             await asyncio.sleep(wait)
                         if bill.seconds > PAID_IN_SECONDS:
@@ -169,7 +172,7 @@ class Gateway:
                 await self.services.rates.admit_new_document(address, len(query))
             return self._documents.prepare(query, name)
 
-    async def _execute(self, admitted: AdmittedOperation) -> str:
+    async def _query(self, admitted: AdmittedOperation) -> str:
         operation, variables, (address, token), *_ = admitted
         began = time.perf_counter()
         await self._note_request(token)
@@ -181,11 +184,14 @@ class Gateway:
 
     async def _mutate(self, admitted: AdmittedOperation) -> str:
         """Executes in the lane of moves. Whatever the payload has to wait for is a read."""
-        (address, token), scheduler = admitted.requester, self.services.scheduler
+        operation, variables, (address, token), _, _, arrival = admitted
+        scheduler, began = self.services.scheduler, time.perf_counter()
         bill = Bill(scheduler.share_of(address, is_for_moves=True), token)
         payload = bill.for_subtasks = Bill(scheduler.share_of(address, is_for_moves=False), token)
-        with admitted.arrival, scheduler.billing(bill):
-            answer = await self._execute(admitted)
+        with arrival, scheduler.billing(bill):
+            context = Context(self.services, token, address)
+            answer = await self._engine.execute(operation, variables, context)
+        _observe(operation, time.perf_counter() - began)
         if (seconds := bill.seconds + payload.seconds) > PAID_IN_SECONDS:
             self.services.rates.charge_work(address, seconds)
         return answer
@@ -229,8 +235,7 @@ def errors_of(problem: Exception) -> list[dict[str, Any]]:
 
 
 def _observe(operation: Operation, seconds: float) -> None:
-    is_query = operation.kind is OperationType.QUERY
-    (_QUERY_SECONDS if is_query else _MUTATION_SECONDS).observe(seconds)
+    (_MUTATION_SECONDS if operation.is_mutation else _QUERY_SECONDS).observe(seconds)
     if logger.isEnabledFor(logging.DEBUG):
         name = operation.definition.name.value[:100] if operation.definition.name else None
         facts = {"type": operation.kind.value, "operation": name, "seconds": round(seconds, 6)}

@@ -2,8 +2,11 @@
 
 import asyncio
 import json
+from collections.abc import Sequence
 from contextlib import suppress
+from contextvars import copy_context
 from enum import IntEnum
+from functools import partial
 from typing import Any, Final
 
 import msgspec
@@ -14,7 +17,8 @@ from starlette.types import Receive, Scope, Send
 
 from api.execution.errors import ErrorCode, RequestError
 from api.limits.addresses import client_address
-from api.transport.gateway import AdmittedOperation, Gateway, Requester, SendAnswer, errors_of
+from api.transport.batched_sockets import protocol_of
+from api.transport.gateway import AdmittedOperation, Gateway, Requester, errors_of
 from api.transport.request import bearer_token, read_request
 from infra.live.move_lane import Arrival
 from infra.scheduling.bills import BILL
@@ -24,6 +28,7 @@ PROTOCOL: Final = "graphql-transport-ws"
 
 # With this many queries and mutations unanswered, the socket is not read until one is.
 MAX_UNANSWERED: Final = 128
+FEW_UNANSWERED: Final = 2  # with these, its next message waits for the client's turn to be read
 
 # What uvicorn raises on a send after the close. The reader learns of it too, and cleans up.
 _GONE: Final = (OSError, RuntimeError)
@@ -81,6 +86,8 @@ class _Socket:
         self._gateway = gateway
         self._receive = receive
         self._send = send
+        self._wire = protocol_of(scope)
+        self._context = copy_context()  # with the connection's bill
         self._protocol = PROTOCOL if PROTOCOL in scope["subprotocols"] else None
         self._requester = Requester(
             client_address(connection, gateway.limits.trusted_proxies),
@@ -120,9 +127,23 @@ class _Socket:
                         return
         except TimeoutError:
             raise _Closing(Close.INIT_TIMED_OUT, "connection_init did not come in time") from None
+        self._wire.take_at_once = self._take_at_once
         while await self._take_message():
             if len(self._unanswered) >= MAX_UNANSWERED:
                 await self._until_unanswered_below(MAX_UNANSWERED)
+
+    def _take_at_once(self, text: str) -> bool:
+        """Starts an operation without waking the reader. False leaves the message to the reader."""
+        if len(self._unanswered) >= FEW_UNANSWERED:
+            return False
+        try:
+            message = _decode(text)
+        except (msgspec.DecodeError, RecursionError):
+            return False
+        if message.type != "subscribe" or message.id is None or message.id in self._wanted:
+            return False
+        self._start(message.id, bytes(message.payload))
+        return True
 
     async def _take_message(self) -> bool:
         """Receives and handles one message. Returns False once the client has gone."""
@@ -168,7 +189,8 @@ class _Socket:
         if id in self._wanted:
             raise _Closing(Close.ID_IN_USE, f"the id {id[:40]!a} is in use")
         arrival = self._gateway.services.move_lane.arrival()
-        task = self._wanted[id] = asyncio.create_task(self._run(id, payload, arrival))
+        run = self._run(id, payload, arrival)
+        task = self._wanted[id] = asyncio.create_task(run, context=self._context.copy())
         self._unanswered.add(task)
 
     def _stop(self, id: str) -> None:
@@ -213,7 +235,7 @@ class _Socket:
             if self._wanted.get(id) is task:
                 await self._send_text(f"{head}{answer}}}")
 
-        if admitted.operation.kind is OperationType.MUTATION:
+        if admitted.operation.is_mutation:
             await self._gateway.answer(admitted, send)
         elif self._wanted.get(id) is not task:
             return
@@ -222,11 +244,13 @@ class _Socket:
             await self._gateway.answer(admitted, send)
         else:
             # Even while draining: clients subscribe again after a close, but not after an error.
-            await self._follow(admitted, task, send)
+            self._count_subscription(task)
+            await self._gateway.follow(admitted, send, partial(self._send_at_once, head))
 
-    async def _follow(
-        self, admitted: AdmittedOperation, task: asyncio.Task[None], send: SendAnswer
-    ) -> None:
+    def _send_at_once(self, head: str, answers: Sequence[str]) -> bool:
+        return self._wire.send_at_once(*[f"{head}{answer}}}" for answer in answers])
+
+    def _count_subscription(self, task: asyncio.Task[None]) -> None:
         most = self._gateway.limits.max_subscriptions_per_socket
         if len(self._subscriptions) >= most:
             message = f"this socket has {most} subscriptions, which is the limit; complete one"
@@ -234,7 +258,6 @@ class _Socket:
         self._unanswered.remove(task)
         self._subscriptions.add(task)
         self._answered.set()
-        await self._gateway.follow(admitted, send)
 
     async def _until_unanswered_below(self, count: int) -> None:
         while len(self._unanswered) >= count:
@@ -248,6 +271,7 @@ class _Socket:
 
     async def _finish(self) -> None:
         """Cancels the subscriptions and queries, and waits for every operation to end."""
+        self._wire.take_at_once = None
         self._wanted.clear()
         for task in self._subscriptions | self._queries:
             task.cancel()
@@ -259,10 +283,8 @@ class _Socket:
         await self._send_event({"type": "websocket.close", "code": int(code), "reason": reason})
 
     async def _send_text(self, text: str) -> None:
-        try:  # noqa: SIM105 (`suppress` costs more than the rest of this path)
-            await self._send({"type": "websocket.send", "text": text})
-        except _GONE:
-            pass
+        if not self._wire.send_at_once(text):
+            await self._send_event({"type": "websocket.send", "text": text})
 
     async def _send_event(self, event: dict[str, Any]) -> None:
         with suppress(*_GONE):

@@ -1,11 +1,12 @@
 """Waking many tasks without holding up the event loop."""
 
 import asyncio
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from itertools import islice
 from typing import Final
 
 WOKEN_AT_A_TIME: Final = 100
+FEW: Final = 8
 
 
 class Waiters:
@@ -14,11 +15,15 @@ class Waiters:
     __slots__ = ("_waiting",)
 
     def __init__(self) -> None:
-        self._waiting: dict[asyncio.Future[None], None] = {}
+        self._waiting: dict[asyncio.Future[None], Callable[[], bool] | None] = {}
 
-    async def wait(self) -> None:
+    def __len__(self) -> int:
+        return len(self._waiting)
+
+    async def wait(self, stand_in: Callable[[], bool] | None = None) -> None:
+        """Waits for a change, other than one that `stand_in` says it has dealt with."""
         change = asyncio.get_running_loop().create_future()
-        self._waiting[change] = None
+        self._waiting[change] = stand_in
         try:
             await change
         finally:
@@ -28,6 +33,15 @@ class Waiters:
         if waiting := self._waiting:
             self._waiting = {}
             _wake_some(iter(waiting))
+
+    def wake_or_stand_in(self) -> None:
+        """Like `wake`, but if only a few wait, their stand-ins are asked first."""
+        if len(self._waiting) > FEW:
+            self.wake()
+            return
+        for change, stand_in in self._waiting.items():
+            if not (change.done() or (stand_in and stand_in())):
+                change.set_result(None)
 
 
 def _wake_some(waiting: Iterator[asyncio.Future[None]]) -> None:

@@ -2,7 +2,6 @@
 
 from typing import Final, NamedTuple
 
-from eventsourcing.persistence import StoredEvent
 from sqlalchemy import BigInteger, LargeBinary, Text, column, table
 
 from domain.game.events import MatchFinished
@@ -27,10 +26,6 @@ class Joined(NamedTuple):
     events: bytes | None
     header: bytes | None  # only those that a finished record's header follows from
     is_whole: bool | None
-
-
-def values_of(event: StoredEvent) -> tuple[object, ...]:
-    return event.originator_id, event.originator_version, event.topic, event.state
 
 
 def joining(aggregate: str, match_id: str) -> str:

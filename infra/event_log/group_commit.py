@@ -98,10 +98,12 @@ class GroupCommit:
             self._loop.call_soon_threadsafe(self._succeed, batch, rows)
 
     def _succeed(self, batch: list[_Append], rows: list[EventRow]) -> None:
+        # Callers resume only after this call, but then in time for the same write to each socket.
         for append in batch:
-            append.on_commit()
             if not append.answer.done():
                 append.answer.set_result(None)
+        for append in batch:
+            append.on_commit()
         self._after_batch(rows)
 
     def _fail(self, batch: list[_Append], error: Exception) -> None:

@@ -87,9 +87,9 @@ class EventLog:
 
         Raises `Conflict` if a version is taken, or the log lacks any event that they come `after`.
         """
-        stored = [persistence.StoredEvent(*row) for row in rows]
         with self._noting_failure(), self._database.write_lock(), _translating_errors():
-            self._recorder.insert_events(stored, after=after)
+            if rows and not self._recorder.append(rows, after):
+                raise Conflict
 
     def try_writing(self) -> None:
         """Raises `StorageUnavailable` unless the log has room for more. It leaves nothing there."""
@@ -321,11 +321,9 @@ def _row(match_id: MatchId, version: int, topic: str, state: bytes | str | None)
 
 @contextmanager
 def _translating_errors() -> Iterator[None]:
-    """Turns the library's errors into `Conflict` and `StorageUnavailable`."""
+    """Turns the library's errors into `StorageUnavailable`."""
     try:
         yield
-    except persistence.IntegrityError as error:
-        raise Conflict from error
     except persistence.PersistenceError as error:
         raise StorageUnavailable(first_line(error)) from error
 

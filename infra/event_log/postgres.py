@@ -1,17 +1,17 @@
 """The log on PostgreSQL."""
 
 from collections.abc import Iterable, Sequence
-from typing import Any, Final
+from typing import Final
 
-from eventsourcing.persistence import IntegrityError, OperationalError, StoredEvent
+from eventsourcing.persistence import IntegrityError, OperationalError
 from eventsourcing.postgres import PostgresApplicationRecorder, PostgresDatastore
 from eventsourcing.utils import retry
 
 from domain.match.ids import MatchId
 from infra.database.database import Database
-from infra.event_log.events_table import TABLE, Joined, joining, values_of
+from infra.event_log.events_table import TABLE, Joined, joining
 from infra.event_log.postgres_pool import LogPool
-from infra.event_log.rows import Head
+from infra.event_log.rows import EventRow, Head
 
 _SCHEMA: Final = f"""
     SELECT coalesce(min(nspname), current_schema()) FROM pg_namespace
@@ -53,15 +53,14 @@ class PostgresRecorder(PostgresApplicationRecorder):
         super().__init__(datastore, events_table_name=TABLE)
 
     @retry(OperationalError, max_attempts=2)  # a pooled connection may be stale
-    def insert_events(
-        self, stored_events: Sequence[StoredEvent], after: Sequence[Head] = (), **_: Any
-    ) -> None:
-        if stored_events:
-            arrays = [*_columns(map(values_of, stored_events), 4), *_columns(after, 3)]
+    def append(self, rows: Sequence[EventRow], after: Sequence[Head]) -> bool:
+        """False if a version is taken, or a predecessor is gone."""
+        arrays = [*_columns(rows, 4), *_columns(after, 3)]
+        try:
             with self.datastore.get_connection() as connection:
-                inserted = connection.execute(_APPEND, arrays, prepare=True).rowcount
-            if not inserted:
-                raise IntegrityError("an event's predecessor is gone")
+                return bool(connection.execute(_APPEND, arrays, prepare=True).rowcount)
+        except IntegrityError:
+            return False
 
     @retry(OperationalError, max_attempts=2)
     def lacking(self, heads: Sequence[Head]) -> list[MatchId]:

@@ -1,10 +1,13 @@
 """The log on SQLite."""
 
+import sqlite3
 from collections.abc import Iterator, Sequence
+from functools import cached_property, lru_cache
+from itertools import chain
 from pathlib import Path
-from typing import Any, Final, TypeVar
+from typing import Final, TypeVar
 
-from eventsourcing.persistence import IntegrityError, StoredEvent
+from eventsourcing.persistence import IntegrityError, OperationalError
 from eventsourcing.sqlite import (
     SQLiteApplicationRecorder,
     SQLiteConnection,
@@ -17,12 +20,13 @@ from domain.match.ids import MatchId
 from infra.database.database import WAIT_SECONDS, Database
 from infra.database.engines import THREADS
 from infra.database.sqlite_settings import configure_sqlite
-from infra.event_log.events_table import TABLE, Joined, joining, values_of
-from infra.event_log.rows import Head
+from infra.event_log.events_table import TABLE, Joined, joining
+from infra.event_log.rows import EventRow, Head
 
 T = TypeVar("T")
 
-_ROWS_PER_STATEMENT: Final = 200  # older SQLite takes 999 parameters
+_MOST_PARAMETERS: Final = 999  # of a statement, in older SQLite
+_ROWS_PER_STATEMENT: Final = 200
 
 _LACKING: Final = f"""
     SELECT column1 FROM (VALUES {{places}}) WHERE NOT EXISTS (
@@ -41,7 +45,7 @@ class SQLiteRecorder(SQLiteApplicationRecorder):
         name = Path(str(database.url.database)).as_uri()
         datastore = SQLiteDatastore(name, originator_id_type="text")
         datastore.pool = _ConfiguredPool(
-            db_name=name, lock_timeout=WAIT_SECONDS, pool_size=THREADS + 1
+            db_name=name, lock_timeout=WAIT_SECONDS, pool_size=THREADS + 2
         )
         super().__init__(datastore, events_table_name=TABLE)
 
@@ -54,21 +58,30 @@ class SQLiteRecorder(SQLiteApplicationRecorder):
             cursor.execute(_JOINED, [match_id])
             return Joined(*cursor.fetchone())
 
-    def _insert_events(
-        self,
-        c: SQLiteCursor,
-        stored_events: Sequence[StoredEvent],
-        after: Sequence[Head] = (),
-        **_: Any,
-    ) -> None:
-        """Inserts many rows a statement, since the thread waits for the GIL after each one."""
-        for events in _chunks(stored_events):
-            places = ", ".join(["(?, ?, ?, ?)"] * len(events))
-            values = [value for event in events for value in values_of(event)]
-            c.execute(f"INSERT INTO {TABLE} VALUES {places}", values)
-        # Only now, since a transaction that begins by reading does not wait for the write lock.
-        if _lacking(c, after):
-            raise IntegrityError("an event's predecessor is gone")
+    def append(self, rows: Sequence[EventRow], after: Sequence[Head]) -> bool:
+        """False if a version is taken, or a predecessor is gone. One thread at a time may call it.
+
+        All but the largest take one statement, since the thread waits for the GIL after each.
+        """
+        try:
+            if len(rows) * 4 + len(after) * 3 <= _MOST_PARAMETERS:
+                return _insert(self._appender, rows, after)
+            with self.datastore.transaction(commit=True) as cursor:
+                for some in _chunks(rows):
+                    _insert(cursor, some, ())
+                # Only now, since a transaction that begins by reading does not wait for the lock.
+                if _lacking(cursor, after):
+                    raise IntegrityError
+        except (IntegrityError, sqlite3.IntegrityError):
+            return False
+        except sqlite3.Error as error:
+            raise OperationalError(error) from error
+        return True
+
+    @cached_property
+    def _appender(self) -> SQLiteCursor:
+        """A cursor whose connection is never given back. The pool closes it at the end."""
+        return self.datastore.pool.get_connection().cursor()
 
 
 class _ConfiguredPool(SQLiteConnectionPool):
@@ -81,11 +94,25 @@ class _ConfiguredPool(SQLiteConnectionPool):
         return connection
 
 
+def _insert(cursor: SQLiteCursor, rows: Sequence[EventRow], after: Sequence[Head]) -> bool:
+    cursor.execute(_inserting(len(rows), len(after)), [*chain(*rows, *after)])
+    return bool(cursor.sqlite_cursor.rowcount)
+
+
+@lru_cache
+def _inserting(rows: int, heads: int) -> str:
+    insert = f"INSERT INTO {TABLE} SELECT * FROM (VALUES {', '.join(['(?, ?, ?, ?)'] * rows)})"
+    return f"{insert} WHERE NOT EXISTS ({_finding_lacking(heads)})" if heads else insert
+
+
+def _finding_lacking(heads: int) -> str:
+    return _LACKING.format(places=", ".join(["(?, ?, ?)"] * heads))
+
+
 def _lacking(cursor: SQLiteCursor, heads: Sequence[Head]) -> list[MatchId]:
     found = []
     for some in _chunks(heads):
-        places = ", ".join(["(?, ?, ?)"] * len(some))
-        cursor.execute(_LACKING.format(places=places), [value for head in some for value in head])
+        cursor.execute(_finding_lacking(len(some)), [*chain(*some)])
         found += [match_id for (match_id,) in cursor.fetchall()]
     return found
 

@@ -1,11 +1,13 @@
 """The one way to change a match. People, bots and clocks all come through here."""
 
-import asyncio
 import time
 from collections.abc import Sequence
+from contextlib import AbstractAsyncContextManager, nullcontext
 from datetime import datetime
 from functools import partial
 from typing import Final, NamedTuple
+
+from msgspec import Struct
 
 from domain.match.advance import advance
 from domain.match.commands import AddBot, Arrange, Command, Create, Creation, Join, Play
@@ -24,12 +26,14 @@ from infra.live.formats import formats_of, require_readable
 from infra.matches.match_cache import MatchCache
 from infra.matches.match_secrets import MatchSecrets
 from infra.matches.match_stream import MatchStream
-from infra.scheduling.bills import current_client, out_of_turn
+from infra.scheduling.bills import OutOfTurn, current_client
 from infra.store import Store
 from infra.telemetry import metrics
 
 MAX_ATTEMPTS: Final = 20
 MAX_LOBBY_EVENTS: Final = 500
+
+_NO_LINE: Final = nullcontext()
 
 
 class CommandResult(NamedTuple):
@@ -40,7 +44,7 @@ class CommandResult(NamedTuple):
     refusal: Refused | None = None
 
 
-class _Call(NamedTuple):
+class _Call(Struct):
     """The arguments of one `execute`."""
 
     command: Command
@@ -95,13 +99,14 @@ class CommandPath:
         """
         started = time.perf_counter()
         stream = self._matches[match_id]
+        stream.commands += 1
         try:
             check_request_id(request_id)
             stream.check_usable()
             if is_current := stream.match is None:
                 await stream.catch_up()
             async with self._place_in_line(stream, actor), stream.command_lock:
-                with out_of_turn():
+                with OutOfTurn():
                     call = _Call(command, actor, request_id, expected_version)
                     return await self._commit(stream, call, is_current=is_current)
         except Refused as refusal:
@@ -110,14 +115,19 @@ class CommandPath:
         except LogRewound:
             pass
         finally:
+            stream.commands -= 1
             self._matches.keep(stream)
             metrics.COMMAND_SECONDS.observe(time.perf_counter() - started)
         return await self.execute(  # on what is stored, this time
             match_id, command, actor, expected_version=expected_version, request_id=request_id
         )
 
-    def _place_in_line(self, stream: MatchStream, actor: PlayerId | None) -> asyncio.Lock:
+    def _place_in_line(
+        self, stream: MatchStream, actor: PlayerId | None
+    ) -> AbstractAsyncContextManager[None]:
         """Each player, and each other address, has one command waiting for a match at a time."""
+        if stream.commands == 1:
+            return _NO_LINE
         is_seated = stream.match is not None and actor in stream.match.players
         return self._places[stream.id, actor if is_seated else current_client()]
 

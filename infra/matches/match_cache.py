@@ -64,8 +64,7 @@ class MatchCache:
         """A stream for following an ended match. It replays nothing, and takes no command."""
         stream = self._ended.get(match.id)
         if stream is None:
-            stream = self._ended[match.id] = MatchStream(match.id, self._source)
-            stream.match = match
+            stream = self._ended[match.id] = MatchStream(match.id, self._source, match)
         return stream
 
     async def current(self, match_id: MatchId) -> Match | None:

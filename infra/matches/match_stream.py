@@ -2,7 +2,7 @@
 
 import asyncio
 from collections import deque
-from collections.abc import AsyncIterator, Sequence
+from collections.abc import AsyncIterator, Callable, Sequence
 from functools import partial
 from itertools import islice, takewhile
 from typing import Final
@@ -18,7 +18,7 @@ from infra.matches.match_reader import HeadIsGone, Reading, read_news
 from infra.matches.request_index import RequestIndex
 from infra.scheduling.bills import current_payer, start_shared
 from infra.scheduling.shared_results import SharedResults
-from infra.scheduling.slices import checkpoint
+from infra.scheduling.slices import checkpoint, is_sliced
 from infra.scheduling.turns import Turns
 from infra.store import Store
 
@@ -73,9 +73,11 @@ class MatchStream:
     Whatever reads the log here can raise `UnreadableMatch` or `LogRewound`.
     """
 
-    def __init__(self, match_id: MatchId, source: Source) -> None:
+    def __init__(self, match_id: MatchId, source: Source, ended: Match | None = None) -> None:
         self.id = match_id
-        self.match: Match | None = None
+        self.match = ended
+        self.version = ended.version if ended else 0
+        self.commands = 0  # that hold the lock, or wait for it
         self.seed: bytes | None = None
         self.command_lock = asyncio.Lock()  # spares conflicts; the log's version check is the guard
         self._source = source
@@ -84,10 +86,6 @@ class MatchStream:
         self._hinted_version = 0
         self._reading: asyncio.Task[None] | None = None
         self._waiters = Waiters()
-
-    @property
-    def version(self) -> int:
-        return self.match.version if self.match else 0
 
     @property
     def is_behind(self) -> bool:
@@ -101,16 +99,19 @@ class MatchStream:
 
     def accept(self, entries: Sequence[Entry], after_them: Match) -> None:
         """Takes committed entries and the state after them, but skips what it has already."""
-        version = self.version
-        entries = [entry for entry in entries if entry.version > version]
-        if not entries:
+        if after_them.version <= self.version:
             return
-        self.match = after_them
+        entries = entries[self.version - after_them.version :]
+        self.match, self.version = after_them, after_them.version
         self._source.unconfirmed[self.id] = Head.of(after_them)
         self._recent.extend(entries)
         for entry in entries:
             self._requests.add(entry)
-        self.wake()
+        # In a client's own step, a stand-in could be paused halfway.
+        if after_them.has_ended or self._hinted_version > self.version or is_sliced():
+            self._waiters.wake()
+        else:
+            self._waiters.wake_or_stand_in()
 
     def note_log_version(self, version: int) -> None:
         """Takes a hint that the log has reached this version, and wakes the followers."""
@@ -165,18 +166,37 @@ class MatchStream:
         )
         return page[version - after - 1]
 
-    async def follow(self, after: int) -> AsyncIterator[Entry]:
-        """Every entry above a version, to the match's end. A slow reader holds only the one."""
-        while await self._wait_until_past(after):
-            after += 1
-            yield await self.entry(after, self.version)
+    async def follow(
+        self, after: int, offer: Callable[[Sequence[Entry]], bool] | None = None
+    ) -> AsyncIterator[Entry]:
+        """Every entry above a version, to the match's end. A slow reader holds only the one.
+
+        Entries that come while it waits may go to `offer` first. If that takes them, it waits on.
+        """
+
+        def stand_in() -> bool:
+            nonlocal after
+            recent = self._recent
+            skipped = after - self.version + len(recent)
+            if not (
+                offer and 0 <= skipped < len(recent) and offer([*islice(recent, skipped, None)])
+            ):
+                return False
+            after = self.version
+            return True
+
+        while after < self.version or await self._wait_for_news(stand_in):
+            if after < self.version:
+                after += 1
+                yield await self.entry(after, self.version)
 
     async def watch(self) -> AsyncIterator[Match]:
         """The newest state after each change, to the match's end."""
         seen = 0
-        while await self._wait_until_past(seen) and self.match:
-            seen = self.match.version
-            yield self.match
+        while seen < self.version or await self._wait_for_news():
+            if seen < self.version and self.match:
+                seen = self.version
+                yield self.match
 
     async def _page(self, after: int, size: int) -> Sequence[Entry]:
         page = await self.entries(after, size)
@@ -186,16 +206,15 @@ class MatchStream:
             raise LogRewound  # the match is sound, but shorter than it was
         return page
 
-    async def _wait_until_past(self, version: int) -> bool:
-        """Waits until the match is past this version. False if it never will be."""
-        while self.version <= version:
-            self.check_usable()
-            if self.match and self.match.has_ended:
-                return False
-            if self.is_behind:
-                await (asyncio.shield(self._reading) if self._reading else self.catch_up())
-                continue
-            await self._waiters.wait()
+    async def _wait_for_news(self, stand_in: Callable[[], bool] | None = None) -> bool:
+        """Waits until the match may have gone on. False if it never will."""
+        self.check_usable()
+        if self.match and self.match.has_ended:
+            return False
+        if self.is_behind:
+            await (asyncio.shield(self._reading) if self._reading else self.catch_up())
+        else:
+            await self._waiters.wait(stand_in)
         return True
 
     async def _read_for_all(self) -> None:

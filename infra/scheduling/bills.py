@@ -1,8 +1,7 @@
 """Who pays for the work that is being done."""
 
 import asyncio
-from collections.abc import Awaitable, Callable, Coroutine, Iterator
-from contextlib import contextmanager
+from collections.abc import Awaitable, Callable, Coroutine
 from contextvars import ContextVar, copy_context
 from time import perf_counter
 from typing import Any, Final, TypeVar
@@ -61,7 +60,7 @@ class Share:
 
     __slots__ = ("_rests_until", "_right_of_way", "client", "debt", "is_for_moves", "waiting")
 
-    def __init__(self, client: str | None, right_of_way: RightOfWay, *, is_for_moves: bool) -> None:
+    def __init__(self, right_of_way: RightOfWay, client: str | None, *, is_for_moves: bool) -> None:
         self.client = client
         self.is_for_moves = is_for_moves
         self.debt = Debt()
@@ -126,18 +125,20 @@ def current_client() -> str | None:
     return bill.share.client if bill and not bill.is_out_of_turn else None
 
 
-@contextmanager
-def out_of_turn() -> Iterator[None]:
+class OutOfTurn:
     """For a command that holds a lock which other clients need: it waits in nobody's queue."""
-    bill = BILL.get()
-    if bill is None or bill.is_out_of_turn:
-        yield
-        return
-    bill.is_out_of_turn = True
-    try:
-        yield
-    finally:
-        bill.is_out_of_turn = False
+
+    __slots__ = ("_bill",)
+
+    def __enter__(self) -> None:
+        bill = BILL.get()
+        self._bill = bill if bill and not bill.is_out_of_turn else None
+        if self._bill:
+            self._bill.is_out_of_turn = True
+
+    def __exit__(self, *_: object) -> None:
+        if self._bill:
+            self._bill.is_out_of_turn = False
 
 
 def current_payer() -> Bill | None:

@@ -7,12 +7,11 @@ read and moves begin soon. The rest wait, and those with the least debt go first
 import asyncio
 from collections import deque
 from contextlib import AbstractContextManager
+from functools import lru_cache, partial
 from heapq import heappop, heappush
 from itertools import count, islice
 from time import perf_counter
 from typing import Final
-
-from cachetools import LRUCache
 
 from infra.scheduling.bills import BILL, LOOK_AGAIN_SECONDS, Bill, RightOfWay, Share
 from infra.scheduling.slices import Runner
@@ -34,7 +33,7 @@ class LoopScheduler:
         self._right_of_way = RightOfWay()
         self._is_limiting = is_limiting
         self._loop = asyncio.get_running_loop()
-        self._shares: LRUCache[tuple[str | None, bool], Share] = LRUCache(SHARES_KEPT)
+        self._share = lru_cache(SHARES_KEPT)(partial(Share, self._right_of_way))
         self._queued: dict[Share, None] = {}  # those that have waited longest first
         self._spent = 0.0  # in this round
         self._measured_at = 0.0
@@ -42,12 +41,7 @@ class LoopScheduler:
         self._timer: asyncio.TimerHandle | None = None
 
     def share_of(self, address: str, *, is_for_moves: bool) -> Share:
-        client = address if self._is_limiting else None
-        share = self._shares.get((client, is_for_moves))
-        if share is None:
-            share = Share(client, self._right_of_way, is_for_moves=is_for_moves)
-            self._shares[client, is_for_moves] = share
-        return share
+        return self._share(address if self._is_limiting else None, is_for_moves=is_for_moves)
 
     def billing(self, bill: Bill) -> AbstractContextManager[None]:
         """Puts the block on this bill. The running task must be one that is paced."""
@@ -133,7 +127,9 @@ class _Billing:
         self._scheduler, self._bill = scheduler, bill
 
     def __enter__(self) -> None:
-        self._scheduler.measure()
+        earlier = BILL.get()
+        if earlier is None or earlier.share is not self._bill.share:
+            self._scheduler.measure()
         self._earlier = BILL.set(self._bill)
 
     def __exit__(self, *_: object) -> None:

@@ -3,14 +3,6 @@ from uvicorn.protocols.websockets.websockets_sansio_impl import WebSocketsSansIO
 from websockets import ConnectionClosedOK
 from websockets.frames import Frame, Opcode
 
-from api.transport.batched_sockets import text_frame
-
-
-@pytest.mark.parametrize("size", [0, 1, 125, 126, 127, 2**16 - 1, 2**16, 2**20])
-def test_a_text_frame_equals_the_librarys(size):
-    text = b"x" * size
-    assert text_frame(text) == Frame(Opcode.TEXT, text).serialize(mask=False)
-
 
 def test_a_server_can_stop_just_as_a_client_closes_its_socket(sqlite_url, serve):
     server = serve(sqlite_url)

@@ -33,7 +33,7 @@ async def settle():
 
 def as_client(client, work):
     async def run():
-        BILL.set(Bill(Share(client, RightOfWay(), is_for_moves=False)))
+        BILL.set(Bill(Share(RightOfWay(), client, is_for_moves=False)))
         return await work
 
     return asyncio.create_task(run())
