@@ -14,6 +14,7 @@ from infra.live.losses import Losses
 from infra.live.move_lane import MoveLane
 from infra.live.presence import Presence
 from infra.live.redis_link import RedisLink
+from infra.live.roster import Roster
 from infra.live.wakeups import Wakeups
 from infra.matches.command_path import CommandPath
 from infra.matches.match_cache import MatchCache
@@ -45,6 +46,7 @@ class Services:
     redis: RedisLink
     wakeups: Wakeups
     losses: Losses
+    roster: Roster
     heartbeat: Heartbeat
     matches: MatchCache
     secrets: MatchSecrets

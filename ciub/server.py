@@ -5,7 +5,8 @@ import logging
 import signal
 import socket
 from collections.abc import Callable
-from contextlib import AbstractContextManager, ExitStack, suppress
+from contextlib import AbstractContextManager, ExitStack, nullcontext, suppress
+from functools import partial
 from types import FrameType
 from typing import ClassVar, Final
 
@@ -19,12 +20,14 @@ from api.schema import Extension
 from api.services import Services
 from api.transport.batched_sockets import BatchedWebSocketProtocol
 from api.transport.connections import drop_the_stuck, uvicorn_options
+from ciub.listening import listen, url_of
 from ciub.settings import ExecutorName, Settings
 from ciub.wiring import running
 from infra.database.sqlite_settings import warn_of_wal_reset_bug
 from infra.errors import SetupError
 from infra.maintenance.mending import take_back_mended
 from infra.store import Store, open_store
+from infra.telemetry.pooled_metrics import PooledMetrics
 
 DRAIN_SECONDS: Final = 10
 CLOSE_SECONDS: Final = 5
@@ -122,20 +125,23 @@ async def run_server(
     settings: Settings,
     on_ready: Callable[[Server, str | None], None],
     kind: type[Server] = ApiServer,
+    pooled: PooledMetrics | None = None,
 ) -> None:
     """Runs a server until it is told to stop. `on_ready` gets it, and its address if any."""
     with ExitStack() as resources:
         listeners, url = [], None
         if settings.port is not None:
-            host = settings.host.removeprefix("[").removesuffix("]")
-            listeners = [resources.enter_context(_listen(host, settings.port))]
-            url = f"http://{f'[{host}]' if ':' in host else host}:{listeners[0].getsockname()[1]}"
+            listener = listen(settings.host, settings.port, is_shared=settings.workers > 1)
+            listeners, url = [resources.enter_context(listener)], url_of(settings.host, listener)
         store = resources.enter_context(open_store(settings.database_url))
         async with running(settings, store, serves=kind is not WorkerServer) as services:
             server = kind(settings, services, kind.create_app(settings, services, resources))
             on_ready(server, url)
             _look_over(store)  # only now, since programs read the port from the log's first line
-            await server.serve(listeners)
+            server.app.state.pooled_metrics = pooled
+            measure = partial(health.measure, services)
+            async with pooled.answering(measure) if pooled else nullcontext():
+                await server.serve(listeners)
 
 
 def _look_over(store: Store) -> None:
@@ -155,18 +161,3 @@ def _tracing() -> AbstractContextManager[Extension]:
         message = "tracing needs OpenTelemetry: install ciub with the extra [opentelemetry]"
         raise SetupError(message) from None
     return tracing()
-
-
-def _listen(host: str, port: int) -> socket.socket:
-    """A listening socket. Raises `SetupError` if the address cannot be used."""
-    family = socket.AF_INET6 if ":" in host else socket.AF_INET
-    try:
-        listener = socket.create_server(
-            (host, port), family=family, backlog=2048, dualstack_ipv6=host == "::"
-        )
-    except (OSError, TypeError, ValueError) as error:
-        cause = str(getattr(error, "strerror", None) or error).split(" (while")[0]
-        raise SetupError(f"cannot listen on {host!r}, port {port}: {cause}") from None
-    # Connections inherit this. asyncio would not set it on those of a socket made here.
-    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
-    return listener

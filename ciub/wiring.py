@@ -1,9 +1,11 @@
 """The one place that puts the program together."""
 
 import asyncio
+import hashlib
 from collections.abc import AsyncIterator, Coroutine
 from contextlib import AsyncExitStack, asynccontextmanager
 from datetime import timedelta
+from importlib.metadata import version
 from typing import Any, TypeAlias
 
 from api.limits.rates import RateLimiter
@@ -21,12 +23,13 @@ from infra.accounts.accounts import Accounts
 from infra.concurrency.locks import Locks
 from infra.event_log.group_commit import GroupCommit
 from infra.live.feeds import Feeds
+from infra.live.formats import readable_formats
 from infra.live.heartbeats import Heartbeat
 from infra.live.losses import Losses
 from infra.live.move_lane import MoveLane
 from infra.live.presence import Presence
 from infra.live.redis_link import RedisLink
-from infra.live.wakeup_relay import relay_wakeups
+from infra.live.roster import Job, Roster
 from infra.live.wakeups import Wakeups
 from infra.matches.command_path import CommandPath
 from infra.matches.log_watch import LogWatch
@@ -38,6 +41,7 @@ from infra.oauth.apps import Apps
 from infra.proofs.keyring import Keyring
 from infra.proofs.notary import Notary
 from infra.proofs.tree_growth import TreeGrowth
+from infra.relay.relay import relay
 from infra.scheduling.heavy_lane import HeavyLane
 from infra.scheduling.loop_scheduler import LoopScheduler
 from infra.scheduling.pacing import pace_subtasks
@@ -84,12 +88,14 @@ async def running(
         pace_subtasks(scheduler)
         move_lane, heavy_lane = MoveLane(store, writer), HeavyLane()
         resources.push_async_callback(heavy_lane.close)
+        roster = Roster(store.database, _team() if settings.work else None)
         services = Services(
             store=store,
             redis=redis,
             wakeups=wakeups,
             losses=losses,
-            heartbeat=Heartbeat(store, move_lane if serves else None),
+            roster=roster,
+            heartbeat=Heartbeat(store, roster, move_lane if serves else None),
             matches=matches,
             secrets=secrets,
             commands=CommandPath(store, matches, secrets, writer),
@@ -125,23 +131,13 @@ async def running(
         jobs = [watch.run(), *_jobs_of_every_process(services)]
         if serves or settings.work:
             jobs += [services.heartbeat.run()]
+            resources.push_async_callback(services.heartbeat.sign_off)
         if serves:
             jobs += [services.presence.share(), move_lane.run()]
-            resources.push_async_callback(services.heartbeat.sign_off)
         if settings.work:
             own_lane = HeavyLane(gives_way=False)  # so that no reader delays a bot or a pairing
             resources.push_async_callback(own_lane.close)
-            jobs += [
-                projector.run(wakeups),
-                services.tree.run(wakeups),
-                RatingsKeeper(services).run(),
-                Housekeeper(services).run(),
-                WebhookSender(services).run(),
-                losses.restarting(lambda: WebhookNews(services).run()),
-                losses.restarting(lambda: BotRunner(services, own_lane).run()),
-                losses.restarting(lambda: TournamentDirector(services, own_lane).run()),
-                losses.restarting(lambda: ClockKeeper(services).run()),
-            ]
+            jobs += _jobs_of_a_worker(services, own_lane)
         await resources.enter_async_context(_in_the_background(jobs))
         yield services
 
@@ -149,10 +145,36 @@ async def running(
 def _jobs_of_every_process(services: Services) -> list[_Job]:
     store, wakeups, losses = services.store, services.wakeups, services.losses
     return [
-        relay_wakeups(wakeups, services.redis),
+        relay(services.redis, services.roster, wakeups, services.matches, losses),
         losses.restarting(lambda: wakeups.poll(store, losses.start_position)),
         losses.restarting(lambda: services.player_matches.run(wakeups, losses.start_position)),
     ]
+
+
+def _jobs_of_a_worker(services: Services, lane: HeavyLane) -> list[_Job]:
+    """A duty falls to one worker. Clocks and bots are shared out by match, and webhooks by loan."""
+    wakeups, losses, roster = services.wakeups, services.losses, services.roster
+    duties: dict[str, Job] = {
+        "projections": lambda: services.projector.run(wakeups),
+        "tree": lambda: services.tree.run(wakeups),
+        "ratings": lambda: RatingsKeeper(services).run(),
+        "housekeeping": lambda: Housekeeper(services).run(),
+        "webhooks": lambda: losses.restarting(lambda: WebhookNews(services).run()),
+        "tournaments": lambda: losses.restarting(lambda: TournamentDirector(services, lane).run()),
+    }
+    return [
+        *(roster.on_duty(duty, job) for duty, job in duties.items()),
+        roster.restarting(lambda: losses.restarting(lambda: BotRunner(services, lane).run())),
+        losses.restarting(lambda: ClockKeeper(services).run()),
+        WebhookSender(services).run(),
+    ]
+
+
+def _team() -> str:
+    """A name that only workers have in common which can do each other's work."""
+    projections = [f"{each.name}:{each.version}" for each in PROJECTIONS]
+    abilities = " ".join(sorted([*readable_formats(), *projections]))
+    return f"{version('ciub')} {hashlib.sha256(abilities.encode()).hexdigest()[:12]}"
 
 
 @asynccontextmanager

@@ -14,6 +14,7 @@ from api.services import Services
 from infra.errors import StorageUnavailable
 from infra.proofs.result_tree import tree_size
 from infra.telemetry import metrics
+from infra.telemetry.pooled_metrics import PooledMetrics
 
 PROBE_SECONDS: Final = 2.0
 
@@ -37,8 +38,15 @@ async def ready(request: Request) -> Response:
 
 async def measurements(request: Request) -> Response:
     """The metrics, in Prometheus's text format."""
-    metrics.DATABASE_UP.set(await _succeeds(_read_gauges(request.app.state.services)))
-    return Response(generate_latest(), media_type=CONTENT_TYPE_PLAIN_0_0_4)
+    pooled: PooledMetrics | None = getattr(request.app.state, "pooled_metrics", None)
+    text = await (pooled.gather() if pooled else measure(request.app.state.services))
+    return Response(text, media_type=CONTENT_TYPE_PLAIN_0_0_4)
+
+
+async def measure(services: Services) -> bytes:
+    """This process's own metrics."""
+    metrics.DATABASE_UP.set(await _succeeds(_read_gauges(services)))
+    return generate_latest()
 
 
 async def _read_gauges(services: Services) -> None:

@@ -18,6 +18,7 @@ from api.transport.open_files import raise_open_file_limit
 from ciub.cli.options import F, WholeNumber, database_option, redis_option, setting
 from ciub.server import Server, run_server
 from ciub.settings import Settings
+from ciub.supervisor import fork_servers
 from infra.telemetry import logging_setup
 
 PORT: Final = WholeNumber(0, 65535)
@@ -81,6 +82,10 @@ def run_process(kind: type[Server], log_level: str, log_format: str, **chosen: A
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))  # until the server takes it over
     raise_open_file_limit()
     sys.setswitchinterval(SWITCH_SECONDS)
+    child = fork_servers(settings) if settings.workers > 1 else None
+    if child:
+        settings = child.settings
+        logging_setup.mark_every_line(worker=child.number)
 
     def on_ready(server: Server, url: str | None) -> None:
         _tune_garbage_collector()
@@ -88,10 +93,12 @@ def run_process(kind: type[Server], log_level: str, log_format: str, **chosen: A
         if settings.redis_url:
             stores["redis"] = _redis_address(settings.redis_url.strip())
         logger.info("ciub is %s%s", server.activity, f" at {url}" if url else "", extra=stores)
+        if child:
+            child.report_ready()
 
     loop_factory = uvicorn.Config("", log_config=None).get_loop_factory()
     with asyncio.Runner(loop_factory=loop_factory) as runner:
-        runner.run(run_server(settings, on_ready, kind))
+        runner.run(run_server(settings, on_ready, kind, child.metrics if child else None))
     logger.info("ciub has stopped")
 
 

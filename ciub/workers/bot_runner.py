@@ -1,6 +1,6 @@
 """Making the moves of the server's own bots.
 
-Every replica may run this. Each move names the version that it was chosen for, so one wins.
+Each match falls to one worker. Should two play it, each move names its version, so one wins.
 """
 
 import asyncio
@@ -9,7 +9,6 @@ import random
 from collections.abc import Callable
 from contextlib import aclosing
 from functools import partial
-from typing import Final
 
 from api.services import Services
 from api.usecases.permissions import Caller
@@ -23,16 +22,13 @@ from domain.match.versions import rulebook_of, versions_of
 from domain.reasons import RefusalCode
 from infra.concurrency.loops import PAUSE_AFTER_FAILURE, repeat
 from infra.errors import LogRewound, StorageUnavailable, UnreadableMatch, UpgradeUnderWay
-from infra.matches.match_stream import MatchStream
 from infra.scheduling.heavy_lane import HeavyLane
-
-STAND_BY_SECONDS: Final = 1.5
 
 logger = logging.getLogger(__name__)
 
 
 class BotRunner:
-    """Plays the server's bots, with one task for each active match that seats one."""
+    """Plays the server's bots, with one task for each of this worker's matches that seats one."""
 
     def __init__(self, services: Services, lane: HeavyLane) -> None:
         self._services = services
@@ -46,7 +42,7 @@ class BotRunner:
     async def _follow_matches(self, tasks: asyncio.TaskGroup) -> None:
         async with aclosing(self._services.player_matches.follow(ALL_BOTS)) as match_ids:
             async for match_id in match_ids:
-                if match_id not in self._attended:
+                if match_id not in self._attended and self._services.roster.is_mine(match_id):
                     self._attended.add(match_id)
                     tasks.create_task(self._attend(match_id))
 
@@ -69,20 +65,12 @@ class BotRunner:
         stream = await self._services.matches.open(match_id)
         if stream.match and not versions_of(stream.match).are_known:
             return  # the newer release that created it moves its bots
-        is_leading = True
         async for match in stream.watch():
-            if not (match.on_turn and match.on_turn.bot):
-                continue
-            if not is_leading:
-                # Another replica was quicker. It does the thinking for as long as it keeps moving.
-                await asyncio.sleep(STAND_BY_SECONDS)
-                await stream.catch_up()
-                if stream.version > match.version:
-                    continue
-            is_leading = await self._move(match) or not await _was_made_elsewhere(stream, match)
+            if match.on_turn and match.on_turn.bot:
+                await self._move(match)
 
-    async def _move(self, match: Match) -> bool:
-        """Chooses and plays the bot's move. False if the match moved on meanwhile."""
+    async def _move(self, match: Match) -> None:
+        """Chooses the bot's move, and plays it unless the match has moved on meanwhile."""
         bot = match.on_turn
         assert bot and bot.bot and match.position
         choose = partial(choose_move, match.position, bot.bot, random.Random())
@@ -98,7 +86,6 @@ class BotRunner:
         )
         if result.refusal and result.refusal.code is not RefusalCode.STALE_VERSION:
             raise result.refusal
-        return result.refusal is None
 
     async def _think(self, match: Match, choose: Callable[[], TurnMove]) -> TurnMove:
         """Hosts take turns in the bots' own lane. Matches that no person is left in give way."""
@@ -108,9 +95,3 @@ class BotRunner:
             return await self._lane.run_for(match.host, partial(self._lane.in_worker, choose))
         lane = self._services.heavy_lane
         return await lane.run_for("bots alone", partial(lane.in_worker, choose))
-
-
-async def _was_made_elsewhere(stream: MatchStream, match: Match) -> bool:
-    """Whether another replica made the bot's next move, as opposed to someone's resigning."""
-    [following] = await stream.entries(match.version, 1)
-    return match.on_turn is not None and following.actor == match.on_turn.player

@@ -3,7 +3,7 @@
 A match's deadline only ever moves later. So the keeper follows no turns: it looks at a match when
 the last deadline that it saw has passed, and mostly finds a later one.
 
-Every replica may run this. Each command names the version that it was meant for, so one wins.
+Each match falls to one worker. Should two keep it, each command names its version, so one wins.
 """
 
 import asyncio
@@ -38,7 +38,7 @@ _Action: TypeAlias = UseCase[[Match], Awaitable[CommandResult]]
 
 
 class ClockKeeper:
-    """Tracks when each active match is next due, and then acts on its clock or idle lobby."""
+    """Tracks when each of this worker's matches is next due, and acts on its clock or lobby."""
 
     def __init__(self, services: Services) -> None:
         self._services = services
@@ -46,6 +46,7 @@ class ClockKeeper:
         self._lobby_idle_time = services.lobby_idle_time
         self._position = 0
         self._last_outage: list[Interval] = []
+        self._workers: frozenset[str] = frozenset()
         self._due: dict[MatchId, datetime] = {}
 
     async def run(self) -> None:
@@ -70,16 +71,24 @@ class ClockKeeper:
             await asyncio.gather(*(self._look_at(match_id, service, now) for match_id in live))
 
     async def _schedule_new_matches(self, uptime: Uptime) -> None:
-        # After an outage, every match that began before its end is due.
-        after = self._position if uptime.outages[-1:] == self._last_outage else 0
+        roster = self._services.roster
+        workers, is_after_outage = roster.workers, uptime.outages[-1:] != self._last_outage
+        if is_after_outage:  # then every match that began before its end is due
+            self._due, self._position = {}, 0
+        after = self._position if workers == self._workers else 0
+        if after == 0:
+            self._due = {id: at for id, at in self._due.items() if roster.is_mine(id)}
         for match in await self._active.opened_or_started(after):
+            is_known = match.position <= self._position and match.match_id in self._due
+            self._position = max(self._position, match.position)
+            if is_known or not roster.is_mine(match.match_id):
+                continue
             if match.turn_time and uptime.outages and match.since < uptime.outages[-1].end:
                 self._due[match.match_id] = match.since
             else:
                 waits = match.turn_time or self._lobby_idle_time
                 self._due[match.match_id] = match.closes_at or match.since + waits
-            self._position = match.position
-        self._last_outage = uptime.outages[-1:]
+        self._workers, self._last_outage = workers, uptime.outages[-1:]
 
     async def _look_at(self, match_id: MatchId, service: ServiceTime, now: datetime) -> None:
         """Does whatever is due in the match, and notes when to look at it again."""

@@ -250,6 +250,15 @@ announcements = Table(
     Column("last_seen", UtcDateTime, nullable=False),
 )
 
+roster = Table(
+    "roster",
+    metadata,
+    Column("process", Text, primary_key=True),
+    Column("key", Text, nullable=False),  # in hex, for what it sends through Redis
+    Column("team", Text),  # those who share the background work; null if it does none
+    Column("last_seen", UtcDateTime, nullable=False),
+)
+
 move_lanes = Table(
     "move_lanes",
     metadata,

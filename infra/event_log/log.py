@@ -8,9 +8,11 @@ from typing import TYPE_CHECKING, Final, NamedTuple
 from eventsourcing import persistence
 from sqlalchemy import (
     BigInteger,
+    ColumnElement,
     Connection,
     Select,
     and_,
+    bindparam,
     column,
     delete,
     func,
@@ -72,6 +74,10 @@ class EventLog:
             self._recorder = _recorder_for(database)
         self._position = column("rowid" if database.is_sqlite else "notification_id", BigInteger)
         self._positioned_rows = select(self._position, events)
+        # Every process runs these several times a second, and building one takes most of that.
+        self._last_row = self._positioned_rows.order_by(self._position.desc()).limit(1)
+        self._last_row_up_to = self._last_row.where(self._position <= bindparam("position"))
+        self._changes = _changes_query(self._position)
 
     def create_table(self) -> None:
         with _translating_errors():
@@ -259,21 +265,8 @@ class EventLog:
 
     def changes(self, after: int) -> Changes:
         """A summary of the events above the position `after`, at most 100,000 at a time."""
-        # The subquery makes the database start from the position, not scan by the groups' index.
-        recent = (
-            select(self._position, *events.c["originator_id", "originator_version", "topic"])
-            .where(self._position > after)
-            .order_by(self._position)
-            .limit(100_000)
-            .subquery()
-        )
-        position, match_id, version, topic = recent.c
-        query = select(func.max(position), match_id, func.max(version), topic)
         with self._database.reading() as connection:
-            groups = connection.execute(
-                query.group_by(match_id, topic).order_by(func.max(position))
-            )
-            rows = groups.all()
+            rows = connection.execute(self._changes, {"after": after}).all()
         return Changes(
             position=rows[-1][0] if rows else after,
             versions={row[1]: row[2] for row in rows},
@@ -284,18 +277,21 @@ class EventLog:
 
     def bookmark(self, connection: Connection, up_to: int | None = None) -> Bookmark | None:
         """The last event, or the last up to a position. None if there is none."""
-        query = self._positioned_rows.order_by(self._position.desc()).limit(1)
-        if up_to is not None:
-            query = query.where(self._position <= up_to)
-        found = connection.execute(query).first()
+        query = self._last_row if up_to is None else self._last_row_up_to
+        found = connection.execute(query, {"position": up_to}).first()
         return Bookmark.of(found[0], _row(*found[1:])) if found else None
 
     def holds(self, bookmark: Bookmark) -> bool:
         """Whether the event still stands at its position, if only as a damaged row."""
-        match self.tail_rows(bookmark.position - 1, 1, up_to=bookmark.position):
-            case [(_, row)] if row.is_at(bookmark):
-                return row.has_hash(bookmark.hash) or self.is_damaged(row.match_id)
-        return False
+        with self._database.reading() as connection:
+            found = connection.execute(
+                self._last_row_up_to, {"position": bookmark.position}
+            ).first()
+        if not (
+            found and found[0] == bookmark.position and (row := _row(*found[1:])).is_at(bookmark)
+        ):
+            return False
+        return row.has_hash(bookmark.hash) or self.is_damaged(row.match_id)
 
     def lacking(self, heads: Sequence[Head]) -> list[MatchId]:
         """The matches that do not have these events, and are not merely damaged."""
@@ -311,6 +307,19 @@ class EventLog:
             self.is_failing = True
             raise
         self.is_failing = False
+
+
+def _changes_query(position: ColumnElement[int]) -> Select[int, MatchId, int, str]:
+    # The subquery makes the database start from the position, not scan by the groups' index.
+    recent = (
+        select(position, *events.c["originator_id", "originator_version", "topic"])
+        .where(position > bindparam("after"))
+        .order_by(position)
+        .limit(100_000)
+        .subquery()
+    )
+    last, match_id, version, topic = func.max(recent.c[0]), *recent.c[1:]
+    return select(last, match_id, func.max(version), topic).group_by(match_id, topic).order_by(last)
 
 
 def _row(match_id: MatchId, version: int, topic: str, state: bytes | str | None) -> EventRow:

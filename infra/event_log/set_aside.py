@@ -16,6 +16,7 @@ from infra.errors import DamagedMatch, StorageUnavailable
 from infra.telemetry import metrics
 
 _columns: Final = damaged_matches.c
+_ALL: Final = select(_columns.match_id, _columns.retired_at.is_not(None))
 
 logger = logging.getLogger(__name__)
 
@@ -84,9 +85,8 @@ class SetAside:
 
     def refresh(self) -> None:
         """Reads what any process has saved."""
-        query = select(_columns.match_id, _columns.retired_at.is_not(None))
         with self._changing, self._database.reading() as connection:
-            self._is_retired = {row[0]: row[1] for row in connection.execute(query)}
+            self._is_retired = {row[0]: row[1] for row in connection.execute(_ALL)}
         self._count()
 
     def retire(self, match_id: MatchId) -> None:

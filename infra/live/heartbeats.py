@@ -16,6 +16,7 @@ from infra.ids import new_id
 from infra.live.formats import readable_formats
 from infra.live.lost_time import KEPT, LONGEST_WAIT, forget_lanes, record_settled, record_stall
 from infra.live.move_lane import MoveLane
+from infra.live.roster import Member, Roster
 from infra.scheduling.bills import start_shared
 from infra.store import Store
 
@@ -24,17 +25,18 @@ LONGEST_SILENCE: Final = timedelta(seconds=3)
 
 
 class Heartbeat:
-    """Writes one announcement for each unbroken run of this process, and steers the clock.
+    """Announces each unbroken run of this process, keeps up the roster, and steers the clock.
 
     A process that serves the API has a `lane`. It also writes the run down as time in which the
     service was up, until it drains, and each break as time that was lost.
     """
 
-    def __init__(self, store: Store, lane: MoveLane | None) -> None:
+    def __init__(self, store: Store, roster: Roster, lane: MoveLane | None) -> None:
         self._store = store
+        self._roster = roster
         self._lane = lane
         self._formats = " ".join(sorted(readable_formats()))
-        self._process = self._run = new_id()
+        self._run = new_id()
         self._last_beat: datetime | None = None
         self._is_broken = True
         self._trusted_until = 0.0  # on the monotonic clock
@@ -57,27 +59,30 @@ class Heartbeat:
                 if log.is_failing:
                     # A heartbeat needs no new space, so it can succeed on a full disk.
                     await database.in_writer(log.try_writing)
-                self._last_beat = await database.write(lambda db: self._record(db, goes_on))
+                self._last_beat, members = await database.write(
+                    lambda db: self._record(db, goes_on)
+                )
+                self._roster.update(members)
                 self._is_broken = False
             finally:
                 silence = LONGEST_SILENCE.total_seconds()
                 self._trusted_until = 0 if self._is_broken else time.monotonic() + silence
 
     async def sign_off(self) -> None:
-        """Tells the clock keepers to wait for this process no longer, if the database answers."""
+        """Tells the others to count on this process no longer, if the database answers."""
 
         def record(connection: Connection) -> None:
             now = self._store.database.clock.now()
             if self._lane and (since := self._lane.draining_since):
                 record_stall(connection, Interval(since, now))
-            forget_lanes(connection, self._process, now)
+            forget_lanes(connection, self._roster.me, now)
+            self._roster.sign_off(connection)
 
-        if self._lane:
-            with suppress(StorageUnavailable, TimeoutError):
-                async with asyncio.timeout(BEAT_SECONDS):
-                    await self._store.database.write(record)
+        with suppress(StorageUnavailable, TimeoutError):
+            async with asyncio.timeout(BEAT_SECONDS):
+                await self._store.database.write(record)
 
-    def _record(self, connection: Connection, goes_on: bool) -> datetime:
+    def _record(self, connection: Connection, goes_on: bool) -> tuple[datetime, dict[str, Member]]:
         database, last_beat, lane = self._store.database, self._last_beat, self._lane
         has_stepped, now = database.clock.steer(connection), database.clock.now()
         is_serving = lane is not None and lane.draining_since is None
@@ -91,8 +96,8 @@ class Heartbeat:
             if lane and last_beat and now - last_beat < LONGEST_WAIT:
                 record_stall(connection, Interval(last_beat, now))
         if lane and is_serving:
-            record_settled(database, connection, self._process, lane.settled_until)
-        return now
+            record_settled(database, connection, self._roster.me, lane.settled_until)
+        return now, self._roster.sign_in(connection, now)
 
     def _extend(self, connection: Connection, table: Table, now: datetime) -> bool:
         mine = update(table).where(table.c.name == self._run)

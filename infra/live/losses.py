@@ -5,7 +5,7 @@ import logging
 from collections.abc import Awaitable, Callable, Sequence
 from contextlib import suppress
 from datetime import datetime
-from typing import NamedTuple
+from typing import Final, NamedTuple
 
 from sqlalchemy import Connection, select
 
@@ -15,6 +15,8 @@ from infra.database.tables import log_losses
 from infra.errors import LogRewound
 from infra.store import Store
 from infra.telemetry import metrics
+
+_SAVED: Final = select(log_losses).order_by(log_losses.c.number)
 
 logger = logging.getLogger(__name__)
 
@@ -29,8 +31,7 @@ class Loss(NamedTuple):
 
 def saved_losses(connection: Connection) -> list[Loss]:
     """Oldest first."""
-    rows = connection.execute(select(log_losses).order_by(log_losses.c.number))
-    return [Loss(*row) for row in rows]
+    return [Loss(*row) for row in connection.execute(_SAVED)]
 
 
 class Losses:

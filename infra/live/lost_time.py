@@ -3,7 +3,7 @@
 from datetime import datetime, timedelta
 from typing import Final, NamedTuple
 
-from sqlalchemy import Connection, delete, func, insert, select
+from sqlalchemy import Connection, bindparam, delete, func, insert, select
 
 from domain.match.options import MAX_TURN_SECONDS
 from domain.match.uptime import Interval, Uptime
@@ -14,6 +14,15 @@ from infra.ids import new_id
 
 KEPT: Final = timedelta(seconds=MAX_TURN_SECONDS)  # as far back as any turn's clock can reach
 LONGEST_WAIT: Final = timedelta(seconds=15)  # for a server that may be dead
+
+_SLOWEST: Final = select(func.min(move_lanes.c.settled_until)).where(
+    move_lanes.c.settled_until > bindparam("since")
+)
+# Release 1.0 writes by its own wall clock. The time before a run in the future is no outage.
+_RUNS: Final = select(*heartbeats.c["up_since", "last_seen"]).where(
+    heartbeats.c.up_since <= bindparam("now")
+)
+_STALLS: Final = select(*stalls.c["began_at", "ended_at"])
 
 
 class ServiceTime(NamedTuple):
@@ -45,17 +54,13 @@ def record_stall(connection: Connection, stall: Interval) -> None:
 
 
 async def read_service_time(database: Database) -> ServiceTime:
-    now, settled_until = database.clock.now(), move_lanes.c.settled_until
-    slowest = select(func.min(settled_until)).where(settled_until > now - LONGEST_WAIT)
-    # Release 1.0 writes by its own wall clock. The time before a run in the future is no outage.
-    runs = select(*heartbeats.c["up_since", "last_seen"]).where(heartbeats.c.up_since <= now)
+    now = database.clock.now()
 
     def read(connection: Connection) -> ServiceTime:
-        settled = connection.scalar(slowest) or now  # first, so that no stall before it is missed
-        up = [Interval(*row) for row in connection.execute(runs)]
-        lost = [
-            Interval(*row) for row in connection.execute(select(*stalls.c["began_at", "ended_at"]))
-        ]
+        # First, so that no stall before it is missed.
+        settled = connection.scalar(_SLOWEST, {"since": now - LONGEST_WAIT}) or now
+        up = [Interval(*row) for row in connection.execute(_RUNS, {"now": now})]
+        lost = [Interval(*row) for row in connection.execute(_STALLS)]
         return ServiceTime(Uptime(up, lost), settled)
 
     return await database.read(read)

@@ -32,15 +32,14 @@ class RedisLink:
         self.client = _client(url) if url else None
         self._calls: set[asyncio.Task[Any]] = set()
 
+    async def call(self, call: Callable[[Redis], Awaitable[T]]) -> T:
+        assert self.client is not None
+        async with asyncio.timeout(PATIENCE_SECONDS):
+            return await call(self.client)
+
     def start(self, call: Callable[[Redis], Awaitable[T]]) -> asyncio.Task[T]:
         """Starts a call that goes on if its caller gives up. Cancelling it would disconnect."""
-
-        async def run() -> T:
-            assert self.client is not None
-            async with asyncio.timeout(PATIENCE_SECONDS):
-                return await call(self.client)
-
-        task = start_shared(run())
+        task = start_shared(self.call(call))
         self._calls.add(task)
         task.add_done_callback(self._calls.remove)
         return task
@@ -75,10 +74,13 @@ class RedisUse:
         """The call's result, or None. After a failure, calls are skipped for a while."""
         if not self.is_usable:
             return None
-        task, within = self._link.start(call), PATIENCE_SECONDS if patiently else DEADLINE_SECONDS
-        await asyncio.wait([task], timeout=within)
+        within = PATIENCE_SECONDS if patiently else DEADLINE_SECONDS
         try:
-            result = task.result()
+            if patiently:
+                result = await self._link.call(call)
+            else:
+                await asyncio.wait([task := self._link.start(call)], timeout=within)
+                result = task.result()
         except (AskError, ClusterCrossSlotError):
             if self._cooling_until < math.inf:
                 self._quiet_until = 0

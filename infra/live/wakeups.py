@@ -4,7 +4,15 @@ A wake-up is a hint. It may come twice, and a slow poll stands in for any that i
 """
 
 import asyncio
-from collections.abc import AsyncGenerator, Awaitable, Callable, Collection, Iterator, Sequence
+from collections.abc import (
+    AsyncGenerator,
+    Awaitable,
+    Callable,
+    Collection,
+    Iterator,
+    Mapping,
+    Sequence,
+)
 from contextlib import AbstractContextManager, aclosing, contextmanager
 from functools import partial
 from typing import Final, NamedTuple, TypeAlias, TypeVar
@@ -25,10 +33,19 @@ IDLE_SECONDS: Final = 30  # a rebuild, or a new week, changes values without an 
 
 
 class Wakeup(NamedTuple):
-    """A hint of new events: the version that each match has reached, and the events' types."""
+    """A hint of new events: the version that each match has reached, and the events' types.
+
+    Any `rows` are ones that a process is known to have committed.
+    """
 
     versions: dict[MatchId, int]
     types: set[str]
+    rows: Mapping[MatchId, Sequence[EventRow]] = {}
+
+    @classmethod
+    def of(cls, rows: Mapping[MatchId, Sequence[EventRow]]) -> "Wakeup":
+        versions = {match_id: some[-1].version for match_id, some in rows.items()}
+        return cls(versions, {row.type for some in rows.values() for row in some}, rows)
 
 
 Listener: TypeAlias = Callable[[Wakeup], None]
@@ -44,9 +61,10 @@ class Wakeups:
 
     def announce(self, rows: Sequence[EventRow]) -> None:
         """Tells listeners and relays that this process has committed these rows."""
-        self._spread(
-            Wakeup({row.match_id: row.version for row in rows}, {row.type for row in rows})
-        )
+        by_match: dict[MatchId, list[EventRow]] = {}
+        for row in rows:
+            by_match.setdefault(row.match_id, []).append(row)
+        self._spread(Wakeup.of(by_match))
 
     def hint(self, name: str) -> None:
         """Tells of a commit outside the log. Its readers need a poll of their own."""

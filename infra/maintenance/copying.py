@@ -34,6 +34,7 @@ _ORDINARY: Final = [each for each in tables.metadata.sorted_tables if each not i
 _LEFT_BY_A_START: Final = (
     tables.heartbeats,
     tables.announcements,
+    tables.roster,
     tables.move_lanes,
     tables.stalls,
     tables.rule_changes,

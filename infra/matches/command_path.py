@@ -117,6 +117,8 @@ class CommandPath:
         finally:
             stream.commands -= 1
             self._matches.keep(stream)
+            if stream.match:
+                self._matches.on_follow(stream)  # its next command may come here too
             metrics.COMMAND_SECONDS.observe(time.perf_counter() - started)
         return await self.execute(  # on what is stored, this time
             match_id, command, actor, expected_version=expected_version, request_id=request_id

@@ -12,10 +12,14 @@ from infra.errors import LogRewound, UnreadableMatch
 from infra.event_log import Head
 from infra.live.losses import Losses
 from infra.live.wakeups import Wakeup, Wakeups
-from infra.matches.match_stream import MatchStream, Source
+from infra.matches.match_stream import MatchStream, OnFollow, Source
 from infra.store import Store
+from infra.telemetry import metrics
 
 LIVE_MATCHES_KEPT: Final = 2000
+
+_TAKEN: Final = metrics.RELAYED_EVENTS.labels("taken")
+_UNFIT: Final = metrics.RELAYED_EVENTS.labels("unfit")
 
 
 class MatchCache:
@@ -24,6 +28,7 @@ class MatchCache:
     def __init__(self, store: Store, wakeups: Wakeups, losses: Losses) -> None:
         self._store = store
         self._losses = losses
+        self.on_follow: OnFollow = lambda _: None  # told of each stream that wants to keep up
         self._empty()
         wakeups.listeners.add(self._on_wakeup)
         losses.listeners.append(self._empty)
@@ -87,6 +92,14 @@ class MatchCache:
         found = await self.load(match_ids)
         return [match for id in match_ids if isinstance(match := found.get(id), Match)]
 
+    def awaited(self) -> list[MatchStream]:
+        return [stream for stream in self._in_memory.values() if stream.is_awaited]
+
+    def known_version(self, match_id: MatchId) -> int:
+        """A version that the log is known to have reached, without asking it."""
+        stream = self._in_memory.get(match_id)
+        return stream.version if stream else 0
+
     def wake(self, match_ids: Iterable[MatchId]) -> None:
         for match_id in match_ids:
             if stream := self._in_memory.get(match_id):
@@ -103,7 +116,7 @@ class MatchCache:
                 del unconfirmed[head.match_id]
 
     def _empty(self) -> None:
-        self._source = Source(self._store, self._losses)
+        self._source = Source(self._store, self._losses, lambda each: self.on_follow(each))
         # A stream lives for as long as a subscriber holds it, or it is live and recently used.
         self._in_memory: WeakValueDictionary[MatchId, MatchStream] = WeakValueDictionary()
         self._ended: WeakValueDictionary[MatchId, MatchStream] = WeakValueDictionary()
@@ -111,5 +124,9 @@ class MatchCache:
 
     def _on_wakeup(self, wakeup: Wakeup) -> None:
         for match_id, version in wakeup.versions.items():
-            if stream := self._in_memory.get(match_id):
-                stream.note_log_version(version)
+            stream = self._in_memory.get(match_id)
+            if stream is None or stream.version >= version:
+                continue
+            if rows := wakeup.rows.get(match_id):
+                (_TAKEN if stream.take_rows(rows) else _UNFIT).inc(len(rows))
+            stream.note_log_version(version)

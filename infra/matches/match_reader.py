@@ -57,8 +57,13 @@ def read_news(
 def _go_on(match: Match, rows: Sequence[EventRow]) -> Reading:
     if not (rows and rows[0].is_at(Head.of(match)) and rows[0].has_hash(match.head)):
         raise HeadIsGone(f"event {match.version} of match {match.id} is gone")
-    _check_chain(rows[1:], match.head)
-    entries = decode_run(rows[1:], match.version)
+    return follow_on(match, rows[1:])
+
+
+def follow_on(match: Match, rows: Sequence[EventRow]) -> Reading:
+    """The match after these rows. It raises unless they are chained to its head, and readable."""
+    _check_chain(rows, match.head)
+    entries = decode_run(rows, match.version)
     return Reading(entries, replay(entries, match))
 
 

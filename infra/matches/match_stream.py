@@ -5,16 +5,16 @@ from collections import deque
 from collections.abc import AsyncIterator, Callable, Sequence
 from functools import partial
 from itertools import islice, takewhile
-from typing import Final
+from typing import Final, TypeAlias
 
 from domain.match.entry import Entry
 from domain.match.ids import MatchId, PlayerId
 from domain.match.state import Match
 from infra.concurrency.waiters import Waiters
 from infra.errors import LogRewound, UnreadableMatch
-from infra.event_log import Head
+from infra.event_log import EventRow, Head
 from infra.live.losses import Losses
-from infra.matches.match_reader import HeadIsGone, Reading, read_news
+from infra.matches.match_reader import HeadIsGone, Reading, follow_on, read_news
 from infra.matches.request_index import RequestIndex
 from infra.scheduling.bills import current_payer, start_shared
 from infra.scheduling.shared_results import SharedResults
@@ -27,12 +27,15 @@ MOST_ENTRIES_OF_A_COMMAND: Final = 16
 PAGE: Final = 100
 PAGES_KEPT: Final = 50
 
+OnFollow: TypeAlias = Callable[["MatchStream"], None]
+
 
 class Source:
     """The log as streams read it, from one loss of events to the next."""
 
-    def __init__(self, store: Store, losses: Losses) -> None:
+    def __init__(self, store: Store, losses: Losses, on_follow: OnFollow) -> None:
         self.store = store
+        self.on_follow = on_follow
         self.unconfirmed: dict[MatchId, Head] = {}  # for the `LogWatch` to check
         self.pages = SharedResults(Turns(2), PAGES_KEPT)
         self._losses = losses
@@ -92,6 +95,10 @@ class MatchStream:
         """Whether a wake-up has named a version that this stream lacks."""
         return self._hinted_version > self.version
 
+    @property
+    def is_awaited(self) -> bool:
+        return len(self._waiters) > 0
+
     def check_usable(self) -> None:
         """Raises `DamagedMatch` or `LogRewound` if the cached state is not to be trusted."""
         self._source.check_current()
@@ -112,6 +119,18 @@ class MatchStream:
             self._waiters.wake()
         else:
             self._waiters.wake_or_stand_in()
+
+    def take_rows(self, rows: Sequence[EventRow]) -> bool:
+        """Takes what another process has committed. False if it does not fit, for any reason."""
+        if self.match is None:
+            return False
+        try:
+            entries, match = follow_on(self.match, [r for r in rows if r.version > self.version])
+        except Exception:
+            return False
+        assert match is not None
+        self.accept(entries, match)
+        return True
 
     def note_log_version(self, version: int) -> None:
         """Takes a hint that the log has reached this version, and wakes the followers."""
@@ -211,6 +230,7 @@ class MatchStream:
         self.check_usable()
         if self.match and self.match.has_ended:
             return False
+        self._source.on_follow(self)
         if self.is_behind:
             await (asyncio.shield(self._reading) if self._reading else self.catch_up())
         else:

@@ -44,6 +44,15 @@ def configure_logging(level: str, form: str) -> None:
     logging.captureWarnings(True)
 
 
+def mark_every_line(**fields: object) -> None:
+    def mark(record: logging.LogRecord) -> bool:
+        vars(record).update(fields)
+        return True
+
+    for handler in logging.getLogger().handlers:
+        handler.addFilter(mark)
+
+
 class JsonFormatter(logging.Formatter):
     """Formats a record as one line of JSON, with the passwords in URLs hidden."""
 

@@ -63,4 +63,7 @@ CLOCK_LEAD: Final = Gauge(
 REDIS_SHARING: Final = Gauge(
     "ciub_redis_sharing", "1 if the last call to Redis for this use succeeded.", ["use"]
 )
+RELAYED_EVENTS: Final = Counter(
+    "ciub_relayed_events", "Events that other processes sent through Redis.", ["outcome"]
+)
 REDIS_CONNECTED: Final = Gauge("ciub_redis_connected", "1 while wake-ups arrive through Redis.")

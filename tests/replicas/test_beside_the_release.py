@@ -55,6 +55,26 @@ def test_both_serve_one_match_and_the_release_verifies_it(released, database_url
     assert find_breaking_changes(*schemas) == []
 
 
+def test_redis_alone_carries_moves_both_ways(
+    released, sqlite_url, redis_server, spawn, serve, monkeypatch
+):
+    monkeypatch.setattr("infra.live.wakeups.POLL_SECONDS", 3600)
+    without_poll = "import infra.wakeups as it, ciub.cli; it.POLL_SECONDS = 3600; ciub.cli.main()"
+    old = spawn(
+        sqlite_url, "--redis", redis_server.url, program=[*released[:-2], "-c", without_poll]
+    )
+    new = serve(sqlite_url, redis_url=redis_server.url)
+    eventually(lambda: len(redis_server.client.client_list("pubsub")) == 2)
+    ada, bo = old.register("Ada"), new.register("Bo")
+
+    for mover, watcher in ((ada, bo), (bo, ada)):
+        game = Game([ada, bo])
+        with watcher.subscription(EVENTS, id=game.id) as events:
+            assert next(events)["version"] == 1
+            game.play("resign", mover)
+            assert [event["version"] for event in events] == [*range(2, game.version + 1)]
+
+
 def test_moderation_beside_the_release_writes_only_what_that_can_read(
     released, database_url, spawn, serve
 ):

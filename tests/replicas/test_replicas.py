@@ -6,7 +6,7 @@ from functools import partial
 import pytest
 
 from infra.live import redis_link
-from infra.live.wakeup_relay import CHANNEL
+from infra.relay.bulletins import CHANNEL
 from tests.support.api import Game
 from tests.support.play import at_once
 from tests.support.waiting import eventually
@@ -90,17 +90,6 @@ def test_without_redis_each_replica_shows_and_streams_what_the_other_did(replica
             }
         game.play("resign")
         assert [event["version"] for event in events] == [*range(1, game.version + 1)]
-
-
-def test_redis_alone_wakes_a_subscriber_on_the_other_replica(linked, monkeypatch):
-    monkeypatch.setattr("infra.live.wakeups.POLL_SECONDS", 3600)
-    monkeypatch.setattr(redis_link, "DEADLINE_SECONDS", 30)
-    one, two = linked()
-    game = start_game(one)
-    with two.anonymous().subscription(EVENTS, id=game.id, after=0) as events:
-        seen = versions_up_to(events, game.version)
-        game.play("resign")
-        assert seen + [event["version"] for event in events] == [*range(1, game.version + 1)]
 
 
 @pytest.mark.parametrize("fault", ["freeze", "stop"])

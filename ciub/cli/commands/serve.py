@@ -5,7 +5,7 @@ from typing import Any
 import click
 
 from ciub.cli.key_file import KEY_FILE_SETTING, read_key_file
-from ciub.cli.options import setting
+from ciub.cli.options import WholeNumber, setting
 from ciub.cli.public_url import read_public_url
 from ciub.cli.server_process import PORT, process_options, run_process
 from ciub.server import ApiServer
@@ -14,6 +14,14 @@ from ciub.settings import ExecutorName, Settings
 
 @click.command()
 @setting("CIUB_PORT", "--port", type=PORT, default=Settings.port, help="0 picks a free port.")
+@setting(
+    "CIUB_WORKERS",
+    "--workers",
+    type=WholeNumber(1, 256),
+    default=Settings.workers,
+    help="Serve from this many processes, such as one for each core. "
+    "More than one needs Linux, PostgreSQL and Redis.",
+)
 @setting(
     "CIUB_PUBLIC_URL",
     "--public-url",

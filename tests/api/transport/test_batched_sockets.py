@@ -1,3 +1,6 @@
+import json
+import time
+
 import pytest
 from uvicorn.protocols.websockets.websockets_sansio_impl import WebSocketsSansIOProtocol
 from websockets import ConnectionClosedOK
@@ -17,3 +20,27 @@ def test_a_server_can_stop_just_as_a_client_closes_its_socket(sqlite_url, serve)
         server.call(close_and_stop())
         with pytest.raises(ConnectionClosedOK):
             socket.receive()
+
+
+def test_messages_are_read_in_order_however_their_bytes_are_cut(shared_server):
+    def frames(id, fragments=1):
+        request = {"id": id, "type": "subscribe", "payload": {"query": "{ __typename }"}}
+        text = json.dumps(request).encode()
+        if fragments == 1:
+            return Frame(Opcode.TEXT, text).serialize(mask=True)
+        parts = Frame(Opcode.TEXT, text[:9], fin=False), Frame(Opcode.CONT, text[9:])
+        return b"".join(part.serialize(mask=True) for part in parts)
+
+    # The middle of a frame, under a mask of zeros, that looks like a whole message.
+    hidden = frames("hidden")
+    pong = bytes([0x8A, 0x80 | len(hidden), 0, 0, 0, 0])
+    two, three = frames("2"), frames("3", fragments=2)
+    pieces = [frames("1"), two[:1], two[1:6], two[6:] + three[:15], three[15:], pong, hidden]
+
+    with shared_server.anonymous().socket() as socket:
+        for piece in [*pieces, frames("4")]:
+            socket.raw.socket.sendall(piece)
+            time.sleep(0.02)  # so that each is likely to be read alone
+        answered = [socket.receive() for _ in range(8)]
+
+    assert [each["id"] for each in answered if each["type"] == "next"] == ["1", "2", "3", "4"]

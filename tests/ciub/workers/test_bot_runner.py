@@ -1,9 +1,11 @@
+from collections import defaultdict
+
 import psutil
 
-from ciub.workers import bot_runner
+from ciub.workers.bot_runner import BotRunner
 from tests.support.api import Game
 from tests.support.play import against_bots, await_status
-from tests.support.waiting import eventually
+from tests.support.waiting import eventually, is_alive
 
 
 def left_to_the_bots(host, *levels):
@@ -16,30 +18,9 @@ def version(caller, match_id):
     return caller.match(match_id, "version")["version"]
 
 
-def is_alive(process):
-    try:
-        return process.status() != psutil.STATUS_ZOMBIE
-    except psutil.NoSuchProcess:
-        return False
-
-
 def worker_processes_of(server):
     children = psutil.Process(server.process.pid).children()
     return [child for child in children if "--multiprocessing-fork" in child.cmdline()]
-
-
-def test_two_replicas_play_a_match_to_its_end(sqlite_url, serve):
-    server, _ = serve(sqlite_url), serve(sqlite_url)
-    ada = server.register("Ada")
-    match_id = left_to_the_bots(ada, "MEDIUM", "STRONG")
-    await_status(ada, match_id, "FINISHED")
-    match = ada.match(match_id, "rated finishReason players { isBot } verification { valid }")
-    assert match == {
-        "rated": False,
-        "finishReason": "LAST_ROUND_PLAYED",
-        "players": [{"isBot": False}, {"isBot": True}, {"isBot": True}],
-        "verification": {"valid": True},
-    }
 
 
 def test_a_bot_answers_a_person_at_a_replica_that_does_no_work(postgres_url, serve):
@@ -55,13 +36,33 @@ def test_a_bot_answers_a_person_at_a_replica_that_does_no_work(postgres_url, ser
     assert ada.match(match_id, "status") == {"status": "PLAYING"}
 
 
-def test_a_resignation_during_its_thinking_does_not_make_a_bot_pause(sqlite_server, monkeypatch):
-    monkeypatch.setattr(bot_runner, "STAND_BY_SECONDS", 3600)
-    ada = sqlite_server.register("Ada")
-    for _ in range(3):  # the first player is drawn by lot
-        match_id = left_to_the_bots(ada, "EASY", "EASY")
-        wanted = version(ada, match_id) + 10
-        eventually(lambda: version(ada, match_id) > wanted)  # noqa: B023
+def test_one_worker_thinks_for_a_match_and_the_other_takes_over(sqlite_url, serve, monkeypatch):
+    thinkers, move = defaultdict(set), BotRunner._move
+
+    def noting(runner, match):
+        thinkers[match.id].add(runner._services.roster.me)
+        return move(runner, match)
+
+    monkeypatch.setattr(BotRunner, "_move", noting)
+    servers = [serve(sqlite_url), serve(sqlite_url)]
+    eventually(lambda: all(len(each.services.roster.workers) == 2 for each in servers))
+    match_id = left_to_the_bots(ada := servers[0].register("Ada"), "MEDIUM", "STRONG")
+    eventually(lambda: version(ada, match_id) > 30)
+    staying, leaving = sorted(servers, key=lambda each: each.services.roster.is_mine(match_id))
+    assert thinkers[match_id] == {leaving.services.roster.me}
+
+    leaving.close()
+
+    await_status(ada.at(staying), match_id, "FINISHED")
+    match = ada.at(staying).match(
+        match_id, "rated finishReason players { isBot } verification { valid }"
+    )
+    assert match == {
+        "rated": False,
+        "finishReason": "LAST_ROUND_PLAYED",
+        "players": [{"isBot": False}, {"isBot": True}, {"isBot": True}],
+        "verification": {"valid": True},
+    }
 
 
 def test_worker_processes_start_late_die_with_the_server_and_bots_carry_on(sqlite_url, spawn):

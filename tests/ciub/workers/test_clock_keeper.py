@@ -9,6 +9,7 @@ import pytest
 
 from ciub.settings import Settings
 from ciub.wiring import running
+from ciub.workers.clock_keeper import ClockKeeper
 from domain.match import options, uptime
 from infra.store import open_store
 from tests.support.api import Game
@@ -46,10 +47,14 @@ def assert_got_a_fresh_clock(server, game, seconds, back_at):
     assert restart.event.deadline >= back_at + timedelta(seconds=seconds)
 
 
-def test_two_replicas_record_each_timeout_once(database_url, serve):
-    server, _ = serve(database_url), serve(database_url)
+def test_one_of_two_replicas_keeps_a_matchs_clock(database_url, serve, monkeypatch):
+    keepers, look_at = set(), ClockKeeper._look_at
+    monkeypatch.setattr(ClockKeeper, "_look_at", lambda *it: keepers.add(it[0]) or look_at(*it))
+    server, other = serve(database_url), serve(database_url)
+    eventually(lambda: len(server.services.roster.workers & other.services.roster.workers) == 2)
     game = start(server, 1, players=3)
     await_status(game.mover, game.id, "FINISHED")
+    assert len(keepers) == 1
     due, timeouts = None, 0
     for entry in server.services.store.log.read(game.id):
         due = getattr(entry.event, "deadline", due)
@@ -104,6 +109,16 @@ def test_a_replica_that_has_left_is_no_downtime_while_another_is_up(sqlite_url, 
     game = start(staying, 2)
     await_status(staying.anonymous(), game.id, "FINISHED")
     assert "ClockRestarted" not in event_types(staying.anonymous(), game.id)
+
+
+def test_a_clock_runs_out_after_its_keeper_has_gone(sqlite_url, serve):
+    front, *workers = serve(sqlite_url, work=False), serve(sqlite_url), serve(sqlite_url)
+    eventually(lambda: all(len(each.services.roster.workers) == 2 for each in workers))
+    game = start(front, 2)
+
+    next(each for each in workers if each.services.roster.is_mine(game.id)).close()
+
+    await_status(game.mover, game.id, "FINISHED")
 
 
 def test_a_worker_alone_times_nobody_out(sqlite_url, serve):
