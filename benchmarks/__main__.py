@@ -7,7 +7,18 @@ from contextlib import ExitStack
 
 import click
 
-from benchmarks import crowds, growth, peer, proofs, release, rules, shortcuts, webhooks
+from benchmarks import (
+    crowds,
+    growth,
+    memory,
+    peer,
+    proofs,
+    release,
+    replicas,
+    rules,
+    shortcuts,
+    webhooks,
+)
 from benchmarks.fairness.section import fairness
 from benchmarks.harness import Bench
 
@@ -15,6 +26,7 @@ QUICK = {
     "peer": peer.side_by_side,
     "latency": peer.latency,
     "concurrency": peer.concurrency,
+    "replicas": replicas.added_replicas,
     "spectators": crowds.spectators,
     "match-length": growth.within_a_match,
     "rules": rules.rules_only,
@@ -26,7 +38,9 @@ SLOW = {
     "proofs": proofs.with_the_tree,
     "release": release.beside_the_release,
     "store-size": growth.with_the_store,
-    "memory": crowds.memory,
+    "workers": replicas.added_workers,
+    "footprint": memory.footprint,
+    "memory": memory.soak,
 }
 SECTIONS = QUICK | SLOW
 

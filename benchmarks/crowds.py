@@ -1,4 +1,4 @@
-"""What spectators and idle subscribers cost."""
+"""What spectators cost."""
 
 import asyncio
 import json
@@ -19,7 +19,6 @@ from tests.support.api import Game
 from tests.support.servers import ThreadServer
 
 SPECTATORS = 1_000
-IDLE, LIVE, MINUTES = 5_000, 500, 20
 
 
 def spectators(bench: Bench) -> None:
@@ -71,24 +70,3 @@ def _cost_of_one_board() -> tuple[float, float]:
         samples = [game.play_randomly(20) and server.call(time_both()) for _ in range(15)]
     ordinary, planned = zip(*samples, strict=True)
     return statistics.median(ordinary), statistics.median(planned)
-
-
-def memory(bench: Bench) -> None:
-    megabytes: list[float] = []
-    with bench.ciub_on_sqlite() as target:
-
-        def sample() -> None:
-            for _ in range(MINUTES * 6):
-                time.sleep(10)
-                megabytes.append(target.processes[0].memory_info().rss / 1e6)
-
-        run = bench.load(target, sample, matches=LIVE, idle=IDLE, warmup=60, seconds=MINUTES * 60)
-    by_minute = [statistics.mean(megabytes[at : at + 6]) for at in range(0, len(megabytes), 6)]
-    report("  MB, minute by minute", " ".join(f"{value:.0f}" for value in by_minute))
-    report("  meanwhile", f"{run.raw['moves']:,} moves, {run.moves_per_second:,.0f} a second")
-    measure = f"peak MB with {IDLE:,} idle subscriptions beside {LIVE} live matches"
-    report(measure, f"{max(megabytes):.0f}", "under 600", max(megabytes) < 600)
-    for first, last in ((1, 10), (11, 20)):
-        growth = by_minute[last - 1] / by_minute[first - 1]
-        measure = f"memory in minute {last} over minute {first}"
-        report(measure, f"{growth:.3f}", "at most 1.02", growth <= 1.02)

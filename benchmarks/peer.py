@@ -48,9 +48,9 @@ def side_by_side(bench: Bench) -> None:
         },
     )
     faster(runs, "SQLite", "peer on files", at_least=2.5)
-    faster(runs, "PostgreSQL", "peer on PostgreSQL", at_least=4)
+    faster(runs, "PostgreSQL", "peer on PostgreSQL", at_least=8)
     faster(runs, "PostgreSQL, whole board", "peer on PostgreSQL", at_least=1.5)
-    faster(runs, "SQLite", "peer in memory")
+    faster(runs, "SQLite", "peer in memory", at_least=1)
     faster(runs, "SQLite", "bare echo")
 
 
@@ -71,8 +71,4 @@ def concurrency(bench: Bench) -> None:
         f"SQLite, {count} at once": (bench.ciub_on_sqlite, {"matches": count})
         for count in (1, 64, 256)
     }
-    replicas: dict[str, Scenario] = {
-        "one replica": (bench.ciub_on_postgres, {}),
-        "two replicas": (partial(bench.ciub_on_postgres, replicas=2), {}),
-    }
-    faster(alternate(bench, tables | replicas), "two replicas", "one replica")
+    alternate(bench, tables)

@@ -9,6 +9,8 @@ from api.execution.documents import Documents, Operation
 from api.execution.operation_plans import OperationPlans
 from api.execution.planner import NotPlain
 from api.execution.sharing import Answer, SharedAnswers
+from api.transport.outlet import Outlet
+from api.transport.websocket import _Socket
 from ciub.cli import main
 
 _known = Documents.known
@@ -33,6 +35,8 @@ PATCHES = {
     "documents": (Documents, "known", _check_again),
     "plans": (OperationPlans, "complete", _decline),
     "direct mutations": (DirectMutation, "of", lambda *_: None),
+    "stand-ins": (Outlet, "offer", lambda *_: False),
+    "taking at once": (_Socket, "_take_at_once", lambda *_: False),
     "sharing": (SharedAnswers, "answer", _execute_again),
 }
 

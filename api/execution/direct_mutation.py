@@ -8,7 +8,6 @@ from graphql import (
     FieldNode,
     GraphQLField,
     GraphQLInputObjectType,
-    GraphQLInt,
     OperationDefinitionNode,
     Undefined,
     VariableNode,
@@ -22,7 +21,7 @@ from graphql import (
 
 from api.common.context import Context
 from api.execution.operation_plans import OperationPlans
-from api.execution.planner import AS_THEY_ARE, INT_RANGE, context_only
+from api.execution.planner import context_only
 from api.library_internals import ShortcutExecutor, bare_resolver, python_class, python_names
 
 # Takes graphql-core's `middleware`. It is slow, and refuses bad variables.
@@ -47,9 +46,6 @@ class DirectMutation:
         self._resolve = resolve
         self._input_class = python_class(input_type)
         self._attributes = python_names(input_type)
-        fields, kinds = input_type.fields.items(), {**AS_THEY_ARE, GraphQLInt: int}
-        self._kinds = {name: kinds.get(get_nullable_type(each.type)) for name, each in fields}
-        self._needed = {name for name, each in fields if is_non_null_type(each.type)}
         self._only_variable = None
         if len(operation.variable_definitions or ()) == 1:
             for argument in node.arguments or ():
@@ -90,23 +86,12 @@ class DirectMutation:
 
     def _whole_input(self, variables: dict[str, Any]) -> Any:
         """The coerced input, or Undefined unless it is valid and the operation's only variable."""
-        if self._only_variable is None or (given := variables.get(self._only_variable)) is None:
+        if self._only_variable is None or variables.get(self._only_variable) is None:
             return Undefined
-        if self._needs_no_coercion(given):
-            return given
-        return coerce_input_value(given, self._field.args["input"].type)
-
-    def _needs_no_coercion(self, given: Any) -> bool:
-        if type(given) is not dict or not self._needed <= given.keys():
-            return False
-        for name, value in given.items():
-            kind = type(value)
-            if kind is not self._kinds.get(name) or (kind is int and value not in INT_RANGE):
-                return False
-        return True
+        return coerce_input_value(variables[self._only_variable], self._field.args["input"].type)
 
     def _input(self, given: Mapping[str, Any]) -> Any:
-        """The values are coerced, so only their names are left to change."""
+        """graphql-core has coerced the values, so only their names are left to change."""
         return self._input_class(**{self._attributes[name]: each for name, each in given.items()})
 
 

@@ -35,8 +35,8 @@ Otherwise: TypeAlias = Callable[[Any], Any]
 # JSON, and the plan for any other. A plain tuple, since only those are unpacked quickly.
 _Step: TypeAlias = tuple[str, Callable[..., Any], bool, type | None, Plan]
 
-AS_THEY_ARE: Final[dict[object, type]] = {GraphQLString: str, GraphQLID: str, GraphQLBoolean: bool}
-INT_RANGE: Final = range(-(2**31), 2**31)
+_AS_THEY_ARE: Final[dict[object, type]] = {GraphQLString: str, GraphQLID: str, GraphQLBoolean: bool}
+_INT_RANGE: Final = range(-(2**31), 2**31)
 
 
 class NotPlain(Exception):
@@ -113,7 +113,7 @@ class Planner:
         resolver = bare_resolver(field)
         if node.arguments or resolver is None or resolver.is_async:
             raise NeverPlain
-        as_it_is = AS_THEY_ARE.get(get_nullable_type(field.type))
+        as_it_is = _AS_THEY_ARE.get(get_nullable_type(field.type))
         return key, resolver.function, resolver.takes_info, as_it_is, self.plan(field.type, fields)
 
 
@@ -139,10 +139,10 @@ def _enum(type_: Any, otherwise: Otherwise) -> Plan:
 
 
 def _scalar(type_: GraphQLScalarType, otherwise: Otherwise) -> Plan:
-    if as_it_is := AS_THEY_ARE.get(type_):
+    if as_it_is := _AS_THEY_ARE.get(type_):
         return lambda value, info: value if type(value) is as_it_is else otherwise(value)
     if type_ is GraphQLInt:
-        return lambda n, info: n if type(n) is int and n in INT_RANGE else otherwise(n)
+        return lambda n, info: n if type(n) is int and n in _INT_RANGE else otherwise(n)
 
     def complete(value: Any, info: Info) -> Any:
         if value is not None:

@@ -42,7 +42,7 @@ class Move:
     colors: list[Color] = field(description="The two colours to take in a trade.")
 
 
-@lru_cache(maxsize=16_384)
+@lru_cache(maxsize=2048)  # the common ones; the rest would take hours to fill a larger cache
 def move_of(move: moves.Move) -> Move:
     notation = str(move)
     dice = [move.die] if hasattr(move, "die") else list(getattr(move, "dice", ()))

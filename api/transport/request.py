@@ -50,10 +50,7 @@ def read_request(text: bytes) -> GraphQLRequest:
         raise RequestError(ErrorCode.BAD_REQUEST, message) from None
     except RecursionError:
         raise RequestError(ErrorCode.TOO_DEEP, _TOO_DEEP) from None
-    is_surely_small = (
-        len(text) < MAX_VALUES and text.count(b"{") + text.count(b"[") < MAX_JSON_DEPTH
-    )
-    if request.variables and not is_surely_small:
+    if request.variables:
         _check_size(request.variables)
     return request
 

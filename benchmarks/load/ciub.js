@@ -3,8 +3,10 @@
 //   matches     how many at once; a finished one is replaced
 //   wholeBoard  players subscribe to the whole board instead of to events
 //   spectators  sockets that follow the first table's whole board; each move waits for them
+//   silent      sockets that do nothing
 //   idle        sockets that subscribe to a lobby where nothing happens
 //   hooks       every player has a webhook for their own matches; those of seat 1 hang
+//   moves       the mover resigns after this many, on average
 //   pause       milliseconds between a table's moves
 const { randomUUID } = require('node:crypto');
 const { readFileSync } = require('node:fs');
@@ -63,9 +65,11 @@ async function playMatch(players, spectators) {
     ...spectators.map((spectator) => new Watcher(spectator, matchId, match.version, true)),
   ];
   const durations = [];
+  const resignAt = Math.floor(2 * options.moves * Math.random());
   while (match.board.activeSeat !== null) {
     const { activeSeat, legalMoves } = match.board;
-    const move = legalMoves[Math.floor(Math.random() * legalMoves.length)].notation;
+    const { notation } = legalMoves[Math.floor(Math.random() * legalMoves.length)];
+    const move = durations.length === resignAt ? 'resign' : notation;
     const input = { matchId, move, expectedVersion: match.version, requestId: randomUUID() };
     const sentAt = performance.now();
     ({ match } = await players[activeSeat].mutate(PLAY, input));
@@ -94,6 +98,7 @@ async function main() {
   const { urls } = options;
   const lobby = await Socket.open(urls[0]);
   const spectators = await openSockets(options.spectators ?? 0);
+  await openSockets(options.silent ?? 0);
   const quiet = await openLobby(await newPlayer(urls[0], lobby));
   for (const socket of await openSockets(options.idle ?? 0)) new Watcher(socket, quiet, 2, false);
   const tables = [];

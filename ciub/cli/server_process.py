@@ -1,7 +1,6 @@
 """What `ciub serve` and `ciub work` share: their flags, logging, the event loop and signals."""
 
 import asyncio
-import gc
 import logging
 import os
 import signal
@@ -15,6 +14,7 @@ from redis.asyncio.connection import parse_url
 
 from api.limits.limits import Limits
 from api.transport.open_files import raise_open_file_limit
+from ciub.cli.memory import share_one_heap, tune_garbage_collector
 from ciub.cli.options import F, WholeNumber, database_option, redis_option, setting
 from ciub.server import Server, run_server
 from ciub.settings import Settings
@@ -81,6 +81,7 @@ def run_process(kind: type[Server], log_level: str, log_format: str, **chosen: A
     logging_setup.configure_logging(log_level, log_format)
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))  # until the server takes it over
     raise_open_file_limit()
+    share_one_heap()
     sys.setswitchinterval(SWITCH_SECONDS)
     child = fork_servers(settings) if settings.workers > 1 else None
     if child:
@@ -88,7 +89,7 @@ def run_process(kind: type[Server], log_level: str, log_format: str, **chosen: A
         logging_setup.mark_every_line(worker=child.number)
 
     def on_ready(server: Server, url: str | None) -> None:
-        _tune_garbage_collector()
+        tune_garbage_collector()
         stores = {"database": str(server.services.store.database)}
         if settings.redis_url:
             stores["redis"] = _redis_address(settings.redis_url.strip())
@@ -109,14 +110,3 @@ def _redis_address(url: str) -> str:
     if scheme == "unix":
         return f"unix://{parts.get('path', '')}?db={parts['db']}"
     return f"{scheme}://{f'[{host}]' if ':' in host else host}:{parts['port']}/{parts['db']}"
-
-
-def _tune_garbage_collector() -> None:
-    """Makes garbage collection rarer, and exempts from it everything that exists by now.
-
-    The schema and the libraries live for ever, and looking through them again delays moves.
-    """
-    gc.collect()
-    gc.freeze()
-    # Closed sockets leave cycles. A full collection takes them, after 700,000 more objects.
-    gc.set_threshold(10_000, 5, 10)

@@ -30,7 +30,7 @@ _EXAMPLES: Final = {
 }
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=1024)
 def parse_move(text: str) -> moves.Move:
     """The move that the text spells. Raises `Refused` if it spells none."""
     if len(text) > MAX_MOVE_LENGTH:

@@ -11,7 +11,7 @@ from infra.scheduling.bills import Bill, RightOfWay, Share
 from tests.support.api import Game
 
 PLAIN = "version move ... on DiceRolled { dice { code face } }"
-AWAITING = "version actor { name rank }"
+AWAITING = "version actor { name statistics { __typename } }"
 
 
 def events_of(selection):
