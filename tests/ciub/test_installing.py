@@ -1,6 +1,8 @@
 """The program as a user installs it: with only its declared dependencies, outside the checkout."""
 
 import os
+import re
+import shutil
 import subprocess
 import sys
 import zipfile
@@ -10,7 +12,7 @@ import pytest
 
 from tests.support.api import Caller, Game
 from tests.support.servers import ROOT
-from tests.support.services import free_port
+from tests.support.services import free_port, require
 from tests.support.waiting import eventually
 
 
@@ -37,8 +39,12 @@ def test_ciub_serves_when_installed_as_in_the_image_and_from_git(tmp_path):
     ]
     from_git = [[*uv, f"git+{ROOT.as_uri()}"]]
 
-    for number, installs in enumerate([as_in_the_image, from_git]):
-        run(sys.executable, "-m", "venv", "--clear", "--without-pip", programs.parent)
+    [version] = set(re.findall(r"FROM python:([\d.]+)", (ROOT / "Dockerfile").read_text()))
+    images_python = require(shutil.which(f"python{version}"), f"Python {version}")
+    ways = (images_python, as_in_the_image), (sys.executable, from_git)
+
+    for number, (python, installs) in enumerate(ways):
+        run(python, "-m", "venv", "--clear", "--without-pip", programs.parent)
         for install in installs:
             run(*install)
         run(*pip, "check")

@@ -40,7 +40,7 @@ def test_workers_share_a_port_are_replaced_and_stop_together(postgres_url, redis
 
     killed, other = supervisor.children()
     killed.kill()
-    eventually(lambda: not is_alive(killed))
+    eventually(lambda: not killed.is_running())
     assert server.get("/readyz").is_success
     eventually(lambda: sorted(by_worker(server, "ciub_moves_total").values())[0] == 0)
     workers = supervisor.children()

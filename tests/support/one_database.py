@@ -1,10 +1,10 @@
-"""Running each test of the API and the command line on one of the two databases, for time."""
+"""Running each test of the API, the command line and failures on one of the two databases, for time."""
 
 import zlib
 
 from tests.support.services import postgres_programs
 
-FOLDERS = ("tests/api/", "tests/ciub/")
+FOLDERS = ("tests/api/", "tests/ciub/", "tests/resilience/")
 
 
 def spare_twins(items):
