@@ -1,4 +1,4 @@
-"""Running each test of the API, the command line and failures on one of the two databases, for time."""
+"""Running each test in some folders on only one of the two databases, for time."""
 
 import zlib
 
