@@ -100,10 +100,12 @@ class _Supervisor:
                     os.kill(process, stop)
             case signal.SIGCHLD:
                 self._reap()
-            case signal.SIGUSR1 | None if not self._is_stopping and (found or self._has_started):
+                return set()  # its replacement waits for a quiet second
+            case signal.SIGUSR1:
                 self._has_started = True
-                return {*range(1, self._settings.workers + 1)} - {*self._running.values()}
-        return set()
+        if self._is_stopping or not self._has_started:
+            return set()
+        return {*range(1, self._settings.workers + 1)} - {*self._running.values()}
 
     def _reap(self) -> None:
         """Collects all that have ended. As a container's first process, it inherits others too."""

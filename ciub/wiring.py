@@ -171,7 +171,7 @@ def _jobs_of_a_worker(services: Services, lane: HeavyLane) -> list[_Job]:
 
 
 def _team() -> str:
-    """A name that only workers have in common which can do each other's work."""
+    """This release's name on the roster. Workers with the same one can do each other's work."""
     projections = [f"{each.name}:{each.version}" for each in PROJECTIONS]
     abilities = " ".join(sorted([*readable_formats(), *projections]))
     return f"{version('ciub')} {hashlib.sha256(abilities.encode()).hexdigest()[:12]}"

@@ -8,7 +8,6 @@ from typing import Any, NamedTuple, cast
 from weakref import WeakKeyDictionary
 
 from graphql import (
-    ExecutionResult,
     FieldNode,
     GraphQLSchema,
     create_source_event_stream,
@@ -47,7 +46,7 @@ class FastEngine:
             result = await analysis.direct_mutation.execute(variables, context, executor)
         else:
             result = executor().execute_operation()
-        if not isinstance(result, ExecutionResult):
+        if isawaitable(result):
             result = await result
         return encode_answer(result.data, result.errors)
 

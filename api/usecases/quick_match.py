@@ -19,7 +19,7 @@ from domain.match.request import check_request_id
 from domain.reasons import Reason, RefusalCode
 from domain.refusals import Refused
 from infra.matches.command_path import CommandResult
-from infra.scheduling.bills import OutOfTurn
+from infra.scheduling.bills import out_of_turn
 from projections.active_matches import ActiveMatches
 
 MAX_MOVES_TO_OLDER_TABLES: Final = 10
@@ -36,7 +36,7 @@ async def quick_match(
     search = _Search(services, caller.id, options, entropy, request_id)
     # The second lock avoids races within this process. Each address has one place in its line.
     async with services.locks[Options, caller.address], services.locks[options]:
-        with OutOfTurn():
+        with out_of_turn():
             return await search.run()
 
 

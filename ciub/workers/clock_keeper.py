@@ -75,6 +75,7 @@ class ClockKeeper:
         workers, is_after_outage = roster.workers, uptime.outages[-1:] != self._last_outage
         if is_after_outage:  # then every match that began before its end is due
             self._due, self._position = {}, 0
+        # By identity, since a worker may have gone and come back between two ticks.
         after = self._position if workers is self._workers else 0
         if after == 0:
             self._due = {id: at for id, at in self._due.items() if roster.is_mine(id)}

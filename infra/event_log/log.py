@@ -277,21 +277,22 @@ class EventLog:
 
     def bookmark(self, connection: Connection, up_to: int | None = None) -> Bookmark | None:
         """The last event, or the last up to a position. None if there is none."""
-        query = self._last_row if up_to is None else self._last_row_up_to
-        found = connection.execute(query, {"position": up_to}).first()
-        return Bookmark.of(found[0], _row(*found[1:])) if found else None
+        last = self._last(connection, up_to)
+        return Bookmark.of(*last) if last else None
 
     def holds(self, bookmark: Bookmark) -> bool:
         """Whether the event still stands at its position, if only as a damaged row."""
         with self._database.reading() as connection:
-            found = connection.execute(
-                self._last_row_up_to, {"position": bookmark.position}
-            ).first()
-        if not (
-            found and found[0] == bookmark.position and (row := _row(*found[1:])).is_at(bookmark)
-        ):
-            return False
-        return row.has_hash(bookmark.hash) or self.is_damaged(row.match_id)
+            last = self._last(connection, bookmark.position)
+        match last:
+            case (bookmark.position, row) if row.is_at(bookmark):
+                return row.has_hash(bookmark.hash) or self.is_damaged(row.match_id)
+        return False
+
+    def _last(self, connection: Connection, up_to: int | None) -> tuple[int, EventRow] | None:
+        query = self._last_row if up_to is None else self._last_row_up_to
+        found = connection.execute(query, {"position": up_to}).first()
+        return (found[0], _row(*found[1:])) if found else None
 
     def lacking(self, heads: Sequence[Head]) -> list[MatchId]:
         """The matches that do not have these events, and are not merely damaged."""

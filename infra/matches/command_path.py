@@ -26,7 +26,7 @@ from infra.live.formats import formats_of, require_readable
 from infra.matches.match_cache import MatchCache
 from infra.matches.match_secrets import MatchSecrets
 from infra.matches.match_stream import MatchStream
-from infra.scheduling.bills import OutOfTurn, current_client
+from infra.scheduling.bills import current_client, out_of_turn
 from infra.store import Store
 from infra.telemetry import metrics
 
@@ -106,7 +106,7 @@ class CommandPath:
             if is_current := stream.match is None:
                 await stream.catch_up()
             async with self._place_in_line(stream, actor), stream.command_lock:
-                with OutOfTurn():
+                with out_of_turn():
                     call = _Call(command, actor, request_id, expected_version)
                     return await self._commit(stream, call, is_current=is_current)
         except Refused as refusal:

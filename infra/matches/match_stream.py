@@ -115,7 +115,7 @@ class MatchStream:
         for entry in entries:
             self._requests.add(entry)
         # In a client's own step, a stand-in could be paused halfway.
-        if after_them.has_ended or self._hinted_version > self.version or is_sliced():
+        if after_them.has_ended or self.is_behind or is_sliced():
             self._waiters.wake()
         else:
             self._waiters.wake_or_stand_in()
@@ -163,9 +163,8 @@ class MatchStream:
 
     async def entries(self, after: int, limit: int) -> Sequence[Entry]:
         """Up to `limit` entries above the version `after`, from memory or else from the log."""
-        skipped = after - (self.version - len(self._recent))
-        if 0 <= skipped < len(self._recent):
-            return list(islice(self._recent, skipped, skipped + limit))
+        if recent := self._recent_above(after):
+            return recent[:limit]
         database, log = self._source.store
         entries = await database.in_reader(partial(log.read, self.id, after, limit))
         if not entries and limit and after < self.version:
@@ -195,11 +194,7 @@ class MatchStream:
 
         def stand_in() -> bool:
             nonlocal after
-            recent = self._recent
-            skipped = after - self.version + len(recent)
-            if not (
-                offer and 0 <= skipped < len(recent) and offer([*islice(recent, skipped, None)])
-            ):
+            if not (offer and (new := self._recent_above(after)) and offer(new)):
                 return False
             after = self.version
             return True
@@ -216,6 +211,11 @@ class MatchStream:
             if seen < self.version and self.match:
                 seen = self.version
                 yield self.match
+
+    def _recent_above(self, version: int) -> list[Entry]:
+        """The entries above a version if memory holds them all, or else none."""
+        skipped = version - (self.version - len(self._recent))
+        return list(islice(self._recent, skipped, None)) if skipped >= 0 else []
 
     async def _page(self, after: int, size: int) -> Sequence[Entry]:
         page = await self.entries(after, size)

@@ -1,7 +1,8 @@
 """Who pays for the work that is being done."""
 
 import asyncio
-from collections.abc import Awaitable, Callable, Coroutine
+from collections.abc import Awaitable, Callable, Coroutine, Iterator
+from contextlib import contextmanager
 from contextvars import ContextVar, copy_context
 from time import perf_counter
 from typing import Any, Final, TypeVar
@@ -125,20 +126,18 @@ def current_client() -> str | None:
     return bill.share.client if bill and not bill.is_out_of_turn else None
 
 
-class OutOfTurn:
+@contextmanager
+def out_of_turn() -> Iterator[None]:
     """For a command that holds a lock which other clients need: it waits in nobody's queue."""
-
-    __slots__ = ("_bill",)
-
-    def __enter__(self) -> None:
-        bill = BILL.get()
-        self._bill = bill if bill and not bill.is_out_of_turn else None
-        if self._bill:
-            self._bill.is_out_of_turn = True
-
-    def __exit__(self, *_: object) -> None:
-        if self._bill:
-            self._bill.is_out_of_turn = False
+    bill = BILL.get()
+    if bill is None or bill.is_out_of_turn:
+        yield
+        return
+    bill.is_out_of_turn = True
+    try:
+        yield
+    finally:
+        bill.is_out_of_turn = False
 
 
 def current_payer() -> Bill | None:
