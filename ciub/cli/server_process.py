@@ -79,7 +79,8 @@ def run_process(kind: type[Server], log_level: str, log_format: str, **chosen: A
     """Runs a server of this kind until it is stopped. `chosen` holds fields of `Settings`."""
     settings = Settings(**chosen, limits=Limits.from_environment(os.environ))
     logging_setup.configure_logging(log_level, log_format)
-    signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))  # until the server takes it over
+    # Until the server takes it over. `SystemExit` would be lost if it struck in a `__del__`.
+    signal.signal(signal.SIGTERM, lambda *_: os._exit(0))
     raise_open_file_limit()
     share_one_heap()
     sys.setswitchinterval(SWITCH_SECONDS)

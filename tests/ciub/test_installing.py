@@ -17,7 +17,8 @@ from tests.support.waiting import eventually
 
 
 def run(*command):
-    subprocess.run(command, check=True, capture_output=True)
+    result = subprocess.run(command, capture_output=True, text=True)
+    assert result.returncode == 0, result.stderr
 
 
 @pytest.mark.timeout(600)
@@ -25,19 +26,17 @@ def test_ciub_serves_when_installed_as_in_the_image_and_from_git(tmp_path):
     if not os.environ.get("CIUB_TEST_INSTALL"):
         pytest.skip("it lets pip download, so it runs only with CIUB_TEST_INSTALL=1")
     programs = tmp_path / "environment" / "bin"
-    pip = [sys.executable, "-m", "pip", "--python", programs.parent]
     run(sys.executable, "-m", "pip", "wheel", "--no-deps", "--wheel-dir", tmp_path, ROOT)
     (wheel,) = tmp_path.glob("*.whl")
     assert "ciub/py.typed" in zipfile.ZipFile(wheel).namelist()
     elsewhere = {name: value for name, value in os.environ.items() if name != "PYTHONPATH"}
 
     # uv puts the same files in place as pip, in a tenth of the time.
-    uv = [sys.executable, "-m", "uv", "pip", "install", "--python", programs.parent]
-    as_in_the_image = [
-        [*uv, "--require-hashes", "-r", ROOT / "requirements.lock"],
-        [*pip, "install", "--no-compile", "--no-deps", wheel],
-    ]
-    from_git = [[*uv, f"git+{ROOT.as_uri()}"]]
+    def pip(*arguments):
+        run(sys.executable, "-m", "uv", "pip", *arguments, "--python", programs.parent)
+
+    as_in_the_image = [["--require-hashes", "-r", ROOT / "requirements.lock"], ["--no-deps", wheel]]
+    from_git = [[f"git+{ROOT.as_uri()}"]]
 
     [version] = set(re.findall(r"FROM python:([\d.]+)", (ROOT / "Dockerfile").read_text()))
     images_python = require(shutil.which(f"python{version}"), f"Python {version}")
@@ -46,8 +45,8 @@ def test_ciub_serves_when_installed_as_in_the_image_and_from_git(tmp_path):
     for number, (python, installs) in enumerate(ways):
         run(python, "-m", "venv", "--clear", "--without-pip", programs.parent)
         for install in installs:
-            run(*install)
-        run(*pip, "check")
+            pip("install", *install)
+        pip("check")
         port = free_port()
         url = f"http://127.0.0.1:{port}"
         command = [programs / "ciub", "serve", "--port", str(port)]
