@@ -1,8 +1,9 @@
 """The log on PostgreSQL."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from typing import Final
 
+import msgspec
 from eventsourcing.persistence import IntegrityError, OperationalError
 from eventsourcing.postgres import PostgresApplicationRecorder, PostgresDatastore
 from eventsourcing.utils import retry
@@ -11,6 +12,7 @@ from domain.match.ids import MatchId
 from infra.database.database import Database
 from infra.event_log.events_table import TABLE, Joined, joining
 from infra.event_log.postgres_pool import LogPool
+from infra.event_log.postgres_statement import PreparedStatement
 from infra.event_log.rows import EventRow, Head
 
 _SCHEMA: Final = f"""
@@ -18,12 +20,13 @@ _SCHEMA: Final = f"""
     WHERE oid = (SELECT relnamespace FROM pg_class WHERE oid = to_regclass('{TABLE}'))
 """
 
+# Heads and rows go as JSON, since the driver would convert an array's items one by one, in Python.
 # A subquery for each head, since a join could be planned as a scan while the table is small.
 _LACKING: Final = f"""
-    SELECT id FROM unnest(%b::text[], %b::bigint[], %b::text[]) AS head (id, version, hash)
+    SELECT head->>0 AS id FROM jsonb_array_elements({{heads}}::jsonb) AS head
     WHERE (
-        SELECT position(convert_to(hash, 'UTF8') IN state) > 0 FROM {TABLE}
-        WHERE originator_id = id AND originator_version = version
+        SELECT position(convert_to(head->>2, 'UTF8') IN state) > 0 FROM {TABLE}
+        WHERE originator_id = head->>0 AND originator_version = (head->1)::bigint
     ) IS NOT TRUE
 """
 
@@ -31,8 +34,9 @@ _LACKING: Final = f"""
 # over several round trips, which lets a busy replica, or a vacuum, hold up all the others.
 _APPEND: Final = f"""
     INSERT INTO {TABLE} (originator_id, originator_version, topic, state)
-    SELECT * FROM unnest(%b::text[], %b::bigint[], %b::text[], %b::bytea[])
-    WHERE NOT EXISTS ({_LACKING})
+    SELECT event->>0, (event->1)::bigint, event->>2, decode(event->>3, 'base64')
+    FROM jsonb_array_elements($1::jsonb) AS event
+    WHERE NOT EXISTS ({_LACKING.format(heads="$2")})
     AND (SELECT pg_advisory_xact_lock({int.from_bytes(b"ciub log")})) IS NOT NULL
 """
 
@@ -51,28 +55,26 @@ class PostgresRecorder(PostgresApplicationRecorder):
         datastore.schema = schema
         datastore.pool = LogPool(database.url)  # type: ignore[assignment]
         super().__init__(datastore, events_table_name=TABLE)
+        self._append = PreparedStatement("ciub_append", _APPEND)
 
     @retry(OperationalError, max_attempts=2)  # a pooled connection may be stale
     def append(self, rows: Sequence[EventRow], after: Sequence[Head]) -> bool:
         """False if a version is taken, or a predecessor is gone."""
-        arrays = [*_columns(rows, 4), *_columns(after, 3)]
+        parameters = [msgspec.json.encode(rows), msgspec.json.encode(after)]
         try:
             with self.datastore.get_connection() as connection:
-                return bool(connection.execute(_APPEND, arrays, prepare=True).rowcount)
+                return self._append.execute(connection, parameters) > 0
         except IntegrityError:
             return False
 
     @retry(OperationalError, max_attempts=2)
     def lacking(self, heads: Sequence[Head]) -> list[MatchId]:
+        query, parameter = _LACKING.format(heads="%s"), msgspec.json.encode(heads).decode()
         with self.datastore.get_connection() as connection:
-            return [row["id"] for row in connection.execute(_LACKING, _columns(heads, 3))]
+            return [row["id"] for row in connection.execute(query, [parameter])]
 
     @retry(OperationalError, max_attempts=2)
     def joined(self, match_id: MatchId) -> Joined:
         with self.datastore.get_connection() as connection:
             [row] = connection.execute(_JOINED, [match_id], binary=True)
         return Joined(**row)
-
-
-def _columns(rows: Iterable[Sequence[object]], width: int) -> list[list[object]]:
-    return [list(column) for column in zip(*rows, strict=True)] or [[]] * width
