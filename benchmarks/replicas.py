@@ -18,11 +18,13 @@ def added_replicas(bench: Bench) -> None:
     scenarios: dict[str, Scenario] = {
         "one replica": (bench.ciub_on_postgres, {}),
         "two replicas": (partial(bench.ciub_on_postgres, replicas=2), {}),
+        "two, no match split": (partial(bench.ciub_on_postgres, replicas=2), {"unsplit": True}),
         "one, and three idle": (partial(_beside_idle_ones, bench, 1), {}),
         "two, and three idle": (partial(_beside_idle_ones, bench, 2), {}),
     }
     runs = alternate(bench, scenarios)
     _dearer(runs, "two replicas", "one replica", at_most=1.5)
+    _dearer(runs, "two, no match split", "one replica")
     _dearer(runs, "one, and three idle", "one replica", at_most=1.2)
     _dearer(runs, "two, and three idle", "two replicas", at_most=1.2)
     faster(runs, "two replicas", "one replica")

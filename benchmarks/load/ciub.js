@@ -1,5 +1,6 @@
 // Closed-loop load on ciub: two-player matches of random legal moves, over WebSockets.
 //   urls        replicas; a match's two players sit at different ones
+//   unsplit     they sit at the same one instead
 //   matches     how many at once; a finished one is replaced
 //   wholeBoard  players subscribe to the whole board instead of to events
 //   spectators  sockets that follow the first table's whole board; each move waits for them
@@ -103,7 +104,8 @@ async function main() {
   for (const socket of await openSockets(options.idle ?? 0)) new Watcher(socket, quiet, 2, false);
   const tables = [];
   for (let table = 0; table < options.matches; table++) {
-    tables.push(await Promise.all(times(2, (seat) => newPlayer(urls[(table + seat) % urls.length], lobby))));
+    const replica = (seat) => urls[(table + (options.unsplit ? 0 : seat)) % urls.length];
+    tables.push(await Promise.all(times(2, (seat) => newPlayer(replica(seat), lobby))));
   }
   if (options.hooks) {
     const receiver = await startReceiver();
