@@ -31,6 +31,7 @@ _LIBPQ_DEFAULTS: Final = {
 def sqlite_engine(url: URL) -> Engine:
     # Without an isolation level, the driver leaves BEGIN to `Database`.
     arguments = {"timeout": WAIT_SECONDS, "isolation_level": None}
+    arguments["cached_statements"] = 32  # each length of a list makes another, and a large one
     engine = create_engine(url, connect_args=arguments, pool_size=POOLED, hide_parameters=True)
     event.listen(engine, "connect", lambda connection, _: configure_sqlite(connection.execute))
     return engine

@@ -11,6 +11,7 @@ _PRAGMAS: Final = (
     "synchronous = FULL",
     "fullfsync = ON",  # on macOS, a plain fsync stops at the drive's cache
     "secure_delete = ON",  # an erased name leaves the file too
+    "cache_size = -256",  # in KiB; a reader's cache is emptied by every commit anyway
     f"journal_size_limit = {WAL_BYTES_KEPT}",  # a long reader, such as a backup, lets it grow
 )
 
