@@ -1,7 +1,7 @@
 """A statement that goes straight to libpq.
 
-It takes one call, made without the GIL. The driver's own way takes it back several times, and a
-thread waits for each beside a busy event loop.
+Running it is one call, which releases the GIL. The driver's `execute` needs the GIL several times,
+and beside a busy event loop a thread has to wait each time.
 """
 
 from collections.abc import Sequence
