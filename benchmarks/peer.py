@@ -68,7 +68,8 @@ def latency(bench: Bench) -> None:
 
 def concurrency(bench: Bench) -> None:
     tables: dict[str, Scenario] = {
-        f"SQLite, {count} at once": (bench.ciub_on_sqlite, {"matches": count})
+        # So many starts at once keep the projections busy for some seconds.
+        f"SQLite, {count} at once": (bench.ciub_on_sqlite, {"matches": count, "warmup": 10})
         for count in (1, 64, 256)
     }
     alternate(bench, tables)

@@ -1,7 +1,8 @@
 """Whose code runs next on the event loop.
 
 A round is one turn of the loop. Clients' tasks get a few milliseconds of it, so that sockets are
-read and moves begin soon. The rest wait, and those with the least debt go first.
+read and moves begin soon. The rest wait, and those with the least debt go first. A move that has
+waited runs when it is called, unless its client is overdrawn.
 """
 
 import asyncio
@@ -54,6 +55,8 @@ class LoopScheduler:
 
     def may_run(self, share: Share, *, was_called: bool) -> bool:
         """Whether a task may take a step now. One that `was_called` has waited its turn."""
+        if was_called and share.is_for_moves and not share.is_overdrawn:
+            return True  # sent back, it would wait for all the others again
         if self._spent >= (MOVE_ROUND_SECONDS if share.is_for_moves else READ_ROUND_SECONDS):
             return False
         if was_called:

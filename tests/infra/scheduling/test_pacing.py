@@ -117,6 +117,22 @@ def test_a_thousand_subtasks_hold_nobody_else_up(work, modest):
     assert asyncio.run(scenario()) < 60
 
 
+def test_a_crowd_of_moves_is_served_in_the_order_of_arrival(work):
+    order = []
+
+    async def move(number):
+        work(0.0009)
+        order.append(number)
+
+    async def scenario():
+        clients = Clients()
+        crowd = [clients.bill(f"address {n}", is_for_moves=True) for n in range(200)]
+        await asyncio.gather(*(clients.start(bill, move(n)) for n, bill in enumerate(crowd)))
+
+    asyncio.run(scenario())
+    assert order == list(range(200))
+
+
 def test_commands_and_shared_work_do_not_wait_in_their_clients_queue(work):
     order = []
 
