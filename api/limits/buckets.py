@@ -3,33 +3,45 @@
 A bucket is one number: the time at which it will be full again.
 """
 
+import asyncio
 import time
 from collections.abc import Sequence
+from functools import partial
 from typing import Final, NamedTuple
 
+import msgspec
 from cachetools import LRUCache
 from redis.asyncio import Redis
 
 from infra.live.redis_link import RedisLink, RedisUse
+from infra.scheduling.bills import start_shared
 
 BUCKETS_KEPT: Final = 100_000
 _ROUNDING: Final = 0.0001
 
-# The same as `Buckets.take`, on Redis's clock. ARGV holds each key's seconds, then its period.
+# The same as `Buckets.take`, for several callers, on Redis's clock. ARGV[1] has each one's charges,
+# as the key's number, its seconds and its period.
 _TAKE: Final = f"""
 local clock = redis.call('TIME')
-local now, wait, owed = clock[1] + clock[2] / 1e6, 0, {{}}
-for i, key in ipairs(KEYS) do
-    local debt = math.max((redis.call('GET', key) or 0) - now, 0)
-    -- No bucket owes more than its period, unless the clock has stepped back.
-    owed[i] = (debt > ARGV[2 * i] + 1 and 0 or debt) + ARGV[2 * i - 1]
-    wait = math.max(wait, owed[i] - ARGV[2 * i])
+local now, waits = clock[1] + clock[2] / 1e6, {{}}
+for caller, charges in ipairs(cjson.decode(ARGV[1])) do
+    local wait, owed = 0, {{}}
+    for _, charge in ipairs(charges) do
+        local key, seconds, period = KEYS[charge[1]], charge[2], charge[3]
+        local debt = math.max((redis.call('GET', key) or 0) - now, 0)
+        -- No bucket owes more than its period, unless the clock has stepped back.
+        owed[key] = (debt > period + 1 and 0 or debt) + seconds
+        wait = math.max(wait, owed[key] - period)
+    end
+    if wait <= {_ROUNDING} then
+        wait = 0
+        for key, debt in pairs(owed) do
+            redis.call('SET', key, string.format('%.6f', now + debt), 'PX', math.ceil(debt * 1000))
+        end
+    end
+    waits[caller] = tostring(wait)
 end
-if wait > {_ROUNDING} then return tostring(wait) end
-for i, key in ipairs(KEYS) do
-    redis.call('SET', key, string.format('%.6f', now + owed[i]), 'PX', math.ceil(owed[i] * 1000))
-end
-return '0'
+return waits
 """
 
 
@@ -54,7 +66,7 @@ class Buckets:
     """Token buckets by key. A charge must fit this process's bucket, and Redis's if it answers."""
 
     def __init__(self, redis: RedisLink) -> None:
-        self._redis = RedisUse(redis, "rates")
+        self._shared = _SharedBuckets(RedisUse(redis, "rates"))
         self._full_at: LRUCache[str, float] = LRUCache(BUCKETS_KEPT)
 
     async def take(self, *charges: Charge) -> float:
@@ -64,10 +76,9 @@ class Buckets:
         if wait > _ROUNDING:
             return wait  # a flood never reaches Redis
         self._add(charges, now, +1)
-        shared_wait = await self._redis.attempt(lambda client: _take_shared(client, charges))
-        if shared_wait:
+        if wait := await self._shared.take(charges):
             self._add(charges, now, -1)
-        return shared_wait or 0
+        return wait
 
     def reserve(self, *charges: Charge) -> float:
         """Takes the charges in this process alone, even on credit. Returns the seconds to wait."""
@@ -84,7 +95,39 @@ class Buckets:
             self._full_at[charge.key] = now + self._owed(charge, now) + sign * charge.seconds
 
 
-async def _take_shared(client: Redis, charges: Sequence[Charge]) -> float:
-    keys = [f"ciub:rate:{charge.key}" for charge in charges]
-    numbers = [number for charge in charges for number in (charge.seconds, charge.period)]
-    return float(await client.eval(_TAKE, len(keys), *keys, *numbers))
+class _SharedBuckets:
+    """The buckets in Redis. All who come in one turn of the loop share a call.
+
+    With a call each, a move would queue for a connection behind another client's whole burst.
+    """
+
+    def __init__(self, redis: RedisUse) -> None:
+        self._redis = redis
+        self._callers: list[Sequence[Charge]] = []
+        self._next_call: asyncio.Task[list[float] | None] | None = None
+
+    async def take(self, charges: Sequence[Charge]) -> float:
+        """Like `Buckets.take`. It is 0 if Redis does not answer."""
+        if not self._redis.is_usable:
+            return 0
+        if self._next_call is None:
+            self._next_call = start_shared(self._call())
+        place = len(self._callers)
+        self._callers.append(charges)
+        waits = await asyncio.shield(self._next_call)
+        return waits[place] if waits else 0
+
+    async def _call(self) -> list[float] | None:
+        callers, self._callers, self._next_call = self._callers, [], None
+        return await self._redis.attempt(partial(_take_in_redis, callers))
+
+
+async def _take_in_redis(callers: Sequence[Sequence[Charge]], client: Redis) -> list[float]:
+    numbers: dict[str, int] = {}  # of the keys, from 1 as in Lua
+    numbered = [
+        [(numbers.setdefault(c.key, len(numbers) + 1), c.seconds, c.period) for c in charges]
+        for charges in callers
+    ]
+    keys = [f"ciub:rate:{key}" for key in numbers]
+    waits = await client.eval(_TAKE, len(keys), *keys, msgspec.json.encode(numbered))
+    return [float(wait) for wait in waits]

@@ -80,6 +80,31 @@ def test_replicas_share_rates_through_redis_and_count_alone_without_it(redis_ser
     asyncio.run(scenario())
 
 
+def test_a_burst_is_one_call_to_redis_and_each_in_it_is_judged_alone(redis_server, monkeypatch):
+    monkeypatch.setattr("infra.live.redis_link.DEADLINE_SECONDS", 2)
+
+    async def scenario():
+        link = RedisLink(redis_server.url)
+        one, other = (
+            limiter(link, token_operations_per_minute=2, address_operations_per_minute=3)
+            for _ in range(2)
+        )
+        await other.admit_operation("here", "a", 1)
+        redis_server.client.config_resetstat()
+
+        callers = [("gone", None)] + [("here", "a")] * 2 + [("there", "b"), ("here", None)]
+        gone, *burst = [asyncio.create_task(one.admit_operation(*each, 1)) for each in callers]
+        await asyncio.sleep(0)
+        gone.cancel()
+
+        assert await outcomes(*burst) == [True, False, True, True]
+        assert redis_server.client.info("commandstats")["cmdstat_eval"]["calls"] == 1
+        assert await outcomes(other.admit_operation("here", None, 1)) == [False]
+        await link.close()
+
+    asyncio.run(scenario())
+
+
 def test_a_step_back_of_rediss_clock_locks_nobody_out(redis_server):
     seconds, _ = redis_server.client.time()
     redis_server.client.set("ciub:rate:address:here", seconds + 3600)
