@@ -112,6 +112,8 @@ class BatchedWebSocketProtocol(WebSocketsSansIOProtocol):
         if self.conn.state in (State.CLOSING, State.CLOSED):
             self.close_sent = True  # or uvicorn would close it again, and that raises
         super().shutdown()
+        # uvicorn has refused a pending handshake, and would let the application answer it again.
+        self.handshake_complete = self.disconnected = True
 
 
 def protocol_of(scope: Scope) -> BatchedWebSocketProtocol:

@@ -3,8 +3,10 @@ import time
 
 import pytest
 from uvicorn.protocols.websockets.websockets_sansio_impl import WebSocketsSansIOProtocol
-from websockets import ConnectionClosedOK
+from websockets import ConnectionClosedOK, WebSocketException
 from websockets.frames import Frame, Opcode
+
+from api.transport.batched_sockets import BatchedWebSocketProtocol
 
 
 def test_a_server_can_stop_just_as_a_client_closes_its_socket(sqlite_url, serve):
@@ -20,6 +22,23 @@ def test_a_server_can_stop_just_as_a_client_closes_its_socket(sqlite_url, serve)
         server.call(close_and_stop())
         with pytest.raises(ConnectionClosedOK):
             socket.receive()
+
+
+def test_a_server_can_stop_just_as_a_client_opens_a_socket(sqlite_url, serve, monkeypatch, caplog):
+    server = serve(sqlite_url)
+    server.call(server.server.drain())
+    connect = BatchedWebSocketProtocol.handle_connect
+
+    def connect_and_stop(protocol, request):
+        connect(protocol, request)
+        protocol.shutdown()
+
+    monkeypatch.setattr(BatchedWebSocketProtocol, "handle_connect", connect_and_stop)
+    with pytest.raises(WebSocketException), server.anonymous().socket() as socket:
+        socket.receive()
+    server.close()
+
+    assert [record.message for record in caplog.records if record.levelname == "ERROR"] == []
 
 
 def test_messages_are_read_in_order_however_their_bytes_are_cut(shared_server):
