@@ -6,6 +6,7 @@ x-ciub: &ciub
   environment:
     CIUB_DATABASE_URL: postgresql://ciub@postgres/ciub
     CIUB_REDIS_URL: redis://redis:6379/0
+    CIUB_METRICS_PORT: "9100" # not published: only other containers reach it
     PGPASSWORD: ${POSTGRES_PASSWORD:-trial}
   depends_on:
     postgres: {condition: service_healthy}

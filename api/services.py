@@ -30,6 +30,7 @@ from infra.social.blocks import Blocks
 from infra.social.chat import Chat
 from infra.store import Store
 from infra.tournaments.tournaments import Tournaments
+from infra.visibility import Visibility
 from infra.webhooks.webhooks import Webhooks
 from projections.match_facts import MatchFacts
 from projections.player_matches import PlayerMatches
@@ -50,6 +51,7 @@ class Services:
     heartbeat: Heartbeat
     matches: MatchCache
     secrets: MatchSecrets
+    visibility: Visibility
     commands: CommandPath
     accounts: Accounts
     apps: Apps

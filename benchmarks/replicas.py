@@ -8,6 +8,7 @@ import httpx
 
 from benchmarks.harness import Bench, Run, Target, ratios, report_ratio
 from benchmarks.peer import Scenario, alternate, faster
+from tests.support.services import free_port
 from tests.support.waiting import eventually
 
 IDLE = 3
@@ -54,9 +55,10 @@ def _beside_idle_ones(bench: Bench, busy: int) -> Iterator[Target]:
 @contextmanager
 def _workers(bench: Bench, count: int) -> Iterator[Target]:
     postgres, redis = bench.services()
-    flags = "--redis", redis.url, "--workers", str(count)
+    port = free_port()
+    flags = "--redis", redis.url, "--workers", str(count), "--metrics-port", str(port)
     with bench.ciub_at(postgres.new_database(), *flags) as target:
-        metrics = f"{target.urls[0]}/metrics"
+        metrics = f"http://127.0.0.1:{port}/metrics"
         eventually(lambda: httpx.get(metrics, timeout=60).text.count("\nciub_database_up") == count)
         target.processes += target.processes[0].children()
         yield target

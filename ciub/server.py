@@ -16,6 +16,7 @@ from starlette.applications import Starlette
 from api.app import create_app, drain
 from api.execution.engine import create_engine
 from api.routes import health, paths
+from api.routes.metrics import MetricsPort, measure
 from api.schema import Extension
 from api.services import Services
 from api.transport.batched_sockets import BatchedWebSocketProtocol
@@ -23,8 +24,8 @@ from api.transport.connections import drop_the_stuck, uvicorn_options
 from ciub.listening import listen, url_of
 from ciub.settings import ExecutorName, Settings
 from ciub.wiring import running
-from infra.database.sqlite_settings import warn_of_wal_reset_bug
 from infra.errors import SetupError
+from infra.live.losses import declare_if_restored
 from infra.maintenance.mending import take_back_mended
 from infra.store import Store, open_store
 from infra.telemetry.pooled_metrics import PooledMetrics
@@ -42,6 +43,7 @@ class Server(uvicorn.Server):
     """
 
     activity: ClassVar[str]
+    metrics_url: str | None = None
 
     def __init__(self, settings: Settings, services: Services, app: Starlette) -> None:
         self.services = services
@@ -110,7 +112,7 @@ class ApiServer(Server):
 
 
 class WorkerServer(Server):
-    """The server of `ciub work`, which serves only probes and metrics."""
+    """The server of `ciub work`, which serves only the probes."""
 
     activity = "working"
 
@@ -129,25 +131,33 @@ async def run_server(
 ) -> None:
     """Runs a server until it is told to stop. `on_ready` gets it, and its address if any."""
     with ExitStack() as resources:
-        listeners, url = [], None
-        if settings.port is not None:
-            listener = listen(settings.host, settings.port, is_shared=settings.workers > 1)
-            listeners, url = [resources.enter_context(listener)], url_of(settings.host, listener)
+        listener, for_metrics = (
+            None if port is None else resources.enter_context(_listen(settings, port))
+            for port in (settings.port, settings.metrics_port)
+        )
         store = resources.enter_context(open_store(settings.database_url))
+        was_restored = declare_if_restored(store.database)
         async with running(settings, store, serves=kind is not WorkerServer) as services:
             server = kind(settings, services, kind.create_app(settings, services, resources))
-            on_ready(server, url)
-            _look_over(store)  # only now, since programs read the port from the log's first line
-            server.app.state.pooled_metrics = pooled
-            measure = partial(health.measure, services)
-            async with pooled.answering(measure) if pooled else nullcontext():
-                await server.serve(listeners)
+            if for_metrics:
+                port = for_metrics.getsockname()[1]
+                server.config.app = MetricsPort(server.app, port, services, pooled)
+                server.metrics_url = f"{url_of(settings.host, for_metrics)}/metrics"
+            on_ready(server, url_of(settings.host, listener) if listener else None)
+            # Only now, since programs read the port from the log's first line.
+            _look_over(store, was_restored)
+            async with pooled.answering(partial(measure, services)) if pooled else nullcontext():
+                await server.serve([each for each in (listener, for_metrics) if each])
 
 
-def _look_over(store: Store) -> None:
+def _listen(settings: Settings, port: int) -> socket.socket:
+    return listen(settings.host, port, is_shared=settings.workers > 1)
+
+
+def _look_over(store: Store, was_restored: bool) -> None:
     """Tells the operator what there is to know about the database at the start."""
-    if store.database.is_sqlite:
-        warn_of_wal_reset_bug()
+    if was_restored:
+        logger.warning("the database comes from a backup, so its log has a new id for auditors")
     for match_id in take_back_mended(store.log):
         logger.warning("match %s is whole again; run ciub rebuild, to count all of it", match_id)
     for match_id in store.log.set_aside.unretired:

@@ -23,6 +23,7 @@ class Settings:
     redis_url: str | None = field(default=None, repr=False)
     host: str = "127.0.0.1"
     port: int | None = 8000  # a worker needs none
+    metrics_port: int | None = None
     workers: int = 1  # processes that serve on that port
     public_url: str = ""  # where clients reach the server, without a slash at the end
     signing_key: OKPKey | None = field(default=None, repr=False)  # or else the database's

@@ -5,6 +5,7 @@ import os
 import signal
 import sys
 import threading
+from contextlib import ExitStack
 from dataclasses import replace
 from typing import Final, NamedTuple
 
@@ -38,10 +39,15 @@ def fork_servers(settings: Settings) -> Child:
     Call it before any thread starts. Raises `SetupError` if the servers cannot share the work.
     """
     _check(settings)
-    assert settings.port is not None
     # Alone, since a port that is open to sharing would be shared with a server that runs already.
-    with listen(settings.host, settings.port) as trial:
-        settings = replace(settings, port=trial.getsockname()[1])
+    with ExitStack() as trials:
+        port, metrics_port = (
+            None
+            if each is None
+            else trials.enter_context(listen(settings.host, each)).getsockname()[1]
+            for each in (settings.port, settings.metrics_port)
+        )
+    settings = replace(settings, port=port, metrics_port=metrics_port)
     return _Supervisor(settings).run()
 
 

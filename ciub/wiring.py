@@ -49,6 +49,7 @@ from infra.social.blocks import Blocks
 from infra.social.chat import Chat
 from infra.store import Store
 from infra.tournaments.tournaments import Tournaments
+from infra.visibility import Visibility
 from infra.webhooks.webhooks import Webhooks
 from projections.catalog import PROJECTIONS
 from projections.match_facts import MatchFacts
@@ -98,6 +99,7 @@ async def running(
             heartbeat=Heartbeat(store, roster, move_lane if serves else None),
             matches=matches,
             secrets=secrets,
+            visibility=Visibility(store, matches),
             commands=CommandPath(store, matches, secrets, writer),
             accounts=accounts,
             apps=Apps(store.database, accounts, settings.public_url),

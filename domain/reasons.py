@@ -87,12 +87,15 @@ class Reason(Enum):
     ONLY_HOST_CANCELS = _forbidden("only the host can cancel the match")
     ONLY_HOST_STARTS = _forbidden("only the host can start the match")
     NOT_AT_TABLE = _forbidden("you do not sit at this table")
-    BLOCKED_BY_HOST = _forbidden("the host keeps no seat for you at this table")
+    NO_SEAT_FOR_YOU = _forbidden("this table has no seat for you")
+    MODERATING_OWN_MATCH = _forbidden(
+        "a moderator cannot void or cancel a match or a tournament that they have a part in"
+    )
+    BANNING_OWN_OPPONENT = _forbidden("a moderator cannot ban someone whom they are playing")
     RESTORING_OWN_MATCH = _forbidden("a moderator cannot restore a match of their own")
-    KEPT_APART = _forbidden("a block keeps you and one of the players apart")
+    KEPT_APART = _forbidden("you have blocked one of the players")
     PLAYER_IS_MODERATOR = _forbidden("only the operator can act against a moderator")
     SEAT_HAS_LEFT = _forbidden("seat {seat} has left the game")
-    REMOVED_BY_HOST = _forbidden("the host removed you from this table")
     NOTHING_TO_DECLINE = _forbidden("only a rematch or a reserved seat can be declined")
     SEATS_ARE_RESERVED = _forbidden(
         "this table's seats are reserved, and it starts when all its players have accepted"
@@ -110,7 +113,7 @@ class Reason(Enum):
     UNKNOWN_MATCH_ID = _not_found("there is no match {id!r}")
     NO_SUCH_MESSAGE = _not_found("there is no message {id!r}")
     NO_SUCH_MATCH = _not_found("there is no such match")
-    CANNOT_BE_INVITED = _not_found("one of the players does not exist, or is deleted or banned")
+    CANNOT_BE_INVITED = _not_found("one of the players does not exist, or cannot be invited")
     NO_SUCH_TOURNAMENT = _not_found("there is no such tournament")
     PLAYER_NOT_IN_TOURNAMENT = _not_found("that player is not in this tournament")
     NO_SUCH_INVITATION = _not_found("no match has the invitation code {code!r}")
@@ -166,6 +169,7 @@ class Reason(Enum):
     WRONG_WAIT = _invalid_input("waitSeconds must be from 1 to {most}, not {seconds}")
     TREE_OUT_OF_RANGE = _invalid_input("{argument} must be from 0 to {most}, not {value}")
     UNKNOWN_RESULT_CURSOR = _invalid_input("after: this server has no result with that cursor")
+    EMPTY_REASON = _invalid_input("a report needs a reason")
     EMPTY_MESSAGE = _invalid_input("a message cannot be empty")
     NOT_ANOTHER_PLAYER = _invalid_input(
         "choose another player than yourself or a bot of the server's"

@@ -1,6 +1,5 @@
 """Opening a database for use: migrated, with its log."""
 
-import os
 from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
@@ -12,6 +11,7 @@ from sqlalchemy.exc import DBAPIError
 from infra.database.database import Database
 from infra.database.migrations import migrate, stored_format
 from infra.database.postgres_sessions import refuse_transaction_pooling
+from infra.database.sqlite_files import create_if_missing, restrict_to_owner
 from infra.errors import SetupError, StorageUnavailable, first_line
 from infra.event_log import TABLE, EventLog
 
@@ -35,11 +35,13 @@ def open_store(url: str, *, must_exist: bool = False) -> Iterator[Store]:
             raise SetupError(f"there is no database at {database}")
         try:
             if database.is_sqlite:
-                _check_file(Path(str(database)))
+                create_if_missing(Path(str(database)))
             else:
                 refuse_transaction_pooling(database.engine)
             with database.snapshot() as connection:  # before anything is written
                 stored_format(connection)
+            if database.is_sqlite:
+                restrict_to_owner(Path(str(database)))
             database.use_write_ahead_log()
             with database.changing_schema() as connection:
                 migrate(connection)
@@ -47,7 +49,8 @@ def open_store(url: str, *, must_exist: bool = False) -> Iterator[Store]:
                 if not (database.is_sqlite or inspect(connection).has_table(TABLE)):
                     log.create_table()  # on its own connection, under this one's lock
             if database.is_sqlite:
-                log.create_table()
+                with database.write_lock():
+                    log.create_table()
             with database.reading() as connection:
                 database.clock.set(connection)
             log.set_aside.refresh()
@@ -58,17 +61,3 @@ def open_store(url: str, *, must_exist: bool = False) -> Iterator[Store]:
         # The log closes even connections that are in use, and SQLite then crashes the process.
         resources.callback(database.stop_threads)
         yield Store(database, log)
-
-
-def _check_file(path: Path) -> None:
-    """Raises a `SetupError` that says why SQLite could not write to this path.
-
-    SQLite itself says only "unable to open", or nothing until the first move.
-    """
-    if not path.parent.is_dir():
-        raise SetupError(f"there is no folder {path.parent}")
-    if path.is_dir():
-        raise SetupError("that is a folder")
-    for needed in (path.parent, path):
-        if needed.exists() and not os.access(needed, os.W_OK):
-            raise SetupError(f"{needed} is not writable")

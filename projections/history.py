@@ -7,12 +7,11 @@ from sqlalchemy import (
     BigInteger,
     Boolean,
     Column,
+    ColumnElement,
     Connection,
-    Exists,
     Select,
     Text,
     delete,
-    exists,
     func,
     insert,
     literal,
@@ -28,10 +27,10 @@ from domain.match.commands import Arrange
 from domain.match.ids import MatchId, PlayerId
 from domain.match.state import MatchStatus
 from infra.database.microseconds import to_microseconds
-from infra.database.tables import match_secrets
 from infra.event_log import LoggedEntry
 from infra.event_log.set_aside import is_not_set_aside
 from infra.store import Store
+from infra.visibility import is_private, is_public
 from projections.projection import EventProjection, Tables
 
 
@@ -46,7 +45,7 @@ class MatchFilter(NamedTuple):
     since: datetime | None = None
     until: datetime | None = None
     private: bool | None = None
-    with_unlisted: bool = False  # private matches until they finish, arranged ones until they start
+    with_unlisted: bool = False  # hidden matches, and arranged ones that have not started
 
 
 class HistoryKey(NamedTuple):
@@ -118,7 +117,7 @@ class History(EventProjection):
                 left = seats.player == player, seats.match_id == logged.match_id
                 connection.execute(delete(self._seats).where(*left, seats.created == created))
             case events.MatchStarted(rated=rated):
-                listed = matches.listed | ~self._is_private()
+                listed = matches.listed | ~is_private(matches.match_id)
                 connection.execute(
                     change.values(status=MatchStatus.PLAYING, rated=rated, listed=listed)
                 )
@@ -148,28 +147,28 @@ class History(EventProjection):
         source = self._seats.c if wanted.player else matches
         query = select(source.created, source.match_id).where(is_not_set_aside(matches.match_id))
         if not wanted.with_unlisted:
-            query = query.where(matches.listed)
+            query = query.where(matches.listed, self._is_public())
         if wanted.player:
             query = query.where(source.player == wanted.player, matches.match_id == source.match_id)
         for name in ("status", "rules", "length", "rated"):
             if (value := getattr(wanted, name)) is not None:
                 query = query.where(matches[name] == value)
         if wanted.private is not None:
-            is_private = self._is_private()
-            query = query.where(is_private if wanted.private else ~is_private)
+            private = is_private(matches.match_id)
+            query = query.where(private if wanted.private else ~private)
         if wanted.since:
             query = query.where(source.created >= to_microseconds(wanted.since))
         if wanted.until:
             query = query.where(source.created < to_microseconds(wanted.until))
         return query
 
-    def _is_private(self) -> Exists:
-        secrets = match_secrets.c
-        return exists().where(
-            secrets.match_id == self._matches.c.match_id, secrets.invitation_code.is_not(None)
-        )
+    def _is_public(self) -> ColumnElement[bool]:
+        matches = self._matches.c
+        return is_public(matches.match_id, matches.rated & matches.result_position.is_not(None))
 
-    async def rated_matches_of(self, player: PlayerId) -> list[MatchId]:
+    async def rated_matches_of(
+        self, player: PlayerId, *, but_for: Select[MatchId] | None = None
+    ) -> list[MatchId]:
         """The player's rated matches that have a result or will have one, private ones too."""
         matches, seats = self._matches.c, self._seats.c
         query = select(seats.match_id).where(
@@ -178,10 +177,12 @@ class History(EventProjection):
             matches.rated,
             matches.status.in_([MatchStatus.PLAYING, MatchStatus.FINISHED]),
         )
+        if but_for is not None:
+            query = query.where(seats.match_id.not_in(but_for))
         return await self.read(lambda db: list(db.scalars(query.order_by(seats.created))))
 
     async def results(self, limit: int, after: MatchId | None) -> list[MatchId] | None:
-        """Finished matches in the order of the log. None if `after` is not one of them."""
+        """Public results in the order of the log. None if `after` is no finished match."""
         matches, log = self._matches.c, self.store.log
 
         def query(connection: Connection) -> list[MatchId] | None:
@@ -192,7 +193,7 @@ class History(EventProjection):
             if position is None:
                 return None
             later = select(matches.match_id).where(matches.result_position > position)
-            later = later.where(is_not_set_aside(matches.match_id))
+            later = later.where(is_not_set_aside(matches.match_id), self._is_public())
             return list(connection.scalars(later.order_by(matches.result_position).limit(limit)))
 
         return await self.read(query)

@@ -6,6 +6,7 @@ import strawberry
 from strawberry import field
 
 from api.accounts.payload import AccountPayload, change_account
+from api.accounts.reset import new_recovery_code_field
 from api.accounts.signing_in import PASSWORD_LENGTH, REQUEST_SECRET
 from api.accounts.tokens import TokenConnection, page_of_tokens
 from api.common.context import Info
@@ -32,7 +33,7 @@ class Account:
     async def has_password(self, info: Info) -> bool:
         return await info.context.services.accounts.credentials.has_password(self.viewer.player_id)
 
-    @resolver("Whether a recovery code has been made, and not yet used.")
+    @resolver("Whether a recovery code has been made, and still works.")
     async def has_recovery_code(self, info: Info) -> bool:
         return await info.context.services.accounts.credentials.has_recovery_code(
             self.viewer.player_id
@@ -64,8 +65,10 @@ class SetPasswordInput:
     new_password: str = field(description=f"{PASSWORD_LENGTH}.")
     current_password: str | None = optional(_CURRENT_PASSWORD)
     keep_other_tokens: bool = field(
-        default=False, description="Otherwise, replacing a password revokes every other token."
+        default=False,
+        description="Keep the other tokens, and the webhooks that a kept token has made.",
     )
+    new_recovery_code: bool = new_recovery_code_field()
     request_secret: str | None = optional(REQUEST_SECRET)
 
 
@@ -101,7 +104,10 @@ class AccountQueries:
 
 @strawberry.type
 class AccountMutations:
-    @mutation("Set or change the caller's password. A token that expires cannot.")
+    @mutation(
+        "Set or change the caller's password. That ends the other tokens, the webhooks and the "
+        "recovery code. A token that expires cannot."
+    )
     async def set_password(self, info: Info, input: SetPasswordInput) -> AccountPayload:
         return await change_account(
             info,
@@ -109,6 +115,7 @@ class AccountMutations:
             input.new_password,
             given(input.current_password),
             keep_other_tokens=input.keep_other_tokens,
+            with_code=input.new_recovery_code,
             secret=given(input.request_secret),
         )
 

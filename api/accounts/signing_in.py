@@ -6,6 +6,7 @@ import strawberry
 from strawberry import field
 
 from api.accounts.payload import AccountPayload, change_account
+from api.accounts.reset import ResetPayload, new_recovery_code_field
 from api.common.context import Info
 from api.common.fields import given, mutation, optional
 from api.common.refusals import Refusal
@@ -48,18 +49,21 @@ class RecoverAccountInput:
     name: str = field(description="In any letter case.")
     code: str = field(description="Its recovery code, in any letter case and spacing.")
     new_password: str = field(description=f"{PASSWORD_LENGTH}.")
+    new_recovery_code: bool = new_recovery_code_field()
 
 
 @strawberry.input(description="Which tokens to revoke.")
 class LogOutInput:
     everywhere: bool = field(
         default=False,
-        description="All of the account's. It takes a lasting FULL token.",
+        description="All of the account's, and its webhooks and recovery code. It takes a lasting "
+        "FULL token. An account without a password gets a new `recoveryCode` and keeps this one "
+        "token: keep the code, and then log out.",
     )
 
 
 @strawberry.type(description="A player and a new token, or a refusal.")
-class AuthPayload:
+class AuthPayload(ResetPayload):
     player: Player | None = field(default=None, description="Who the token belongs to.")
     token: str | None = field(default=None, description="Shown this once; only its hash is kept.")
     refusal: Refusal | None = field(default=None, description="Null on success.")
@@ -80,16 +84,22 @@ class SignInMutations:
     async def log_in(self, info: Info, input: LogInInput) -> AuthPayload:
         return await _sign_in(info.context.run(accounts.log_in, input.name, input.password))
 
-    @mutation("Use a recovery code up, set a password, and revoke all tokens but the new one.")
+    @mutation("Use a recovery code up, set a password, and end all other tokens and the webhooks.")
     async def recover_account(self, info: Info, input: RecoverAccountInput) -> AuthPayload:
-        return await _sign_in(
-            info.context.run(accounts.recover_account, input.name, input.code, input.new_password)
-        )
+        proof = input.name, input.code, input.new_password
+        try:
+            session, reset = await info.context.run(
+                accounts.recover_account, *proof, with_code=input.new_recovery_code
+            )
+        except Refused as refused:
+            return AuthPayload(refusal=Refusal.of(refused))
+        return AuthPayload(player=Player.of(session.player_id), token=session.token).after(reset)
 
     @mutation("Revoke the caller's token. An account needs a token, a password or a recovery code.")
     async def log_out(self, info: Info, input: LogOutInput) -> AccountPayload:
-        log_out = accounts.log_out_everywhere if input.everywhere else accounts.log_out
-        return await change_account(info, log_out)
+        if input.everywhere:
+            return await change_account(info, accounts.log_out_everywhere)
+        return await change_account(info, accounts.log_out)
 
 
 async def _sign_in(attempt: Awaitable[Session]) -> AuthPayload:

@@ -12,6 +12,8 @@ from api.limits.read_queue import Place
 from api.services import Services
 from api.usecases.permissions import Caller, Role, UseCase
 from infra.accounts.accounts import Viewer
+from infra.matches.match_secrets import codes_in
+from infra.visibility import Visitor
 
 P = ParamSpec("P")
 K = TypeVar("K", bound=Hashable)
@@ -48,12 +50,23 @@ class Context:
         # Set by an engine that understands `Shared`. See `offer`.
         self.send_shared: Callable[[Sequence[Any]], bool] | None = None
         self._token = token
+        self._codes: frozenset[str] = frozenset()
         self._loaders: dict[object, DataLoader[Any, Any]] = {}
 
     async def viewer(self) -> Viewer | None:
         """The holder of the request's token, if that is valid."""
         self.looked_at_viewer = True
         return await self.services.accounts.authenticate(self._token) if self._token else None
+
+    def show_code(self, pasted: str | None) -> None:
+        """Lets the rest of the operation see what this invitation code, or this link, opens."""
+        if pasted:
+            self._codes |= frozenset(codes_in(pasted))
+
+    async def visitor(self) -> Visitor:
+        """Who is asking, in the form that `Visibility` takes."""
+        viewer = await self.viewer()
+        return Visitor(viewer.player_id if viewer else None, self._codes)
 
     async def caller(self, needed: Role = Role.ANYONE) -> Caller:
         """Who is asking, in the form that a use case takes.

@@ -6,7 +6,7 @@ strawberry's own decorators would hide a method's type from mypy.
 from collections.abc import AsyncGenerator, Callable
 from contextlib import aclosing
 from functools import wraps
-from typing import Any, TypeVar, cast
+from typing import Annotated, Any, TypeVar, cast
 
 import strawberry
 
@@ -14,6 +14,11 @@ from api.common.context import Info
 
 F = TypeVar("F", bound=Callable[..., Any])
 T = TypeVar("T")
+
+InvitationCode = Annotated[
+    str | None,
+    strawberry.argument(description="If it is private: its code, or the whole link that has it."),
+]
 
 
 def resolver(description: str, *, graphql_type: object = None) -> Callable[[F], F]:

@@ -7,7 +7,7 @@ import strawberry
 from strawberry import argument
 
 from api.common.context import Info
-from api.common.fields import subscription
+from api.common.fields import InvitationCode, subscription
 from api.matches.event_mapping import event_of
 from api.matches.event_pages import check_version
 from api.matches.events import MatchEvent
@@ -49,8 +49,9 @@ class MatchSubscriptions:
         "to the newest. Completes after the match has ended."
     )
     async def match_updates(
-        self, info: Info, match_id: strawberry.ID
+        self, info: Info, match_id: strawberry.ID, invitation_code: InvitationCode = None
     ) -> AsyncGenerator[Match, None]:
+        info.context.show_code(invitation_code)
         async with attending(info, match_id) as stream:
             async for match in stream.watch():
                 yield info.context.shared(match.head, Match, state=match)

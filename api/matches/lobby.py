@@ -43,12 +43,12 @@ class GameOptions:
 class CreateMatchInput(GameOptions):
     max_players: int = field(default=4, description="From 2 to 4.")
     title: str | None = optional(
-        f"Up to {hosting.MAX_TITLE_LENGTH} characters, for anyone to read."
+        f"Up to {hosting.MAX_TITLE_LENGTH} characters, for anyone to read unless it is private."
     )
     private: bool = field(
         default=False,
-        description="Let only those with its code join, and do not list it until it is finished. "
-        "Its title, players, events and result stay open to anyone.",
+        description="Let only those with its code join, and only those with its id watch. If it is "
+        "rated, its record becomes public when it is finished.",
     )
     auto_start: bool = field(default=False, description="Start when the last seat is taken.")
     request_id: str | None = request_id_field()
@@ -178,6 +178,7 @@ class LobbyMutations:
     @mutation("Take the next free seat, or the one that is reserved for the caller.")
     async def join_match(self, info: Info, input: JoinMatchInput) -> MatchPayload:
         code, request_id = given(input.invitation_code), given(input.request_id)
+        info.context.show_code(code)
         return await act_on_match(
             info, input.match_id, joining.join_match, input.entropy, code, request_id
         )
@@ -185,6 +186,7 @@ class LobbyMutations:
     @mutation("Take the next free seat in the private match that has this code.")
     async def accept_invitation(self, info: Info, input: AcceptInvitationInput) -> MatchPayload:
         code, request_id = input.invitation_code, given(input.request_id)
+        info.context.show_code(code)
         return await seat_caller(info, joining.accept_invitation, code, input.entropy, request_id)
 
     @mutation("The host seats a bot of the server's. That makes the match unrated.")

@@ -8,7 +8,7 @@ import strawberry
 from strawberry import argument, field
 
 from api.common.context import Info
-from api.common.fields import given, resolver
+from api.common.fields import InvitationCode, given, resolver
 from api.common.node import Node
 from api.common.paging import After, Connection, Counter, First
 from api.common.refusals import Refusal
@@ -58,10 +58,16 @@ class Match(Node):
     def id(self) -> strawberry.ID:
         return strawberry.ID(self.state.id)
 
-    @resolver("What the host called it, if anything. Treat it as text, never as markup.")
+    @resolver(
+        "What the host called it, if anything. Treat it as text, never as markup. That of a "
+        "private match is only for its players, and those who give its `invitationCode`."
+    )
     async def title(self, info: Info) -> str | None:
         details = await info.context.load(_details, self.state.id)
-        return details.title if details else None
+        if details is None or details.title is None:
+            return None
+        is_shown = not details.is_private or await _is_insider(info, self.state)
+        return details.title if is_shown else None
 
     @resolver("The stage that it is at.")
     def status(self) -> MatchStatus:
@@ -96,11 +102,12 @@ class Match(Node):
         return self.state.options.turn_seconds
 
     @resolver(
-        "Joining takes its invitation code, and it is not listed until it is finished. It is no "
-        "secret: its title, players, events and result are open to anyone."
+        "Joining takes its invitation code, and only those who were given its id can watch. "
+        "Nothing leads anyone else to it, unless it has a rated result."
     )
-    def private(self) -> bool:
-        return self.state.options.private
+    async def private(self, info: Info) -> bool:
+        details = await info.context.load(_details, self.state.id)
+        return details.is_private if details else self.state.options.private
 
     @resolver("It starts by itself when the last seat is taken.")
     def auto_start(self) -> bool:
@@ -167,7 +174,7 @@ class Match(Node):
         table = self.state.arrangement
         return list(map(Player.of, table.players)) if table else []
 
-    @resolver("The tournament that it was paired for, if any.")
+    @resolver("The tournament that it was paired for, if any, and if the caller may see that.")
     async def tournament(self, info: Info) -> _Tournament | None:
         from api.tournaments.tournament import find_tournament  # which imports this module
 
@@ -223,7 +230,7 @@ class Match(Node):
     ) -> list[MatchEvent]:
         return await events_of(info.context.services, self.state, after, first, types, seat)
 
-    @resolver("The chat, oldest first. Empty for anyone who does not sit at the table.")
+    @resolver("The chat since the caller sat down, oldest first. Empty for anyone without a seat.")
     async def messages(
         self, info: Info, first: First = 50, after: After = strawberry.UNSET
     ) -> MessageConnection:
@@ -249,15 +256,18 @@ class Match(Node):
     def cancel_reason(self) -> CancelReason | None:
         return self.state.cancel_reason
 
-    @resolver("The rematch, once one of the players has asked for it.")
+    @resolver("The rematch, once a player has asked for it. Null if it is hidden from the caller.")
     async def rematch(self, info: Info) -> "Match | None":
         later = await info.context.load(_rematches, self.state.id) if self.state.has_ended else None
-        return await info.context.load(current_matches, later) if later else None
+        return await linked_match(info, later) if later else None
 
-    @resolver("The match that this is the rematch of: a finished one, or a cancelled rematch.")
+    @resolver(
+        "The match that this is the rematch of: a finished one, or a cancelled rematch. Null if it "
+        "is hidden from the caller."
+    )
     async def rematch_of(self, info: Info) -> "Match | None":
         earlier = self.state.rematch_of
-        return await info.context.load(current_matches, earlier) if earlier else None
+        return await linked_match(info, earlier) if earlier else None
 
     @resolver(
         "Where to download the record: a path on this server, or a whole URL if the server knows "
@@ -306,6 +316,21 @@ async def find_match(info: Info, id: str) -> Match | None:
     return await info.context.load(current_matches, match_id) if match_id else None
 
 
+async def linked_match(info: Info, match_id: MatchId) -> Match | None:
+    """A match whose id the caller did not give. None if it is hidden from them."""
+    found = await info.context.load(current_matches, match_id)
+    is_hidden = await info.context.load(_hidden, match_id)
+    return None if found and is_hidden and not await _is_insider(info, found.state) else found
+
+
+async def _is_insider(info: Info, match: state.Match) -> bool:
+    return await info.context.services.visibility.is_insider(await info.context.visitor(), match)
+
+
+async def _hidden(services: Services, ids: Collection[MatchId]) -> dict[MatchId, bool]:
+    return dict.fromkeys(await services.visibility.hidden_among(ids), True)
+
+
 async def _board_at(services: Services, match: state.Match, version: int) -> Board | None:
     return Board.of(match, await services.facts.past(match, version))
 
@@ -329,5 +354,8 @@ async def _rematches(services: Services, ids: Collection[MatchId]) -> dict[Match
 @strawberry.type
 class MatchQueries:
     @resolver("The match with this id, if there is one. Anyone who has the id can watch.")
-    async def match(self, info: Info, id: strawberry.ID) -> Match | None:
+    async def match(
+        self, info: Info, id: strawberry.ID, invitation_code: InvitationCode = None
+    ) -> Match | None:
+        info.context.show_code(invitation_code)
         return await find_match(info, id)

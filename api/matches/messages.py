@@ -61,11 +61,12 @@ async def page_of_messages(
     start, viewer = decode_cursor(_CURSOR, after, Count) or 0, await info.context.viewer()
     chat = info.context.services.chat
     reader = viewer.player_id if viewer and viewer.player_id in match.players else None
+    since = await chatting.seated_after(info.context.services, match.id, reader) if reader else 0
 
     async def count() -> int:
-        return await chat.count(match.id, reader) if reader else 0
+        return await chat.count(match.id, reader, since) if reader else 0
 
-    found = await chat.page(match.id, reader, first + 1, start) if reader else []
+    found = await chat.page(match.id, reader, first + 1, max(start, since)) if reader else []
     page = page_of(_CURSOR, found, first, after, lambda message: message.sent)
     return MessageConnection.of(page, lambda message: Message(stored=message), count=count)
 

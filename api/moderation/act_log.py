@@ -32,6 +32,7 @@ publish_enum(
     ISSUE_RECOVERY_CODE="Made a recovery code for the player.",
     DELETE_MESSAGE="Deleted a message of the player's.",
     CLOSE_REPORT="Closed a report about the player.",
+    LAPSE_REPORT="The player was erased while a report about them was open. It has no moderator.",
     VOID="Took the match out of the ratings.",
     RESTORE="Let the match count again.",
     CANCEL="Cancelled the match.",
@@ -48,7 +49,9 @@ class ModerationAct:
     moderator: Player | None = field(description="Who did it. Null for the operator.")
     player: Player | None = field(description="The player that it was done to, if any.")
     match_id: MatchId | None = field(
-        description="The match that it was done to, if any.", graphql_type=strawberry.ID | None
+        description="The match that it was done to, if any. That of a private match without a "
+        "rated result is given only when the acts `about` it are asked for.",
+        graphql_type=strawberry.ID | None,
     )
     tournament_id: TournamentId | None = field(
         description="The tournament that it was done to, if any.", graphql_type=strawberry.ID | None
@@ -90,4 +93,11 @@ class ActQueries:
         before = decode_cursor(_CURSOR, given(after), Count)
         acts = await info.context.run(list_acts, first + 1, before, subject)
         page = page_of(_CURSOR, acts, first, after, lambda act: act.position)
-        return ModerationActConnection.of(page, ModerationAct.of)
+        named = {act.match_id for act in page.rows if act.match_id and act.match_id != subject}
+        hidden = await info.context.services.visibility.hidden_among(named)
+        return ModerationActConnection.of(
+            page,
+            lambda act: ModerationAct.of(
+                act._replace(match_id=None) if act.match_id in hidden else act
+            ),
+        )

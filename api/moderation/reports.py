@@ -38,7 +38,7 @@ class Report:
     def at(self) -> datetime:
         return from_microseconds(self.stored.filed)
 
-    @resolver("Who filed it.")
+    @resolver("Who filed it. The report outlives their account.")
     def reporter(self) -> Player:
         return Player.of(self.stored.reporter_id)
 
@@ -60,6 +60,11 @@ class Report:
         message_id = self.stored.message_id
         found = await info.context.load(_messages, message_id) if message_id else None
         return Message(stored=found) if found else None
+
+    @resolver("It is about a message, which has since been deleted.")
+    async def is_message_deleted(self, info: Info) -> bool:
+        message_id = self.stored.message_id
+        return message_id is not None and not await info.context.load(_messages, message_id)
 
     @resolver(
         f"The last {reporting.SHOWN_MESSAGES} messages at that table, up to the reported one or to "

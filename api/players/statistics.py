@@ -36,7 +36,9 @@ class PlayerStatistics(PlayCounts):
     timeouts: int = field(description="Matches left because the clock ran out.")
 
 
-@strawberry.type(description="Finished matches that two players both sat in, with others or not.")
+@strawberry.type(
+    description="Public results that two players both had a part in, with others or not."
+)
 class HeadToHead:
     matches_played: int = field(description="The sum of the other three.")
     wins: int = field(description="The player ranked above the opponent.")

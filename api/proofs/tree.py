@@ -16,6 +16,7 @@ from domain.proofs.merkle import consistency_subtrees, inclusion_subtrees
 from domain.reasons import Reason
 from domain.refusals import Refused
 from infra.cursors import result_cursor
+from infra.errors import StorageUnavailable
 from infra.ids import NO_MATCH, parse_match_id
 from infra.proofs.log_ids import log_ids
 from infra.proofs.result_tree import hashes_of, leaves_from, leaves_of, tree_size
@@ -41,7 +42,7 @@ class InclusionProof:
 
 
 @strawberry.type(
-    description="A finished match in the tree. It stays, whatever becomes of the match."
+    description="A public result in the tree. It stays, whatever becomes of the match."
 )
 class ResultLeaf:
     index: int = field(description="Its place, from 0.")
@@ -77,6 +78,9 @@ class TreeQueries:
         services = info.context.services
         await _require_size(services, "size", size)
         stored = (await services.store.database.read(lambda db: leaves_of(db, [id]))).get(id)
+        if stored is None and not await services.tree.wait():
+            # A null would be taken as proof that the result was left out.
+            raise StorageUnavailable("the tree of results is behind the log")
         if stored is None or stored.number >= size:
             return None
         path = await _path(services, inclusion_subtrees(stored.number, size))

@@ -45,9 +45,7 @@ class NoShowRule:
 
 @strawberry.type
 class ExclusionQueries:
-    @resolver(
-        "The finished matches that are void. A page can be short of `first`, and not the last."
-    )
+    @resolver("The `results` that are void. A page can be short of `first`, and not the last.")
     async def voids(self, info: Info, first: First = 20, after: After = UNSET) -> VoidConnection:
         check_page_size(first)
         before = decode_cursor(_VOIDS, given(after), Count)
@@ -55,15 +53,15 @@ class ExclusionQueries:
         page = page_of(_VOIDS, acts, first, after, lambda act: act.position)
         ids = [act.match_id for act in page.rows if act.match_id]
         found = await current_matches(info.context.services, ids)
-        # A ban can void a match that goes on, and which may be private.
-        unfinished = {
+        # A ban can void a match that goes on.
+        left_out = await info.context.services.visibility.hidden_among(ids) | {
             id for id, each in found.items() if isinstance(each, Match) and not each.state.result
         }
         return VoidConnection.of(
             page,
             lambda act: (
                 Void(match_id=act.match_id, at=act.at)
-                if act.match_id and act.match_id not in unfinished
+                if act.match_id and act.match_id not in left_out
                 else None
             ),
         )

@@ -24,9 +24,9 @@ _CURSOR: Final = "matches"
 @strawberry.type
 class HistoryQueries:
     @resolver(
-        "Matches, newest first by `createdAt`. A private match is listed once it is finished, and "
-        "an arranged one once it has started; before that, only to one of its players who asks "
-        "for their own matches."
+        "Matches, newest first by `createdAt`. A private match is listed once it has a rated "
+        "result, and an arranged one once it has started; otherwise only to one of its players who "
+        "asks for their own matches."
     )
     async def matches(
         self,

@@ -42,7 +42,10 @@ class MatchResultConnection(Connection[MatchResult]):
 
 @strawberry.type
 class ResultQueries:
-    @resolver("All finished matches, oldest result first: the order in which they are rated.")
+    @resolver(
+        "The finished matches but for unrated private ones, oldest result first: the order in "
+        "which they are rated."
+    )
     async def results(
         self, info: Info, first: First = 20, after: AfterResult = UNSET
     ) -> MatchResultConnection:

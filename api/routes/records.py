@@ -26,8 +26,8 @@ CACHE_SECONDS: Final = 24 * 3600
 async def _record(services: Services, address: str, request: Request, send: Send) -> None:
     match_id = parse_match_id(request.path_params["match_id"])
     async with reading(services, address, None, prices.RECORD) as place:
-        head = await _final_head(services, match_id) if match_id else None
-        headers = _caching(head)
+        ended = await _ended(services, match_id) if match_id else None
+        head, headers = ended and ended.head, await _caching(services, ended)
         if head and {head, "*"} & {
             *re.findall(r"[\w*]+", request.headers.get("if-none-match", ""))
         }:
@@ -47,16 +47,17 @@ async def _record(services: Services, address: str, request: Request, send: Send
         await deliver(Response(body, headers=headers, media_type="application/json"), send)
 
 
-async def _final_head(services: Services, match_id: MatchId) -> str | None:
-    """The last hash of a match that has ended, which stands for its whole record."""
+async def _ended(services: Services, match_id: MatchId) -> Match | None:
     match = (await services.projector[Boards].current([match_id], services.matches)).get(match_id)
-    return match.head if isinstance(match, Match) and match.has_ended else None
+    return match if isinstance(match, Match) and match.has_ended else None
 
 
-def _caching(head: str | None) -> dict[str, str]:
-    if head is None:
+async def _caching(services: Services, ended: Match | None) -> dict[str, str]:
+    """The last hash of a match that has ended stands for its whole record."""
+    if ended is None:
         return {"Cache-Control": "no-store"}
-    return {"Cache-Control": f"public, max-age={CACHE_SECONDS}", "ETag": f'W/"{head}"'}
+    caches = "private" if await services.visibility.hidden_among([ended.id]) else "public"
+    return {"Cache-Control": f"{caches}, max-age={CACHE_SECONDS}", "ETag": f'W/"{ended.head}"'}
 
 
 ROUTES = [Route("/matches/{match_id}/record.json", Download(_record), methods=["GET"])]

@@ -9,7 +9,7 @@ import strawberry
 from strawberry import UNSET, argument
 
 from api.common.context import Info
-from api.common.fields import given, resolver, subscription
+from api.common.fields import InvitationCode, given, resolver, subscription
 from api.common.paging import (
     After,
     Connection,
@@ -23,7 +23,7 @@ from api.tournaments.tournament import Tournament, find_tournament
 from domain.reasons import Reason
 from domain.refusals import Refused
 from infra.cursors import decode_cursor
-from infra.ids import NO_PLAYER, NO_TOURNAMENT, parse_player_id, parse_tournament_id
+from infra.ids import NO_PLAYER, parse_player_id
 from infra.tournaments.state import TournamentStatus
 from projections.tournaments.reader import TournamentFilter
 
@@ -37,13 +37,19 @@ class TournamentConnection(Connection[Tournament]):
 
 @strawberry.type
 class TournamentQueries:
-    @resolver("The tournament with this id, if there is one. Anyone who has the id can watch.")
-    async def tournament(self, info: Info, id: strawberry.ID) -> Tournament | None:
+    @resolver(
+        "The tournament with this id or link, if there is one. A private one takes its code, "
+        "unless the caller organises it or plays in it."
+    )
+    async def tournament(
+        self, info: Info, id: strawberry.ID, invitation_code: InvitationCode = None
+    ) -> Tournament | None:
+        info.context.show_code(invitation_code or id)
         return await find_tournament(info, id)
 
     @resolver(
-        "Tournaments, newest first. A private one is listed once it is finished; before that, only "
-        "to its organiser and its players, when they ask for their own."
+        "Tournaments, newest first. A private one is listed to its organiser and its players, when "
+        "they ask for their own, and to everyone once it has been played for ratings."
     )
     async def tournaments(
         self,
@@ -79,9 +85,12 @@ class TournamentSubscriptions:
         "ends. Changes in quick succession come as one. It ends when the tournament does."
     )
     async def tournament_updates(
-        self, info: Info, tournament_id: strawberry.ID
+        self, info: Info, tournament_id: strawberry.ID, invitation_code: InvitationCode = None
     ) -> AsyncGenerator[Tournament, None]:
-        services, id = info.context.services, parse_tournament_id(tournament_id) or NO_TOURNAMENT
+        info.context.show_code(invitation_code or tournament_id)
+        if (admitted := await find_tournament(info, tournament_id)) is None:
+            raise Refused(Reason.NO_SUCH_TOURNAMENT)
+        services, id = info.context.services, admitted.summary.id
         read = partial(services.tournament_reader.summaries, [id])
         feed = services.feeds.follow("tournaments", services.tournaments.changes, id, read)
         async with aclosing(feed) as readings:

@@ -28,7 +28,9 @@ _REQUEST_ID = "Chosen by the client: up to 128 characters. A repeat changes noth
 
 @strawberry.input(description="The terms of a new tournament.")
 class CreateTournamentInput(GameOptions):
-    title: str | None = optional(f"Up to {MAX_TITLE_LENGTH} characters, for anyone to read.")
+    title: str | None = optional(
+        f"Up to {MAX_TITLE_LENGTH} characters, for anyone to read unless it is private."
+    )
     format: TournamentFormat = field(
         default=TournamentFormat.SWISS, description="How its rounds are paired."
     )
@@ -41,7 +43,11 @@ class CreateTournamentInput(GameOptions):
             *MOST_PLAYERS.values()
         )
     )
-    private: bool = field(default=False, description="Let only those with its code join.")
+    private: bool = field(
+        default=False,
+        description="Let only those with its code join or watch. If it is rated, each match's "
+        "record becomes public at its end, and so do the final standings.",
+    )
     starts_at: datetime | None = optional(
         f"Within {LONGEST_WAIT.days} days. Without it, the organiser starts it by hand."
     )
@@ -117,7 +123,9 @@ class TournamentMutations:
         "withdrawn player can, to come back."
     )
     async def join_tournament(self, info: Info, input: JoinTournamentInput) -> TournamentPayload:
-        code, request_id = given(input.invitation_code), given(input.request_id)
+        code = given(input.invitation_code) or input.tournament_id  # which may be a link
+        info.context.show_code(code)
+        request_id = given(input.request_id)
         return await act_on_tournament(
             info, input.tournament_id, tournaments.join_tournament, input.entropy, code, request_id
         )

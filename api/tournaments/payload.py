@@ -8,8 +8,8 @@ from strawberry import field
 
 from api.common.context import Info
 from api.common.refusals import Refusal
-from api.tournaments.tournament import Tournament, find_tournament
-from api.usecases.permissions import UseCase
+from api.tournaments.tournament import Tournament, find_tournament, load_tournament
+from api.usecases.permissions import Role, UseCase
 from domain.match.ids import TournamentId
 from domain.refusals import Refused
 from infra.ids import NO_TOURNAMENT, parse_tournament_id
@@ -20,7 +20,8 @@ P = ParamSpec("P")
 @strawberry.type(description="What came of a command to a tournament.")
 class TournamentPayload:
     tournament: Tournament | None = field(
-        default=None, description="As it stands now, after a refusal too. Null if there is none."
+        default=None,
+        description="As it stands now, after a refusal too. Null if there is none for the caller.",
     )
     refusal: Refusal | None = field(default=None, description="Null on success.")
 
@@ -38,4 +39,6 @@ async def act_on_tournament(
         await info.context.run(use_case, parsed, *args, **kwargs)
     except Refused as refused:
         refusal = Refusal.of(refused)
-    return TournamentPayload(tournament=await find_tournament(info, parsed), refusal=refusal)
+    # A player who has just left a private tournament is shown it this once more.
+    find = load_tournament if refusal is None and use_case.role is Role.PLAYER else find_tournament
+    return TournamentPayload(tournament=await find(info, parsed), refusal=refusal)

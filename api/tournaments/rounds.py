@@ -11,8 +11,8 @@ from api.common.paging import After, Count, First, check_page_size, page_of
 from api.matches.match import Match, MatchConnection, current_matches
 from api.players.player import Player
 from api.services import Services
+from api.tournaments.insiders import is_insider
 from domain.match.ids import TournamentId
-from domain.tournament.draw import match_id_at
 from infra.cursors import decode_cursor
 from projections.tournaments.reader import RoundRow
 
@@ -27,22 +27,25 @@ class TournamentRound:
     def number(self) -> int:
         return self.row.number
 
-    @resolver("In the order of their tables. A damaged match is left out.")
+    @resolver("In the order of their tables. A damaged match is left out, as is a hidden one.")
     async def matches(
         self, info: Info, first: First = 20, after: After = strawberry.UNSET
     ) -> MatchConnection:
         check_page_size(first)
-        id, round, tables, _ = self.row
-        seen = decode_cursor(_CURSOR, given(after), Count) or 0
-        page = page_of(_CURSOR, range(seen, tables), first, after, lambda table: table + 1)
-        ids = {table: match_id_at(id, round, table) for table in page.rows}
-        found = await current_matches(info.context.services, ids.values())
+        services, seen = info.context.services, decode_cursor(_CURSOR, given(after), Count) or 0
+        tables = await services.tournament_reader.match_ids(self.row, first + 1, seen)
+        page = page_of(_CURSOR, tables, first, after, lambda table: table[0] + 1)
+        ids = {id for _, id in page.rows}
+        hidden = await services.visibility.hidden_among(ids)
+        if hidden and not await is_insider(info, self.row.tournament_id):
+            ids -= hidden
+        found = await current_matches(services, ids)
         readable = {id: match for id, match in found.items() if isinstance(match, Match)}
 
         async def count() -> int:
-            return tables
+            return self.row.tables
 
-        return MatchConnection.of(page, lambda table: readable.get(ids[table]), count=count)
+        return MatchConnection.of(page, lambda table: readable.get(table[1]), count=count)
 
     @resolver("Who sits out. That scores 1 in a Swiss, and 0 in a round robin.")
     def byes(self) -> list[Player]:

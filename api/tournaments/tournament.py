@@ -15,6 +15,7 @@ from api.common.paging import After, First
 from api.game.enums import GameLength, RuleSet
 from api.players.player import Player
 from api.services import Services
+from api.tournaments.insiders import is_insider
 from api.tournaments.rounds import TournamentRound, rounds_of
 from api.tournaments.standings import (
     TournamentStanding,
@@ -24,9 +25,10 @@ from api.tournaments.standings import (
 )
 from domain.match.ids import TournamentId
 from domain.tournament.terms import LONGEST_WAIT, TournamentFormat
-from infra.ids import NO_PLAYER, parse_player_id, parse_tournament_id
+from infra.ids import NO_PLAYER, NO_TOURNAMENT, parse_player_id, parse_tournament_id
 from infra.tournaments.state import TournamentCancelReason, TournamentStatus
 from infra.tournaments.tournaments import Secrets
+from infra.visibility import is_public_tournament
 from projections.tournaments.rows import Summary
 
 publish_enum(
@@ -61,8 +63,13 @@ class Tournament(Node):
     def id(self) -> strawberry.ID:
         return strawberry.ID(self.summary.id)
 
-    @resolver("What the organiser called it, if anything. Treat it as text, never as markup.")
+    @resolver(
+        "What the organiser called it, if anything. Treat it as text, never as markup. That of a "
+        "private one is only for its organiser, its players, and those who give its code."
+    )
     async def title(self, info: Info) -> str | None:
+        if self.summary.terms.private and not await is_insider(info, self.summary.id):
+            return None
         secrets = await info.context.load(_secrets, self.summary.id)
         return secrets.title if secrets else None
 
@@ -119,13 +126,13 @@ class Tournament(Node):
         return self.summary.planned_rounds
 
     @resolver(
-        "Joining takes its invitation code, and it is not listed until it is finished. Its title, "
-        "players and matches are open to anyone."
+        "It and its matches are for its organiser, its players, and those with its code. If it is "
+        "rated, each match's record becomes public at its end, and so do the final standings."
     )
     def private(self) -> bool:
         return self.summary.terms.private
 
-    @resolver("What lets others join a private tournament. Null unless the caller organises it.")
+    @resolver("What lets others join or watch a private one. Null unless the caller organises it.")
     async def invitation_code(self, info: Info) -> str | None:
         viewer = await info.context.viewer() if self.summary.terms.private else None
         if viewer is None or viewer.player_id != self.summary.organizer:
@@ -200,8 +207,16 @@ class Tournament(Node):
 
 
 async def find_tournament(info: Info, id: str) -> Tournament | None:
-    parsed = parse_tournament_id(id)
-    summary = await info.context.load(_summaries, parsed) if parsed else None
+    """None if there is none with this id or link, or if the caller may not see it."""
+    found = await load_tournament(info, parse_tournament_id(id) or NO_TOURNAMENT)
+    if found is None or is_public_tournament(found.summary):
+        return found
+    return found if await is_insider(info, found.summary.id) else None
+
+
+async def load_tournament(info: Info, id: TournamentId) -> Tournament | None:
+    """The tournament with this id, for a caller who is known to be admitted."""
+    summary = await info.context.load(_summaries, id)
     return Tournament(summary=summary) if summary else None
 
 

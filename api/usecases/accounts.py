@@ -5,7 +5,7 @@ from datetime import datetime
 from api.services import Services
 from api.usecases.permissions import Caller, Role, requires
 from api.usecases.withdrawal import withdraw
-from infra.accounts.credentials import Session
+from infra.accounts.credentials import Reset, Session
 from infra.accounts.names import lookup_key
 from infra.accounts.request_secrets import RequestSecret
 from infra.accounts.tokens import IssuedToken, TokenScope
@@ -37,11 +37,13 @@ async def log_in(services: Services, caller: Caller, name: str, password: str) -
 
 @requires(Role.ANYONE)
 async def recover_account(
-    services: Services, caller: Caller, name: str, code: str, new_password: str
-) -> Session:
-    """Trades a recovery code for a new password and a token, which is then the only one."""
+    services: Services, caller: Caller, name: str, code: str, new_password: str, *, with_code: bool
+) -> tuple[Session, Reset]:
+    """Trades a recovery code for a new password and a token, and ends every other way in."""
     await _admit_guess(services, caller, name)
-    return await services.accounts.credentials.recover(name, code, new_password)
+    return await services.accounts.credentials.recover(
+        name, code, new_password, with_code=with_code
+    )
 
 
 @requires(Role.READER)
@@ -51,9 +53,9 @@ async def log_out(services: Services, caller: Caller) -> None:
 
 
 @requires(Role.OWNER)
-async def log_out_everywhere(services: Services, caller: Caller) -> None:
-    """Revokes all of the account's tokens."""
-    await services.accounts.revoke_all_tokens(caller.token_holder)
+async def log_out_everywhere(services: Services, caller: Caller) -> Reset:
+    """Ends the account's tokens, webhooks, grants and recovery code."""
+    return await services.accounts.credentials.log_out_everywhere(caller.token_holder)
 
 
 @requires(Role.OWNER)
@@ -82,12 +84,13 @@ async def set_password(
     current: str | None,
     *,
     keep_other_tokens: bool,
+    with_code: bool,
     secret: str | None = None,
-) -> None:
-    """Sets a first password, or replaces one."""
+) -> Reset:
+    """Sets a first password or replaces one, and ends every other way in."""
     await services.rates.admit_password_check(caller.address, caller.id)
-    await services.accounts.credentials.set_password(
-        caller.token_holder, new, current, keep_other_tokens, _secret(secret)
+    return await services.accounts.credentials.set_password(
+        caller.token_holder, new, current, keep_other_tokens, _secret(secret), with_code=with_code
     )
 
 

@@ -43,7 +43,7 @@ async def _check_guests(services: Services, organizer: PlayerId, guests: list[Pl
     profiles = (await services.accounts.profiles(guests)).values()
     if sum(not (each.is_deleted or each.is_banned) for each in profiles) < len(guests):
         raise Refused(Reason.CANNOT_BE_INVITED)
-    await require_no_block(services, organizer, guests)
+    await require_no_block(services, organizer, guests, Reason.CANNOT_BE_INVITED)
 
 
 async def _check_limits(

@@ -1,4 +1,4 @@
-"""Talking at a table. Only those who sit there can write or read."""
+"""Talking at a table. Those who sit there can write, and read what was said since they came."""
 
 from collections.abc import AsyncGenerator
 from contextlib import aclosing
@@ -9,12 +9,14 @@ from typing import Final
 from api.services import Services
 from api.usecases.finding import find_match
 from api.usecases.permissions import Caller, Role, requires
-from domain.match.ids import MatchId
+from domain.match.events import PlayerJoined
+from domain.match.ids import MatchId, PlayerId
 from domain.match.request import check_request_id
 from domain.match.state import Match
 from domain.reasons import Reason
 from domain.refusals import Refused
 from domain.user_text import tidy_line
+from infra.database.microseconds import to_microseconds
 from infra.ids import parse_id
 from infra.social.chat import Message
 
@@ -52,9 +54,23 @@ async def follow_messages(
         async for last in news:
             while after < last and (page := await chat.page(match_id, caller.id, LIVE_PAGE, after)):
                 await require_seat(services, caller, match_id)  # one may have left a lobby
+                since = await seated_after(services, match_id, caller.id)
                 for message in page:
-                    yield message
-                after = page[-1].sent
+                    if message.sent > since:
+                        yield message
+                after = max(page[-1].sent, since)
+
+
+async def seated_after(services: Services, match_id: MatchId, player: PlayerId) -> int:
+    """The last microsecond before a player of this table sat down."""
+    database, log = services.store
+    joins = await database.in_reader(partial(log.entries_of_types, [match_id], [PlayerJoined]))
+    theirs = (
+        entry.at
+        for entry in joins[match_id]
+        if isinstance(entry.event, PlayerJoined) and entry.event.player == player
+    )
+    return to_microseconds(max(theirs, default=services.now())) - 1
 
 
 async def require_seat(services: Services, caller: Caller, match_id: MatchId) -> Match:

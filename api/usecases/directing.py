@@ -17,7 +17,7 @@ from domain.match.ids import MatchId, PlayerId, TournamentId
 from domain.match.no_shows import no_shows
 from domain.match.state import Match
 from domain.reasons import Reason
-from domain.tournament.draw import match_id_at, match_seed
+from domain.tournament.draw import match_seed
 from domain.tournament.pairing import pair_round
 from domain.tournament.rounds import Ending, Result
 from infra.errors import DamagedMatch, NeedsNewerRelease
@@ -47,16 +47,18 @@ async def take_due_steps(
         elif tournament.state.needs_seating:
             await _seat(services, tournament, seed)
         else:
-            await _pair_or_finish(services, tournament, lane)
+            await _pair_or_finish(services, tournament, seed, lane)
 
 
-async def _pair_or_finish(services: Services, tournament: Tournament, lane: HeavyLane) -> None:
+async def _pair_or_finish(
+    services: Services, tournament: Tournament, seed: bytes, lane: HeavyLane
+) -> None:
     """Whoever leaves during the pairing sits this round out, so the attempts come to an end."""
     id, state = tournament.public_id, tournament.state
     number, present = len(state.rounds) + 1, state.present
 
     def add_round(now: Tournament) -> None:
-        now.add_round(number, pairing)
+        now.add_round(number, pairing, seed)
         present.intersection_update(now.state.present)
 
     while number <= (state.planned_rounds or 0) and len(present) >= MIN_PLAYERS:
@@ -73,12 +75,13 @@ async def _seat(services: Services, tournament: Tournament, seed: bytes) -> None
     """Starts the last round's matches. Their ids are settled, so none can be made twice."""
     id, state = tournament.public_id, tournament.state
     number, tables = len(state.rounds), state.rounds[-1].pairing.tables
-    matches = {match_id_at(id, number, place): table for place, table in enumerate(tables)}
-    await services.secrets.reserve_known(state.organizer, {m: match_seed(seed, m) for m in matches})
+    matches = {state.match_id(number, place): table for place, table in enumerate(tables)}
+    seeds, private = {each: match_seed(seed, each) for each in matches}, state.terms.private
+    await services.secrets.reserve_known(state.organizer, seeds, private=private)
 
     async def start(match_id: MatchId) -> None:
         players = matches[match_id]
-        options = replace(state.terms.options, max_players=len(players))
+        options = replace(state.terms.options, max_players=len(players), private=private)
         entropy = tuple(state.entrants[player].entropy[-1] for player in players)
         pair = Pair(options, players, entropy, state.organizer, id, number)
         with suppress(DamagedMatch):

@@ -76,14 +76,17 @@ async def _check_welcome(services: Services, match_id: MatchId, player: PlayerId
     match = await _known(services, match_id)
     if match is None or player in match.players:
         return
-    if table := match.arrangement:
-        if player in table.players:
-            await require_no_block(services, player, [table.organizer, *table.players])
-        return
-    if match.rematch_of:
-        await require_no_block(services, player, match.players)
-    if await services.blocks.blocked_among(match.host, [player]):
-        raise Refused(Reason.BLOCKED_BY_HOST)
+    try:
+        if table := match.arrangement:
+            others = table.organizer, *table.players
+            await require_no_block(services, player, others, Reason.NO_SEAT_FOR_YOU)
+        elif match.rematch_of:
+            await require_no_block(services, player, match.players, Reason.NO_SEAT_FOR_YOU)
+        elif await services.blocks.blocked_among(match.host, [player]):
+            raise Refused(Reason.NO_SEAT_FOR_YOU)
+    except Refused:
+        lobby.require_seat_for(match, player)  # where anyone would be refused, for their reason
+        raise
 
 
 async def _check_admission(

@@ -8,19 +8,23 @@ from functools import partial
 from typing import NamedTuple
 
 from api.services import Services
+from api.usecases import impartiality
 from api.usecases.finding import find_match
 from api.usecases.permissions import Caller, Role, requires
 from api.usecases.warrants import warrant_against, warrant_for
 from api.usecases.withdrawal import expel
 from domain.match.commands import Cancel
+from domain.match.events import CancelReason
 from domain.match.ids import MatchId, PlayerId, TournamentId
-from domain.match.state import MatchStatus
+from domain.match.state import Match, MatchStatus
 from domain.reasons import Reason
 from domain.refusals import Refused
+from infra.errors import DamagedMatch
 from infra.maintenance.mending import take_back_mended
 from infra.matches.command_path import CommandResult
-from infra.moderation.acts import ActKind, RecordedAct
+from infra.moderation.acts import VOID_MATCHES, ActKind, RecordedAct
 from infra.moderation.moderation import recording
+from infra.moderation.pending_acts import PendingAct, PendingKind
 from infra.proofs.tree_check import misfit_of
 from infra.tournaments.state import TournamentCancelReason
 from infra.tournaments.tournament import THE_SERVER, Tournament
@@ -47,21 +51,36 @@ async def ban(
     That much can be done to a deleted account too.
     """
     warrant = await warrant_against(services, caller, player_id, reason)
+    await impartiality.require_no_rivalry(services, caller, player_id)
+    voided = await _counting_matches_of(services, player_id) if void else []
+    await impartiality.require_no_stake_in_rated(services, caller, voided)
+    voiding = PendingAct(PendingKind.VOID_MATCHES_OF_PLAYER, player_id, warrant)
     profile = (await services.accounts.profiles([player_id])).get(player_id)
     if void and profile and profile.is_deleted:
-        warrant = warrant._replace(reason="")  # nothing would erase it any more
+        voiding = voiding._replace(warrant=warrant._replace(reason=""))  # nothing would erase it
+        await services.moderation.begin(voiding)
     else:
-        await services.accounts.set_banned(
-            player_id, True, recording(ActKind.BAN, player_id, warrant)
-        )
+        record = recording(ActKind.BAN, player_id, warrant)
+        begin = services.moderation.beginning(voiding) if void else None
+        await services.accounts.set_banned(player_id, True, record, begin)
     await services.webhooks.remove_ended()
-    left, voided = await expel(services, player_id), []
+    left = await expel(services, player_id)
     if void:
-        history = await services.projector.up_to_date(History)
-        rated = await history.rated_matches_of(player_id)
-        voided = await services.moderation.set_void(rated, True, warrant)
+        await _finish_voiding(services, voiding)
     await services.corrections.relist([player_id])
     return Ban(left, voided)
+
+
+async def _counting_matches_of(services: Services, player_id: PlayerId) -> list[MatchId]:
+    """The player's rated matches that are not void."""
+    history = await services.projector.up_to_date(History)
+    return await history.rated_matches_of(player_id, but_for=VOID_MATCHES)
+
+
+async def _finish_voiding(services: Services, act: PendingAct) -> None:
+    counting = await _counting_matches_of(services, PlayerId(act.subject))
+    await services.moderation.set_void(counting, True, act.warrant)
+    await services.moderation.end(act)
 
 
 @requires(Role.MODERATOR)
@@ -122,6 +141,7 @@ async def void_match(
 ) -> CommandResult:
     """Takes a finished match out of all ratings. Its record is unchanged."""
     warrant, match = warrant_for(services, caller, reason), await find_match(services, match_id)
+    await _require_no_stake(services, caller, match)
     match.require(MatchStatus.FINISHED)
     await services.moderation.set_void([match_id], True, warrant)
     return CommandResult(match)
@@ -133,7 +153,7 @@ async def restore_match(
 ) -> CommandResult:
     """Lets a void match count again."""
     warrant, match = warrant_for(services, caller, reason), await find_match(services, match_id)
-    if caller.player in match.players:
+    if await impartiality.has_stake_in_match(services, caller, match):
         raise Refused(Reason.RESTORING_OWN_MATCH)
     await services.moderation.set_void([match_id], False, warrant)
     return CommandResult(match)
@@ -155,11 +175,30 @@ async def cancel_any_match(
     services: Services, caller: Caller, match_id: MatchId, reason: str
 ) -> CommandResult:
     """Ends a lobby or a running match without a result."""
-    warrant = warrant_for(services, caller, reason)
+    warrant, match = warrant_for(services, caller, reason), await find_match(services, match_id)
+    await _require_no_stake(services, caller, match)
+    if match.has_ended:
+        return CommandResult(
+            match, refusal=Refused(Reason.MATCH_ALREADY_ENDED, status=match.status)
+        )
+    act = PendingAct(PendingKind.CANCEL_MATCH, match_id, warrant)
+    await services.moderation.begin(act)
+    return await _finish_cancelling(services, act)
+
+
+async def _finish_cancelling(services: Services, act: PendingAct) -> CommandResult:
+    match_id = MatchId(act.subject)
     result = await services.commands.execute(match_id, Cancel(), actor=None)
-    if result.refusal is None:
-        await services.moderation.record(ActKind.CANCEL, match_id, warrant)
+    if result.match and result.match.cancel_reason is CancelReason.OPERATOR:
+        await services.moderation.end(act, recording(ActKind.CANCEL, match_id, act.warrant))
+        return result._replace(refusal=None)  # another process may have been quicker
+    await services.moderation.end(act)
     return result
+
+
+async def _require_no_stake(services: Services, caller: Caller, match: Match) -> None:
+    if await impartiality.has_stake_in_match(services, caller, match):
+        raise Refused(Reason.MODERATING_OWN_MATCH)
 
 
 @requires(Role.OPERATOR)
@@ -183,6 +222,8 @@ async def cancel_any_tournament(
     services: Services, caller: Caller, id: TournamentId, reason: str
 ) -> None:
     """Pairs no further round. Matches that have begun go on."""
+    if await impartiality.has_stake_in_tournaments(services, caller, [id]):
+        raise Refused(Reason.MODERATING_OWN_MATCH)
     record = recording(ActKind.CANCEL_TOURNAMENT, id, warrant_for(services, caller, reason))
     cancel = partial(Tournament.cancel, reason=TournamentCancelReason.OPERATOR, asker=THE_SERVER)
     await services.tournaments.change(id, cancel, record)
@@ -201,6 +242,19 @@ async def clear_tournament_title(
 
 
 # The log
+
+
+@requires(Role.SERVER)
+async def finish_pending_acts(services: Services, caller: Caller) -> None:
+    """Ends the acts that were begun, in case their process has died."""
+    for act in await services.moderation.pending():
+        if act.kind is PendingKind.VOID_MATCHES_OF_PLAYER:
+            await _finish_voiding(services, act)
+        else:
+            try:
+                await _finish_cancelling(services, act)
+            except DamagedMatch:
+                await services.moderation.end(act)
 
 
 @requires(Role.MODERATOR)

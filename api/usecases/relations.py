@@ -1,6 +1,6 @@
 """Blocking a player, and lifting the block."""
 
-from collections.abc import Iterable
+from collections.abc import Collection
 
 from api.services import Services
 from api.usecases.permissions import Caller, Role, requires
@@ -24,11 +24,15 @@ async def unblock_player(services: Services, caller: Caller, player_id: PlayerId
 
 
 async def require_no_block(
-    services: Services, player_id: PlayerId, others: Iterable[PlayerId]
+    services: Services, player_id: PlayerId, others: Collection[PlayerId], otherwise: Reason
 ) -> None:
-    """Raises `Refused` if a block, in either direction, keeps the player from one of the others."""
+    """Raises `Refused` if a block, in either direction, keeps the player from one of the others.
+
+    Nobody is told that they are blocked, so `otherwise` must be a reason that other causes share.
+    """
     if not (await services.blocks.estranged(player_id)).isdisjoint(others):
-        raise Refused(Reason.KEPT_APART)
+        is_their_own = await services.blocks.blocked_among(player_id, others)
+        raise Refused(Reason.KEPT_APART if is_their_own else otherwise)
 
 
 async def require_other_player(services: Services, caller: Caller, player_id: PlayerId) -> None:

@@ -36,7 +36,7 @@ async def rematch(
     later_id = (await services.secrets.rematches([match_id])).get(match_id)
     result = CommandResult(await services.matches.current(later_id) if later_id else None)
     if result.match is None or player not in result.match.players:
-        await require_no_block(services, player, earlier.players)
+        await require_no_block(services, player, earlier.players, Reason.NO_SEAT_FOR_YOU)
     if result.match is None:
         result = await _open(services, earlier, match_id, player, request_id)
     match = result.match
@@ -88,6 +88,9 @@ async def _open(
     services: Services, earlier: Match, previous: MatchId, host: PlayerId, request_id: str | None
 ) -> CommandResult:
     options = replace(earlier.options, max_players=len(earlier.players), auto_start=True)
+    if (await services.secrets.details([earlier.id]))[earlier.id].is_private:
+        # Its record names the earlier match, so it may not become public while that is hidden.
+        options = replace(options, private=True, rated=earlier.is_rated)
     create = commands.Create(options, rematch_of=previous)
     has_bots = any(each.bot for each in earlier.participants)
     async with room_for_bots(services, host, None) if has_bots else nullcontext():

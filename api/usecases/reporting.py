@@ -30,7 +30,7 @@ async def report_player(
     if match_id and player_id not in (await _require_witness(services, caller, match_id)).players:
         raise Refused(Reason.PLAYER_NOT_AT_TABLE)
     complaint = Complaint(player_id, match_id, None)
-    await services.reports.file(caller.token_holder, complaint, tidy_reason(reason))
+    await services.reports.file(caller.token_holder, complaint, _given(reason))
 
 
 @requires(Role.PLAYER)
@@ -39,8 +39,8 @@ async def report_message(services: Services, caller: Caller, message_id: str, re
     message = await find_message(services, message_id)
     await _require_witness(services, caller, message.match_id)
     await require_other_player(services, caller, message.author_id)
-    complaint = Complaint(message.author_id, message.match_id, message.id)
-    await services.reports.file(caller.token_holder, complaint, tidy_reason(reason))
+    complaint = Complaint(message.author_id, message.match_id, message.id, message.sent)
+    await services.reports.file(caller.token_holder, complaint, _given(reason))
 
 
 @requires(Role.MODERATOR)
@@ -76,9 +76,13 @@ async def evidence(services: Services, report: Report) -> list[Message]:
     """The last messages at a report's table, up to the reported one or to the report."""
     if report.match_id is None:
         return []
-    found = await services.chat.find([report.message_id] if report.message_id else [])
-    until = next((message.sent for message in found.values()), report.filed)
-    return await services.chat.last_before(report.match_id, until, SHOWN_MESSAGES)
+    return await services.chat.last_before(report.match_id, report.chat_until, SHOWN_MESSAGES)
+
+
+def _given(reason: str) -> str:
+    if not (reason := tidy_reason(reason)):
+        raise Refused(Reason.EMPTY_REASON)
+    return reason
 
 
 async def _require_witness(services: Services, caller: Caller, match_id: MatchId) -> Match:

@@ -56,12 +56,13 @@ async def join_tournament(
     is_blocked = bool(await services.blocks.blocked_among(secrets.organizer_id, [player]))
 
     def join(tournament: Tournament) -> None:
-        if player not in tournament.state.present:
-            if is_blocked:
-                raise Refused(Reason.NOT_WELCOME_IN_TOURNAMENT)
-            if not (is_invited or player in tournament.state.entrants):
-                raise Refused(Reason.TOURNAMENT_IS_PRIVATE)
+        is_new = player not in tournament.state.present
+        if is_new and not (is_invited or player in tournament.state.entrants):
+            raise Refused(Reason.TOURNAMENT_IS_PRIVATE)
         tournament.join(player, entropy, request_id)
+        # Last, so that a block does not show where anyone would be refused.
+        if is_blocked and tournament.pending_events:
+            raise Refused(Reason.NOT_WELCOME_IN_TOURNAMENT)
 
     async with services.locks[Tournament, player]:
         most, joined = (

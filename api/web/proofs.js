@@ -47,7 +47,8 @@ export async function provesInclusion({ index, path }, { matchId, head }, { size
  * @type {(path: string[], older: Tree, tree: Tree) => Promise<boolean>}
  */
 export async function provesConsistency(path, older, tree) {
-  if (older.size === 0) return path.length === 0 && older.root === (await sha256());
+  if (older.size === 0 && older.root !== (await sha256())) return false;
+  if (older.size === 0 && tree.size > 0) return path.length === 0;
   if (older.size >= tree.size)
     return path.length === 0 && older.size === tree.size && older.root === tree.root;
   let [place, last] = [older.size - 1, tree.size - 1];

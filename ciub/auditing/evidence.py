@@ -22,6 +22,7 @@ _CONSISTENCY: Final = "query($old: Int!, $new: Int!) { consistencyProof(from: $o
 _INCLUSION: Final = (
     "query($id: ID!, $size: Int!) { inclusionProof(matchId: $id, size: $size) { index path } }"
 )
+_PRIVACY: Final = "query($id: ID!) { match(id: $id) { private } }"
 _LEAVES: Final = """query($start: Int!, $first: Int!, $damaged: Boolean!) {
     resultLeaves(from: $start, first: $first, damagedOnly: $damaged) {
         index matchId head cursor isRetired
@@ -56,6 +57,10 @@ class _Checkpoint(Answer):
 class _Inclusion(Answer):
     index: int
     path: list[Hash]
+
+
+class _Privacy(Answer):
+    private: bool
 
 
 class Evidence:
@@ -97,6 +102,10 @@ class Evidence:
             return proof.index
         return None
 
+    def holds(self, leaf: Leaf) -> bool:
+        """Whether the tree has this leaf now. It asks twice, since it may just be taking it in."""
+        return any(self.index_of(leaf, self.checkpoint().statement) is not None for _ in range(2))
+
     def leaves(self, start: int, stop: int, *, damaged_only: bool = False) -> Iterator[ListedLeaf]:
         """The leaves that the server lists between two indexes."""
         while start < stop:
@@ -116,6 +125,12 @@ class Evidence:
         if keys := public_keys_in(published.decode(errors="replace")):
             return keys
         raise ServerFailure(f"there are no keys at {self.server.url}{KEYS_PATH}")
+
+
+def is_private(server: RemoteServer, match_id: MatchId) -> bool:
+    """The server's word for it. Older records of a private tournament do not say so themselves."""
+    found = server.ask(_PRIVACY, _Privacy | None, id=match_id)
+    return bool(found and found.private)
 
 
 def loss_between(one: Statement, other: Statement, listed: Sequence[LogId] | None) -> str:

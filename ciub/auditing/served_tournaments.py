@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from typing import Final
 
+from ciub.auditing.evidence import is_private
 from ciub.auditing.notebook import Notebook
 from ciub.auditing.recount import Named
 from ciub.auditing.remote_server import Answer, RemoteServer
@@ -55,7 +56,9 @@ def audit_tournaments(
     voids = catch_up() if ids else frozenset()
     for id in ids:
         served = server.ask(_TOURNAMENT, _Tournament | None, id=id)
-        if served is None:
+        if served is None and is_private(server, notebook.matches_of(id)[0].id):
+            report.notices.append(f"tournament {id} is private, so its standings are not checked")
+        elif served is None:
             report.fail(f"tournament {id} has results, but the server does not know it")
         elif served.seed:
             for reading in range(READINGS):

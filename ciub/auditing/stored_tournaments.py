@@ -10,7 +10,6 @@ from domain.match.events import TableArranged
 from domain.match.evolve import BrokenHistory
 from domain.match.fairness import seed_if_committed
 from domain.match.ids import MatchId, TournamentId
-from domain.tournament.draw import match_id_at
 from domain.tournament.rounds import Ending, Result
 from infra.database.tables import tournament_secrets
 from infra.errors import StorageUnavailable, UnreadableMatch, first_line
@@ -52,7 +51,7 @@ def _flaws(store: Store, id: TournamentId, voids: set[MatchId], report: Report) 
         return
     for number, round in enumerate(state.rounds[: state.seated_rounds], 1):
         for place, players in enumerate(round.pairing.tables):
-            match_id, counted = match_id_at(id, number, place), round.results.get(place)
+            match_id, counted = state.match_id(number, place), round.results.get(place)
             try:
                 entries = store.log.read(match_id)
                 match = TournamentMatch.of(entries)

@@ -7,14 +7,17 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from ciub.auditing.evidence import Evidence, LogId, loss_between, shown_time
+from ciub.auditing.evidence import Evidence, LogId, is_private, loss_between, shown_time
 from domain.game.events import MatchFinished
 from domain.match.entry import Entry
+from domain.match.evolve import replay
 from domain.match.ids import MatchId
 from domain.printable import printable
 from domain.proofs.leaf import Leaf
 from domain.proofs.statements import Checkpoint, Receipt, Statement, contradiction
 from domain.record.verdict import Outcome, Verdict
+from domain.record.verification import examine_record
+from infra.ids import parse_match_id
 from infra.proofs.signatures import BadSignature, Keys, Signed, verified
 
 
@@ -48,6 +51,9 @@ class Vouching:
         self._held.append(held)
         if isinstance(said := held.said, Checkpoint):
             what = f"the first {said.size} results have the root {said.root}"
+            if self._evidence and not self._is_current(said):
+                why = f"{self._signer(held)} that {what}, but the server's tree no longer begins so"
+                return Verdict(Outcome.INVALID, why + self._loss_since(said))
             return Verdict(Outcome.VALID, f"{self._signer(held)} that {what}")
         what = f"event {said.version} has the hash {said.head}"
         match_id = MatchId(printable(said.match_id))
@@ -71,14 +77,51 @@ class Vouching:
         covers = [(receipt.version, held) for receipt, held in receipts]
         if including := self._including(verdict.match_id, entries):
             covers.append((len(entries), including))
+        elif self._is_left_out(verdict.match_id, entries):
+            return _invalid(verdict, "the server's signed tree of results does not hold it"), None
         if not covers:
             return _invalid(verdict, "none of the signed statements is about this match"), None
         version, held = max(covers, key=lambda each: each[0])
         extent = "all of it" if version == len(entries) else f"events 1 to {version} only"
         kind = "checkpoint includes it" if held is including else f"receipt vouches for {extent}"
         message = f"{verdict.message}; a {kind}, which {self._signer(held)}"
+        if self._evidence is None and isinstance(entries[-1].event, MatchFinished):
+            message += "; without --server, it is not looked for in the tree of results"
         pinned = max(version, verdict.pinned_version or 0)
         return replace(verdict, message=message, pinned_version=pinned), held
+
+    def judge_served(self) -> Iterator[tuple[str, Verdict]]:
+        """Compares the receipts that had no record with the server's, and gives what is wrong."""
+        if self._evidence is None:
+            return
+        server = self._evidence.server
+        for match_id in self._matches_without_record():
+            record = server.record(match_id) if parse_match_id(match_id) else None
+            verdict, entries = examine_record(record or b"")
+            if record is None or (entries and verdict.match_id != match_id):
+                verdict = Verdict(
+                    Outcome.INVALID, "the server has signed for it, but has no record"
+                )
+            elif entries:
+                verdict, _ = self.judge(verdict, entries)
+            if verdict.outcome in (Outcome.INVALID, Outcome.UNREADABLE):
+                yield server.url, replace(verdict, match_id=MatchId(printable(match_id)))
+
+    def unchecked(self, text: str) -> str:
+        """Says what else would be needed to compare a statement with the others, if anything."""
+        said = next((each.said for each in self._held if each.signed.text == text), None)
+        others = [each.said for each in self._held] if self._evidence is None else []
+        if isinstance(said, Checkpoint):
+            if any(isinstance(each, Checkpoint) and each.size != said.size for each in others):
+                return "; comparing it with checkpoints of other sizes takes --server"
+        elif said and any(
+            isinstance(each, Receipt)
+            and each.match_id == said.match_id
+            and each.version != said.version
+            for each in others
+        ):
+            return "; comparing it with receipts for other events takes the record, or --server"
+        return ""
 
     def contradictions(self) -> Iterator[tuple[str, Verdict]]:
         """A verdict on each pair that cannot both be true, with the file of the later one."""
@@ -115,6 +158,20 @@ class Vouching:
                 ):
                     return held
         return None
+
+    def _is_left_out(self, match_id: MatchId, entries: Sequence[Entry]) -> bool:
+        """Whether the server's tree lacks a result, unless that is private and unrated."""
+        evidence, is_result = self._evidence, isinstance(entries[-1].event, MatchFinished)
+        if not (evidence and is_result) or evidence.holds(Leaf(match_id, entries[-1].hash)):
+            return False
+        match = replay(entries)
+        return match.is_rated or not (
+            match.options.private or is_private(evidence.server, match_id)
+        )
+
+    def _matches_without_record(self) -> list[MatchId]:
+        named = (each.said.match_id for each in self._held if isinstance(each.said, Receipt))
+        return [match_id for match_id in dict.fromkeys(named) if match_id not in self._entries]
 
     def _is_current(self, tree: Checkpoint) -> bool:
         """Whether the server's tree begins with this one."""

@@ -1,13 +1,14 @@
 """Matches that bots play through the rules, stored as if a server had hosted them."""
 
 import random
+import re
 import uuid
 from collections.abc import Iterator, Mapping, Sequence
 from datetime import UTC, datetime, timedelta
 from itertools import count
 from typing import Final
 
-from sqlalchemy import insert
+from sqlalchemy import insert, select
 
 from domain.bots.choose import choose_move, legal_or_fallback
 from domain.game.rules import MAX_PLAYERS, GameLength, RuleSet
@@ -22,7 +23,7 @@ from domain.match.versions import rulebook_of
 from domain.reasons import RefusalCode
 from domain.refusals import Refused
 from infra.accounts.accounts import Accounts
-from infra.database.tables import match_secrets
+from infra.database import tables
 from infra.event_log import EventRow
 from infra.store import Store
 
@@ -31,6 +32,7 @@ _NAMES: Final = (
     "Ivy", "Gorse", "Heather", "Fern", "Reed", "Broom", "Elm", "Pine", "Juniper", "Larch", "Maple",
     "Sorrel", "Clover",
 )  # fmt: skip
+_DEMO_NAME: Final = re.compile(rf"Demo ({'|'.join(_NAMES)})( \d+)?")
 _LAST_START: Final = timedelta(minutes=30)  # before now
 _LEAVING_ODDS: Final = 1 / 4000  # of a resignation, and of a timeout, in place of a move
 _WHIM_ODDS: Final = 1 / 25  # of any legal move, so that those which bots shun are played too
@@ -53,8 +55,16 @@ class DemoMatch:
         self.entries += entries
 
 
+def has_real_accounts(store: Store) -> bool:
+    """Whether the database has any account that `register_players` would not have made."""
+    account = tables.accounts.c
+    query = select(account.name, account.is_bot & account.password_hash.is_(None))
+    with store.database.reading() as connection, connection.execute(query) as found:
+        return not all(is_plain and _DEMO_NAME.fullmatch(name or "") for name, is_plain in found)
+
+
 async def register_players(store: Store, number: int) -> list[PlayerId]:
-    """Registers this many new accounts. A taken name is skipped: it may be a real player's."""
+    """Registers this many new accounts. A name that an earlier demo has taken is skipped."""
     accounts = Accounts(store.database)
     names = (f"Demo {name} {n}".removesuffix(" 1") for n in count(1) for name in _NAMES)
     players: list[PlayerId] = []
@@ -119,5 +129,5 @@ def _move(
 def store_match(store: Store, demo: DemoMatch) -> None:
     secret = {"match_id": demo.id, "seed": demo.seed.hex(), "host_id": demo.match.host}
     with store.database.writing() as connection:
-        connection.execute(insert(match_secrets), secret)
+        connection.execute(insert(tables.match_secrets), secret)
     store.log.append([EventRow.of(demo.id, entry) for entry in demo.entries])

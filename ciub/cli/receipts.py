@@ -2,10 +2,12 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack, closing
+from itertools import chain
 from typing import Final, TypeAlias
 
 import click
 import msgspec
+from msgspec.structs import replace
 
 from ciub.auditing.evidence import Evidence
 from ciub.auditing.remote_server import RemoteServer, ServerFailure
@@ -44,15 +46,16 @@ def findings_with_receipts(
 
 
 def _findings(vouching: Vouching, texts: dict[str, str], records: _Records) -> Iterator[Finding]:
-    statements = [Finding(file, vouching.add(file, text)) for text, file in texts.items()]
+    statements = {text: vouching.add(file, text) for text, file in texts.items()}
     has_records = False
     for finding, entries in records:
         has_records, verdict = True, finding.verdict
         verdict, held = vouching.judge(verdict, entries) if entries else (verdict, None)
         signer = held and {"keyId": held.signed.key_id, **msgspec.to_builtins(held.said)}
         yield finding._replace(verdict=verdict, vouched_by=signer)
-    for each in statements:
-        if each.verdict.outcome is not Outcome.VALID or not has_records:
-            yield each
-    for file, verdict in vouching.contradictions():
+    for text, verdict in statements.items():
+        if verdict.outcome is not Outcome.VALID or not has_records:
+            message = verdict.message + vouching.unchecked(text)
+            yield Finding(texts[text], replace(verdict, message=message))
+    for file, verdict in chain(vouching.judge_served(), vouching.contradictions()):
         yield Finding(file, verdict)

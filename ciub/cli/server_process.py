@@ -35,6 +35,12 @@ _OPTIONS: Final[list[Callable[[Any], Any]]] = [
         default=Settings.host,
         help="The address to listen on; 0.0.0.0 for all.",
     ),
+    setting(
+        "CIUB_METRICS_PORT",
+        "--metrics-port",
+        type=PORT,
+        help="Answer /metrics on this port, which should not be public.",
+    ),
     database_option,
     redis_option,
     setting(
@@ -91,10 +97,12 @@ def run_process(kind: type[Server], log_level: str, log_format: str, **chosen: A
 
     def on_ready(server: Server, url: str | None) -> None:
         tune_garbage_collector()
-        stores = {"database": str(server.services.store.database)}
+        places = {"database": str(server.services.store.database)}
         if settings.redis_url:
-            stores["redis"] = _redis_address(settings.redis_url.strip())
-        logger.info("ciub is %s%s", server.activity, f" at {url}" if url else "", extra=stores)
+            places["redis"] = _redis_address(settings.redis_url.strip())
+        if server.metrics_url:
+            places["metrics"] = server.metrics_url
+        logger.info("ciub is %s%s", server.activity, f" at {url}" if url else "", extra=places)
         if child:
             child.report_ready()
 

@@ -1,20 +1,23 @@
 """Writing the tables as Parquet files, with pyarrow."""
 
+from collections import deque
 from collections.abc import Iterable, Sequence
 from contextlib import ExitStack, closing
 from datetime import datetime
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Any, Final, get_args, get_type_hints
+from typing import Any, Final, NamedTuple, get_args, get_type_hints
 
 import pyarrow as pa
-from pyarrow.parquet import ParquetWriter
+from pyarrow.parquet import ParquetFile, ParquetWriter, read_schema
 
 from ciub.tables.columns import TABLES
 from ciub.tables.rows import Rows
+from domain.match.ids import MatchId
 
 MATCHES_A_GROUP: Final = 200  # which are held in memory
 
+_FINISHED: Final = ".finished"
 _TYPES: Final = {
     str: pa.string(),
     int: pa.int32(),
@@ -23,27 +26,78 @@ _TYPES: Final = {
 }
 
 
-def write_tables(matches: Iterable[Rows], folder: Path) -> None:
-    """Writes NAME.parquet for each table. Earlier files are replaced only once all are whole."""
+class ForeignTables(Exception):
+    """A folder's files cannot be added to. The message says why."""
+
+
+class LastMatch(NamedTuple):
+    """Where a folder's tables end."""
+
+    match_id: MatchId
+    cursor: str
+    head: str
+
+
+def last_match_in(folder: Path) -> LastMatch | None:
+    """None if the folder has no tables, or empty ones. Raises `ForeignTables`."""
+    _move_into_place(folder)
+    paths = {name: _path(folder, name) for name in TABLES}
+    if not any(path.exists() for path in paths.values()):
+        return None
+    for name, path in paths.items():
+        if not path.exists():
+            raise ForeignTables(f"{path.name} is missing")
+        try:
+            is_ours = read_schema(path) == _schema(TABLES[name])
+        except pa.ArrowInvalid:
+            raise ForeignTables(f"{path.name} is no Parquet file") from None
+        if not is_ours:
+            raise ForeignTables(f"{path.name} has other columns than an export")
+    with ParquetFile(paths["matches"]) as matches:
+        last = deque(matches.iter_batches(columns=list(LastMatch._fields)), maxlen=1)
+    return LastMatch(**last[0][-1:].to_pylist()[0]) if last else None
+
+
+def append_to_tables(matches: Iterable[Rows], folder: Path) -> None:
+    """Writes NAME.parquet for each table: its earlier rows, and then the new. All or none."""
     folder.mkdir(parents=True, exist_ok=True)
     with TemporaryDirectory(dir=folder, prefix=".unfinished-") as scratch:
-        paths = {name: Path(scratch, f"{name}.parquet") for name in TABLES}
+        (draft := Path(scratch, "tables")).mkdir()
         with ExitStack() as files:
-            tables = {n: files.enter_context(closing(_Table(paths[n], TABLES[n]))) for n in TABLES}
+            tables = {
+                name: files.enter_context(closing(_Table(_path(draft, name), row)))
+                for name, row in TABLES.items()
+            }
+            for name, table in tables.items():
+                table.copy(_path(folder, name))
             for rows in matches:
                 for name, table in tables.items():
                     table.add(rows[name])
-        for path in paths.values():
+        draft.rename(folder / _FINISHED)
+    _move_into_place(folder)
+
+
+def _move_into_place(folder: Path) -> None:
+    """Replaces the tables by finished ones. The next export does the rest, if this is cut short."""
+    if (finished := folder / _FINISHED).is_dir():
+        for path in list(finished.iterdir()):
             path.replace(folder / path.name)
+        finished.rmdir()
 
 
 class _Table:
     """One file, which grows by a row group at a time."""
 
     def __init__(self, path: Path, row: type) -> None:
-        self._schema = pa.schema(_field(*column) for column in get_type_hints(row).items())
+        self._schema = _schema(row)
         self._writer = ParquetWriter(path, self._schema, compression="zstd")
         self._waiting: list[pa.RecordBatch] = []
+
+    def copy(self, earlier: Path) -> None:
+        if earlier.exists():
+            with ParquetFile(earlier) as file:
+                for batch in file.iter_batches():
+                    self._writer.write_batch(batch)
 
     def add(self, rows: Sequence[tuple[Any, ...]]) -> None:
         if rows:
@@ -59,6 +113,14 @@ class _Table:
         if self._waiting:
             self._writer.write_table(pa.Table.from_batches(self._waiting))
             self._waiting.clear()
+
+
+def _path(folder: Path, name: str) -> Path:
+    return folder / f"{name}.parquet"
+
+
+def _schema(row: type) -> pa.Schema:
+    return pa.schema(_field(*column) for column in get_type_hints(row).items())
 
 
 def _field(name: str, annotation: Any) -> pa.Field:

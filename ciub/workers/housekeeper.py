@@ -3,10 +3,13 @@
 from typing import Final
 
 from api.services import Services
+from api.usecases.moderation import finish_pending_acts
+from api.usecases.permissions import SERVER
 from api.usecases.withdrawal import expel
 from infra.accounts.naming import add_missing_skeletons
 from infra.accounts.request_secrets import delete_expired_secrets
 from infra.concurrency.loops import repeat
+from infra.database.scrubbing import finish_scrubs
 from projections.active_matches import ActiveMatches
 from projections.tournaments.backlog import Backlog
 
@@ -29,6 +32,8 @@ class Housekeeper:
         seated = await services.projector[ActiveMatches].seated_though_closed()
         for player in {*seated, *await Backlog(database).involved_though_closed()}:
             await expel(services, player)
+        await finish_pending_acts(services, SERVER)
+        await database.in_writer(lambda: finish_scrubs(database, attempts=1))
         await services.accounts.complete_erasures()
         await add_missing_skeletons(database)
         await delete_expired_secrets(database)

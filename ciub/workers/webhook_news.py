@@ -63,9 +63,11 @@ class WebhookNews(Reactor):
             return
         news = [each for logged in batch for each in await self._news_in(logged)]
         players = {each.player for each in news if each.player}
-        has_results = any(each.topic is Topic.RESULT for each in news)
+        results = [each.logged.match_id for each in news if each.topic is Topic.RESULT]
+        hidden = await self._services.visibility.hidden_among(results) if results else ()
+        news = [each for each in news if each.player or each.logged.match_id not in hidden]
         listeners = defaultdict(list)
-        for webhook in await webhooks.listening(players, for_results=has_results):
+        for webhook in await webhooks.listening(players, for_results=bool(results)):
             for topic in webhook.topics:
                 listeners[topic, None if topic is Topic.RESULT else webhook.account_id].append(
                     webhook

@@ -51,7 +51,7 @@ def require_seat_for(match: Match, player: PlayerId) -> None:
     if player in match.players:
         raise Refused(Reason.ALREADY_AT_TABLE)
     if player in match.removed:
-        raise Refused(Reason.REMOVED_BY_HOST)
+        raise Refused(Reason.NO_SEAT_FOR_YOU)
     if match.arrangement and player not in match.invited:
         raise Refused(Reason.SEATS_ARE_RESERVED)
     _require_free_seat(match)

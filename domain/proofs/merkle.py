@@ -94,7 +94,7 @@ def proves_consistency(
     if old_size > size or len(path) != len(subtrees := consistency_subtrees(old_size, size)):
         return False
     if old_size == 0:
-        return old_root == EMPTY_ROOT
+        return old_root == EMPTY_ROOT and (size > 0 or root == EMPTY_ROOT)
     steps = list(zip(subtrees, path, strict=True))
     old = new = steps.pop(0)[1] if steps and subtrees[0].stop == old_size else old_root
     for subtree, other in steps:

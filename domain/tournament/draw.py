@@ -4,7 +4,7 @@ import hmac
 from collections.abc import Iterable
 from uuid import UUID, uuid5
 
-from domain.match.ids import MatchId, PlayerId, TournamentId
+from domain.match.ids import MatchId, PlayerId
 
 
 def drawn_order(seed: bytes, players: Iterable[PlayerId]) -> list[PlayerId]:
@@ -12,9 +12,14 @@ def drawn_order(seed: bytes, players: Iterable[PlayerId]) -> list[PlayerId]:
     return sorted(players, key=lambda player: _keyed(seed, f"draw:{player}"))
 
 
-def match_id_at(tournament: TournamentId, round: int, table: int) -> MatchId:
+def secret_namespace(seed: bytes) -> UUID:
+    """For the ids of a private tournament's matches, which must not follow from its own id."""
+    return UUID(bytes=_keyed(seed, "namespace")[:16])
+
+
+def match_id_at(namespace: UUID, round: int, table: int) -> MatchId:
     """The id of a table's match. Rounds count from 1, and tables from 0."""
-    return MatchId(str(uuid5(UUID(tournament), f"{round}:{table}")))
+    return MatchId(str(uuid5(namespace, f"{round}:{table}")))
 
 
 def match_seed(seed: bytes, match_id: MatchId) -> bytes:

@@ -19,6 +19,7 @@ from infra.accounts.tokens import IssuedToken, Token, TokenScope
 from infra.accounts.viewers import REVOCATION_SECONDS, Viewer, Viewers
 from infra.database import tables
 from infra.database.database import Database
+from infra.database.scrubbing import finish_scrubs
 from infra.ids import parse_id
 
 __all__ = ["REVOCATION_SECONDS", "Accounts", "Profile", "Viewer"]
@@ -115,11 +116,13 @@ class Accounts:
         return await self._database.write(issue)
 
     async def revoke_token(self, viewer: Viewer, token_id: str) -> None:
-        if not await self._revoke(viewer, _token.id == (parse_id(token_id) or "")):
-            raise Refused(Reason.NO_SUCH_TOKEN, id=token_id)
+        def change(connection: Connection) -> list[str]:
+            self._lock_own(connection, viewer)
+            is_it = _token.id == (parse_id(token_id) or "")
+            return tokens.remove(connection, viewer.player_id, is_it)
 
-    async def revoke_all_tokens(self, viewer: Viewer) -> None:
-        await self._revoke(viewer)
+        if not await self._apply(viewer.player_id, change):
+            raise Refused(Reason.NO_SUCH_TOKEN, id=token_id)
 
     async def update(
         self,
@@ -159,8 +162,14 @@ class Accounts:
 
     # A moderator's changes
 
-    async def set_banned(self, player_id: PlayerId, is_banned: bool, record: rows.Record) -> None:
-        """Bans an account, or lifts its ban, unless that is done already.
+    async def set_banned(
+        self,
+        player_id: PlayerId,
+        is_banned: bool,
+        record: rows.Record,
+        in_any_case: rows.Record | None = None,
+    ) -> None:
+        """Bans an account, or lifts its ban, and writes the `record`, unless that is done already.
 
         The tokens stay, so that lifting a ban also restores an account without a password.
         """
@@ -170,6 +179,8 @@ class Accounts:
             if rows.lock(connection, player_id, _account.banned_at.is_(None)) == is_banned:
                 rows.change(connection, player_id, banned_at=self._now() if is_banned else None)
                 record(connection)
+            if in_any_case:
+                in_any_case(connection)
             owned = select(_token.token_hash).where(_token.account_id == player_id)
             return list(connection.scalars(owned))
 
@@ -205,19 +216,10 @@ class Accounts:
     async def _erase(self, player_id: PlayerId, prepare: Callable[[Connection], None]) -> None:
         def change(connection: Connection) -> list[str]:
             prepare(connection)
-            revoked = tokens.remove(connection, player_id)
-            erasure.erase(connection, player_id, self._now())
-            return revoked
+            return erasure.erase(connection, player_id, self._now()).token_hashes
 
         await self._apply(player_id, change)
-        await self._database.in_writer(lambda: erasure.truncate_wal(self._database))
-
-    async def _revoke(self, viewer: Viewer, *conditions: ColumnElement[bool]) -> bool:
-        def change(connection: Connection) -> list[str]:
-            self._lock_own(connection, viewer)
-            return tokens.remove(connection, viewer.player_id, *conditions)
-
-        return bool(await self._apply(viewer.player_id, change))
+        await self._database.in_writer(lambda: finish_scrubs(self._database))
 
     async def _apply(self, player_id: PlayerId, change: _Change) -> list[str]:
         """Commits a change, and drops the profile and the revoked tokens from the caches."""

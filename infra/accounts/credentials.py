@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any, Final, NamedTuple
 
-from sqlalchemy import ColumnElement, Connection, Row, insert, select
+from sqlalchemy import ColumnElement, Connection, Row, false, insert, select, true
 
 from domain.match.ids import PlayerId
 from domain.reasons import Reason
@@ -16,6 +16,7 @@ from infra.accounts.passwords import Passwords
 from infra.accounts.recovery_codes import hash_of_code, new_code
 from infra.accounts.request_secrets import RequestSecret
 from infra.accounts.viewers import Viewer, Viewers
+from infra.accounts.ways_in import Ended, end_ways_in
 from infra.database import tables
 from infra.database.database import Database
 from infra.ids import new_id
@@ -29,6 +30,16 @@ class Session(NamedTuple):
 
     player_id: PlayerId
     token: str
+
+
+class Reset(NamedTuple):
+    """What taking an account back has ended, and the recovery code that was made then, if any.
+
+    `ended` is None for a repeated request.
+    """
+
+    ended: Ended | None
+    recovery_code: str | None
 
 
 class Credentials:
@@ -118,17 +129,20 @@ class Credentials:
         current: str | None,
         keep_other_tokens: bool = False,
         secret: RequestSecret | None = None,
-    ) -> None:
-        """Sets the password. Replacing one revokes the other tokens, unless they are to be kept."""
-
-        if await self._is_repeat(viewer, new, secret):
-            return
-        try:
-            await self._change_password(viewer, new, current, keep_other_tokens, secret)
-        except Refused:
-            # The first call may have been committed while this one was checked.
-            if not await self._is_repeat(viewer, new, secret):
-                raise
+        *,
+        with_code: bool = False,
+    ) -> Reset:
+        """Sets the password, and ends every other way in but the viewer's token."""
+        if not await self._is_repeat(viewer, new, secret):
+            try:
+                return await self._change_password(
+                    viewer, new, current, keep_other_tokens, secret, with_code
+                )
+            except Refused:
+                # The first call may have been committed while this one was checked.
+                if not await self._is_repeat(viewer, new, secret):
+                    raise
+        return Reset(None, await self.create_recovery_code(viewer, new) if with_code else None)
 
     async def _is_repeat(self, viewer: Viewer, new: str, secret: RequestSecret | None) -> bool:
         if secret is None:
@@ -145,22 +159,46 @@ class Credentials:
         current: str | None,
         keep_other_tokens: bool,
         secret: RequestSecret | None,
-    ) -> None:
+        with_code: bool,
+    ) -> Reset:
         old_hash = await self.check_password(viewer, current)
         new_hash = await self._passwords.hash(new)
 
-        def change(connection: Connection) -> list[str]:
+        def change(connection: Connection) -> Reset:
             rows.lock_own(connection, viewer, self._now())
             if not rows.lock(connection, viewer.player_id, _account.password_hash == old_hash):
                 raise Refused(Reason.PASSWORD_JUST_CHANGED)
             rows.change(connection, viewer.player_id, password_hash=new_hash)
             if secret:
                 secret.remember(connection, viewer.player_id, self._now())
-            if old_hash is None or keep_other_tokens:
-                return []
-            return tokens.remove(connection, viewer.player_id, _token.id != viewer.token_id)
+            ended = end_ways_in(
+                connection,
+                viewer.player_id,
+                self._now(),
+                kept_tokens=true() if keep_other_tokens else _token.id == viewer.token_id,
+                keep_their_webhooks=keep_other_tokens,
+            )
+            return Reset(
+                ended, _store_new_code(connection, viewer.player_id) if with_code else None
+            )
 
-        self._viewers.forget(await self._database.write(change))
+        return self._forgetting(await self._database.write(change))
+
+    async def log_out_everywhere(self, viewer: Viewer) -> Reset:
+        """Ends every way in but the password.
+
+        An account without one gets a new recovery code. It keeps the viewer's token, since the
+        answer with that code may be lost.
+        """
+
+        def change(connection: Connection) -> Reset:
+            rows.lock_own(connection, viewer, self._now())
+            is_guest = rows.lock(connection, viewer.player_id, _account.password_hash.is_(None))
+            kept = _token.id == viewer.token_id if is_guest else false()
+            ended = end_ways_in(connection, viewer.player_id, self._now(), kept_tokens=kept)
+            return Reset(ended, _store_new_code(connection, viewer.player_id) if is_guest else None)
+
+        return self._forgetting(await self._database.write(change))
 
     # Recovery
 
@@ -186,34 +224,37 @@ class Credentials:
 
         return await self._new_code(player_id, prepare)
 
-    async def recover(self, name: str, code: str, new_password: str) -> Session:
-        """Uses the code up, sets the password, and replaces all tokens by a new one."""
+    async def recover(
+        self, name: str, code: str, new_password: str, *, with_code: bool = False
+    ) -> tuple[Session, Reset]:
+        """Uses the code up, sets the password, and replaces every other way in by a new token."""
         password_hash = await self._passwords.hash(new_password)
         fits = rows.is_named(name), _account.recovery_hash == hash_of_code(code)
 
-        def change(connection: Connection) -> tuple[Session, list[str]]:
+        def change(connection: Connection) -> tuple[Session, Reset]:
             query = select(tables.accounts).where(*fits).with_for_update()
             if (account := connection.execute(query).first()) is None:
                 raise Refused(Reason.WRONG_RECOVERY_CODE)
             _refuse_banned(account)
-            rows.change(connection, account.id, password_hash=password_hash, recovery_hash=None)
-            revoked = tokens.remove(connection, account.id)
+            rows.change(connection, account.id, password_hash=password_hash)
+            ended = end_ways_in(connection, account.id, self._now())
             issued = tokens.issue(connection, account.id, tokens.LOG_IN, self._now())
-            return Session(account.id, issued.secret), revoked
+            new = _store_new_code(connection, account.id) if with_code else None
+            return Session(account.id, issued.secret), Reset(ended, new)
 
-        session, revoked = await self._database.write(change)
-        self._viewers.forget(revoked)
-        return session
+        session, reset = await self._database.write(change)
+        return session, self._forgetting(reset)
 
     async def _new_code(self, player_id: PlayerId, prepare: Callable[[Connection], None]) -> str:
-        code = new_code()
-
-        def change(connection: Connection) -> None:
+        def change(connection: Connection) -> str:
             prepare(connection)
-            rows.change(connection, player_id, recovery_hash=hash_of_code(code))
+            return _store_new_code(connection, player_id)
 
-        await self._database.write(change)
-        return code
+        return await self._database.write(change)
+
+    def _forgetting(self, reset: Reset) -> Reset:
+        self._viewers.forget(reset.ended.token_hashes if reset.ended else ())
+        return reset
 
     async def _check_repeat(
         self, player_id: PlayerId, password: str | None, fits: ColumnElement[bool]
@@ -230,6 +271,11 @@ class Credentials:
     async def _read(self, *conditions: ColumnElement[bool]) -> Row[Any] | None:
         query = select(tables.accounts).where(*conditions)
         return await self._database.read(lambda db: db.execute(query).first())
+
+
+def _store_new_code(connection: Connection, player_id: PlayerId) -> str:
+    rows.change(connection, player_id, recovery_hash=hash_of_code(code := new_code()))
+    return code
 
 
 def _refuse_banned(account: Row[Any]) -> None:

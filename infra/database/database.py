@@ -1,10 +1,10 @@
 """One SQL database, SQLite or PostgreSQL, and the threads that keep it off the event loop."""
 
 import asyncio
-import threading
 import time
 from collections.abc import Awaitable, Callable, Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager, nullcontext
+from pathlib import Path
 from typing import Final, TypeVar
 
 from sqlalchemy import ColumnElement, Connection, exc, func, select
@@ -12,6 +12,7 @@ from sqlalchemy import ColumnElement, Connection, exc, func, select
 from infra.database.clock import ServiceClock
 from infra.database.engines import MOVERS, READERS, WRITERS, postgres_engine, sqlite_engine
 from infra.database.engines import WAIT_SECONDS as WAIT_SECONDS
+from infra.database.sqlite_files import WriteLock
 from infra.database.url import describe_postgres_url, parse_database_url
 from infra.errors import StorageUnavailable, first_line
 from infra.scheduling.bills import BILL
@@ -39,7 +40,7 @@ class Database:
             else postgres_engine(self.url, pool_pre_ping=True)
         )
         self.clock = ServiceClock()
-        self._sqlite_writer = threading.RLock()
+        self._write_lock = WriteLock(Path(str(self))) if self.is_sqlite else None
         # Apart, so that a move waits neither for a read nor for a write that waits for a lock.
         self.move_lane = ThreadLane("ciub-move", MOVERS, for_clients=2)
         self._readers = ThreadLane("ciub-read", READERS, for_clients=3)
@@ -124,21 +125,9 @@ class Database:
                 connection.exec_driver_sql(f"SET LOCAL lock_timeout = '{WAIT_SECONDS}s'")
             yield connection
 
-    @contextmanager
-    def write_lock(self) -> Iterator[None]:
-        """Holds this process's lock on writing to SQLite. On PostgreSQL it does nothing.
-
-        SQLite makes a second writer sleep and poll. Within a process, a lock is quicker.
-        """
-        if not self.is_sqlite:
-            yield
-            return
-        if not self._sqlite_writer.acquire(timeout=WAIT_SECONDS):
-            raise StorageUnavailable("database is locked")
-        try:
-            yield
-        finally:
-            self._sqlite_writer.release()
+    def write_lock(self) -> AbstractContextManager[None]:
+        """Holds the lock on writing to SQLite. On PostgreSQL it does nothing."""
+        return self._write_lock.held() if self._write_lock else nullcontext()
 
     def use_write_ahead_log(self) -> None:
         """Switches SQLite to its write-ahead log, trying again while the file is locked.
@@ -164,6 +153,8 @@ class Database:
     def close(self) -> None:
         self.stop_threads()
         self.engine.dispose()
+        if self._write_lock:
+            self._write_lock.close()
 
     @contextmanager
     def _translating_outages(self) -> Iterator[None]:

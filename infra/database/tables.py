@@ -107,6 +107,7 @@ webhooks = Table(
     Column("busy_until", UtcDateTime, nullable=False),  # a sender has it, or it rests
     Column("failures", Integer, nullable=False),  # in a row
     Column("off_reason", Text),
+    Column("made_by", Text),  # a token's id, if it is known
 )
 
 webhook_deliveries = Table(
@@ -174,6 +175,7 @@ reports = Table(
     Column("match_id", Text),
     Column("message_id", Text),
     Column("reason", Text, nullable=False),
+    Column("message_sent", BigInteger),
 )
 
 moderation_events = Table(
@@ -195,6 +197,23 @@ moderation_reasons = Table(
     Column("reason", Text, nullable=False),
 )
 
+# What a moderator has begun that takes more than one transaction.
+pending_acts = Table(
+    "pending_acts",
+    metadata,
+    Column("kind", Text, primary_key=True),
+    Column("subject", Text, primary_key=True),
+    Column("by", Text),
+    Column("at", UtcDateTime, nullable=False),
+    Column("reason", Text),
+    Column("about", Text),
+)
+
+# A row for each deletion whose bytes may still be in SQLite's write-ahead log.
+pending_scrubs = Table("pending_scrubs", metadata, Column("id", Text, primary_key=True))
+
+database_identity = Table("database_identity", metadata, Column("identity", Text, primary_key=True))
+
 rule_changes = Table(
     "rule_changes",
     metadata,
@@ -211,7 +230,7 @@ match_secrets = Table(
     Column("host_id", Text, nullable=False),
     Column("request_id", Text),
     Column("title", Text),
-    Column("invitation_code", Text, unique=True),
+    Column("invitation_code", Text, unique=True),  # a match is private if it has one
     Column("rematch_of", Text, unique=True),
     UniqueConstraint("host_id", "request_id"),
 )

@@ -2,7 +2,7 @@
 
 import secrets
 from collections.abc import Collection, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import TYPE_CHECKING, Final, NamedTuple
 
 from eventsourcing import persistence
@@ -22,7 +22,7 @@ from sqlalchemy import (
     tuple_,
 )
 
-from domain.match.entry import Entry
+from domain.match.entry import Entry, UnreadableEntry
 from domain.match.event_types import EVENT_TYPES, UPCASTERS, stored_names
 from domain.match.events import Event
 from domain.match.ids import MatchId
@@ -144,6 +144,21 @@ class EventLog:
         """One match's entries above the version `after`. Raises `UnreadableMatch`."""
         with self.examining(match_id):
             return decode_run(self.rows(match_id, after, limit), after)
+
+    def entries_of_types(
+        self, match_ids: Collection[MatchId], types: Collection[type[Event]]
+    ) -> dict[MatchId, list[Entry]]:
+        """Each match's entries of these types, in order, without any that cannot be read."""
+        names = [name for event_type in types for name in stored_names(event_type)]
+        query = select(events).where(
+            events.c.originator_id.in_(match_ids), events.c.topic.in_(names)
+        )
+        found: dict[MatchId, list[Entry]] = {match_id: [] for match_id in match_ids}
+        with self._database.reading() as connection:
+            for values in connection.execute(query.order_by(events.c.originator_version)):
+                with suppress(UnreadableEntry):
+                    found[values[0]].append(_row(*values).decode())
+        return found
 
     def last_position(self, match_id: MatchId) -> int | None:
         query = select(func.max(self._position)).where(events.c.originator_id == match_id)

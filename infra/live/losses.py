@@ -7,10 +7,12 @@ from contextlib import suppress
 from datetime import datetime
 from typing import Final, NamedTuple
 
-from sqlalchemy import Connection, select
+from sqlalchemy import Connection, insert, select
 
 from infra.concurrency.interruption import Interruptible
-from infra.database.sql import insert_if_absent
+from infra.database.database import Database
+from infra.database.restores import is_original, mark_as_original
+from infra.database.sql import insert_if_absent, take_turn
 from infra.database.tables import log_losses
 from infra.errors import LogRewound
 from infra.store import Store
@@ -32,6 +34,25 @@ class Loss(NamedTuple):
 def saved_losses(connection: Connection) -> list[Loss]:
     """Oldest first."""
     return [Loss(*row) for row in connection.execute(_SAVED)]
+
+
+def declare_if_restored(database: Database) -> bool:
+    """Saves a loss if the database comes from a backup, and says whether it does. It blocks."""
+    with database.reading() as connection:
+        if is_original(connection):
+            return False
+    with database.writing() as connection:
+        take_turn(connection, log_losses.name)
+        if was_restored := is_original(connection) is False:
+            save_restore(connection, database.clock.now())
+        mark_as_original(connection)
+    return was_restored
+
+
+def save_restore(connection: Connection, now: datetime) -> None:
+    number = max((loss.number for loss in saved_losses(connection)), default=0) + 1
+    loss = Loss(number, "the database was restored from a backup", now)
+    connection.execute(insert(log_losses), loss._asdict())
 
 
 class Losses:
@@ -84,9 +105,16 @@ class Losses:
 
     async def save(self, saved: Sequence[Loss] = ()) -> None:
         """Writes down the losses that this process knows of, beyond those `saved`."""
-        if rows := [loss._asdict() for loss in self._known.values() if loss not in saved]:
-            statement = insert_if_absent(self._store.database, log_losses)
-            await self._store.database.write(lambda db: db.execute(statement, rows))
+        database = self._store.database
+        rows = [loss._asdict() for loss in self._known.values() if loss not in saved]
+
+        def write(connection: Connection) -> None:
+            take_turn(connection, log_losses.name)
+            connection.execute(insert_if_absent(database, log_losses), rows)
+            mark_as_original(connection)  # this loss also stands for any restore
+
+        if rows:
+            await database.write(write)
 
     def interrupting(self) -> Interruptible:
         """A block that is interrupted with `LogRewound` at the next loss."""

@@ -10,6 +10,7 @@ from sqlalchemy.exc import DBAPIError
 
 from infra.database.database import Database
 from infra.database.migrations import stored_format
+from infra.database.restores import mark_as_backup
 from infra.errors import SetupError, first_line
 
 
@@ -42,6 +43,7 @@ def _copy_pages(database: Database, path: Path) -> None:
             raise SetupError("it is empty")
         cast(sqlite3.Connection, connection.connection.driver_connection).backup(backup)
         backup.execute("PRAGMA journal_mode = DELETE")  # so that it needs no file beside it
+        mark_as_backup(backup)
         (finding,) = backup.execute("PRAGMA integrity_check(1)").fetchone()
     if finding != "ok":
         raise SetupError(f"it is damaged: {finding}")

@@ -23,14 +23,17 @@ from sqlalchemy.exc import DBAPIError
 
 from infra.database import tables
 from infra.database.database import Database
+from infra.database.restores import is_original, mark_as_original
 from infra.errors import SetupError, first_line
 from infra.event_log import TABLE as EVENTS
+from infra.live.losses import save_restore
 
 BATCH: Final = 2000
 
 # A projection's cursor belongs to its tables, and those are built again.
 _REBUILT: Final = (tables.projection_cursors, tables.projection_bookmarks)
-_ORDINARY: Final = [each for each in tables.metadata.sorted_tables if each not in _REBUILT]
+_NOT_COPIED: Final = (*_REBUILT, tables.database_identity, tables.pending_scrubs)
+_ORDINARY: Final = [each for each in tables.metadata.sorted_tables if each not in _NOT_COPIED]
 _LEFT_BY_A_START: Final = (
     tables.heartbeats,
     tables.announcements,
@@ -68,6 +71,9 @@ def copy_database(source: Database, target: Database, on_rows: Callable[[int], o
             if vars(stored) != vars(sent):
                 raise SetupError(f"the copy of {original.name} differs, so nothing was kept")
             rows[original.name] = sent.count
+        if is_original(reading) is False:
+            save_restore(writing, target.clock.now())
+        mark_as_original(writing)
         head: int = writing.scalar(select(func.max(_events_table(target).c[0]))) or 0
         if head and not target.is_sqlite:
             sequence = func.pg_get_serial_sequence(EVENTS, _events_table(target).c[0].name)

@@ -30,6 +30,10 @@ class MatchDetails(NamedTuple):
     invitation_code: str | None
     rematch_of: MatchId | None
 
+    @property
+    def is_private(self) -> bool:
+        return self.invitation_code is not None
+
 
 class MatchSecrets:
     """Reads and writes the table `match_secrets`."""
@@ -57,9 +61,19 @@ class MatchSecrets:
             return (await self._select(or_(*same)))[0]
         return details
 
-    async def reserve_known(self, host: PlayerId, seeds: Mapping[MatchId, bytes]) -> None:
+    async def reserve_known(
+        self, host: PlayerId, seeds: Mapping[MatchId, bytes], *, private: bool
+    ) -> None:
         """Stores the seeds of matches whose ids are settled, unless they are stored."""
-        rows = [{"match_id": id, "seed": seed.hex(), "host_id": host} for id, seed in seeds.items()]
+        rows = [
+            {
+                "match_id": id,
+                "seed": seed.hex(),
+                "host_id": host,
+                "invitation_code": new_invitation_code() if private else None,
+            }
+            for id, seed in seeds.items()
+        ]
         statement = insert_if_absent(self._database, match_secrets)
         if rows:
             await self._database.write(lambda db: db.execute(statement, rows))

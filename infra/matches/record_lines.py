@@ -16,6 +16,7 @@ from domain.refusals import Refused
 from infra.cursors import result_cursor
 from infra.errors import DamagedMatch, NeedsNewerRelease
 from infra.store import Store
+from infra.visibility import hidden_among
 
 _PAGE: Final = 200
 
@@ -34,14 +35,15 @@ def record_line(store: Store, match_id: MatchId) -> bytes | None:
 
 
 def finished_in_log(store: Store, last: MatchId | None) -> Iterator[MatchId]:
-    """The finished matches in the order of the log, for a reader without the read models."""
+    """The public results in the order of the log, for a reader without the read models."""
     log = store.log
     position = log.last_position(last) if last else 0
     if position is None:
         raise Refused(Reason.UNKNOWN_RESULT_CURSOR)
     end = log.head()
     while rows := log.tail_rows(position, _PAGE, [MatchFinished], end):
-        for _, row in rows:
+        hidden = hidden_among(store, [row.match_id for _, row in rows])
+        for row in (row for _, row in rows if row.match_id not in hidden):
             if row.type in stored_names(MatchFinished):
                 yield row.match_id
             elif not log.is_damaged(row.match_id):  # of an unknown type, so it may be a result

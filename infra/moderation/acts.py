@@ -33,6 +33,7 @@ class ActKind(Enum):
     ISSUE_RECOVERY_CODE = PlayerFile.RecoveryCodeIssued
     DELETE_MESSAGE = PlayerFile.MessageDeleted
     CLOSE_REPORT = PlayerFile.ReportClosed
+    LAPSE_REPORT = PlayerFile.ReportLapsed
     VOID = MatchFile.Voided
     RESTORE = MatchFile.Restored
     CANCEL = MatchFile.Cancelled

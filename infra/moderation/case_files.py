@@ -71,6 +71,9 @@ class PlayerFile(_CaseFile):
     class ReportClosed(Event, Act):
         TOPIC = "report-closed.1"
 
+    class ReportLapsed(Event, Act):
+        TOPIC = "report-lapsed.1"
+
 
 class MatchFile(_CaseFile):
     """The acts that concern one match. It has the match's id."""

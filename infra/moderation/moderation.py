@@ -21,6 +21,7 @@ from infra.moderation.acts import (
     Subject,
     Warrant,
 )
+from infra.moderation.pending_acts import PendingAct, all_pending
 
 VOIDS_AT_A_TIME: Final = 50  # in one transaction, during which SQLite takes no move
 
@@ -36,9 +37,6 @@ class Moderation:
     def __init__(self, database: Database) -> None:
         self._database = database
 
-    async def record(self, kind: ActKind, subject: PlayerId | MatchId, warrant: Warrant) -> None:
-        await self._database.write(recording(kind, subject, warrant))
-
     async def acts(
         self, limit: int, before: int | None, subject: str | None = None
     ) -> list[RecordedAct]:
@@ -48,6 +46,22 @@ class Moderation:
 
     async def last_position(self) -> int:
         return await self._database.read(lambda db: Acts(db).recorder.max_notification_id() or 0)
+
+    # Acts of several steps
+
+    def beginning(self, act: PendingAct) -> rows.Record:
+        """What notes the act, for the transaction of its first step."""
+        return partial(act.begin, self._database)
+
+    async def begin(self, act: PendingAct) -> None:
+        await self._database.write(self.beginning(act))
+
+    async def end(self, act: PendingAct, record: rows.Record | None = None) -> None:
+        """Only the first process to end an act writes its `record`."""
+        await self._database.write(lambda db: act.end(db) and record and record(db))
+
+    async def pending(self) -> list[PendingAct]:
+        return await self._database.read(all_pending)
 
     # Moderators
 

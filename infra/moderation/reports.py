@@ -25,10 +25,11 @@ class Complaint(NamedTuple):
     player_id: PlayerId
     match_id: MatchId | None
     message_id: str | None
+    message_sent: int | None = None
 
 
 class Report(NamedTuple):
-    """An open report. `filed` is in microseconds."""
+    """An open report. `filed` and `message_sent` are in microseconds."""
 
     id: str
     filed: int
@@ -37,6 +38,12 @@ class Report(NamedTuple):
     match_id: MatchId | None
     message_id: str | None
     reason: str
+    message_sent: int | None
+
+    @property
+    def chat_until(self) -> int:
+        """The time of the last message that a moderator may read, even if that is deleted."""
+        return (self.message_sent or 0) if self.message_id else self.filed
 
 
 class Reports:
@@ -59,8 +66,8 @@ class Reports:
                 return
             if len(filed) >= MAX_OPEN_REPORTS:
                 raise Refused(Reason.TOO_MANY_REPORTS, most=MAX_OPEN_REPORTS)
-            report = Report(new_id(), to_microseconds(now), reporter.player_id, *complaint, reason)
-            connection.execute(insert(reports), report._asdict())
+            row = {"id": new_id(), "filed": to_microseconds(now), "reporter_id": reporter.player_id}
+            connection.execute(insert(reports), {**row, **complaint._asdict(), "reason": reason})
 
         await self._database.write(change)
 

@@ -43,7 +43,8 @@ class Notary:
 
     def prepare(self) -> None:
         """Makes the key and the log's first id, unless there are any. It blocks."""
-        self._seal()
+        self.keyring.prepare()
+        log_ids(self._database)
 
     async def receipts(self, heads: Collection[Head]) -> dict[Head, str | LogRewound]:
         """A signed receipt for each head, or an error if the log has lost that event."""

@@ -13,6 +13,7 @@ from infra.database.tables import result_leaves
 from infra.event_log import Bookmark
 from infra.proofs.result_tree import StoredLeaf, leaves_of, pages_of_leaves
 from infra.store import Store
+from infra.visibility import hidden_among
 
 
 class Misfit(NamedTuple):
@@ -27,6 +28,7 @@ class TreeCheck:
 
     def __init__(self, store: Store) -> None:
         self.frontier = Frontier()
+        self._store = store
         self._database, self._log = store
         self._position = 0  # of the last leaf that fits
         self._are_hashes_sound = True
@@ -37,7 +39,8 @@ class TreeCheck:
             yield from self._check_endings([each.leaf for each in page])
         in_tree = select(result_leaves.c.match_id)
         for match_id in self._log.matches_with(MatchFinished, self._position, but_for=in_tree):
-            yield Misfit(match_id, "the tree of results lacks it, but has later results")
+            if not hidden_among(self._store, [match_id]):
+                yield Misfit(match_id, "the tree of results lacks it, but has later results")
 
     def _check_hashes(self, page: Sequence[StoredLeaf]) -> Iterator[Misfit]:
         for number, leaf, hashes, *_ in page:

@@ -1,4 +1,4 @@
-"""Making a leaf of each finished match, in the order of the log."""
+"""Making a leaf of each public result, in the order of the log."""
 
 import asyncio
 from collections.abc import Sequence
@@ -26,6 +26,7 @@ from infra.proofs.result_tree import (
 )
 from infra.scheduling.shared_steps import SharedSteps
 from infra.store import Store
+from infra.visibility import hidden_among
 
 BATCH: Final = 200
 IDLE_SECONDS: Final = 5.0
@@ -54,6 +55,7 @@ class TreeGrowth:
     """
 
     def __init__(self, store: Store) -> None:
+        self._store = store
         self._database, self._log = store
         self._passed: _Passed | None = None
         self._steps = SharedSteps()
@@ -70,11 +72,13 @@ class TreeGrowth:
         """Adds all results so far, up to any event that needs a newer release."""
         await self._steps.finish(lambda: self._database.in_writer(self.step))
 
-    async def wait(self) -> None:
-        """Like `catch_up`, but gives up after a moment."""
+    async def wait(self) -> bool:
+        """Like `catch_up`, but gives up after a moment. True if it got there."""
         with suppress(TimeoutError, StorageUnavailable):
             async with asyncio.timeout(WAIT_SECONDS):
                 await self.catch_up()
+                return True
+        return False
 
     def step(self) -> bool:
         """Adds one batch. True if there may be more. It blocks."""
@@ -112,8 +116,10 @@ class TreeGrowth:
 
     def _leaves_in(self, rows: Sequence[tuple[int, EventRow]]) -> tuple[list[Leaf], bool]:
         """The leaves, and whether they stop at an event that needs a newer release."""
-        leaves = []
+        leaves, hidden = [], hidden_among(self._store, [row.match_id for _, row in rows])
         for position, row in rows:
+            if row.match_id in hidden:
+                continue
             try:
                 leaves.append(Leaf(row.match_id, row.decode().hash))
             except UnreadableEntry:

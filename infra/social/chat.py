@@ -83,8 +83,9 @@ class Chat:
         """A table's messages after a time, oldest first, without those that a block hides."""
         return await self._read(_is_shown(match_id, reader), _columns.sent > after, limit=limit)
 
-    async def count(self, match_id: MatchId, reader: PlayerId) -> int:
-        return await self._database.count(_is_shown(match_id, reader), self._is_kept())
+    async def count(self, match_id: MatchId, reader: PlayerId, after: int) -> int:
+        shown = _is_shown(match_id, reader), _columns.sent > after, self._is_kept()
+        return await self._database.count(*shown)
 
     async def last_before(self, match_id: MatchId, time: int, limit: int) -> list[Message]:
         """A table's last messages up to a time, oldest first."""

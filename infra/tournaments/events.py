@@ -1,6 +1,7 @@
 """The events of a tournament. These topics and shapes are stored for ever."""
 
 from typing import Any
+from uuid import UUID
 
 from eventsourcing.domain import Aggregate
 from eventsourcing.utils import register_topic
@@ -103,11 +104,21 @@ class RoundEvent(TournamentEvent):
 
 
 class RoundPaired(RoundEvent):
+    """The ids of its matches follow from `namespace`."""
+
     TOPIC = "round-paired.1"
+    class_version = 2
+
     pairing: Pairing
+    namespace: UUID
+
+    @staticmethod
+    def upcast_v1_v2(stored: dict[str, Any]) -> None:
+        stored["namespace"] = stored["originator_id"]
 
     def change(self, state: State) -> None:
         state.rounds.append(Round(self.pairing, results={}))
+        state.namespaces.append(self.namespace)
         state.round_changed_at = self.timestamp
 
 

@@ -3,8 +3,10 @@
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 from enum import StrEnum
+from uuid import UUID
 
 from domain.match.ids import MatchId, PlayerId
+from domain.tournament.draw import match_id_at
 from domain.tournament.rounds import Ending, Round
 from domain.tournament.scoring import Standing, standings
 from domain.tournament.terms import LONGEST_WAIT, Terms
@@ -56,6 +58,7 @@ class State:
     entrants: dict[PlayerId, Entrant] = field(default_factory=dict)
     drawn: list[PlayerId] = field(default_factory=list)
     rounds: list[Round] = field(default_factory=list)
+    namespaces: list[UUID] = field(default_factory=list)  # of each round's match ids
     seated_rounds: int = 0  # those whose matches all exist
     round_changed_at: datetime | None = None  # when the last was paired, or was complete
     started_at: datetime | None = None
@@ -86,6 +89,9 @@ class State:
         endings = (result.ending for round in self.rounds for result in round.results.values())
         is_complete = all(round.is_complete for round in self.rounds)
         return bool(self.ended_at and is_complete and Ending.DAMAGED not in endings)
+
+    def match_id(self, round: int, table: int) -> MatchId:
+        return match_id_at(self.namespaces[round - 1], round, table)
 
     def standings(self) -> list[Standing]:
         """Before the start, those who are entered. Afterwards, all who were then."""

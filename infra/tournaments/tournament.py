@@ -13,7 +13,7 @@ from domain.match.ids import MatchId, PlayerId, TournamentId
 from domain.match.request import check_request_id
 from domain.reasons import Reason
 from domain.refusals import Refused
-from domain.tournament.draw import drawn_order
+from domain.tournament.draw import drawn_order, secret_namespace
 from domain.tournament.rounds import Ending, Pairing, Result
 from domain.tournament.terms import Terms
 from infra.tournaments import events
@@ -129,11 +129,12 @@ class Tournament(Aggregate):
         else:
             self.start(seed, THE_SERVER)
 
-    def add_round(self, number: int, pairing: Pairing) -> None:
+    def add_round(self, number: int, pairing: Pairing, seed: bytes) -> None:
         """Does nothing if the round is paired already, or one of its players has just left."""
         players = {*pairing.byes, *(player for table in pairing.tables for player in table)}
         if self._awaits_round(number) and players <= self.state.present:
-            self._record(events.RoundPaired, round=number, pairing=pairing)
+            namespace = secret_namespace(seed) if self.state.terms.private else self.id
+            self._record(events.RoundPaired, round=number, pairing=pairing, namespace=namespace)
 
     def finish_before(self, round: int) -> None:
         if self._awaits_round(round):

@@ -101,6 +101,7 @@ class Webhooks:
                 id=new_id(),
                 account_id=viewer.player_id,
                 token_id=None if viewer.is_owner else viewer.token_id,
+                made_by=viewer.token_id,
                 request_id=request_id,
                 url=url,
                 secret=f"whsec_{b64encode(secrets.token_bytes(32)).decode()}",

@@ -11,7 +11,7 @@ spec:
   template:
     metadata:
       labels: {app.kubernetes.io/name: ciub, app.kubernetes.io/component: api}
-      annotations: {prometheus.io/scrape: "true", prometheus.io/port: "8000"}
+      annotations: {prometheus.io/scrape: "true", prometheus.io/port: "9100"}
     spec:
       automountServiceAccountToken: false
       enableServiceLinks: false # or the Service named ciub would define CIUB_PORT
@@ -44,6 +44,7 @@ spec:
               value: "5"
           ports:
             - {name: http, containerPort: 8000}
+            - {name: metrics, containerPort: 9100}
           startupProbe: # long enough for a migration
             httpGet: {path: /healthz, port: http}
             periodSeconds: 2

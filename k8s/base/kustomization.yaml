@@ -15,6 +15,7 @@ configMapGenerator:
       - CIUB_HOST=0.0.0.0
       - CIUB_PORT=8000
       - CIUB_WORK_PORT=8000
+      - CIUB_METRICS_PORT=9100
       # Where the proxy's pods can be. The network policy keeps other pods out.
       - CIUB_TRUSTED_PROXIES=10.0.0.0/8,172.16.0.0/12,192.168.0.0/16
 images:

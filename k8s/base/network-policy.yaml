@@ -14,6 +14,7 @@ spec:
             matchLabels: {ciub-access: "true"}
       ports:
         - port: http
+        - port: metrics
   egress:
     - ports:
         - {port: 53, protocol: UDP}

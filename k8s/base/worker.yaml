@@ -11,7 +11,7 @@ spec:
   template:
     metadata:
       labels: {app.kubernetes.io/name: ciub, app.kubernetes.io/component: worker}
-      annotations: {prometheus.io/scrape: "true", prometheus.io/port: "8000"}
+      annotations: {prometheus.io/scrape: "true", prometheus.io/port: "9100"}
     spec:
       automountServiceAccountToken: false
       enableServiceLinks: false # or the Service named ciub would define CIUB_PORT
@@ -42,6 +42,7 @@ spec:
                 secretKeyRef: {name: ciub-urls, key: redis-url}
           ports:
             - {name: http, containerPort: 8000}
+            - {name: metrics, containerPort: 9100}
           startupProbe: # long enough for a migration
             httpGet: {path: /healthz, port: http}
             periodSeconds: 2

@@ -12,6 +12,7 @@ from domain.match.events import MatchCreated
 from domain.match.ids import MatchId, PlayerId
 from infra.event_log import LoggedEntry
 from infra.store import Store
+from infra.visibility import hidden_among
 from projections.ended_matches import entries_of_ended
 from projections.projection import Projection, Tables
 from projections.statistics.key_value_table import KeyValueTable
@@ -26,13 +27,14 @@ class FinishedMatch(NamedTuple):
     variant: str
     summary: Summary
     ranks: Mapping[PlayerId, int]
+    is_hidden: bool
 
 
 class Statistics(Projection[FinishedMatch]):
     """The projection of careers, rivalries, each match's seats, and totals by variant."""
 
     name = "statistics"
-    version = 1
+    version = 2
     event_types = (MatchFinished,)
     batch_size = 20
 
@@ -49,10 +51,11 @@ class Statistics(Projection[FinishedMatch]):
         assert isinstance(created, MatchCreated) and isinstance(finished, MatchFinished) and summary
         variant = _variant(created.options.rules, created.options.length, len(summary.seats))
         ranks = {summary.seats[each.seat].player: each.rank for each in finished.standings}
-        return FinishedMatch(logged.match_id, variant, summary, ranks)
+        is_hidden = bool(hidden_among(self.store, [logged.match_id]))
+        return FinishedMatch(logged.match_id, variant, summary, ranks, is_hidden)
 
     def apply(self, connection: Connection, prepared: FinishedMatch) -> None:
-        match_id, variant, (seats, tally), ranks = prepared
+        match_id, variant, (seats, tally), ranks, is_hidden = prepared
         self._seats.save(connection, {match_id: seats})
 
         total = self._totals.load(connection, [variant]).get(variant, MatchTally())
@@ -63,6 +66,10 @@ class Statistics(Projection[FinishedMatch]):
             careers.setdefault(seat.player, Career()).add(seat.play, ranks[seat.player])
         self._careers.save(connection, careers)
 
+        if not is_hidden:  # unlike the sums above, a rivalry names an opponent
+            self._add_to_rivalries(connection, ranks)
+
+    def _add_to_rivalries(self, connection: Connection, ranks: Mapping[PlayerId, int]) -> None:
         outcomes = {
             _pair(a, b): Rivalry(ranks[a] < ranks[b], ranks[a] > ranks[b], ranks[a] == ranks[b])
             for a, b in combinations(sorted(ranks), 2)

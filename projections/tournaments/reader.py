@@ -7,7 +7,7 @@ from typing import Any, Final, NamedTuple
 import msgspec
 from sqlalchemy import ColumnElement, Connection, Row, Select, func, select, tuple_
 
-from domain.match.ids import PlayerId, TournamentId
+from domain.match.ids import MatchId, PlayerId, TournamentId
 from infra.database import tables
 from infra.database.database import Database
 from infra.tournaments.state import EntrantStatus, TournamentStatus
@@ -92,9 +92,24 @@ class TournamentReader:
             found[id].append(RoundRow(id, number, size, byes.split()))
         return found
 
-    async def joined_by(self, player: PlayerId) -> list[TournamentId]:
+    async def match_ids(self, round: RoundRow, limit: int, start: int) -> list[tuple[int, MatchId]]:
+        """A page of a round's tables from the number `start` on, each with its match."""
+        table = tables.tournament_tables.c
+        query = select(table.number, table.match_id).where(
+            table.tournament_id == round.tournament_id,
+            table.round == round.number,
+            table.number >= min(start, round.tables),
+        )
+        query = query.order_by(table.number).limit(limit)
+        return await self._database.read(lambda db: [(n, id) for n, id in db.execute(query)])
+
+    async def joined_by(
+        self, player: PlayerId, *, running_only: bool = False
+    ) -> list[TournamentId]:
         """The open and running tournaments in which the player is to be paired."""
         query = entered().with_only_columns(_tournament.id).where(_standing.player_id == player)
+        if running_only:
+            query = query.where(_tournament.status == TournamentStatus.PLAYING)
         return await self._database.read(lambda db: list(db.scalars(query)))
 
     async def _summaries(self, query: Select[Any]) -> list[Summary]:

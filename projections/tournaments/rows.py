@@ -8,7 +8,6 @@ import msgspec
 from sqlalchemy import ColumnElement, Connection, Table, delete, insert, select, tuple_
 
 from domain.match.ids import PlayerId, TournamentId
-from domain.tournament.draw import match_id_at
 from domain.tournament.terms import Terms
 from domain.value import Value
 from infra.database import tables
@@ -17,6 +16,7 @@ from infra.database.microseconds import to_microseconds
 from infra.tournaments.application import TournamentLog
 from infra.tournaments.state import TournamentCancelReason, TournamentStatus
 from infra.tournaments.tournament import Tournament
+from infra.visibility import is_public_tournament
 
 
 class Summary(Value, frozen=True):
@@ -97,7 +97,7 @@ def _parts(tournament: Tournament, rounds: Collection[int] | None) -> Iterator[_
     }
     yield part(tables.tournament_rounds, seated)
     matches = {
-        (number, table, match_id_at(id, number, table), result and result.ending.value)
+        (number, table, state.match_id(number, table), result and result.ending.value)
         for number, round in enumerate(state.rounds, 1)
         if rounds is None or number in rounds
         for table, result in enumerate(map(round.results.get, range(len(round.pairing.tables))))
@@ -124,6 +124,6 @@ def _listing(tournament: Tournament, players: int) -> tuple[object, ...]:
         cancel_reason=state.cancel_reason,
         is_settled=state.is_settled,
     )
-    is_listed = not state.terms.private or state.status is TournamentStatus.FINISHED
+    is_listed = is_public_tournament(state)
     created, text = to_microseconds(tournament.created_on), msgspec.json.encode(summary).decode()
     return created, state.status.value, state.organizer, is_listed, tournament.due_at, text

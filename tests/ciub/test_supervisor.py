@@ -20,7 +20,7 @@ POSTGRES, REDIS = "postgresql://127.0.0.1:1/ciub", "redis://127.0.0.1:1"
 
 
 def by_worker(server, name):
-    families = text_string_to_metric_families(server.get("/metrics").text)
+    families = text_string_to_metric_families(server.metrics())
     samples = (sample for family in families for sample in family.samples if sample.name == name)
     return {sample.labels["worker"]: sample.value for sample in samples}
 

@@ -34,9 +34,13 @@ class Pod(Reachable):
             value = each.get("value") or secret[each["valueFrom"]["secretKeyRef"]["key"]]
             self.env[each["name"]] = value
 
-        (self.port,) = self.container["ports"]
-        port = str(free_port())
+        self.port, scraped = self.container["ports"]
+        annotations = read(f"k8s/base/{name}.yaml")["spec"]["template"]["metadata"]["annotations"]
+        assert annotations["prometheus.io/port"] == str(scraped["containerPort"])
+        port, metrics_port = str(free_port()), str(free_port())
         stand_ins = {"0.0.0.0": "127.0.0.1", str(self.port["containerPort"]): port}
+        stand_ins[str(scraped["containerPort"])] = metrics_port
+        self.metrics_url = f"http://127.0.0.1:{metrics_port}/metrics"
         assert self.env["CIUB_HOST"] == "0.0.0.0"
         env = {name: stand_ins.get(value, value) for name, value in self.env.items()}
         env |= {"PATH": os.defpath, "PYTHONPATH": str(ROOT), "HOME": str(home)}

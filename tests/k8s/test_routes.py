@@ -2,11 +2,9 @@
 
 import pytest
 import yaml
-from starlette.routing import Mount, WebSocketRoute
+from starlette.routing import WebSocketRoute
 
 from tests.support.kubernetes import build
-
-PRIVATE = {"/metrics"}
 
 
 def objects(overlay):
@@ -41,23 +39,10 @@ def routes(sqlite_server):
 
 
 @pytest.mark.parametrize("overlay", ["trial", "managed", "gateway"])
-def test_every_route_is_public_but_the_metrics(overlay, routes):
-    """A new route goes into ingress.yaml and route.yaml, or into PRIVATE."""
-    matches = public_matches(overlay)
-    assert {kind for kind, _ in matches} <= {"Exact", "Prefix", "PathPrefix"}
-    paths = {f"{each.path}/file" if isinstance(each, Mount) else each.path for each in routes}
-
-    assert {path for path in paths if not admits(matches, path)} == PRIVATE
-    assert {path for path in paths if not admits(matches, f"{path.rstrip('/')}/")} == PRIVATE
-    assert [match for match in matches if not any(admits([match], path) for path in paths)] == []
-
-
-@pytest.mark.parametrize("overlay", ["managed", "gateway"])
-def test_no_other_spelling_leads_to_the_metrics(overlay, sqlite_server):
-    assert "ciub_moves_total" in sqlite_server.get("/%6Detrics").text
-    assert not admits(public_matches(overlay), "/%6Detrics")
-    # This one is let through, so the server must not resolve the dots.
-    assert sqlite_server.get("/web/%2E%2E/metrics").status_code == 404
+def test_the_whole_of_the_players_port_is_public_and_no_other(overlay):
+    assert public_matches(overlay) in ([("Prefix", "/")], [("PathPrefix", "/")])
+    ports = objects(overlay)["Service", "ciub"]["spec"]["ports"]
+    assert [port["targetPort"] for port in ports] == ["http"]
 
 
 def test_the_ingress_is_for_any_controller():

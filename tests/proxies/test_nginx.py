@@ -79,8 +79,7 @@ def test_the_bare_address_leads_to_the_page_and_its_files(proxy):
     assert http.post(f"{proxy.url}/graphql/", json={"query": "{ __typename }"}).json()["data"]
 
 
-def test_the_metrics_are_hidden_however_they_are_spelled(proxy):
-    assert proxy.behind.get("/metrics/").is_success
+def test_the_metrics_are_out_of_reach_however_they_are_spelled(proxy):
     paths = ["/metrics", "/metrics/", "/metrics//", "/%6detrics", "/metrics%0A", "/ciub/metrics"]
     assert {path: proxy.get(path).status_code for path in paths} == dict.fromkeys(paths, 404)
 

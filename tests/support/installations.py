@@ -8,12 +8,16 @@ from tests.support.merkle import part_of, receipt
 EVERYTHING = """
     query($live: ID!, $over: ID!) {
         me { id name }
-        checkpoint { logId size root }
+        checkpoint { size root }
         lobbies { nodes { id } }
         live: match(id: $live) { version fairness { head } board { legalMoves { notation } } }
         over: match(id: $over) { status fairness { seed } verification { valid } }
     }
 """
+
+
+def log_ids(server):
+    return server.anonymous().query("{ logIds { logId } }")["logIds"]
 
 
 class Installation:
@@ -30,8 +34,10 @@ class Installation:
         self.live.match = self.last_answer["match"]
         self.view = self._view(server)
         self.keys = self._keys(server)
+        self.log_ids = log_ids(server)
 
-    def check_at(self, server):
+    def check_at(self, server, losses=0):
+        assert log_ids(server)[0:1] == self.log_ids and len(log_ids(server)) == 1 + losses
         assert self._view(server) == self.view
         assert self._keys(server) == self.keys
         assert self.mover.at(server).mutate("playMove", **self.last) == self.last_answer

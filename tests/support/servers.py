@@ -39,6 +39,7 @@ def run_ciub(*arguments, cwd=None, **settings):
 
 class Reachable:
     url: str
+    metrics_url: str
 
     def anonymous(self):
         return Caller(self.url)
@@ -49,8 +50,11 @@ class Reachable:
     def get(self, path):
         return httpx.get(self.url + path, verify=False, timeout=60)
 
+    def metrics(self):
+        return httpx.get(self.metrics_url, timeout=60).raise_for_status().text
+
     def metric(self, name, **labels):
-        for family in text_string_to_metric_families(self.get("/metrics").text):
+        for family in text_string_to_metric_families(self.metrics()):
             for sample in family.samples:
                 if sample.name == name and sample.labels == labels:
                     return sample.value
@@ -62,7 +66,7 @@ class ThreadServer(Reachable):
 
     def __init__(self, database_url, **settings):
         settings = {"port": 0, "limits": Limits(rate_limit=False), "executor": EXECUTOR, **settings}
-        self.settings = Settings(database_url, **settings)
+        self.settings = Settings(database_url, **{"metrics_port": 0, **settings})
         self.database_url = database_url
         ready = Future()
 
@@ -79,7 +83,7 @@ class ThreadServer(Reachable):
         self.thread = threading.Thread(target=run, daemon=True)
         self.thread.start()
         self.server, self.url = ready.result(60)
-        self.services = self.server.services
+        self.services, self.metrics_url = self.server.services, self.server.metrics_url
         eventually(lambda: self.server.started)
 
     def call(self, coroutine):
@@ -101,7 +105,9 @@ class ProcessServer(Reachable):
         self.url = f"http://127.0.0.1:{self.port}"
         place = ["--port", str(self.port), "--database", database_url]
         self.command = [*program, command, *place, *flags]
-        self.environment = environment(**{"CIUB_RATE_LIMIT": "off", **settings})
+        settings = {"CIUB_RATE_LIMIT": "off", "CIUB_METRICS_PORT": str(free_port()), **settings}
+        self.metrics_url = f"http://127.0.0.1:{settings['CIUB_METRICS_PORT']}/metrics"
+        self.environment = environment(**settings)
         self.log = tempfile.NamedTemporaryFile("ab")  # noqa: SIM115
         self.start(wait)
 

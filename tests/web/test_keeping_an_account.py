@@ -66,3 +66,39 @@ def test_a_password_changed_elsewhere_is_said_plainly(sqlite_server, visit):
     held[0].continue_()
     expect(visitor.button("Account: Ada")).to_be_visible()
     assert visitor.find(".alert").count() == 0
+
+
+def test_a_password_says_what_it_ended_and_offers_a_new_code(sqlite_server, players, visit):
+    done(players[0], "createRecoveryCode")
+    done(players[0], "createToken", name="an intruder's")
+    visitor = visit(sqlite_server, players[0]).open()
+    visitor.click("Account: Ada")
+    visitor.fill("New password", "a new one")
+    visitor.click("Set password")
+    expect(visitor.find("dialog li")).to_have_text(["1 log-in or token", "your recovery code"])
+    visitor.click("Make a new recovery code")
+    code = visitor.page.get_by_label("Your recovery code").input_value()
+    done(sqlite_server.anonymous(), "recoverAccount", name="Ada", code=code, newPassword="a third")
+
+
+def test_a_guest_gets_a_code_before_logging_out_everywhere(sqlite_server, players, visit):
+    visitor = visit(sqlite_server, players[0]).open()
+    visitor.click("Account: Ada", "Log out everywhere")
+    visitor.find("dialog form .primary").click()
+    code = visitor.page.get_by_label("Your recovery code").input_value()
+    assert name_of(players[0]) == "Ada"
+    visitor.click("I have kept it: log out")
+    expect(visitor.button("Log in")).to_be_visible()
+    assert name_of(players[0]) is None
+    done(
+        sqlite_server.anonymous(), "recoverAccount", name="Ada", code=code, newPassword="a new one"
+    )
+
+
+def test_logging_out_everywhere_says_what_ended(sqlite_server, visit):
+    ada = sqlite_server.register("Ada", "a password")
+    visitor = visit(sqlite_server, log_in(sqlite_server, "Ada", "a password")).open()
+    visitor.click("Account: Ada", "Log out everywhere")
+    visitor.find("dialog form .primary").click()
+    visitor.sees("2 log-ins and tokens")
+    assert name_of(ada) is None

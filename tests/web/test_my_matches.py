@@ -128,7 +128,7 @@ def test_a_seat_is_promised_only_to_those_who_would_get_it(sqlite_server, visit)
     visitor.open(f"matches/{id}?invitation={code}").click("Take a seat")
     visitor.sees("Waiting for the host")
     host.must("removePlayer", matchId=id, playerId=guest.id)
-    visitor.sees("The host removed you")
+    visitor.sees("This table has no seat for you")
     assert visitor.button("Take a seat").count() == 0
 
     elsewhere = visit(sqlite_server).open(f"matches/{id}")

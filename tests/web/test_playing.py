@@ -4,7 +4,7 @@ import re
 
 from playwright.sync_api import expect
 
-from tests.support.api import Game
+from tests.support.api import Caller, Game
 from tests.support.browser import PHONE, POSITION, hasty_move
 from tests.support.damage import back_up
 from tests.support.waiting import eventually
@@ -129,7 +129,8 @@ def test_a_newcomer_plays_a_bot_after_two_clicks_and_sees_each_of_its_moves(sqli
     visitor.sees("Easy Bot 1 wins")
     visitor.click("Rematch")
     expect(visitor.button("Roll")).to_be_visible()
-    assert api.match(visitor.match_id, "rematchOf { id }")["rematchOf"] == {"id": match_id}
+    player = Caller(api.url, visitor.page.evaluate("JSON.parse(localStorage['ciub.login']).token"))
+    assert player.match(visitor.match_id, "rematchOf { id }")["rematchOf"] == {"id": match_id}
 
 
 def test_the_page_resumes_after_a_restart_in_mid_turn(sqlite_url, spawn, visit):

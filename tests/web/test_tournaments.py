@@ -81,3 +81,16 @@ def test_an_organiser_removes_a_player_and_cancels(sqlite_server, players, visit
     organizer.button("Cancel the tournament").click()
     organizer.button("Yes, cancel it").click()
     expect(organizer.find("main")).to_contain_text("Its organiser has cancelled it.")
+
+
+def test_a_private_tournament_is_watched_by_its_link_alone(sqlite_server, players, visit):
+    contest = Contest(players[0], players[:1], private=True, title="Office cup")
+    code = contest.read("invitationCode")["invitationCode"]
+    contest.must(players[1], "joinTournament", invitationCode=code)
+    contest.players[players[1].id] = players[1]
+    contest.start().round(1)
+    visitor = visit(sqlite_server).open()
+    visitor.sees("No match has been played here yet.")
+    visitor.open(f"tournaments/{contest.id}").sees("or it is private")
+    visitor.open(f"tournaments/{contest.id}?invitation={code}").sees("Office cup")
+    visitor.sees("Round 1 of 1 is being played.")

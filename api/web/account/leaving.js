@@ -1,7 +1,7 @@
 /** Logging out, and deleting the account. What cannot be undone is confirmed first. */
 
 import { command, mutate, query, Refused } from "../client/http.js";
-import { setLogin } from "../client/session.js";
+import { me, setLogin } from "../client/session.js";
 import { h } from "../lib/dom.js";
 import { counted } from "../lib/words.js";
 import { myMatches, stageOf } from "../mine/my-matches.js";
@@ -10,8 +10,11 @@ import { closeDialog, openDialog, openForm } from "../shell/dialog.js";
 import { passwordField, textField } from "../shell/forms.js";
 import { attempt, notify } from "../shell/notices.js";
 import { go } from "../shell/router.js";
+import { askForRecoveryCode, codeField, ENDED, whatEnded } from "./recovery.js";
+import { askForPlayer } from "./signing-in.js";
 
 /** @typedef {import("./own-account.js").Account} Account */
+/** @typedef {import("./recovery.js").Ended} Ended */
 
 /** @param {Account} account */
 export async function askToLogOut({ hasPassword, hasRecoveryCode }) {
@@ -36,8 +39,68 @@ export async function askToLogOut({ hasPassword, hasRecoveryCode }) {
   );
 }
 
+export const askToLogOutEverywhere = () =>
+  openForm(
+    "Log out everywhere?",
+    "Log out everywhere",
+    [h("p", "Every log-in, token, app and webhook ends, and so does your recovery code.")],
+    async () => {
+      await leave([await stopSearching()]);
+      const selection = `${ENDED} recoveryCode`;
+      const { ended, recoveryCode } = await mutate("logOut", { everywhere: true }, selection);
+      if (recoveryCode) showOnlyWayIn(ended, recoveryCode);
+      else showLoggedOut(ended);
+    },
+  );
+
+/** @type {(ended: Ended, code: string) => void} A guest stays logged in until they have the code. */
+function showOnlyWayIn(ended, code) {
+  const finish = attempt(() => logOut([]));
+  openDialog("Write this down", () =>
+    h(
+      "div.form",
+      whatEnded(ended),
+      h("p", "You have no password, so once you log out here, only this code gets you back in."),
+      codeField(code),
+      h(
+        "div.buttons",
+        h("button.button.primary", { onclick: finish }, "I have kept it: log out"),
+        h("button.button", { onclick: closeDialog }, "Stay logged in here"),
+      ),
+    ),
+  );
+}
+
+/** @param {Ended} ended */
+function showLoggedOut(ended) {
+  setLogin(null);
+  const makeCode = async () => {
+    await askForPlayer("logIn");
+    if (me()) askForRecoveryCode({ hasPassword: true, hasRecoveryCode: false });
+  };
+  openDialog("You are logged out everywhere", () =>
+    h(
+      "div.form",
+      whatEnded(ended),
+      h("p", "Your password still works. If someone else may know it, log in and change it."),
+      h(
+        "div.buttons",
+        h("button.button.primary", { onclick: makeCode }, "Log in and make a new recovery code"),
+        h("button.button", { onclick: closeDialog }, "Not now"),
+      ),
+    ),
+  );
+}
+
 /** @type {(tables: (string | undefined)[], options?: {resign?: boolean}) => Promise<void>} */
-async function logOut(tables, { resign = false } = {}) {
+async function logOut(tables, options) {
+  await leave(tables, options);
+  await mutate("logOut", {});
+  setLogin(null);
+}
+
+/** @type {typeof logOut} */
+async function leave(tables, { resign = false } = {}) {
   const succeeds = (/** @type {string} */ name, /** @type {unknown} */ matchId) =>
     command(name, { matchId }).catch((error) =>
       error instanceof Refused ? null : Promise.reject(error),
@@ -45,8 +108,6 @@ async function logOut(tables, { resign = false } = {}) {
   for (const matchId of tables.filter(Boolean)) {
     if (!(await succeeds("leaveMatch", matchId)) && resign) await succeeds("resign", matchId);
   }
-  await mutate("logOut", {});
-  setLogin(null);
 }
 
 /** @param {Account} account */

@@ -1,4 +1,4 @@
-/** The player's own account: its name, its password, and its recovery code. */
+/** The player's own account: its name and its password. */
 
 import { mutate, query, randomText } from "../client/http.js";
 import { amendLogin, credentials, loseLogin } from "../client/session.js";
@@ -8,8 +8,8 @@ import { PLAYER } from "../match/fields.js";
 import { closeDialog, openDialog, openForm } from "../shell/dialog.js";
 import { createForm, passwordField, textField } from "../shell/forms.js";
 import { attempt, notify } from "../shell/notices.js";
-import { linkField } from "../shell/share.js";
-import { askToDelete, askToLogOut } from "./leaving.js";
+import { askToDelete, askToLogOut, askToLogOutEverywhere } from "./leaving.js";
+import { askForRecoveryCode, ENDED, isNothing, offerNewCode } from "./recovery.js";
 
 /** @typedef {{hasPassword: boolean, hasRecoveryCode: boolean, isModerator: boolean, player: Player}} Account */
 
@@ -37,6 +37,7 @@ export const showAccount = attempt(async () => {
         h("button.button", { onclick: () => askForRecoveryCode(account) }, "Recovery code"),
         h("button.button", { onclick: attempt(showBlocked) }, "Blocked players"),
         h("button.button", { onclick: () => askToDelete(account) }, "Delete my account"),
+        h("button.button", { onclick: askToLogOutEverywhere }, "Log out everywhere"),
       ),
       password(),
       h("button.button.quiet", { onclick: attempt(() => askToLogOut(account)) }, "Log out"),
@@ -47,9 +48,10 @@ export const showAccount = attempt(async () => {
 /** @param {Account} account */
 function passwordForm({ hasPassword }) {
   const form = createForm(async (input) => {
-    await mutate("setPassword", { ...input, requestSecret: randomText() });
+    const { ended } = await mutate("setPassword", { ...input, requestSecret: randomText() }, ENDED);
     closeDialog();
-    notify("Your password is saved.");
+    if (isNothing(ended)) notify("Your password is saved.");
+    else offerNewCode("Your password is saved", ended, input.newPassword);
   });
   return () =>
     form(
@@ -80,31 +82,5 @@ const askForName = ({ name }) =>
       const { player } = await mutate("updateAccount", input, `player { ${PLAYER} }`);
       amendLogin({ player });
       notify("Your name is changed.");
-    },
-  );
-
-/** @param {Account} account */
-const askForRecoveryCode = ({ hasPassword, hasRecoveryCode }) =>
-  openForm(
-    "Recovery code",
-    "Make a code",
-    [
-      h(
-        "p",
-        "A code gets your name back, once, if you lose your password or this browser.",
-        hasRecoveryCode && " A new code replaces the one that you have.",
-      ),
-      hasPassword && passwordField("Current password", "password", "current-password"),
-    ],
-    async (input) => {
-      const { code } = await mutate("createRecoveryCode", input, "code");
-      openDialog("Write this down", () =>
-        h(
-          "div.form",
-          linkField("Your recovery code", code),
-          h("p.aside", "It is shown only now. Anyone who has it can take your name."),
-          h("button.button.primary", { onclick: closeDialog }, "I have kept it"),
-        ),
-      );
     },
   );

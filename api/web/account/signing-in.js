@@ -9,6 +9,7 @@ import { PLAYER } from "../match/fields.js";
 import { closeDialog, openDialog } from "../shell/dialog.js";
 import { createForm, passwordField, textField } from "../shell/forms.js";
 import { attempt } from "../shell/notices.js";
+import { ENDED, offerNewCode } from "./recovery.js";
 
 const TRAITS = ["Nimble", "Curious", "Sleepy", "Bold", "Misty", "Lucky", "Quiet", "Merry"];
 const FAMILIARS = ["Newt", "Owl", "Toad", "Raven", "Moth", "Hare", "Fox", "Badger"];
@@ -120,8 +121,10 @@ export function askForPlayer(way) {
 const signInForm = (mutation) =>
   createForm(async (values) => {
     const input = mutation === "register" ? { ...values, requestSecret: randomText() } : values;
-    const { token, player } = await mutate(mutation, input, `token player { ${PLAYER} }`);
+    const selection = `token player { ${PLAYER} } ${ENDED}`;
+    const { token, player, ended } = await mutate(mutation, input, selection);
     setLogin({ token, player });
     closeDialog();
+    if (ended) offerNewCode("Your name is yours again", ended, values.newPassword);
     if (mutation !== "register") await checkLogin();
   });

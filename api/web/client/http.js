@@ -3,6 +3,7 @@
 import { backoff, sleep } from "../lib/time.js";
 import { doubtTheNetwork, report } from "./connection.js";
 import { OWN_WORDS } from "./refusals.js";
+import { instant, setClockByAnswer } from "./server-time.js";
 import { credentials, loseLogin } from "./session.js";
 
 const PATIENCE = 20_000;
@@ -81,11 +82,19 @@ export function inPlainWords(status, errors) {
  * @type {(request: object, patience: number) => Promise<{status: number | null, data?: any, errors?: GraphQLError[]}>}
  */
 async function post(request, patience) {
-  const signal = AbortSignal.timeout(patience);
+  const [signal, sentAt] = [AbortSignal.timeout(patience), instant()];
+  /** @type {(key: string, value: any) => any} */
+  const noteTime = (key, value) => {
+    if (key === "serverTime") setClockByAnswer(value, sentAt);
+    return value;
+  };
   try {
     const response = await fetchGraphQL(request, "application/json", signal);
     const isJson = response.headers.get("content-type")?.includes("json");
-    return { ...(isJson ? await response.json() : {}), status: response.status };
+    return {
+      ...(isJson ? JSON.parse(await response.text(), noteTime) : {}),
+      status: response.status,
+    };
   } catch {
     return { status: signal.aborted ? null : 0 };
   }

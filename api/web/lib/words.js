@@ -29,11 +29,12 @@ export function duration(seconds) {
   return `${seconds} s`;
 }
 
-/** @type {(seconds: number) => string} */
-export const countdown = (seconds) =>
-  seconds > 5400
-    ? duration(seconds)
-    : `${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, "0")}`;
+/** @type {(seconds: number) => string} Rounded down, so that it never promises too much. */
+export function countdown(seconds) {
+  if (seconds >= 2 * 86400) return counted(Math.floor(seconds / 86400), "day");
+  if (seconds >= 2 * 3600) return counted(Math.floor(seconds / 3600), "hour");
+  return `${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, "0")}`;
+}
 
 /** @type {(time: string) => string} */
 export const day = (time) => new Date(time).toLocaleDateString(undefined, { dateStyle: "medium" });

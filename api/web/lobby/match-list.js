@@ -3,7 +3,7 @@
 import { apprentice } from "../art/apprentice.js";
 import { h } from "../lib/dom.js";
 import { counted, day, listed, ordinal } from "../lib/words.js";
-import { terms, titleOf } from "../shell/parts.js";
+import { terms } from "../shell/parts.js";
 
 /**
  * @param {ListedMatch[]} matches
@@ -23,7 +23,7 @@ function line(match, ending) {
   const { rematchOf, reservedFor, round } = /** @type {Partial<OwnMatch>} */ (match);
   const players = reservedFor?.length ? reservedFor : match.players;
   const names = listed(players.map(({ name }) => name));
-  const title = titleOf(match) || (rematchOf && "Rematch") || (round && `Round ${round}`);
+  const title = match.title || (rematchOf && "Rematch") || (round && `Round ${round}`);
   return h(
     "li",
     { key: match.id },

@@ -53,7 +53,7 @@ export async function createTable() {
       checkbox("Private: join by invitation only", "private"),
       h(
         "small",
-        "A private table is not listed here, but it is no secret: anyone with its link can watch, and its title, players and result are open to programs.",
+        "Only those with its link can watch a private table. If it is rated, its record becomes public when it ends, without its title, since anyone may audit the ratings.",
       ),
       checkbox("Start when every seat is taken", "autoStart"),
     ),

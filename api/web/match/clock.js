@@ -1,20 +1,23 @@
 /** The time that is left of a match's turn. */
 
 import { icon } from "../art/icons.js";
-import { serverNow } from "../client/server-time.js";
+import { isClockSet, serverNow } from "../client/server-time.js";
 import { h } from "../lib/dom.js";
 import { redraw } from "../lib/redraw.js";
 import { countdown } from "../lib/words.js";
 
-let isTickDue = false;
+/** @type {{at: number, timer: number} | null} */
+let tick = null;
 
 /** @param {OwnMatch} match */
-export const secondsLeft = ({ board }) =>
-  Math.max(0, Math.ceil((Date.parse(board?.deadline ?? "") - serverNow()) / 1000));
+const timeLeft = ({ board }) => Date.parse(board?.deadline ?? "") - serverNow();
+
+/** @param {OwnMatch} match */
+export const secondsLeft = (match) => Math.max(0, Math.floor(timeLeft(match) / 1000));
 
 /** @param {OwnMatch} match */
 export function isUrgent(match) {
-  keepTicking();
+  redrawIn(timeLeft(match) > 0 ? (timeLeft(match) % 1000) + 1 : 1000);
   return (
     secondsLeft(match) <= Math.min(Math.max(30, match.turnSeconds / 20), match.turnSeconds / 3)
   );
@@ -23,6 +26,7 @@ export function isUrgent(match) {
 /** @param {OwnMatch} match */
 export const clock = (match) =>
   match.board?.deadline &&
+  isClockSet() &&
   h(
     "span.clock",
     {
@@ -35,12 +39,14 @@ export const clock = (match) =>
     countdown(secondsLeft(match)),
   );
 
-/** For as long as a view looks at the time, the page is drawn again each second. */
-function keepTicking() {
-  if (isTickDue) return;
-  isTickDue = true;
-  setTimeout(() => {
-    isTickDue = false;
+/** @param {number} delay For as long as a view looks at a clock, it is drawn when that changes. */
+function redrawIn(delay) {
+  const at = performance.now() + delay;
+  if (tick && tick.at <= at) return;
+  clearTimeout(tick?.timer);
+  const timer = setTimeout(() => {
+    tick = null;
     redraw();
-  }, 1000);
+  }, delay);
+  tick = { at, timer };
 }

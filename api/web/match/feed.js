@@ -1,7 +1,7 @@
 /** One match as the server has it: its newest state, all of its events, and any earlier board. */
 
 import { command, query, Refused } from "../client/http.js";
-import { setClockBy } from "../client/server-time.js";
+import { advanceClockTo } from "../client/server-time.js";
 import { lacksSocket, subscribe } from "../client/subscriptions.js";
 import { mySeatAt } from "../shell/parts.js";
 import { BOARD, EVENT, MATCH } from "./fields.js";
@@ -22,8 +22,8 @@ export class Feed extends EventTarget {
   /** @type {(id: string, visit: Visit) => Promise<Feed>} */
   static async open(id, visit) {
     const { match } = await query(
-      `query($id: ID!) { match(id: $id) ${MATCH} }`,
-      { id },
+      `query($id: ID!, $code: String) { match(id: $id, invitationCode: $code) ${MATCH} }`,
+      { id, code: visit.search.get("invitation") },
       visit.signal,
     );
     if (!match) throw new Error("There is no such match. Is the link whole?");
@@ -113,11 +113,13 @@ export class Feed extends EventTarget {
 
   #follow() {
     const { id } = this.match;
-    const { signal, fail } = this.visit;
+    const { signal, fail, search } = this.visit;
     subscribe(
       {
-        document: `subscription($id: ID!) { matchUpdates(matchId: $id) ${MATCH} }`,
-        variables: () => ({ id }),
+        document: `subscription($id: ID!, $code: String) {
+          matchUpdates(matchId: $id, invitationCode: $code) ${MATCH}
+        }`,
+        variables: () => ({ id, code: search.get("invitation") }),
         next: (match) => {
           this.#take(match, []);
           if (lacksSocket()) this.#catchUp(match.version).catch(fail);
@@ -153,7 +155,7 @@ export class Feed extends EventTarget {
 
   /** @param {Match} match */
   #note(match) {
-    setClockBy(match);
+    advanceClockTo(match);
     this.#pins.add(match);
     this.#receipts.add(match);
   }

@@ -9,7 +9,7 @@ import { listed } from "../lib/words.js";
 import { closeDialog, isDialogOpen, openDialog } from "../shell/dialog.js";
 import { showHelp } from "../shell/help.js";
 import { asSentence, attempt } from "../shell/notices.js";
-import { terms, titleOf } from "../shell/parts.js";
+import { terms } from "../shell/parts.js";
 import { prefer, preferences } from "../shell/preferences.js";
 import { linkTo } from "../shell/router.js";
 import { copyLink } from "../shell/share.js";
@@ -99,7 +99,7 @@ export class LiveTable {
     };
     if (isOver && !this.pacer.isBehind) this.#results ??= new Results(this.feed);
     return table(scene, {
-      heading: titleOf(match) ?? listed(match.players.map(({ name }) => name)),
+      heading: match.title ?? listed(match.players.map(({ name }) => name)),
       centre: this.#results?.view() ?? [rows(scene), this.#desk(scene, note)],
       tip: this.#tip(),
       aside: this.#about(),
@@ -156,7 +156,7 @@ export class LiveTable {
   #about() {
     const { match, mySeat, isOver } = this.feed;
     const playing = !isOver && mySeat !== null && !match.board?.seats[mySeat].hasLeft;
-    const title = titleOf(match);
+    const { title } = match;
     return [
       h(
         "p.aside.terms",

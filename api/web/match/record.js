@@ -13,7 +13,6 @@ import { checkSignatures } from "./vouching.js";
 
 /** @typedef {import("../verifier.js").Verdict} Verdict */
 /** @typedef {import("./pins.js").Pin} Pin */
-/** @typedef {import("./vouching.js").Vouching} Vouching */
 
 const PATIENCE = 15_000;
 
@@ -68,20 +67,22 @@ async function checkDice(feed) {
   let report = h("p", { "aria-busy": true }, "Throwing every die again…");
   openDialog("Check the dice", () => h("div.verdict", { role: "status" }, report));
   const pins = pinsOf(match.id);
+  const failure = (/** @type {string} */ message) => [
+    heading("UNREADABLE"),
+    h("p", asSentence(message)),
+    isSecureContext && h("button.button", { onclick: () => checkDice(feed) }, "Try again"),
+  ];
   try {
-    report = explain(await verify(match, pins), match, pins);
+    const verdict = await verify(match, pins);
+    report =
+      verdict.outcome === "UNREADABLE" ? failure(verdict.message) : explain(verdict, match, pins);
   } catch (error) {
-    const again = h("button.button", { onclick: () => checkDice(feed) }, "Try again");
-    report = [
-      heading("UNREADABLE"),
-      h("p", /** @type {Error} */ (error).message),
-      isSecureContext && again,
-    ];
+    report = failure(/** @type {Error} */ (error).message);
   }
   redraw();
 }
 
-/** @type {(match: Match, pins: Pin[]) => Promise<Verdict & Partial<Vouching>>} */
+/** @type {(match: Match, pins: Pin[]) => Promise<Verdict & {found?: string[]}>} */
 async function verify(match, pins) {
   if (!globalThis.crypto.subtle) {
     throw new Error(
@@ -94,10 +95,7 @@ async function verify(match, pins) {
   if (verdict.outcome === "INVALID" || verdict.outcome === "UNREADABLE") return verdict;
   const seen = [...pins, { ...match.fairness, version: match.version }];
   const broken = seen.find(({ version, head }) => record.events[version - 1]?.hash !== head);
-  if (!broken) {
-    const { lie, ...vouching } = await checkSignatures(record, receipts);
-    return lie ? { ...verdict, outcome: "INVALID", message: lie } : { ...verdict, ...vouching };
-  }
+  if (!broken) return { ...verdict, ...(await checkSignatures(record, receipts, match)) };
   const fault =
     broken.version > record.events.length
       ? "the record is cut off before"
@@ -125,11 +123,10 @@ const heading = (outcome) =>
     HEADINGS[outcome],
   );
 
-/** @type {(verdict: Verdict & Partial<Vouching>, match: Match, pins: Pin[]) => Child} */
+/** @type {(verdict: Verdict & {found?: string[]}, match: Match, pins: Pin[]) => Child} */
 function explain(verdict, { fairness }, pins) {
-  const { outcome, message, eventsChecked, throwsChecked, doubts = [] } = verdict;
-  if (outcome === "INVALID" || outcome === "UNREADABLE")
-    return [heading(outcome), h("p", asSentence(message))];
+  const { outcome, message, eventsChecked, throwsChecked } = verdict;
+  if (outcome === "INVALID") return [heading(outcome), h("p", asSentence(message))];
   const sawPlay = pins.some(({ isEnd }) => !isEnd);
   const found = [
     `Each of the ${counted(eventsChecked, "event")} is sealed by the hash of the one before, and the chain holds.`,
@@ -148,7 +145,6 @@ function explain(verdict, { fairness }, pins) {
       "ul.findings",
       found.map((text) => text && h("li", icon("check"), text)),
     ),
-    [...new Set(doubts)].map((doubt) => h("p.doubt", doubt)),
     outcome === "UNFINISHED" &&
       h("p", "The throws can be checked once the match ends and the server reveals its seed."),
     !sawPlay &&

@@ -1,4 +1,4 @@
-/** Comparing a sound record with what the server has signed. */
+/** Comparing a sound record with what the server has signed, by the rules of `ciub verify`. */
 
 import { recall, remember } from "../lib/storage.js";
 import { counted } from "../lib/words.js";
@@ -8,7 +8,7 @@ import { askOnce } from "./receipts.js";
 /**
  * @typedef {import("../proofs.js").Checkpoint} Checkpoint
  * @typedef {import("../proofs.js").KeySet} KeySet
- * @typedef {{lie?: string, found: string[], doubts: string[]}} Vouching A `lie` makes it false.
+ * @typedef {{found: string[]} | {outcome: "INVALID" | "UNREADABLE", message: string}} Vouching
  */
 
 const PATIENCE = 10_000;
@@ -17,79 +17,97 @@ const INCLUSION =
 const CONSISTENCY =
   "query($from: Int!, $to: Int!) { path: consistencyProof(from: $from, to: $to) }";
 
-/** @type {(record: any, receipts: string[]) => Promise<Vouching>} */
-export async function checkSignatures(record, receipts) {
-  /** @type {Vouching} */
-  const vouching = { found: [], doubts: [] };
+/** What shows that the server has not kept to its word. */
+class Lie extends Error {}
+
+/** @type {(record: any, receipts: string[], match: Match) => Promise<Vouching>} */
+export async function checkSignatures(record, receipts, match) {
   try {
-    const { checkpoint } = await askOnce("{ checkpoint { signed } }");
-    const response = await fetch(".well-known/jwks.json", {
-      signal: AbortSignal.timeout(PATIENCE),
-    });
-    const keys = await response.json();
-    const tree = await verifyStatement(checkpoint.signed, keys);
-    if (tree?.kind !== "checkpoint")
-      return { found: [], doubts: ["The server’s own keys do not bear out its signature."] };
-    await checkReceipts(record, receipts, keys, tree, vouching);
-    if (record.events.at(-1).type.startsWith("match-finished"))
-      await checkInclusion(record, tree, vouching);
-    await checkGrowth(checkpoint.signed, keys, tree, vouching);
-  } catch {
-    vouching.doubts.push(
-      "The signatures could not all be checked: the server did not answer, or this browser lacks Ed25519.",
-    );
+    const { tree, keys, signed } = await signedTree();
+    const isResult = record.events.at(-1).type.startsWith("match-finished");
+    const byReceipts = await checkReceipts(record, receipts, keys, tree);
+    const byTree = isResult ? await checkInclusion(record, tree) : null;
+    if (isResult && !byTree && (isRated(record) || !(record.options.private || match.private)))
+      throw new Lie("the server’s signed list of all results does not hold this one");
+    await checkGrowth(signed, keys, tree);
+    if (!byReceipts && !byTree) return unchecked("the server sent no receipt");
+    const unlisted =
+      isResult && "An unrated private match is in no public list, so its receipts vouch for it.";
+    return { found: [byReceipts, byTree || unlisted].filter((text) => typeof text === "string") };
+  } catch (error) {
+    if (error instanceof Lie) return { outcome: "INVALID", message: error.message };
+    return unchecked("the server did not answer, or this browser lacks Ed25519");
   }
-  return vouching;
 }
 
-/** @type {(record: any, receipts: string[], keys: KeySet, tree: Checkpoint, vouching: Vouching) => Promise<void>} */
-async function checkReceipts({ matchId, events }, receipts, keys, tree, vouching) {
+/** @type {(why: string) => Vouching} */
+const unchecked = (why) => ({
+  outcome: "UNREADABLE",
+  message: `the record is sound in itself, but its signatures could not be checked: ${why}`,
+});
+
+/** @param {any} record */
+const isRated = ({ events }) =>
+  events.some(
+    (/** @type {any} */ { type, data }) => type.startsWith("match-started") && data.rated,
+  );
+
+/** @type {() => Promise<{tree: Checkpoint, keys: KeySet, signed: string}>} */
+async function signedTree() {
+  const { signed } = (await askOnce("{ checkpoint { signed } }")).checkpoint;
+  const signal = AbortSignal.timeout(PATIENCE);
+  const keys = await (await fetch(".well-known/jwks.json", { signal, cache: "no-store" })).json();
+  const tree = await verifyStatement(signed, keys);
+  if (tree?.kind !== "checkpoint") throw new Lie("the server’s keys do not bear out its signature");
+  return { tree, keys, signed };
+}
+
+/** @type {(record: any, receipts: string[], keys: KeySet, tree: Checkpoint) => Promise<string | null>} */
+async function checkReceipts({ matchId, events }, receipts, keys, tree) {
   const versions = [];
   for (const signed of receipts) {
     const receipt = await verifyStatement(signed, keys);
     if (receipt?.kind !== "receipt" || receipt.matchId !== matchId)
-      vouching.doubts.push(
-        "A receipt for this match is not signed by any key that the server lists.",
+      throw new Lie("a receipt for this match is not signed by any key that the server lists");
+    if (events[receipt.version - 1]?.hash !== receipt.head) {
+      const loss = receipt.logId === tree.logId ? "" : "; it has since announced that it lost data";
+      throw new Lie(
+        `the record differs from event ${receipt.version}, for which the server has signed a receipt${loss}`,
       );
-    else if (events[receipt.version - 1]?.hash === receipt.head) versions.push(receipt.version);
-    else if (receipt.logId === tree.logId)
-      vouching.lie = `the record differs from event ${receipt.version}, for which the server has signed a receipt`;
-    else
-      vouching.doubts.push(
-        `The server signed another event ${receipt.version}, and has since announced that it lost data.`,
-      );
+    }
+    versions.push(receipt.version);
   }
-  if (versions.length)
-    vouching.found.push(
-      `The server has signed for this history up to event ${Math.max(...versions)}, in ${counted(versions.length, "receipt")}.`,
-    );
+  if (!versions.length) return null;
+  return `The server has signed for this history up to event ${Math.max(...versions)}, in ${counted(versions.length, "receipt")}.`;
 }
 
-/** @type {(record: any, tree: Checkpoint, vouching: Vouching) => Promise<void>} */
-async function checkInclusion({ matchId, events }, tree, { found, doubts }) {
-  const { proof } = await askOnce(INCLUSION, { id: matchId, size: tree.size });
-  if (proof && (await provesInclusion(proof, { matchId, head: events.at(-1).hash }, tree)))
-    found.push(
-      `The result is number ${proof.index + 1} of ${tree.size} in the server’s signed list of all results.`,
-    );
-  else doubts.push("The server’s signed list of all results does not hold this one.");
+/**
+ * It asks twice, since the tree may just be taking the result in.
+ * @type {(record: any, tree: Checkpoint, isLast?: boolean) => Promise<string | null>}
+ */
+async function checkInclusion(record, tree, isLast = false) {
+  const result = { matchId: record.matchId, head: record.events.at(-1).hash };
+  const { proof } = await askOnce(INCLUSION, { id: result.matchId, size: tree.size });
+  if (proof && (await provesInclusion(proof, result, tree)))
+    return `The result is number ${proof.index + 1} of ${tree.size} in the server’s signed list of all results.`;
+  return isLast ? null : checkInclusion(record, (await signedTree()).tree, true);
 }
 
 /**
  * Compares the tree with the last one that this browser has checked.
- * @type {(signed: string, keys: KeySet, tree: Checkpoint, vouching: Vouching) => Promise<void>}
+ * @type {(signed: string, keys: KeySet, tree: Checkpoint) => Promise<void>}
  */
-async function checkGrowth(signed, keys, tree, { doubts }) {
+async function checkGrowth(signed, keys, tree) {
   const older = await verifyStatement(recall("checkpoint", ""), keys);
   if (older?.kind === "checkpoint" && older.logId === tree.logId) {
+    // Another tab may have saved a later one meanwhile.
+    const now = older.size > tree.size ? (await signedTree()).tree : tree;
     const { path } =
-      older.size > tree.size
+      older.size > now.size
         ? { path: [] }
-        : await askOnce(CONSISTENCY, { from: older.size, to: tree.size });
-    if (!(await provesConsistency(path, older, tree))) {
-      doubts.push("The server’s signed list of results contradicts one that it signed earlier.");
-      return;
-    }
+        : await askOnce(CONSISTENCY, { from: older.size, to: now.size });
+    if (!(await provesConsistency(path, older, now)))
+      throw new Lie("the server’s signed list of results contradicts one that it signed earlier");
   }
   remember("checkpoint", signed);
 }

@@ -12,7 +12,7 @@ import { BOT_LEVELS } from "../lobby/starting.js";
 import { leaveButton, offerButtons } from "../mine/buttons.js";
 import { isSearching } from "../mine/quick-match.js";
 import { asSentence, attempt } from "../shell/notices.js";
-import { iconButton, playerLink, terms, titleOf } from "../shell/parts.js";
+import { iconButton, playerLink, terms } from "../shell/parts.js";
 import { linkTo, setAddress } from "../shell/router.js";
 import { copyLink, linkField } from "../shell/share.js";
 
@@ -57,12 +57,11 @@ export class WaitingRoom {
   view() {
     const { match, mySeat } = this.feed;
     const link = linkTo(this.#path);
-    const title = this.#refusal ? titleOf(match) : match.title;
     return h(
       "div.page.waiting-room",
       h(
         "header",
-        h("h1", h("bdi", title ?? `${match.players[0].name}’s table`)),
+        h("h1", h("bdi", match.title ?? `${match.players[0].name}’s table`)),
         h("p.aside", terms(match), match.private && " · private"),
       ),
       h(

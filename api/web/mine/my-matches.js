@@ -1,7 +1,7 @@
 /** The player's own matches, always current. Every list, alert and count is drawn from this. */
 
 import { query } from "../client/http.js";
-import { serverNow, setClockBy } from "../client/server-time.js";
+import { advanceClockTo, isClockSet, serverNow } from "../client/server-time.js";
 import { isMe, me, sessionEvents } from "../client/session.js";
 import { subscribe } from "../client/subscriptions.js";
 import { redraw } from "../lib/redraw.js";
@@ -117,7 +117,9 @@ export function take(match) {
   if (before && before.version >= match.version) return;
   if (!before && !stageOf(match)) return;
   known.set(match.id, match);
-  setClockBy(match);
+  advanceClockTo(match);
+  if (!isClockSet())
+    query("query($id: ID!) { match(id: $id) { serverTime } }", { id: match.id }).catch(() => {});
   remember("matches", { [me()?.id ?? ""]: myMatches().map(({ id }) => id) });
   myMatchEvents.dispatchEvent(new CustomEvent("change", { detail: { match, before } }));
   redraw();

@@ -14,7 +14,7 @@ const REPORTS = `query($after: String) {
   list: reports(first: 10, after: $after) {
     nodes {
       id at reason reporter { ${PLAYER} } player { ${PLAYER} isBanned }
-      match { ${SUMMARY} isVoid } message { id } chat { ${MESSAGE} }
+      match { ${SUMMARY} isVoid } message { id } isMessageDeleted chat { ${MESSAGE} }
     }
     ${PAGE_INFO}
   }
@@ -64,7 +64,8 @@ const sheet = (title, pages, ifNone, entry) =>
   );
 
 /** @type {(report: any, refresh: () => unknown) => View} */
-function reportEntry({ id, at, reason, reporter, player, match, message, chat }, refresh) {
+function reportEntry(report, refresh) {
+  const { id, at, reason, reporter, player, match, message, chat } = report;
   const close = {
     verb: "Close the report",
     effect: "The report is deleted. Nothing happens to the player.",
@@ -93,6 +94,7 @@ function reportEntry({ id, at, reason, reporter, player, match, message, chat },
         ),
       ),
     chat.length > 0 && h("ul.messages", chat.map(line)),
+    report.isMessageDeleted && h("p.aside", "The reported message has been deleted."),
     h(
       "div.buttons",
       playerActs(player, refresh),
@@ -108,12 +110,12 @@ const actEntry = ({ kind, at, reason, matchId, tournamentId, moderator, player }
     "li",
     h(
       "p",
-      `${titled(kind)}: `,
+      kind === "LAPSE_REPORT" ? "Erased while a report was open: " : `${titled(kind)}: `,
       player && playerLink(player),
       matchId && h("a", { href: `#/matches/${matchId}` }, "a match"),
       tournamentId && h("a", { href: `#/tournaments/${tournamentId}` }, "a tournament"),
-      ", by ",
-      moderator ? playerLink(moderator) : "the operator",
+      !(player || matchId || tournamentId) && "a private match",
+      kind !== "LAPSE_REPORT" && [", by ", moderator ? playerLink(moderator) : "the operator"],
       " ",
       h("small", moment(at)),
     ),

@@ -132,11 +132,14 @@ function organizerButtons(feed) {
 
 /** @param {Tournament} tournament */
 function invitation({ id, status, organizer, invitationCode }) {
-  if (status !== "OPEN" || !isMe(organizer)) return null;
+  if (!isMe(organizer) || (status !== "OPEN" && !invitationCode)) return null;
   const link = linkTo(`tournaments/${id}${invitationCode ? `?invitation=${invitationCode}` : ""}`);
   return h(
     "div.invitation.panel.sheet",
-    linkField("Invite players with this link", link),
+    linkField(
+      status === "OPEN" ? "Invite players with this link" : "Let others watch with this link",
+      link,
+    ),
     h("button.button", { onclick: () => copyLink(link) }, icon("link"), "Copy"),
   );
 }

@@ -21,9 +21,6 @@ export function mySeatAt({ players }) {
 /** @param {OwnMatch} table Whether the player has opened it, and so can close it. */
 export const isMine = ({ organizer, players }) => isMe(organizer ?? players[0]);
 
-/** @param {MatchSummary} match The title of a private table is for its players. */
-export const titleOf = (match) => (match.private && mySeatAt(match) === null ? null : match.title);
-
 /** @param {Pick<MatchSummary, "length" | "rules" | "rated" | "turnSeconds">} match */
 export const terms = ({ length, rules, rated, turnSeconds }) =>
   [

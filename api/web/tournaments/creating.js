@@ -58,6 +58,10 @@ export async function createTournament() {
       ),
       checkbox("Rated", "rated", true),
       checkbox("Private: join by invitation only", "private"),
+      h(
+        "small",
+        "Only those with its link can watch a private tournament. If it is rated, each match’s record becomes public when it ends, and so do the final standings, without the title, since anyone may audit the ratings.",
+      ),
     ),
   );
 }

@@ -6,23 +6,24 @@ import { PAGE_INFO, Pages } from "../lib/pages.js";
 import { redraw } from "../lib/redraw.js";
 import { sleep } from "../lib/time.js";
 import { PLAYER, SUMMARY } from "../match/fields.js";
+import { go } from "../shell/router.js";
 import { LISTED } from "./list.js";
 
 // Everyone in a large field reloads, so each waits longer between reloads.
 const REST_FOR_A_PLAYER = 20;
 
 const STANDING = `rank status score opponentsScore points player { ${PLAYER} }`;
-const TOURNAMENT = `query($id: ID!) {
-  tournament(id: $id) {
+const TOURNAMENT = `query($id: ID!, $code: String) {
+  tournament(id: $id, invitationCode: $code) {
     ${LISTED} version maxPlayers plannedRounds nextRoundAt endedAt cancelReason invitationCode
     standing { ${STANDING} } rounds { number byes { ${PLAYER} } }
   }
 }`;
-const STANDINGS = `query($id: ID!, $after: String) {
-  tournament(id: $id) { standings(first: 50, after: $after) { nodes { ${STANDING} } ${PAGE_INFO} } }
+const STANDINGS = `query($id: ID!, $code: String, $after: String) {
+  tournament(id: $id, invitationCode: $code) { standings(first: 50, after: $after) { nodes { ${STANDING} } ${PAGE_INFO} } }
 }`;
-const MATCHES = `query($id: ID!, $round: Int!, $after: String) {
-  tournament(id: $id) {
+const MATCHES = `query($id: ID!, $code: String, $round: Int!, $after: String) {
+  tournament(id: $id, invitationCode: $code) {
     round(number: $round) {
       matches(after: $after) { nodes { ${SUMMARY} isVoid standings { seat rank } } ${PAGE_INFO} }
     }
@@ -59,7 +60,10 @@ export class TournamentFeed {
   /** @type {(name: string, input?: object) => Promise<void>} A mutation on this tournament. */
   async send(name, input = {}) {
     await command(name, { tournamentId: this.tournament.id, ...input }, "");
-    await this.#load();
+    const { status, private: isPrivate, invitationCode } = this.tournament;
+    const isShutOut = isPrivate && status === "OPEN" && !(invitationCode || this.#key.code);
+    if (name === "leaveTournament" && isShutOut) go("tournaments");
+    else await this.#load();
   }
 
   /** @param {number} number */
@@ -69,14 +73,18 @@ export class TournamentFeed {
     await this.#load();
   }
 
+  get #key() {
+    return { id: this.tournament.id, code: this.visit.search.get("invitation") };
+  }
+
   async #load() {
     const turn = ++this.#loads;
     const ask = async (/** @type {string} */ document, variables = {}) =>
-      (await query(document, { id: this.tournament.id, ...variables }, this.visit.signal))
-        .tournament;
+      (await query(document, { ...this.#key, ...variables }, this.visit.signal)).tournament;
     /** @type {Tournament | null} */
     const tournament = await ask(TOURNAMENT);
-    if (!tournament) throw new Error("There is no such tournament. Is the link whole?");
+    if (!tournament)
+      throw new Error("There is no such tournament, or it is private. Is the link whole?");
     const round = tournament.rounds.at((this.#chosen ?? 0) - 1);
     const [standings, matches] = await Promise.all([
       new Pages(
@@ -98,8 +106,10 @@ export class TournamentFeed {
     const { signal, fail } = this.visit;
     subscribe(
       {
-        document: "subscription($id: ID!) { tournamentUpdates(tournamentId: $id) { version } }",
-        variables: () => ({ id: this.tournament.id }),
+        document: `subscription($id: ID!, $code: String) {
+          tournamentUpdates(tournamentId: $id, invitationCode: $code) { version }
+        }`,
+        variables: () => this.#key,
         next: ({ version }) => version > this.tournament.version && this.#reload().catch(fail),
         isOver: () => Boolean(this.tournament.endedAt),
         failed: fail,

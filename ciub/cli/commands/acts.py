@@ -13,6 +13,7 @@ from ciub.cli.moderating import (
 from ciub.cli.options import WholeNumber
 from domain.printable import printable
 from infra.ids import match_id_in_link, parse_id
+from infra.moderation.acts import ActKind
 
 
 @click.command()
@@ -27,9 +28,11 @@ async def acts(services: Services, about: str | None, last: int) -> None:
         parse_id(about) or match_id_in_link(about) or (await find_player(services, about)).id
     )
     for act in await moderation.list_acts(services, OPERATOR, last, None, subject):
-        target = (
-            await name_of(services, act.player_id) if act.player_id else f"match {act.match_id}"
-        )
+        target = f"match {act.match_id}" if act.match_id else f"tournament {act.tournament_id}"
+        if act.player_id:
+            target = await name_of(services, act.player_id)
         by = await name_of(services, act.by) if act.by else "the operator"
+        if act.kind is ActKind.LAPSE_REPORT:
+            by = "their erasure"
         why = f": {printable(act.reason)}" if act.reason else ""
         click.echo(f"{act.at:%Y-%m-%d %H:%M:%S} {act.kind.name} {target}, by {by}{why}")

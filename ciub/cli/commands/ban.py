@@ -48,10 +48,10 @@ async def ban(services: Services, player: str, void: bool, undo: bool, reason: s
 
 
 async def _ban(services: Services, profile: Profile, reason: str, void: bool) -> list[MatchId]:
-    first = await moderation.ban(services, OPERATOR, profile.id, reason)
+    first = await moderation.ban(services, OPERATOR, profile.id, reason, void=void)
     # Until then a server may still trust a token, and the player could take another seat.
     await asyncio.sleep(REVOCATION_SECONDS)
     left, voided = await moderation.ban(services, OPERATOR, profile.id, reason, void=void)
     count = so_many_matches(len(first.left + left))
     click.echo(f"{named(profile)} is banned, and has left {count}")
-    return voided
+    return first.voided + voided

@@ -11,7 +11,7 @@ from ciub.cli.moderating import on_the_database
 @click.command()
 @on_the_database
 async def declare_loss(services: Services) -> None:
-    """Announce that the database has lost commits, as after a restore.
+    """Announce that the database has lost commits, where no server can tell.
 
     The log gets a new id, which tells auditors why what is signed from now on may contradict what
     was signed before. Running servers end their subscriptions, and clients read again.

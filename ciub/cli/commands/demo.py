@@ -7,8 +7,9 @@ from datetime import timedelta
 import click
 from tqdm import tqdm
 
-from ciub.cli.demo_matches import play_matches, register_players, store_match
+from ciub.cli.demo_matches import has_real_accounts, play_matches, register_players, store_match
 from ciub.cli.options import database_option
+from infra.errors import SetupError
 from infra.proofs.tree_growth import TreeGrowth
 from infra.store import Store, open_store
 from projections.catalog import PROJECTIONS
@@ -27,9 +28,14 @@ from projections.projector import Projector
 def demo(matches: int, players: int, weeks: int, database_url: str) -> None:
     """Fill a database with matches that bots really play, to try queries on.
 
-    It adds new accounts and keeps what is there. Its matches count like any others, for good.
+    Its matches count like any others, for good, so it refuses a database that has real accounts.
     """
     with open_store(database_url) as store:
+        if has_real_accounts(store):
+            raise SetupError(
+                f"{store.database} has real accounts, and invented results would stay in it for "
+                "good; give the demo a file of its own, with --database sqlite:///demo.db"
+            )
         asyncio.run(_fill(store, matches, players, timedelta(weeks=weeks)))
         noun = "match" if matches == 1 else "matches"
         click.echo(f"added {players} players and {matches} {noun} to {store.database}")

@@ -9,7 +9,7 @@ import click
 import msgspec
 from tqdm import tqdm
 
-from ciub.cli.all_records import all_records
+from ciub.cli.all_records import all_records, has_result
 from ciub.cli.options import database_option
 from ciub.cli.parallel import cores, in_parallel
 from ciub.cli.record_sources import fetch_record, record_server_option
@@ -27,7 +27,7 @@ from domain.record.reader import UnreadableRecord
     "--parquet",
     metavar="DIR",
     type=click.Path(file_okay=False, path_type=Path),
-    help="With --all: write five Parquet tables to this folder instead.",
+    help="With --all: write five Parquet tables to this folder instead, or add to those there.",
 )
 @database_option
 @record_server_option
@@ -47,12 +47,12 @@ def export(
             raise click.UsageError("--after and --parquet go with --all")
         click.echo(_in_ascii(fetch_record(match_id, database_url, server_url)))
         return
-    progress = _Progress((after or "").strip() or None)
-    lines = progress.counting(all_records(database_url, server_url, progress.cursor))
+    after = (after or "").strip() or None
     if parquet:
-        _write_tables(lines, parquet)
+        progress = _append_to_tables(parquet, database_url, server_url, after)
     else:
-        for line in lines:
+        progress = _Progress(after)
+        for line in progress.counting(all_records(database_url, server_url, after)):
             click.echo(_in_ascii(msgspec.json.encode(line)))
     click.echo(progress, err=True)
 
@@ -73,19 +73,34 @@ class _Progress:
         return f"Exported {self.count:,} match{'' if self.count == 1 else 'es'}.{later}"
 
 
-def _write_tables(lines: Iterable[RecordLine], folder: Path) -> None:
+def _append_to_tables(
+    folder: Path, database_url: str, server_url: str | None, after: str | None
+) -> _Progress:
+    """`after` counts only for a folder without tables. Others go on from where they end."""
     try:
-        from ciub.tables.parquet import write_tables
+        from ciub.tables.parquet import ForeignTables, append_to_tables, last_match_in
     except ImportError:
         raise click.ClickException("--parquet needs pyarrow: pip install 'ciub[parquet]'") from None
     try:
-        write_tables(in_parallel(rows_of, lines, cores()), folder)
+        last = last_match_in(folder)
+        if last and not has_result(database_url, server_url, last.match_id, last.head):
+            raise ForeignTables(
+                f"they end with match {last.match_id}, which this server does not have: they come "
+                "from another server, or it has lost that result"
+            )
+        progress = _Progress(last.cursor if last else after)
+        lines = progress.counting(all_records(database_url, server_url, progress.cursor))
+        append_to_tables(in_parallel(rows_of, lines, cores()), folder)
+    except ForeignTables as error:
+        why = f"cannot add to the tables in {folder}: {error}; export to another folder"
+        raise click.ClickException(printable(why)) from None
     except OSError as error:
         raise click.ClickException(
             printable(f"cannot write to {folder}: {error.strerror or error}")
         ) from None
     except UnreadableRecord as error:
         raise click.ClickException(printable(f"{error}; nothing was written")) from None
+    return progress
 
 
 def _in_ascii(record: bytes) -> bytes:

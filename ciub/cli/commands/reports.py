@@ -32,7 +32,10 @@ async def reports(services: Services, report_id: str | None, reason: str) -> Non
         click.echo(f"  reason {printable(report.reason)}")
         if report.match_id:
             click.echo(f"  match  {report.match_id}")
-        for message in await reporting.evidence(services, report):
+        chat = await reporting.evidence(services, report)
+        for message in chat:
             author = await find_player(services, message.author_id)
             mark = ">" if message.id == report.message_id else " "
             click.echo(f"  {mark} {message.id} {printable(author.name)}: {printable(message.text)}")
+        if report.message_id not in (None, *(message.id for message in chat)):
+            click.echo("  > the reported message has been deleted")

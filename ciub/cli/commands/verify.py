@@ -45,7 +45,9 @@ def _hash(context: click.Context, parameter: click.Parameter, text: str | None) 
     help="Signed receipts or checkpoints that the records must fit. It can be repeated.",
 )
 @click.option("--keys", metavar="FILE", help="The signer's keys: a saved /.well-known/jwks.json.")
-@click.option("--server", metavar="URL", help="Ask this server for its keys, proofs and losses.")
+@click.option(
+    "--server", metavar="URL", help="Ask this server for its keys, proofs, records and losses."
+)
 @click.option("--json", "as_json", is_flag=True, help="Print one JSON object a line.")
 def verify(
     files: tuple[str, ...],

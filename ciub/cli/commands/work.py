@@ -14,7 +14,7 @@ from ciub.server import WorkerServer
     "CIUB_WORK_PORT",
     "--port",
     type=PORT,
-    help="Answer /healthz, /readyz and /metrics on this port.",
+    help="Answer /healthz and /readyz on this port.",
 )
 @process_options
 def work(**chosen: Any) -> None:

@@ -1,5 +1,6 @@
 from infra.social import blocks
 from tests.support.accounts import done, refusal
+from tests.support.api import Game
 from tests.support.play import finished, refusal_code
 
 BLOCKED = "{ account { blockedPlayers { nodes { name isBlocked } } } }"
@@ -46,3 +47,27 @@ def test_no_way_into_a_rematch_gets_round_a_block(sqlite_server):
     ada.must("rematch", matchId=earlier)
     done(ada, "blockPlayer", playerId=eve.id)
     assert refusal_code(eve, "joinMatch", matchId=offer) == "FORBIDDEN"
+
+
+def test_a_blocked_player_gets_the_refusals_that_others_get_for_other_causes(sqlite_server):
+    ada, bo, eve, gone = map(sqlite_server.register, ("Ada", "Bo", "Eve", "Gone"))
+    finished = Game([ada, eve])
+    finished.play("resign")
+    done(ada, "blockPlayer", playerId=eve.id)
+    done(gone, "deleteAccount")
+    id = bo.must("joinMatch", matchId=ada.must("createMatch")["id"])["id"]
+    ada.must("removePlayer", matchId=id, playerId=bo.id)
+
+    def refused(caller, mutation, /, **input):
+        return caller.mutate(mutation, "refusal { code reason message }", **input)["refusal"]
+
+    no_seat = refused(bo, "joinMatch", matchId=id)
+    assert refused(eve, "joinMatch", matchId=id) == no_seat
+    assert refused(eve, "rematch", matchId=finished.id) == no_seat
+    assert eve.match(id, "joinRefusal { code reason message }") == {"joinRefusal": no_seat}
+    assert refused(eve, "arrangeMatch", playerIds=[eve.id, ada.id]) == refused(
+        eve, "arrangeMatch", playerIds=[eve.id, gone.id]
+    )
+    assert refused(ada, "arrangeMatch", playerIds=[eve.id, ada.id])["reason"] == "kept-apart"
+    ada.must("cancelMatch", matchId=id)
+    assert eve.match(id, "joinRefusal { reason }") == {"joinRefusal": {"reason": "match-cancelled"}}

@@ -99,9 +99,9 @@ def test_blocks_hold_and_the_organiser_learns_of_none_between_others(sqlite_serv
     done(cyd, "blockPlayer", playerId=organizer.id)
     assert listed(cyd, "myInvitations") == []
     assert refusal(cyd, "joinMatch", matchId=earlier) == "kept-apart"
-    assert refusal(organizer, "arrangeMatch", playerIds=[ada.id, cyd.id]) == "kept-apart"
+    assert refusal(organizer, "arrangeMatch", playerIds=[ada.id, cyd.id]) == "cannot-be-invited"
     done(ada, "blockPlayer", playerId=bob.id)
-    assert refusal(bob, "joinMatch", matchId=arrange(organizer, ada, bob)) == "kept-apart"
+    assert refusal(bob, "joinMatch", matchId=arrange(organizer, ada, bob)) == "no-seat-for-you"
 
 
 def test_open_invitations_are_limited_in_all_and_for_each_player(sqlite_url, serve, monkeypatch):

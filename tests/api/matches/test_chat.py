@@ -129,3 +129,21 @@ def test_messages_expire_and_an_old_table_takes_no_more(server, monkeypatch):
 
     monkeypatch.setattr(chatting, "OPEN_AFTER_THE_END", timedelta(0))
     assert refusal(ada, "sendMessage", matchId=id, text="late") == "WRONG_STATUS"
+
+
+@pytest.mark.both
+def test_a_guest_reads_only_what_was_said_since_they_sat_down(server):
+    ada, eve = map(server.register, ("Ada", "Eve"))
+    id = ada.must("createMatch")["id"]
+    for step in ("joinMatch", "leaveMatch", "joinMatch"):
+        done(ada, "sendMessage", matchId=id, text=f"before {step}")
+        eve.must(step, matchId=id)
+    done(ada, "sendMessage", matchId=id, text="Welcome back")
+    assert eve.match(id, "messages { totalCount nodes { text } }")["messages"] == {
+        "totalCount": 1,
+        "nodes": [{"text": "Welcome back"}],
+    }
+    follow = "subscription($id: ID!) { matchMessages(matchId: $id) { text } }"
+    with eve.subscription(follow, id=id) as messages:
+        assert next(messages) == {"text": "Welcome back"}
+    assert ada.match(id, "messages { totalCount }")["messages"]["totalCount"] == 4

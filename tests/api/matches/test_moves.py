@@ -127,7 +127,7 @@ def test_nothing_readable_during_a_match_gives_the_seed_or_the_pile_away(sqlite_
         json.dumps(game.mover.match(game.id, everything)),
         json.dumps(game.mover.mutate("playMove", matchId=game.id, move="claim A1 B1 C1")["match"]),
         httpx.get(f"{server.url}/matches/{game.id}/record.json").text,
-        httpx.get(f"{server.url}/metrics").text,
+        server.metrics(),
         server.output(),
     ]
 

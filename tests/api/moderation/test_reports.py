@@ -1,7 +1,11 @@
 from functools import partial
 
+import pytest
+from click.testing import CliRunner
+
 from api.usecases import moderation
 from api.usecases.permissions import OPERATOR
+from ciub.cli import ciub
 from infra.moderation import reports
 from tests.support.accounts import appointed, done, refusal
 from tests.support.api import Game
@@ -63,7 +67,7 @@ def test_a_removed_guest_can_report_the_host_and_a_moderator_sees_none_about_the
     id = ada.must("joinMatch", matchId=host.must("createMatch")["id"])["id"]
     sent = host.mutate("sendMessage", "message { id }", matchId=id, text="Idiot")["message"]["id"]
     host.must("removePlayer", matchId=id, playerId=ada.id)
-    done(ada, "reportMessage", messageId=sent, reason="")
+    done(ada, "reportMessage", messageId=sent, reason="rude")
     assert [
         len(each.query(REPORTS)["reports"]["nodes"]) for each in (host, appointed(sqlite_server))
     ] == [0, 1]
@@ -74,8 +78,50 @@ def test_closing_a_report_and_erasing_its_player_do_not_deadlock(postgres_url, s
     moderator, ada = appointed(server), server.register("Ada")
     for number in range(3):
         eve = server.register(f"Eve {number}")
-        done(ada, "reportPlayer", playerId=eve.id, reason="")
+        done(ada, "reportPlayer", playerId=eve.id, reason="rude")
         [report] = moderator.query(REPORTS)["reports"]["nodes"]
         erase = partial(server.call, moderation.erase(server.services, OPERATOR, eve.id))
         close = partial(refusal, moderator, "closeReport", reportId=report["id"], reason="")
         assert at_once([erase, close]) in ([None, None], [None, "NOT_FOUND"])
+
+
+@pytest.mark.both
+def test_a_report_shows_nothing_after_its_message_even_once_that_is_deleted(server, moderator):
+    ada, eve = map(server.register, ("Ada", "Eve"))
+    id = Game([ada, eve]).id
+    sent = [
+        player.mutate("sendMessage", "message { id }", matchId=id, text=text)["message"]["id"]
+        for player, text in ((ada, "Hello"), (eve, "Idiot"), (ada, "Private"))
+    ]
+    done(ada, "reportMessage", messageId=sent[1], reason="an insult")
+    done(moderator, "deleteMessage", messageId=sent[1], reason="")
+    assert moderator.query("{ reports { nodes { isMessageDeleted chat { text } } } }") == {
+        "reports": {"nodes": [{"isMessageDeleted": True, "chat": [{"text": "Hello"}]}]}
+    }
+    listed = CliRunner().invoke(ciub, ["reports", "--database", server.database_url]).output
+    assert "has been deleted" in listed and "Private" not in listed
+
+
+@pytest.mark.both
+def test_a_report_outlives_its_reporter_and_leaves_an_act_when_its_player_goes(server, moderator):
+    ada, eve = map(server.register, ("Ada", "Eve"))
+    done(ada, "reportPlayer", playerId=eve.id, reason="cheats, adapts; from ada")
+    done(ada, "deleteAccount")
+    [report] = moderator.query(REPORTS)["reports"]["nodes"]
+    assert report["reporter"] == {"name": "Deleted player"}
+    assert report["reason"] == "cheats, adapts; from …"
+
+    done(eve, "deleteAccount")
+    assert moderator.query(REPORTS)["reports"]["nodes"] == []
+    acts = moderator.query("{ moderationActs { nodes { kind player { id } } } }")["moderationActs"]
+    assert acts["nodes"][:-1] == [{"kind": "LAPSE_REPORT", "player": {"id": eve.id}}]
+
+
+@pytest.mark.parametrize("blank", ["", "  ", "\u200b", "\u2060 \u3164", "\u2800", "\ufe0f\u200d"])
+def test_text_that_shows_nothing_is_empty(sqlite_server, blank):
+    ada, eve = map(sqlite_server.register, ("Ada", "Eve"))
+    id = ada.must("createMatch", title=blank)["id"]
+    assert ada.match(id, "title") == {"title": None}
+    assert refusal(ada, "sendMessage", matchId=id, text=blank) == "INVALID_INPUT"
+    assert refusal(ada, "reportPlayer", playerId=eve.id, reason=blank) == "INVALID_INPUT"
+    assert refusal(ada, "sendMessage", matchId=id, text=f"{blank}👍") is None

@@ -89,16 +89,16 @@ def test_a_private_one_takes_its_code_and_is_listed_only_to_its_own(sqlite_serve
     organizer, ada, bob = registered(sqlite_server, 3)
     public, cup = Contest(organizer), Contest(organizer, private=True, title="  Club\tnight ")
     code = cup.read("invitationCode")["invitationCode"]
-    assert cup.read("invitationCode title", ada) == {"invitationCode": None, "title": "Club night"}
     assert cup.refusal(ada, "joinTournament") == "tournament-is-private"
     assert cup.refusal(ada, "joinTournament", invitationCode="0" * 16) == "tournament-is-private"
     link = f"https://example.com/#/tournaments/{cup.id}?invitation={code.upper()} "
     done(ada, "joinTournament", tournamentId=link, invitationCode=link)
+    assert cup.read("invitationCode title", ada) == {"invitationCode": None, "title": "Club night"}
     assert listed(bob) == listed(bob, f'playerId: "{organizer.id}"') == [public.id]
     assert listed(bob, f'playerId: "{ada.id}"') == listed(bob, "status: PLAYING") == []
     assert listed(ada, f'playerId: "{ada.id}"') == [cup.id]
     assert listed(organizer, f'playerId: "{organizer.id}"') == [cup.id, public.id]
-    assert bob.query(f'{{ node(id: "{cup.id}") {{ __typename }} }}')["node"] == {
+    assert ada.query(f'{{ node(id: "{cup.id}") {{ __typename }} }}')["node"] == {
         "__typename": "Tournament"
     }
 

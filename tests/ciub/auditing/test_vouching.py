@@ -11,6 +11,7 @@ from ciub.cli import ciub
 from infra.proofs.signatures import KEYS_PATH
 from tests.support.api import Game
 from tests.support.damage import back_up
+from tests.support.liar import Liar
 from tests.support.merkle import checkpoint, receipt
 from tests.support.play import finished
 from tests.support.servers import ThreadServer
@@ -138,3 +139,31 @@ def test_what_is_missing_is_named():
     ):
         status, said = verify(["record"], receipts, *flags)
         assert status == 2 and why in said
+
+
+def test_receipts_alone_are_compared_with_the_servers_record(forked):
+    for server in (forked.one, forked.other):
+        status, said = verify([], ["final", "rival"], "--server", server.url)
+        assert status == 1 and "cannot both be true" in said
+    assert verify([], ["early", "live", "final"], "--server", forked.one.url)[0] == 0
+    status, said = verify([], ["final", "rival"])
+    assert status == 0 and said.count("takes the record, or --server") == 2
+
+
+def test_a_tree_that_lacks_the_result_or_an_earlier_tree_is_a_failure(forked):
+    with Liar(forked.one, inclusionProof=lambda _: None) as liar:
+        status, said = verify(["record"], ["final"], "--server", liar.url)
+    assert status == 1 and "does not hold it" in said
+    status, said = verify([], ["rival tree"], "--server", forked.one.url)
+    assert status == 1 and "no longer begins" in said
+    assert "not looked for in the tree" in verify(["record"], ["final"])[1]
+
+
+def test_receipts_vouch_for_an_unrated_private_match(sqlite_server, tmp_path):
+    game = Game(map(sqlite_server.register, ("Ada", "Bo")), private=True, rated=False)
+    game.play("resign")
+    (tmp_path / "receipt").write_text(receipt(sqlite_server, game.id))
+    (tmp_path / "record").write_text(sqlite_server.get(f"/matches/{game.id}/record.json").text)
+    files = [str(tmp_path / "record")], [tmp_path / "receipt"]
+    status, said = verify(*files, "--server", sqlite_server.url)
+    assert status == 0 and "a receipt vouches for all of it" in said

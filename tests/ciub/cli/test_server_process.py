@@ -91,10 +91,9 @@ def test_ctrl_c_stops_at_once_and_quietly(sqlite_url, spawn):
     server = spawn(sqlite_url, CIUB_SHUTDOWN_DELAY_SECONDS="600", CIUB_LOG_FORMAT="text")
     server.process.send_signal(signal.SIGINT)
     assert server.process.wait(60) == 0
-    first, *rest = server.output().splitlines()
-    lines = [first, *(line for line in rest if "WAL-reset bug" not in line)]
-    assert [line.split(" ", 1)[1] for line in lines] == [
-        f"ciub is serving at {server.url} database={sqlite_url.removeprefix('sqlite:///')}",
+    places = f"database={sqlite_url.removeprefix('sqlite:///')} metrics={server.metrics_url}"
+    assert [line.split(" ", 1)[1] for line in server.output().splitlines()] == [
+        f"ciub is serving at {server.url} {places}",
         "ciub is stopping",
         "ciub has stopped",
     ]

@@ -1,6 +1,7 @@
 import pytest
 
 from domain.proofs import merkle
+from domain.proofs.merkle import EMPTY_ROOT, proves_consistency
 from tests.support.merkle import path, proof, tree_hash
 
 DATA = [bytes([number]) for number in range(35)]
@@ -47,3 +48,9 @@ def test_proofs_are_the_rfcs_and_no_other_passes(size):
             merkle.proves_consistency(p, old, old_root, size, root) for p in spoilt(true)
         )
     assert not merkle.proves_consistency([], size + 1, root, size, root)
+
+
+def test_an_empty_tree_has_only_one_root():
+    assert proves_consistency([], 0, EMPTY_ROOT, 0, EMPTY_ROOT)
+    assert not proves_consistency([], 0, EMPTY_ROOT, 0, bytes(32))
+    assert not proves_consistency([], 0, bytes(32), 0, bytes(32))

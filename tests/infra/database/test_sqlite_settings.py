@@ -3,7 +3,7 @@ from contextlib import closing
 
 import pytest
 
-from infra.database.sqlite_settings import WAL_BYTES_KEPT, has_wal_reset_bug
+from infra.database.sqlite_settings import WAL_BYTES_KEPT
 from infra.event_log import EventRow
 from infra.store import open_store
 from tests.support.damage import run_sql
@@ -59,16 +59,3 @@ def test_positions_that_a_dump_has_renumbered_are_counted_again(
 
     assert len(check_recount(server)) == results_after + 2
     assert "lost or renumbered" in caplog.text
-
-
-def test_which_versions_have_the_wal_reset_bug():
-    affected = [(3, 40, 1), (3, 44, 5), (3, 45, 9), (3, 50, 6), (3, 51, 2)]
-    mended = [(3, 44, 6), (3, 50, 7), (3, 51, 3), (3, 52, 0), (4, 0, 0)]
-    assert [each for each in affected + mended if has_wal_reset_bug(each)] == affected
-
-
-@pytest.mark.parametrize("version", [(3, 51, 2), (3, 51, 3)])
-def test_a_server_warns_of_that_bug(sqlite_url, serve, monkeypatch, caplog, version):
-    monkeypatch.setattr(sqlite3, "sqlite_version_info", version)
-    serve(sqlite_url)
-    assert ("WAL-reset bug" in caplog.text) == (version == (3, 51, 2))

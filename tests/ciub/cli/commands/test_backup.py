@@ -7,9 +7,10 @@ import pytest
 from click.testing import CliRunner
 
 from ciub.cli.commands.backup import backup
+from ciub.cli.commands.copy import copy
 from ciub.cli.commands.migrate import migrate
 from infra.errors import SetupError
-from tests.support.installations import Installation
+from tests.support.installations import Installation, log_ids
 
 
 def run(command, url, *arguments):
@@ -28,7 +29,13 @@ def test_sqlite_is_backed_up_while_it_is_served(sqlite_server, serve, tmp_path):
         ("monday.db", 0o600)
     ]
     restored = shutil.copy(folder / "monday.db", tmp_path / "restored.db")
-    installation.check_at(serve(f"sqlite:///{restored}"))
+    installation.check_at(first := serve(f"sqlite:///{restored}"), losses=1)
+    assert log_ids(serve(first.database_url)) == log_ids(first)
+
+    again = shutil.copy(folder / "monday.db", tmp_path / "again.db")
+    assert run(copy, f"sqlite:///{again}", "--to", f"sqlite:///{tmp_path}/copy.db").exit_code == 0
+    original, after = log_ids(serve(f"sqlite:///{tmp_path}/copy.db"))
+    assert original == log_ids(first)[0] and after not in log_ids(first)
 
 
 def test_postgresql_is_dumped_while_it_is_served(postgres, postgres_url, serve, tmp_path):
@@ -41,7 +48,8 @@ def test_postgresql_is_dumped_while_it_is_served(postgres, postgres_url, serve, 
     ):
         subprocess.run([postgres.programs / program, *arguments], check=True)
 
-    installation.check_at(serve(restored))
+    installation.check_at(serve(restored), losses=1)
+    assert [len(log_ids(serve(url))) for url in (restored, postgres_url)] == [2, 1]
 
 
 def test_a_backup_overwrites_nothing_and_leaves_nothing_half_made(sqlite_url, tmp_path):

@@ -1,6 +1,7 @@
 import json
 import sys
 from collections import Counter
+from pathlib import Path
 
 import duckdb
 import pytest
@@ -10,6 +11,7 @@ from ciub.cli.commands.export import export
 from ciub.tables.columns import TABLES
 from domain.game.dice import sides_of
 from domain.match.versions import chance_of
+from infra.cursors import result_cursor
 from infra.errors import NeedsNewerRelease
 from infra.store import open_store
 from tests.support import damage
@@ -120,3 +122,72 @@ def test_mistaken_flags_and_a_missing_extra_are_named(monkeypatch, tmp_path):
     monkeypatch.delitem(sys.modules, "ciub.tables.parquet", raising=False)
     monkeypatch.setitem(sys.modules, "pyarrow", None)
     assert "pip install 'ciub[parquet]'" in run("--all", "--parquet", tmp_path).stderr
+
+
+def match_ids(folder, table="matches"):
+    query = f"SELECT match_id FROM '{folder}/{table}.parquet'"
+    return [id for (id,) in duckdb.execute(query).fetchall()]
+
+
+@pytest.mark.parametrize("remote", [False, True])
+def test_tables_go_on_from_where_they_end(sqlite_server, tmp_path, remote):
+    source = (
+        ["--server", sqlite_server.url] if remote else ["--database", sqlite_server.database_url]
+    )
+    tables, data = resigned_tables(5), tmp_path / "data"
+    assert run("--all", "--parquet", data, *source).exit_code == 0
+    flags = []
+    for table in tables[:3]:  # without --after, and then as advised
+        save(sqlite_server.services.store, table)
+        done = run("--all", "--parquet", data, *flags, *source)
+        assert done.stderr.startswith("Exported 1 match.")
+        flags = done.stderr.split()[-2:]
+    save(sqlite_server.services.store, *tables[3:])
+    run("--all", "--parquet", data, "--after", result_cursor(tables[3].id), *source)
+    assert run("--all", "--parquet", data, *source).stderr.startswith("Exported 0 matches")
+    assert match_ids(data) == [table.id for table in tables]
+    assert match_ids(data, "seats") == [table.id for table in tables for _ in table.match.players]
+
+
+def test_tables_of_another_server_or_program_are_left_alone(sqlite_url, serve, tmp_path):
+    ours, theirs = resigned_tables(2)
+    with open_store(sqlite_url) as store:
+        save(store, ours)
+    run("--all", "--parquet", data := tmp_path / "data", "--database", sqlite_url)
+    other = serve(f"sqlite:///{tmp_path}/other.db")
+    save(other.services.store, theirs)
+
+    def refused(why, *source):
+        before = {path: path.read_bytes() for path in data.iterdir()}
+        result = run("--all", "--parquet", data, *source)
+        assert result.exit_code == 1 and why in result.stderr
+        assert {path: path.read_bytes() for path in data.iterdir()} == before
+
+    refused("another server", "--server", other.url)
+    refused("another server", "--database", other.database_url)
+    (data / "moves.parquet").replace(data / "seats.parquet")
+    refused("seats.parquet has other columns", "--database", sqlite_url)
+    (data / "seats.parquet").write_text("my notes")
+    refused("seats.parquet is no Parquet file", "--database", sqlite_url)
+    (data / "matches.parquet").unlink()
+    refused("matches.parquet is missing", "--database", sqlite_url)
+
+
+def test_an_export_that_dies_between_two_files_loses_no_row(sqlite_url, tmp_path, monkeypatch):
+    tables, replace = resigned_tables(2), Path.replace
+    arguments = "--all", "--parquet", tmp_path / "data", "--database", sqlite_url
+
+    def only_once(path, target):
+        monkeypatch.setattr(Path, "replace", lambda *_: sys.exit(137))
+        return replace(path, target)
+
+    with open_store(sqlite_url) as store:
+        save(store, tables[0])
+        run(*arguments)
+        save(store, tables[1])
+    monkeypatch.setattr(Path, "replace", only_once)
+    assert run(*arguments).exit_code == 137
+    monkeypatch.setattr(Path, "replace", replace)
+    assert run(*arguments).exit_code == 0
+    assert match_ids(tmp_path / "data") == [table.id for table in tables]
+    assert match_ids(tmp_path / "data", "seats") == [t.id for t in tables for _ in t.match.players]
