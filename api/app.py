@@ -14,10 +14,10 @@ from api.routes import health, keys, oauth, page, paths, record_stream, records
 from api.schema import schema
 from api.services import Services
 from api.transport.gateway import Gateway
-from api.transport.http import HttpEndpoint
+from api.transport.http.endpoint import HttpEndpoint
 from api.transport.paced_clients import PacedClients
 from api.transport.request_ids import RequestIds
-from api.transport.websocket import WebSocketEndpoint
+from api.transport.websocket.endpoint import WebSocketEndpoint
 
 
 def create_app(services: Services, engine: Engine) -> Starlette:

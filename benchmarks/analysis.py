@@ -9,8 +9,8 @@ from datetime import UTC, datetime
 from statistics import correlation, fmean, median, stdev, variance
 from typing import NamedTuple
 
-from ciub.cli.demo_matches import DemoMatch
-from ciub.cli.parallel import cores, in_parallel
+from ciub.parallel import cores, in_parallel
+from ciub.simulation.demo_matches import DemoMatch
 from domain.analysis.analysis import SeatAnalysis
 from domain.analysis.review import analyse
 from domain.bots.self_play import STRATEGY_NAMES, strategy

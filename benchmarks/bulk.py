@@ -16,7 +16,7 @@ import httpx
 import psutil
 
 from benchmarks.verification import PEAK_KIB, growing, wait_for_results
-from ciub.cli.demo_matches import play_matches
+from ciub.simulation.demo_matches import play_matches
 from infra.store import open_store
 from tests.support.results import fill, player_ids
 from tests.support.servers import CIUB, ProcessServer

@@ -25,7 +25,7 @@ import psutil
 
 from benchmarks.harness import Bench, ratios, report, report_ratio, spread
 from benchmarks.verification import PEAK_KIB
-from ciub.cli.demo_matches import play_matches
+from ciub.simulation.demo_matches import play_matches
 from infra.cursors import encode_cursor
 from infra.database.microseconds import to_microseconds
 from infra.event_log import EventRow

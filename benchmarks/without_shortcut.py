@@ -10,7 +10,7 @@ from api.execution.operation_plans import OperationPlans
 from api.execution.planner import NotPlain
 from api.execution.sharing import Answer, SharedAnswers
 from api.transport.outlet import Outlet
-from api.transport.websocket import _Socket
+from api.transport.websocket.endpoint import _Socket
 from ciub.cli import main
 
 _known = Documents.known

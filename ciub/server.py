@@ -19,13 +19,13 @@ from api.routes import health, paths
 from api.routes.metrics import MetricsPort, measure
 from api.schema import Extension
 from api.services import Services
-from api.transport.batched_sockets import BatchedWebSocketProtocol
-from api.transport.connections import drop_the_stuck, uvicorn_options
+from api.transport.http.connections import drop_the_stuck, uvicorn_options
+from api.transport.websocket.batched_sockets import BatchedWebSocketProtocol
 from ciub.listening import listen, url_of
 from ciub.settings import ExecutorName, Settings
 from ciub.wiring import running
 from infra.errors import SetupError
-from infra.live.losses import declare_if_restored
+from infra.event_log.losses import declare_if_restored
 from infra.maintenance.mending import take_back_mended
 from infra.store import Store, open_store
 from infra.telemetry.pooled_metrics import PooledMetrics

@@ -20,28 +20,27 @@ from ciub.workers.tournament_director import TournamentDirector
 from ciub.workers.webhook_news import WebhookNews
 from ciub.workers.webhook_sender import WebhookSender
 from infra.accounts.accounts import Accounts
+from infra.cluster.heartbeat import Heartbeat
+from infra.cluster.presence import Presence
+from infra.cluster.publisher import Wakeups
+from infra.cluster.redis_link import RedisLink
+from infra.cluster.relay import relay
+from infra.cluster.roster import Job, Roster
+from infra.concurrency.feeds import Feeds
 from infra.concurrency.locks import Locks
 from infra.event_log.group_commit import GroupCommit
-from infra.live.feeds import Feeds
+from infra.event_log.losses import Losses
 from infra.live.formats import readable_formats
-from infra.live.heartbeats import Heartbeat
-from infra.live.losses import Losses
-from infra.live.move_lane import MoveLane
-from infra.live.presence import Presence
-from infra.live.redis_link import RedisLink
-from infra.live.roster import Job, Roster
-from infra.live.wakeups import Wakeups
 from infra.matches.command_path import CommandPath
-from infra.matches.log_watch import LogWatch
+from infra.matches.log_poll import LogWatch
 from infra.matches.match_cache import MatchCache
 from infra.matches.match_secrets import MatchSecrets
 from infra.moderation.moderation import Moderation
 from infra.moderation.reports import Reports
 from infra.oauth.apps import Apps
 from infra.proofs.keyring import Keyring
-from infra.proofs.notary import Notary
-from infra.proofs.tree_growth import TreeGrowth
-from infra.relay.relay import relay
+from infra.proofs.signer import Notary
+from infra.proofs.tree_builder import TreeGrowth
 from infra.scheduling.heavy_lane import HeavyLane
 from infra.scheduling.loop_scheduler import LoopScheduler
 from infra.scheduling.pacing import pace_subtasks
@@ -49,6 +48,7 @@ from infra.social.blocks import Blocks
 from infra.social.chat import Chat
 from infra.store import Store
 from infra.tournaments.tournaments import Tournaments
+from infra.uptime.pending_moves import MoveLane
 from infra.visibility import Visibility
 from infra.webhooks.webhooks import Webhooks
 from projections.catalog import PROJECTIONS

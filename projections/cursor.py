@@ -10,7 +10,7 @@ from infra.database.tables import projection_bookmarks as bookmarks
 from infra.database.tables import projection_cursors as cursors
 from infra.errors import DamagedMatch, NeedsNewerRelease
 from infra.event_log import Bookmark
-from infra.event_log.tail import Tail, read_tail
+from infra.event_log.follower import Tail, read_tail
 from projections.projection import Projection
 
 NO_VERSION: Final = 0  # below every release's, so that any of them rebuilds the tables

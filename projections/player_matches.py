@@ -11,10 +11,10 @@ from cachetools import FIFOCache
 from domain.match.events import MatchCreated, PlayerJoined, TableArranged
 from domain.match.ids import MatchId, PlayerId
 from domain.match.state import MatchStatus
+from infra.cluster.publisher import Wakeups
 from infra.concurrency.loops import repeat
 from infra.event_log import LoggedEntry
-from infra.event_log.tail import read_tail
-from infra.live.wakeups import Wakeups
+from infra.event_log.follower import read_tail
 from infra.matches.match_cache import MatchCache
 from infra.matches.rematches import original_of
 from infra.store import Store

@@ -11,10 +11,10 @@ from typing import Any, Final, NamedTuple, TypeVar, cast
 from sqlalchemy import select
 from sqlalchemy.exc import IntegrityError
 
+from infra.cluster.publisher import Wakeups
 from infra.concurrency.loops import repeat
 from infra.database.tables import projection_cursors as cursors
 from infra.errors import NeedsNewerRelease, StorageUnavailable
-from infra.live.wakeups import Wakeups
 from infra.scheduling.shared_steps import SharedSteps
 from infra.store import Store
 from projections.cursor import Adrift, Cursor, CursorState

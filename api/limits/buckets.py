@@ -13,7 +13,7 @@ import msgspec
 from cachetools import LRUCache
 from redis.asyncio import Redis
 
-from infra.live.redis_link import RedisLink, RedisUse
+from infra.cluster.redis_link import RedisLink, RedisUse
 from infra.scheduling.bills import start_shared
 
 BUCKETS_KEPT: Final = 100_000

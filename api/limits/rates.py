@@ -10,7 +10,7 @@ from api.limits.buckets import Buckets, Charge
 from api.limits.limits import Limits
 from domain.reasons import Reason
 from domain.refusals import Refused
-from infra.live.redis_link import RedisLink
+from infra.cluster.redis_link import RedisLink
 
 MINUTE: Final = 60
 HOUR: Final = 3600

@@ -16,8 +16,8 @@ from api.services import Services
 from domain.match.state import Match
 from domain.reasons import Reason
 from domain.refusals import Refused
+from infra.cluster.presence import PlayerAtMatch
 from infra.ids import parse_match_id
-from infra.live.presence import PlayerAtMatch
 from infra.matches.match_stream import MatchStream
 from projections.boards import Boards
 

@@ -8,8 +8,8 @@ from strawberry import field
 
 from api.common.context import Info
 from api.common.refusals import Refusal
+from api.usecases.attribution import MAX_REASON_LENGTH
 from api.usecases.permissions import UseCase
-from api.usecases.warrants import MAX_REASON_LENGTH
 from domain.refusals import Refused
 
 P = ParamSpec("P")

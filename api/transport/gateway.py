@@ -27,10 +27,10 @@ from api.transport.token_watch import TokenWatch
 from domain.refusals import Refused
 from infra.accounts.accounts import Viewer
 from infra.errors import StorageUnavailable
-from infra.live.move_lane import Arrival
 from infra.scheduling.bills import Bill
 from infra.scheduling.slices import checkpoint
 from infra.telemetry.metrics import OPERATION_SECONDS, SUBSCRIBERS
+from infra.uptime.pending_moves import Arrival
 
 _QUERY_SECONDS: Final = OPERATION_SECONDS.labels("query")
 _MUTATION_SECONDS: Final = OPERATION_SECONDS.labels("mutation")

@@ -9,9 +9,9 @@ from typing import NamedTuple
 
 from api.services import Services
 from api.usecases import impartiality
+from api.usecases.attribution import warrant_against, warrant_for
 from api.usecases.finding import find_match
 from api.usecases.permissions import Caller, Role, requires
-from api.usecases.warrants import warrant_against, warrant_for
 from api.usecases.withdrawal import expel
 from domain.match.commands import Cancel
 from domain.match.events import CancelReason

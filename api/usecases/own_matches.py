@@ -9,8 +9,8 @@ from api.services import Services
 from api.usecases.permissions import Caller, Role, requires
 from domain.match.ids import MatchId
 from domain.match.state import Match, MatchStatus
+from infra.cluster.presence import ANY_MATCH, PlayerAtMatch
 from infra.errors import DamagedMatch
-from infra.live.presence import ANY_MATCH, PlayerAtMatch
 from infra.matches.rematches import MAX_OFFERS, original_of
 from projections.active_matches import ActiveMatches
 from projections.history import History, MatchFilter

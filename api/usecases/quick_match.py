@@ -9,7 +9,7 @@ from typing import Final
 from api.services import Services
 from api.usecases.hosting import room_for_a_lobby
 from api.usecases.permissions import Caller, Role, requires
-from api.usecases.repeats import earlier_result
+from api.usecases.repeated_requests import earlier_result
 from api.usecases.table_choice import TableChoice
 from domain.match import commands
 from domain.match.fairness import check_entropy

@@ -10,7 +10,7 @@ from api.services import Services
 from api.usecases.hosting import open_lobby, room_for_bots
 from api.usecases.permissions import Caller, Role, requires
 from api.usecases.relations import require_no_block
-from api.usecases.repeats import earlier_result
+from api.usecases.repeated_requests import earlier_result
 from domain.match import commands
 from domain.match.fairness import check_entropy
 from domain.match.ids import MatchId, PlayerId

@@ -3,11 +3,11 @@
 from typing import Final
 
 from api.services import Services
+from api.usecases.attribution import tidy_reason, warrant_against
 from api.usecases.chatting import find_message, require_seat
 from api.usecases.finding import find_match
 from api.usecases.permissions import Caller, Role, requires
 from api.usecases.relations import require_other_player
-from api.usecases.warrants import tidy_reason, warrant_against
 from domain.match.ids import MatchId, PlayerId
 from domain.match.state import Match
 from domain.reasons import Reason

@@ -11,8 +11,8 @@ from api.services import Services
 from domain.match.ids import MatchId, PlayerId
 from domain.match.options import Options
 from domain.match.state import Match, MatchStatus
+from infra.cluster.presence import HEARD_SECONDS, PlayerAtMatch
 from infra.errors import StorageUnavailable
-from infra.live.presence import HEARD_SECONDS, PlayerAtMatch
 from projections.history import History, MatchFilter
 from projections.lobbies import Lobbies, LobbyCriteria
 from projections.projector import WAIT_SECONDS

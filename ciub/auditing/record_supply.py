@@ -2,9 +2,9 @@
 
 from collections.abc import Generator
 
-from ciub.auditing.notebook import NotedLeaf
+from ciub.auditing.audit_state import NotedLeaf
 from ciub.auditing.remote_server import NoStream, RemoteServer
-from ciub.record_files import RecordLine
+from ciub.records.files import RecordLine
 
 
 class RecordSupply:

@@ -4,7 +4,7 @@ from bisect import bisect_right
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from typing import Final, NamedTuple
 
-from ciub.auditing.notebook import NotedLeaf
+from ciub.auditing.audit_state import NotedLeaf
 from ciub.auditing.remote_server import Answer
 from domain.match.ids import MatchId, PlayerId
 from projections.ratings.leaderboard import Measure, Score

@@ -10,7 +10,7 @@ import msgspec
 
 from ciub.client.errors import ClientError
 from ciub.client.retrying import RetryingTransport
-from ciub.record_files import RecordLine
+from ciub.records.files import RecordLine
 from domain.match.ids import MatchId
 from domain.printable import printable
 from domain.record.reader import MAX_RECORD_BYTES

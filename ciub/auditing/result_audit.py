@@ -7,8 +7,8 @@ from typing import Final
 from msgspec.structs import replace
 from tqdm import tqdm
 
+from ciub.auditing.audit_state import Notebook, NotedLeaf, RepeatedLeaf
 from ciub.auditing.evidence import Evidence, ListedLeaf, loss_between, shown_time
-from ciub.auditing.notebook import Notebook, NotedLeaf, RepeatedLeaf
 from ciub.auditing.record_supply import RecordSupply
 from ciub.auditing.remote_server import Answer, ServerFailure
 from ciub.auditing.report import Report, failure

@@ -5,8 +5,8 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from typing import Final
 
+from ciub.auditing.audit_state import Notebook
 from ciub.auditing.evidence import is_private
-from ciub.auditing.notebook import Notebook
 from ciub.auditing.recount import Named
 from ciub.auditing.remote_server import Answer, RemoteServer
 from ciub.auditing.report import Report

@@ -5,8 +5,8 @@ from collections.abc import Collection, Sequence
 from itertools import islice
 from typing import Final
 
+from ciub.auditing.audit_state import Notebook
 from ciub.auditing.evidence import Evidence, shown_time
-from ciub.auditing.notebook import Notebook
 from ciub.auditing.recount import ENTRY_FIELDS, BoardEntry, Exclusions, Named, Recount
 from ciub.auditing.remote_server import Answer, RemoteServer, ServerFailure
 from ciub.auditing.report import Report

@@ -14,8 +14,8 @@ from redis.asyncio.connection import parse_url
 
 from api.limits.limits import Limits
 from api.transport.open_files import raise_open_file_limit
-from ciub.cli.memory import share_one_heap, tune_garbage_collector
 from ciub.cli.options import F, WholeNumber, database_option, redis_option, setting
+from ciub.memory import share_one_heap, tune_garbage_collector
 from ciub.server import Server, run_server
 from ciub.settings import Settings
 from ciub.supervisor import fork_servers

@@ -5,7 +5,7 @@ import os
 from collections.abc import Mapping
 from typing import Any
 
-from ciub.record_files import only_record_in
+from ciub.records.files import only_record_in
 from domain.game.position import Position
 from domain.game.rulebook import Rulebook
 from domain.match.evolve import BrokenHistory, replay

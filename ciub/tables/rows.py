@@ -5,7 +5,7 @@ from typing import Any, TypeAlias
 
 import msgspec
 
-from ciub.record_files import RecordLine
+from ciub.records.files import RecordLine
 from ciub.tables.columns import ClaimRow, MatchRow, MoveRow, SeatRow, ThrowRow
 from domain.game import events
 from domain.game.dice import COLOR_OF

@@ -23,8 +23,8 @@ from domain.match.uptime import Interval, Uptime
 from domain.reasons import RefusalCode
 from infra.concurrency.loops import repeat
 from infra.errors import StorageUnavailable, UnreadableMatch, UpgradeUnderWay
-from infra.live.lost_time import ServiceTime, read_service_time
 from infra.matches.command_path import CommandResult
+from infra.uptime.outages import ServiceTime, read_service_time
 from projections.active_matches import ActiveMatches
 
 TICK_SECONDS: Final = 0.5

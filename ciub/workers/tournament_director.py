@@ -17,7 +17,7 @@ from domain.match.ids import TournamentId
 from infra.concurrency.loops import repeat
 from infra.errors import StorageUnavailable, UpgradeUnderWay
 from infra.event_log import LoggedEntry
-from infra.live.reactor import Reactor
+from infra.event_log.reactor import Reactor
 from infra.scheduling.heavy_lane import HeavyLane
 from infra.tournaments.tournaments import HINT, REACTOR
 from projections.tournaments.backlog import Backlog, PairedTable

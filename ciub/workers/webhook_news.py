@@ -15,7 +15,7 @@ from domain.match.state import Match, MatchStatus
 from infra.cursors import result_cursor
 from infra.errors import NeedsNewerRelease
 from infra.event_log import LoggedEntry
-from infra.live.reactor import Reactor
+from infra.event_log.reactor import Reactor
 from infra.matches.rematches import original_of
 from infra.webhooks.deliveries import Delivery
 from infra.webhooks.webhooks import REACTOR, Topic, Webhook

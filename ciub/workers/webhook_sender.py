@@ -12,9 +12,9 @@ from api.services import Services
 from infra.concurrency.loops import repeat
 from infra.errors import StorageUnavailable
 from infra.telemetry import metrics
-from infra.webhooks.courier import ANSWER_SECONDS, Courier, HostIsBusy
 from infra.webhooks.deliveries import RETRY_SECONDS, Delivery
 from infra.webhooks.outbox import HINT, LOAN, Loan, Returned
+from infra.webhooks.poster import ANSWER_SECONDS, Courier, HostIsBusy
 
 AT_A_TIME: Final = 2000
 FAILING_AT_A_TIME: Final = 1000  # so that dead receivers leave room for the others

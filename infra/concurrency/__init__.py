@@ -1,1 +1,1 @@
-"""Background loops, locks and worker processes."""
+"""Background jobs, locks, shared work and worker processes."""

@@ -26,7 +26,7 @@ from infra.database.database import Database
 from infra.database.restores import is_original, mark_as_original
 from infra.errors import SetupError, first_line
 from infra.event_log import TABLE as EVENTS
-from infra.live.losses import save_restore
+from infra.event_log.losses import save_restore
 
 BATCH: Final = 2000
 

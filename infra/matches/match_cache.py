@@ -8,10 +8,10 @@ from cachetools import LRUCache
 
 from domain.match.ids import MatchId
 from domain.match.state import Match
+from infra.cluster.publisher import Wakeup, Wakeups
 from infra.errors import LogRewound, UnreadableMatch
 from infra.event_log import Head
-from infra.live.losses import Losses
-from infra.live.wakeups import Wakeup, Wakeups
+from infra.event_log.losses import Losses
 from infra.matches.match_stream import MatchStream, OnFollow, Source
 from infra.store import Store
 from infra.telemetry import metrics

@@ -10,14 +10,14 @@ from typing import Final, TypeAlias
 from domain.match.entry import Entry
 from domain.match.ids import MatchId, PlayerId
 from domain.match.state import Match
+from infra.concurrency.single_flight import SharedResults
 from infra.concurrency.waiters import Waiters
 from infra.errors import LogRewound, UnreadableMatch
 from infra.event_log import EventRow, Head
-from infra.live.losses import Losses
+from infra.event_log.losses import Losses
 from infra.matches.match_reader import HeadIsGone, Reading, follow_on, read_news
 from infra.matches.request_index import RequestIndex
 from infra.scheduling.bills import current_payer, start_shared
-from infra.scheduling.shared_results import SharedResults
 from infra.scheduling.slices import checkpoint, is_sliced
 from infra.scheduling.turns import Turns
 from infra.store import Store

@@ -11,7 +11,7 @@ from infra.database.database import Database
 from infra.database.microseconds import to_microseconds
 from infra.database.sql import take_turn
 from infra.database.tables import log_origin
-from infra.live.losses import saved_losses
+from infra.event_log.losses import saved_losses
 
 
 class LogId(NamedTuple):

@@ -10,10 +10,10 @@ import msgspec
 from redis.asyncio import Redis
 
 from domain.match.ids import MatchId
+from infra.cluster.publisher import Wakeup, Wakeups
+from infra.cluster.redis_link import RedisUse
+from infra.cluster.roster import Roster
 from infra.concurrency.loops import wait_for_flag
-from infra.live.redis_link import RedisUse
-from infra.live.roster import Roster
-from infra.live.wakeups import Wakeup, Wakeups
 from infra.matches.match_cache import MatchCache
 from infra.matches.match_stream import MatchStream
 from infra.relay.followers import Followers

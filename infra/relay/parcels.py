@@ -14,11 +14,11 @@ import msgspec
 from redis.asyncio import Redis
 
 from domain.match.ids import MatchId
+from infra.cluster.publisher import Wakeup, Wakeups
+from infra.cluster.redis_link import RedisUse
+from infra.cluster.roster import Roster
 from infra.event_log import EventRow
-from infra.live.losses import Losses
-from infra.live.redis_link import RedisUse
-from infra.live.roster import Roster
-from infra.live.wakeups import Wakeup, Wakeups
+from infra.event_log.losses import Losses
 from infra.relay.followers import Followers
 from infra.telemetry import metrics
 

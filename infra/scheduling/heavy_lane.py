@@ -5,9 +5,9 @@ from typing import Any, Final, TypeVar
 
 from domain.reasons import Reason
 from domain.refusals import Refused
+from infra.concurrency.single_flight import SharedResults
 from infra.concurrency.worker_pool import MAX_PROCESSES, WorkerPool
 from infra.scheduling.bills import current_client, current_payer, start_shared
-from infra.scheduling.shared_results import SharedResults
 from infra.scheduling.turns import Turns
 from infra.telemetry import metrics
 

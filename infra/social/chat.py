@@ -12,13 +12,13 @@ from domain.reasons import Reason
 from domain.refusals import Refused
 from infra.accounts import rows
 from infra.accounts.viewers import Viewer
+from infra.cluster.publisher import Wakeups
 from infra.concurrency.loops import wait_for_flag
 from infra.database.database import Database
 from infra.database.microseconds import to_microseconds
 from infra.database.sql import take_turn
 from infra.database.tables import messages
 from infra.ids import new_id
-from infra.live.wakeups import Wakeups
 from infra.social.blocks import estranged_from
 from infra.telemetry import metrics
 

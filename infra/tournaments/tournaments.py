@@ -13,11 +13,11 @@ from domain.reasons import Reason
 from domain.refusals import Refused
 from domain.tournament.terms import Terms
 from infra.accounts import rows
+from infra.cluster.publisher import DEBOUNCE_SECONDS, PROBE_SECONDS, Wakeups
 from infra.concurrency.loops import wait_for_flag
 from infra.database.tables import tournament_secrets
+from infra.event_log.reactor import start_cursor
 from infra.ids import new_id
-from infra.live.reactor import start_cursor
-from infra.live.wakeups import DEBOUNCE_SECONDS, PROBE_SECONDS, Wakeups
 from infra.matches.match_secrets import new_invitation_code
 from infra.store import Store
 from infra.tournaments.application import TournamentLog

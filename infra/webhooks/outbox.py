@@ -20,10 +20,10 @@ from sqlalchemy import (
 
 from infra.accounts.rows import IS_CLOSED
 from infra.accounts.tokens import has_not_expired
+from infra.cluster.publisher import Wakeups
 from infra.database.database import Database
 from infra.database.sql import insert_if_absent, take_turn
 from infra.database.tables import accounts, tokens, webhook_deliveries, webhooks
-from infra.live.wakeups import Wakeups
 from infra.telemetry import metrics
 from infra.webhooks.deliveries import TEST, Delivery
 

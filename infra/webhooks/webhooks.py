@@ -25,10 +25,10 @@ from domain.reasons import Reason
 from domain.refusals import Refused
 from infra.accounts import rows
 from infra.accounts.viewers import Viewer
+from infra.cluster.publisher import Wakeups
 from infra.database.tables import webhooks
+from infra.event_log.reactor import start_cursor
 from infra.ids import new_id, parse_id
-from infra.live.reactor import start_cursor
-from infra.live.wakeups import Wakeups
 from infra.store import Store
 from infra.webhooks.outbox import Outbox, is_live, lock_outbox
 

@@ -5,8 +5,8 @@ import json
 import msgspec
 
 from domain.match.state import Match
-from infra.live.losses import Losses
-from infra.live.wakeups import Wakeups
+from infra.cluster.publisher import Wakeups
+from infra.event_log.losses import Losses
 from infra.matches.match_cache import MatchCache
 from projections.boards import Boards
 from projections.projector import Projector

@@ -1,7 +1,7 @@
 import asyncio
 
-from infra.live.losses import Losses
-from infra.live.wakeups import Wakeups
+from infra.cluster.publisher import Wakeups
+from infra.event_log.losses import Losses
 from infra.matches.match_cache import MatchCache
 from projections.active_matches import ActiveMatches
 from projections.player_matches import PlayerMatches

@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 
 from tests.support.services import require
 
-TOOLS = Path(__file__).parents[1] / "web"
+TOOLS = Path(__file__).parents[1] / "system" / "web"
 ELSEWHERE = "ciub.test"  # a name for loopback that the browser does not trust as it does localhost
 LAPTOP = {"width": 1280, "height": 650}
 SMALL_PHONE = {"width": 320, "height": 568}
@@ -23,7 +23,7 @@ expect.set_options(timeout=30_000)
 
 def npm_file(path):
     found = TOOLS / "node_modules" / path
-    require(found.exists(), f"{path} (run `npm install` in tests/web)")
+    require(found.exists(), f"{path} (run `npm install` in tests/system/web)")
     return found
 
 

@@ -22,8 +22,8 @@ def build(overlay):
 
 def http_route_definition():
     """A CustomResourceDefinition with Gateway API's own schema of an HTTPRoute, from npm."""
-    tools = ROOT / "tests/k8s"
-    require((tools / "node_modules").is_dir(), "tests/k8s/node_modules (npm install)")
+    tools = ROOT / "tests/system/k8s"
+    require((tools / "node_modules").is_dir(), "tests/system/k8s/node_modules (npm install)")
     node = require(shutil.which("node"), "Node.js")
     spec = json.loads(_output(node, tools / "http_route_schema.js"))
     schema = {"openAPIV3Schema": {"type": "object", "properties": {"spec": spec}}}

@@ -7,7 +7,7 @@ from functools import cache
 
 from sqlalchemy import insert
 
-from ciub.cli.demo_matches import DemoMatch, play_matches, store_match
+from ciub.simulation.demo_matches import DemoMatch, play_matches, store_match
 from domain.match import commands
 from domain.match.options import Options
 from domain.match.versions import rulebook_of

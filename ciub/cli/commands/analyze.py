@@ -6,7 +6,7 @@ import click
 import msgspec
 
 from ciub.cli.options import database_option
-from ciub.cli.record_sources import find_record, record_server_option
+from ciub.records.sources import find_record, record_server_option
 from domain.analysis.analysis import Analysis, Moment
 from domain.analysis.review import analyse
 from domain.game.events import MatchFinished, Standing

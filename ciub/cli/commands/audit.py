@@ -7,14 +7,14 @@ from contextlib import closing
 import click
 import msgspec
 
+from ciub.auditing.audit_state import UnusableNotebook, open_notebook
 from ciub.auditing.database_audit import audit_database
 from ciub.auditing.evidence import Evidence
-from ciub.auditing.notebook import UnusableNotebook, open_notebook
 from ciub.auditing.remote_server import RemoteServer, ServerFailure
 from ciub.auditing.report import Report
 from ciub.auditing.server_audit import audit_server
 from ciub.cli.options import database_option
-from ciub.cli.small_files import UnreadableFile, read_checkpoints, read_keys
+from ciub.records.statement_files import UnreadableFile, read_checkpoints, read_keys
 from domain.game.dice import COLORS
 from domain.match.face_tally import ColorFrequencies
 from infra.store import open_store

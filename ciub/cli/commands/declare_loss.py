@@ -3,7 +3,7 @@
 import click
 
 from api.services import Services
-from api.usecases import evidence
+from api.usecases import signing_keys
 from api.usecases.permissions import OPERATOR
 from ciub.cli.moderating import on_the_database
 
@@ -16,4 +16,4 @@ async def declare_loss(services: Services) -> None:
     The log gets a new id, which tells auditors why what is signed from now on may contradict what
     was signed before. Running servers end their subscriptions, and clients read again.
     """
-    click.echo(f"the log's id is now {await evidence.declare_loss(services, OPERATOR)}")
+    click.echo(f"the log's id is now {await signing_keys.declare_loss(services, OPERATOR)}")

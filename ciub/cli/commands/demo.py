@@ -7,10 +7,15 @@ from datetime import timedelta
 import click
 from tqdm import tqdm
 
-from ciub.cli.demo_matches import has_real_accounts, play_matches, register_players, store_match
 from ciub.cli.options import database_option
+from ciub.simulation.demo_matches import (
+    has_real_accounts,
+    play_matches,
+    register_players,
+    store_match,
+)
 from infra.errors import SetupError
-from infra.proofs.tree_growth import TreeGrowth
+from infra.proofs.tree_builder import TreeGrowth
 from infra.store import Store, open_store
 from projections.catalog import PROJECTIONS
 from projections.projector import Projector

@@ -9,11 +9,11 @@ import click
 import msgspec
 from tqdm import tqdm
 
-from ciub.cli.all_records import all_records, has_result
 from ciub.cli.options import database_option
-from ciub.cli.parallel import cores, in_parallel
-from ciub.cli.record_sources import fetch_record, record_server_option
-from ciub.record_files import RecordLine
+from ciub.parallel import cores, in_parallel
+from ciub.records.all_results import all_records, has_result
+from ciub.records.files import RecordLine
+from ciub.records.sources import fetch_record, record_server_option
 from ciub.tables.rows import rows_of
 from domain.printable import printable
 from domain.record.reader import UnreadableRecord

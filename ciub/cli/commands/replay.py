@@ -6,7 +6,7 @@ import click
 
 from ciub.cli.match_text import snapshot, transcript
 from ciub.cli.options import database_option
-from ciub.cli.record_sources import find_record, record_server_option
+from ciub.records.sources import find_record, record_server_option
 from domain.match import evolve
 from domain.match.entry import Entry, decode_entry
 from domain.printable import printable

@@ -5,7 +5,7 @@ import os
 import click
 
 from api.services import Services
-from api.usecases import evidence
+from api.usecases import signing_keys
 from api.usecases.permissions import OPERATOR
 from ciub.cli.key_file import KEY_FILE_SETTING
 from ciub.cli.moderating import on_the_database
@@ -21,4 +21,4 @@ async def rotate_key(services: Services) -> None:
     """
     if os.environ.get(KEY_FILE_SETTING, "").strip():
         raise SetupError(f"the key comes from {KEY_FILE_SETTING}: replace that file, and restart")
-    click.echo(f"the key {await evidence.rotate_key(services, OPERATOR)} signs from now on")
+    click.echo(f"the key {await signing_keys.rotate_key(services, OPERATOR)} signs from now on")

@@ -6,9 +6,9 @@ from typing import Any, Final
 import click
 from tqdm import tqdm
 
-from ciub.cli.own_bots import BotFailure, is_own_bot
-from ciub.cli.parallel import MOST_WORKERS
-from ciub.cli.simulation import CONFIDENCE, PERCENTILES, Series, play_series, report_on
+from ciub.parallel import MOST_WORKERS
+from ciub.simulation.own_bots import BotFailure, is_own_bot
+from ciub.simulation.series import CONFIDENCE, PERCENTILES, Series, play_series, report_on
 from domain.bots.self_play import STRATEGY_NAMES
 from domain.game.rules import MAX_PLAYERS, MIN_PLAYERS, GameLength, RuleSet
 from domain.printable import printable

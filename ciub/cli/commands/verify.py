@@ -9,8 +9,8 @@ from typing import Final
 import click
 from tqdm import tqdm
 
-from ciub.cli.examining import Examiner
-from ciub.cli.findings import Finding
+from ciub.records.examining import Examiner
+from ciub.records.findings import Finding
 from domain.record.verification import Outcome
 
 # With several files, the status is that of the first of these outcomes that occurs.
@@ -74,7 +74,7 @@ def verify(
     records = Examiner(commitment, head, keeps_entries=bool(receipts)).examine_all(files)
     findings: Iterable[Finding] = (finding for finding, _ in records)
     if receipts:
-        from ciub.cli.receipts import findings_with_receipts  # so that the rest starts quickly
+        from ciub.records.receipts import findings_with_receipts  # so that the rest starts quickly
 
         findings = findings_with_receipts(records, receipts, keys, server)
     outcomes: Counter[Outcome] = Counter()

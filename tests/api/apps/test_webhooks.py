@@ -6,7 +6,8 @@ from sqlalchemy import func, select
 
 from ciub.workers import webhook_sender
 from infra.database import tables
-from infra.webhooks import courier, deliveries, outbox
+from infra.webhooks import deliveries, outbox
+from infra.webhooks import poster as courier
 from tests.support.accounts import appointed, done, new_token, refusal
 from tests.support.api import Game
 from tests.support.docs import blocks

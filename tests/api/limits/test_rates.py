@@ -5,7 +5,7 @@ import pytest
 from api.limits.limits import Limits
 from api.limits.rates import RateLimiter
 from domain.refusals import Refused
-from infra.live.redis_link import RedisLink
+from infra.cluster.redis_link import RedisLink
 
 
 def limiter(link=None, **limits):
@@ -59,7 +59,7 @@ def test_off_lifts_the_rates():
 
 
 def test_replicas_share_rates_through_redis_and_count_alone_without_it(redis_server, monkeypatch):
-    monkeypatch.setattr("infra.live.redis_link.DEADLINE_SECONDS", 2)  # for a busy machine
+    monkeypatch.setattr("infra.cluster.redis_link.DEADLINE_SECONDS", 2)  # for a busy machine
 
     async def scenario():
         link = RedisLink(redis_server.url)
@@ -81,7 +81,7 @@ def test_replicas_share_rates_through_redis_and_count_alone_without_it(redis_ser
 
 
 def test_a_burst_is_one_call_to_redis_and_each_in_it_is_judged_alone(redis_server, monkeypatch):
-    monkeypatch.setattr("infra.live.redis_link.DEADLINE_SECONDS", 2)
+    monkeypatch.setattr("infra.cluster.redis_link.DEADLINE_SECONDS", 2)
 
     async def scenario():
         link = RedisLink(redis_server.url)

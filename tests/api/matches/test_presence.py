@@ -1,7 +1,7 @@
 import pytest
 
-from infra.live import presence
-from infra.live.presence import PlayerAtMatch, Presence
+from infra.cluster import presence
+from infra.cluster.presence import PlayerAtMatch, Presence
 from tests.support.api import Game
 from tests.support.play import first
 from tests.support.waiting import eventually

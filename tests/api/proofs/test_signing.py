@@ -130,7 +130,7 @@ def test_a_file_without_a_fitting_key_stops_the_start(tmp_path, content):
 
 
 def test_no_second_history_is_signed_under_the_first_id(sqlite_url, serve, tmp_path, monkeypatch):
-    monkeypatch.setattr("infra.matches.log_watch.LOOK_SECONDS", 3600)
+    monkeypatch.setattr("infra.matches.log_poll.LOOK_SECONDS", 3600)
     server = serve(sqlite_url)
     players, ids = pair(server), log_ids(server)
     back_up(tmp_path / "ciub.db", tmp_path / "snapshot.db")

@@ -6,9 +6,9 @@ from click.testing import CliRunner
 
 from ciub.cli import ciub
 from domain.proofs.leaf import UNKNOWN_HEAD
-from infra.proofs import tree_growth
+from infra.proofs import tree_builder as tree_growth
+from infra.proofs.tree_builder import TreeGrowth
 from infra.proofs.tree_check import TreeCheck
-from infra.proofs.tree_growth import TreeGrowth
 from tests.support import damage
 from tests.support.docs import blocks
 from tests.support.merkle import checkpoint, leaf_data, part_of, path, proof, tree_hash

@@ -4,7 +4,7 @@ from datetime import timedelta
 
 import pytest
 
-from ciub.cli.demo_matches import play_matches, register_players
+from ciub.simulation.demo_matches import play_matches, register_players
 from tests.support.results import resigned
 from tests.support.servers import ROOT
 

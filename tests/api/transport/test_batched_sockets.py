@@ -6,7 +6,7 @@ from uvicorn.protocols.websockets.websockets_sansio_impl import WebSocketsSansIO
 from websockets import ConnectionClosedOK, WebSocketException
 from websockets.frames import Frame, Opcode
 
-from api.transport.batched_sockets import BatchedWebSocketProtocol
+from api.transport.websocket.batched_sockets import BatchedWebSocketProtocol
 
 
 def test_a_server_can_stop_just_as_a_client_closes_its_socket(sqlite_url, serve):

@@ -18,7 +18,7 @@ from websockets.sync.client import ClientConnection
 from api.app import drain
 from api.execution.fast_engine import FastEngine
 from api.execution.strawberry_engine import StrawberryEngine
-from api.transport.websocket import PROTOCOL
+from api.transport.websocket.endpoint import PROTOCOL
 from infra.errors import StorageUnavailable
 from tests.support.api import Game
 from tests.support.services import Postgres

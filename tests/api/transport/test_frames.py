@@ -1,7 +1,7 @@
 import pytest
 from websockets.frames import Frame, Opcode
 
-from api.transport.frames import first_frame, lone_text, text_frame
+from api.transport.websocket.frames import first_frame, lone_text, text_frame
 
 SIZES = [0, 1, 125, 126, 127, 2**16 - 1, 2**16, 2**20]
 

@@ -6,7 +6,7 @@ from functools import partial
 import pytest
 
 from api.usecases import table_choice
-from infra.live import presence
+from infra.cluster import presence
 from projections.lobbies import Lobbies
 from projections.ratings.ratings import Ratings
 from tests.support.play import at_once, finished, refusal_code

@@ -16,8 +16,8 @@ from api.limits.limits import Limits
 from ciub.cli.commands.serve import serve as serve_command
 from ciub.cli.commands.work import work as work_command
 from ciub.cli.server_process import _redis_address
+from infra.cluster.redis_link import RedisLink
 from infra.errors import SetupError
-from infra.live.redis_link import RedisLink
 from tests.support.api import Game
 from tests.support.servers import ROOT, run_ciub
 from tests.support.waiting import eventually

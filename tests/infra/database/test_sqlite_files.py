@@ -8,8 +8,8 @@ from contextlib import closing
 import pytest
 from joserfc.jwk import OKPKey
 
-from api.usecases.evidence import rotate_key
 from api.usecases.permissions import OPERATOR
+from api.usecases.signing_keys import rotate_key
 from infra.errors import StorageUnavailable
 from infra.store import open_store
 from tests.support.accounts import done

@@ -2,8 +2,8 @@ import asyncio
 
 import pytest
 
+from infra.concurrency.single_flight import SharedResults
 from infra.scheduling.bills import BILL, Bill, RightOfWay, Share
-from infra.scheduling.shared_results import SharedResults
 from infra.scheduling.turns import Turns
 
 

@@ -5,7 +5,7 @@ import pytest
 from click.testing import CliRunner
 
 from ciub.cli.commands.simulate import simulate
-from ciub.cli.simulation import percentile, wilson_interval
+from ciub.simulation.series import percentile, wilson_interval
 
 
 def run(arguments):

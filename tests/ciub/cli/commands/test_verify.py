@@ -19,7 +19,7 @@ def files(tmp_path, monkeypatch):
     (tmp_path / "forged").write_bytes(as_bytes(rechain(forged)))
     (tmp_path / "live").write_bytes(record_of(Table.started()))
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr("ciub.cli.examining.cores", lambda: 1)
+    monkeypatch.setattr("ciub.records.examining.cores", lambda: 1)
 
 
 def run(*arguments, **more):
@@ -90,7 +90,7 @@ def test_a_huge_file_is_refused_without_being_read_whole(tmp_path):
 
 
 def test_an_export_is_verified_line_by_line_in_other_processes(tmp_path, monkeypatch):
-    monkeypatch.setattr("ciub.cli.examining.cores", lambda: 2)
+    monkeypatch.setattr("ciub.records.examining.cores", lambda: 2)
     records = [(tmp_path / name).read_bytes() for name in ["true"] * 10 + ["forged", "true"]]
     lines = b"".join(b'{"cursor":"x","record":%b}\n' % record for record in records)
     (tmp_path / "all.gz").write_bytes(gzip.compress(lines[:-50], 1))

@@ -1,0 +1,1 @@
+"""Reading records and signed statements from files, databases and servers."""

@@ -1,0 +1,1 @@
+"""What the processes on one database know of each other, and tell each other."""

@@ -1,0 +1,1 @@
+"""When players could not move, and which of their moves are not settled yet."""
