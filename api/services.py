@@ -9,8 +9,7 @@ from api.limits.read_queue import ReadQueue
 from infra.accounts.accounts import Accounts
 from infra.cluster.heartbeat import Heartbeat
 from infra.cluster.presence import Presence
-from infra.cluster.publisher import Wakeups
-from infra.cluster.redis_link import RedisLink
+from infra.cluster.publisher import Publisher
 from infra.cluster.roster import Roster
 from infra.concurrency.feeds import Feeds
 from infra.concurrency.locks import Locks
@@ -29,7 +28,7 @@ from infra.social.blocks import Blocks
 from infra.social.chat import Chat
 from infra.store import Store
 from infra.tournaments.tournaments import Tournaments
-from infra.uptime.pending_moves import MoveLane
+from infra.uptime.pending_moves import PendingMoves
 from infra.visibility import Visibility
 from infra.webhooks.webhooks import Webhooks
 from projections.match_facts import MatchFacts
@@ -44,8 +43,7 @@ class Services:
     """The long-lived parts of one process. `ciub.wiring` puts them together."""
 
     store: Store
-    redis: RedisLink
-    wakeups: Wakeups
+    publisher: Publisher
     losses: Losses
     roster: Roster
     heartbeat: Heartbeat
@@ -70,7 +68,7 @@ class Services:
     presence: Presence
     facts: MatchFacts
     scheduler: LoopScheduler
-    move_lane: MoveLane
+    pending_moves: PendingMoves
     heavy_lane: HeavyLane
     reads: ReadQueue
     feeds: Feeds

@@ -25,16 +25,8 @@ class LogRewound(Exception):
         super().__init__("the server has lost recent events; read the match again, and go on")
 
 
-class UpgradeUnderWay(Exception):
-    """A process of an older release is running, and could not read what was to be stored."""
-
-
-class UnreadableMatch(Exception):
-    """This process cannot use one match's events. The message can be shown to anyone."""
-
-
-class DamagedMatch(UnreadableMatch):
-    """What is stored of a match is not what was written."""
+class DamagedMatch(Exception):
+    """What is stored of a match is not what was written. The message can be shown to anyone."""
 
     def __init__(self, match_id: MatchId) -> None:
         super().__init__(f"match {match_id} is damaged, and has been set aside")
@@ -45,13 +37,6 @@ class DamagedTree(Exception):
 
     def __init__(self) -> None:
         super().__init__("the tree of results lacks a row; see ciub audit")
-
-
-class NeedsNewerRelease(UnreadableMatch):
-    """A match has an event that a newer release wrote."""
-
-    def __init__(self, match_id: MatchId) -> None:
-        super().__init__(f"match {match_id} needs a newer release of ciub than this one")
 
 
 def first_line(error: BaseException) -> str:

@@ -35,21 +35,16 @@ def open_store(url: str, *, must_exist: bool = False) -> Iterator[Store]:
             raise SetupError(f"there is no database at {database}")
         try:
             if database.is_sqlite:
-                create_if_missing(Path(str(database)))
+                _prepare_file(database)
             else:
                 refuse_transaction_pooling(database.engine)
-            with database.snapshot() as connection:  # before anything is written
-                stored_format(connection)
-            if database.is_sqlite:
-                restrict_to_owner(Path(str(database)))
-            database.use_write_ahead_log()
-            with database.changing_schema() as connection:
-                migrate(connection)
-                log = resources.enter_context(closing(EventLog(database)))
-                if not (database.is_sqlite or inspect(connection).has_table(TABLE)):
-                    log.create_table()  # on its own connection, under this one's lock
-            if database.is_sqlite:
-                with database.write_lock():
+            migrate(database)
+            log = resources.enter_context(closing(EventLog(database)))
+            # The log makes its table on a connection of its own, under this one's lock.
+            with database.write_lock() if database.is_sqlite else database.changing_schema():
+                with database.reading() as connection:
+                    has_table = inspect(connection).has_table(TABLE)
+                if not has_table:
                     log.create_table()
             with database.reading() as connection:
                 database.clock.set(connection)
@@ -61,3 +56,11 @@ def open_store(url: str, *, must_exist: bool = False) -> Iterator[Store]:
         # The log closes even connections that are in use, and SQLite then crashes the process.
         resources.callback(database.stop_threads)
         yield Store(database, log)
+
+
+def _prepare_file(database: Database) -> None:
+    create_if_missing(path := Path(str(database)))
+    with database.reading() as connection:
+        stored_format(connection)  # so that nothing is done to another program's file
+    restrict_to_owner(path)
+    database.use_write_ahead_log()

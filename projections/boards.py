@@ -15,7 +15,7 @@ from domain.match.evolve import replay
 from domain.match.ids import MatchId
 from domain.match.state import Match
 from infra.database.sql import upsert
-from infra.errors import UnreadableMatch
+from infra.errors import DamagedMatch
 from infra.event_log import LoggedEntry
 from infra.matches.match_cache import MatchCache
 from infra.matches.match_stream import MatchStream
@@ -51,7 +51,7 @@ class Boards(Projection[Match]):
 
     async def current(
         self, match_ids: Collection[MatchId], cache: MatchCache
-    ) -> dict[MatchId, Match | UnreadableMatch]:
+    ) -> dict[MatchId, Match | DamagedMatch]:
         """For each of those matches that exist, its state or why it cannot be read.
 
         No state is older than an acknowledged move. It takes three statements at most.

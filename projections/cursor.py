@@ -1,16 +1,18 @@
 """How far a set of tables has got in the log, and taking it further."""
 
 import time
+from collections.abc import Sequence
 from typing import Any, Final, NamedTuple
 
 from sqlalchemy import Connection, Update, delete, insert, select, update
 
+from domain.match.ids import MatchId
 from infra.database.sql import upsert
 from infra.database.tables import projection_bookmarks as bookmarks
 from infra.database.tables import projection_cursors as cursors
-from infra.errors import DamagedMatch, NeedsNewerRelease
+from infra.errors import DamagedMatch
 from infra.event_log import Bookmark
-from infra.event_log.follower import Tail, read_tail
+from infra.event_log.follower import Follower
 from projections.projection import Projection
 
 NO_VERSION: Final = 0  # below every release's, so that any of them rebuilds the tables
@@ -39,6 +41,7 @@ class Cursor:
         self.projection = projection
         self.seconds_locked = 0.0  # by the last batch
         self._database, self._log = projection.store
+        self._follower = Follower(self._log, projection.event_types, projection.batch_size)
         self._is_mine = cursors.c.name == name
         self._state = select(cursors.c.version, cursors.c.position).where(self._is_mine)
 
@@ -87,41 +90,35 @@ class Cursor:
     def advance(self, position: int, slack: int = 0) -> bool:
         """Applies the batch of events after `position`. True if there may be more.
 
-        Up to `slack` events that change nothing are not worth a write. Raises `Adrift`, and
-        `NeedsNewerRelease` once the next event is one that this release cannot read.
+        Up to `slack` events that change nothing are not worth a write. Raises `Adrift`.
         """
         # Before the events are read, so that it vouches for them at the commit.
         with self._database.reading() as connection:
             last = self._log.bookmark(connection)
         head = last.position if last else 0
-        tail = self.read_tail(position, head) if head > position else Tail([], head)
-        if slack and not (tail.items or tail.obstacle) and 0 <= head - position <= slack:
+        batch = self._follower.read(position, head)
+        items = self._follower.decode(batch, self.projection.prepare)
+        if slack and not (items or batch.has_more) and 0 <= head - position <= slack:
             return False
         if head < position or not self._is_anchored():
             raise Adrift
-        if tail.obstacle and tail.reached == position:
-            raise NeedsNewerRelease(tail.obstacle)
         if last is None or head == position:
             return False
-        return not self._commit(position, tail, last) or tail.reached < head
+        return not self._commit(position, batch.reached, items, last) or batch.has_more
 
-    def read_tail(self, after: int, up_to: int) -> Tail[Any]:
-        """The projection's next batch between two positions, prepared."""
-        projection = self.projection
-        return read_tail(
-            self._log,
-            projection.event_types,
-            projection.prepare,
-            after=after,
-            up_to=up_to,
-            limit=projection.batch_size,
-        )
+    def apply_all(self, connection: Connection, after: int, up_to: int) -> None:
+        """Applies the events between two positions, in the caller's transaction."""
+        for batch in self._follower.read_all(after, up_to):
+            for _, prepared in self._follower.decode(batch, self.projection.prepare):
+                self.projection.apply(connection, prepared)
 
-    def _commit(self, position: int, tail: Tail[Any], last: Bookmark) -> bool:
+    def _commit(
+        self, position: int, reached: int, items: Sequence[tuple[MatchId, Any]], last: Bookmark
+    ) -> bool:
         """Applies a batch that was read when the log ended at `last`. False if it could not."""
-        log, claim = self._log, self._at(position).values(position=tail.reached)
+        log, claim = self._log, self._at(position).values(position=reached)
         log.set_aside.save()  # no match is passed over without a trace
-        match_ids = {match_id for match_id, _ in tail.items}
+        match_ids = {match_id for match_id, _ in items}
         try:
             with log.examining(*match_ids), self._database.writing() as connection:
                 started = time.monotonic()
@@ -129,10 +126,10 @@ class Cursor:
                     return False  # the batch came from a primary that has since failed over
                 if not connection.execute(claim).rowcount:
                     return False  # another process took this batch
-                for _, prepared in tail.items:
+                for _, prepared in items:
                     self.projection.apply(connection, prepared)
-                is_last = tail.reached == last.position
-                self._keep(connection, last if is_last else log.bookmark(connection, tail.reached))
+                is_last = reached == last.position
+                self._keep(connection, last if is_last else log.bookmark(connection, reached))
         except DamagedMatch:
             return False
         self.seconds_locked = time.monotonic() - started
@@ -145,7 +142,7 @@ class Cursor:
         )
 
     def _is_anchored(self) -> bool:
-        """Whether the log holds the bookmark. Release 1.0 keeps none, and leaves ours behind."""
+        """Whether the log holds the bookmark. A cursor that has none is trusted."""
         query = select(*bookmarks.c[Bookmark._fields]).where(bookmarks.c.name == self.name)
         with self._database.reading() as connection:
             kept = connection.execute(query).first()

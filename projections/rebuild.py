@@ -11,7 +11,6 @@ from typing import Any, Final
 from sqlalchemy import Connection, column, delete, inspect, select, table
 from sqlalchemy.exc import OperationalError
 
-from infra.errors import NeedsNewerRelease
 from infra.store import Store
 from projections.cursor import Adrift, Cursor
 from projections.projection import Projection, Tables
@@ -22,7 +21,7 @@ _LOCK_NOT_AVAILABLE: Final = "55P03"
 
 
 def rebuild_name(kind: type[Projection[Any]]) -> str:
-    """The name of a rebuild's cursor. Releases with different versions stay apart."""
+    """The name of a rebuild's cursor. One for an earlier version is never taken up."""
     return f"{kind.name}_next_{kind.version}"
 
 
@@ -62,10 +61,7 @@ class Rebuild:
         return True
 
     def step(self) -> bool:
-        """Applies one batch, and swaps the tables after the last. False once that is done.
-
-        Raises `NeedsNewerRelease` at an event that this release cannot read.
-        """
+        """Applies one batch, and swaps the tables after the last. False once that is done."""
         position = self.position
         if position is not None and (self._advance(position) or not self._swap()):
             self._let_moves_through(self.next.seconds_locked)
@@ -99,7 +95,7 @@ class Rebuild:
                 return True  # another process has done it
             # No figure may go back in time, and the old tables may just have moved ahead.
             position = max(built.position, min(live.position, self._store.log.head()))
-            self._apply(connection, built.position, position)
+            self.next.apply_all(connection, built.position, position)
             try:
                 self._rename(connection)
             except OperationalError as error:
@@ -110,14 +106,6 @@ class Rebuild:
             self.live.move(connection, position)
             self.next.delete(connection)
         return True
-
-    def _apply(self, connection: Connection, after: int, up_to: int) -> None:
-        while after < up_to:
-            items, after, obstacle = self.next.read_tail(after, up_to)
-            if obstacle:
-                raise NeedsNewerRelease(obstacle)
-            for _, prepared in items:
-                self.next.projection.apply(connection, prepared)
 
     def _rename(self, connection: Connection) -> None:
         run = connection.exec_driver_sql

@@ -13,10 +13,8 @@ from domain.refusals import Refused
 from infra.errors import (
     DamagedMatch,
     LogRewound,
-    NeedsNewerRelease,
     Overloaded,
     StorageUnavailable,
-    UpgradeUnderWay,
 )
 from infra.scheduling.slices import checkpoint
 
@@ -119,8 +117,6 @@ def _explain_failure(problem: Exception) -> tuple[str, str, float | None]:
         logger.warning("storage is unavailable: %s", problem)
         message = "the database is unavailable; try again, with the same requestId"
         return ErrorCode.UNAVAILABLE, message, 1
-    if isinstance(problem, NeedsNewerRelease | UpgradeUnderWay):
-        return ErrorCode.UNAVAILABLE, str(problem), 5
     if isinstance(problem, Overloaded):
         return ErrorCode.UNAVAILABLE, str(problem), 1
     if isinstance(problem, LogRewound):

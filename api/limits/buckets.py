@@ -3,18 +3,16 @@
 A bucket is one number: the time at which it will be full again.
 """
 
-import asyncio
 import time
 from collections.abc import Sequence
-from functools import partial
+from dataclasses import dataclass
 from typing import Final, NamedTuple
 
 import msgspec
 from cachetools import LRUCache
-from redis.asyncio import Redis
 
 from infra.cluster.redis_link import RedisLink, RedisUse
-from infra.scheduling.bills import start_shared
+from infra.concurrency.single_flight import SharedCall
 
 BUCKETS_KEPT: Final = 100_000
 _ROUNDING: Final = 0.0001
@@ -62,11 +60,21 @@ class Charge(NamedTuple):
         return self.period * min(self.amount / self.capacity, 1)
 
 
+@dataclass(eq=False)
+class _Charges:
+    """One caller's charges. Two callers with the same ones are still two."""
+
+    all: Sequence[Charge]
+
+
 class Buckets:
     """Token buckets by key. A charge must fit this process's bucket, and Redis's if it answers."""
 
     def __init__(self, redis: RedisLink) -> None:
-        self._shared = _SharedBuckets(RedisUse(redis, "rates"))
+        self._redis = RedisUse(redis, "rates")
+        self._prefix = f"ciub:rate:{redis.installation}"
+        # With a call each, a move would wait for a connection behind another client's whole burst.
+        self._calls: SharedCall[_Charges, dict[_Charges, float]] = SharedCall(overlap=True)
         self._full_at: LRUCache[str, float] = LRUCache(BUCKETS_KEPT)
 
     async def take(self, *charges: Charge) -> float:
@@ -76,7 +84,10 @@ class Buckets:
         if wait > _ROUNDING:
             return wait  # a flood never reaches Redis
         self._add(charges, now, +1)
-        if wait := await self._shared.take(charges):
+        if not self._redis.is_usable:
+            return 0
+        mine = _Charges(charges)
+        if wait := (await self._calls.join(self._take_in_redis, mine)).get(mine, 0):
             self._add(charges, now, -1)
         return wait
 
@@ -94,40 +105,15 @@ class Buckets:
         for charge in charges:
             self._full_at[charge.key] = now + self._owed(charge, now) + sign * charge.seconds
 
-
-class _SharedBuckets:
-    """The buckets in Redis. All who come in one turn of the loop share a call.
-
-    With a call each, a move would queue for a connection behind another client's whole burst.
-    """
-
-    def __init__(self, redis: RedisUse) -> None:
-        self._redis = redis
-        self._callers: list[Sequence[Charge]] = []
-        self._next_call: asyncio.Task[list[float] | None] | None = None
-
-    async def take(self, charges: Sequence[Charge]) -> float:
-        """Like `Buckets.take`. It is 0 if Redis does not answer."""
-        if not self._redis.is_usable:
-            return 0
-        if self._next_call is None:
-            self._next_call = start_shared(self._call())
-        place = len(self._callers)
-        self._callers.append(charges)
-        waits = await asyncio.shield(self._next_call)
-        return waits[place] if waits else 0
-
-    async def _call(self) -> list[float] | None:
-        callers, self._callers, self._next_call = self._callers, [], None
-        return await self._redis.attempt(partial(_take_in_redis, callers))
-
-
-async def _take_in_redis(callers: Sequence[Sequence[Charge]], client: Redis) -> list[float]:
-    numbers: dict[str, int] = {}  # of the keys, from 1 as in Lua
-    numbered = [
-        [(numbers.setdefault(c.key, len(numbers) + 1), c.seconds, c.period) for c in charges]
-        for charges in callers
-    ]
-    keys = [f"ciub:rate:{key}" for key in numbers]
-    waits = await client.eval(_TAKE, len(keys), *keys, msgspec.json.encode(numbered))
-    return [float(wait) for wait in waits]
+    async def _take_in_redis(self, callers: Sequence[_Charges]) -> dict[_Charges, float]:
+        """The seconds that each caller has to wait. Empty if Redis does not answer."""
+        numbers: dict[str, int] = {}  # of the keys, from 1 as in Lua
+        numbered = [
+            [(numbers.setdefault(c.key, len(numbers) + 1), c.seconds, c.period) for c in each.all]
+            for each in callers
+        ]
+        keys, charges = [f"{self._prefix}:{key}" for key in numbers], msgspec.json.encode(numbered)
+        waits = await self._redis.attempt(
+            lambda client: client.eval(_TAKE, len(keys), *keys, charges)
+        )
+        return dict(zip(callers, map(float, waits or ()), strict=False))

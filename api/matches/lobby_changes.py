@@ -7,6 +7,8 @@ from functools import partial
 from typing import Final, NamedTuple
 
 from api.services import Services
+from infra.concurrency.feeds import ticks
+from infra.event_log.follower import Follower
 from projections.lobbies import Lobbies, LobbyCriteria
 
 MOST_EVENTS: Final = 200  # after more, every list is taken to have changed
@@ -25,13 +27,12 @@ async def changed_lists(
 ) -> AsyncGenerator[LobbyList, None]:
     """The `Changes` of the lists of lobbies."""
     database, log = services.store
+    follower = Follower(log, Lobbies.event_types, MOST_EVENTS)
     position, set_aside, compared = await database.in_reader(log.head), None, 0
-    async with aclosing(services.wakeups.ticks(Lobbies.event_types)) as ticks:
-        async for _ in ticks:
-            head = await database.in_reader(log.head)
-            read = partial(log.tail_rows, position, MOST_EVENTS, Lobbies.event_types, head)
-            rows, position = await database.in_reader(read), head
-            is_all = len(rows) == MOST_EVENTS or set_aside != log.set_aside.ids
+    async with aclosing(ticks(services.publisher, Lobbies.event_types)) as each_tick:
+        async for _ in each_tick:
+            rows, _, position = batch = await database.in_reader(partial(follower.read, position))
+            is_all = batch.has_more or set_aside != log.set_aside.ids
             set_aside = log.set_aside.ids
             changed = (
                 [] if is_all else await services.matches.readable({row.match_id for _, row in rows})

@@ -30,7 +30,7 @@ from domain.match.idleness import closing_time
 from domain.match.ids import MatchId
 from domain.reasons import Reason
 from domain.refusals import Refused
-from infra.errors import LogRewound, UnreadableMatch
+from infra.errors import DamagedMatch, LogRewound
 from infra.event_log import Head
 from infra.ids import parse_match_id
 from infra.matches.match_secrets import MatchDetails
@@ -302,11 +302,11 @@ class MatchConnection(Connection[Match]):
 
 async def current_matches(
     services: Services, ids: Collection[MatchId]
-) -> dict[MatchId, Match | UnreadableMatch]:
+) -> dict[MatchId, Match | DamagedMatch]:
     """The matches with these ids as they are now. It is a batch for `Context.load`."""
     states = await services.projector[Boards].current(ids, services.matches)
     return {
-        id: found if isinstance(found, UnreadableMatch) else Match(state=found)
+        id: found if isinstance(found, DamagedMatch) else Match(state=found)
         for id, found in states.items()
     }
 

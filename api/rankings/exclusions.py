@@ -74,8 +74,7 @@ class ExclusionQueries:
             "unlisted", first, after, info.context.services.accounts.closed
         )
 
-    @resolver("Null during an upgrade from release 1.0, until its last process is gone.")
+    @resolver("From which result on a no-show is left out. It is never null.")
     async def no_show_rule(self, info: Info) -> NoShowRule | None:
-        if (change := await info.context.services.store.database.read(rule_change)) is None:
-            return None
+        change = await info.context.services.store.database.read(rule_change)
         return NoShowRule(after=change.after_match_id and result_cursor(change.after_match_id))

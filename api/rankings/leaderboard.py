@@ -27,6 +27,7 @@ from api.players.player import Player
 from domain.match.ids import PlayerId
 from domain.reasons import Reason
 from domain.refusals import Refused
+from infra.concurrency.feeds import all_at_each_tick
 from infra.cursors import decode_cursor
 from infra.ids import NO_PLAYER, parse_player_id
 from projections.ratings.leaderboard import Filters, Measure, Period
@@ -151,7 +152,10 @@ class LeaderboardSubscriptions:
             return await projector[Ratings].page(choose_leaderboard(services.now(), *choice), first)
 
         changes = partial(
-            services.wakeups.all_keys, Ratings.event_types, probe=projector[Ratings].corrections
+            all_at_each_tick,
+            services.publisher,
+            Ratings.event_types,
+            probe=projector[Ratings].corrections,
         )
         async with aclosing(
             services.feeds.follow("leaderboards", changes, (first, choice), top)

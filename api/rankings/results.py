@@ -17,8 +17,8 @@ from domain.game.events import MatchFinished
 from domain.match.ids import MatchId
 from domain.reasons import Reason
 from domain.refusals import Refused
+from infra.concurrency.feeds import all_at_each_tick
 from infra.cursors import RESULTS, result_before, result_cursor
-from infra.errors import NeedsNewerRelease
 from projections.history import History
 
 _LIVE_PAGE: Final = 50
@@ -77,7 +77,7 @@ class ResultSubscriptions:
         last = result_before(given(after))
         if last is None and live_only:
             last = await newest()
-        changes = partial(services.wakeups.all_keys, [MatchFinished])
+        changes = partial(all_at_each_tick, services.publisher, [MatchFinished])
         async with aclosing(services.feeds.follow("results", changes, None, newest)) as news:
             async for _ in news:
                 while ids := await results_after(services, last, _LIVE_PAGE):
@@ -96,11 +96,8 @@ async def results_after(services: Services, last: MatchId | None, limit: int) ->
 
 async def _results(services: Services, ids: Sequence[MatchId]) -> dict[MatchId, MatchResult]:
     """The results of these matches, without any that are damaged."""
-    found, results = await current_matches(services, ids), {}
-    for id in ids:
-        match found.get(id):
-            case Match() as match:
-                results[id] = MatchResult(cursor=result_cursor(id), match=match)
-            case NeedsNewerRelease() as error:
-                raise error  # a reader who went past it would never see it
-    return results
+    return {
+        id: MatchResult(cursor=result_cursor(id), match=match)
+        for id, match in (await current_matches(services, ids)).items()
+        if isinstance(match, Match)
+    }

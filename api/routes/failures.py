@@ -9,13 +9,11 @@ from domain.reasons import RefusalCode
 from domain.refusals import Refused
 from infra.errors import (
     DamagedMatch,
-    NeedsNewerRelease,
     Overloaded,
     StorageUnavailable,
-    UnreadableMatch,
 )
 
-EXPECTED: Final = (Refused, Overloaded, StorageUnavailable, UnreadableMatch)
+EXPECTED: Final = (Refused, Overloaded, StorageUnavailable, DamagedMatch)
 
 
 def failure_response(problem: Exception) -> Response:
@@ -32,7 +30,5 @@ def failure_response(problem: Exception) -> Response:
             return PlainTextResponse(
                 "the database is unavailable; try again\n", 503, {"Retry-After": "1"}
             )
-        case NeedsNewerRelease():
-            return PlainTextResponse(f"{problem}\n", 503, {"Retry-After": "5"})
         case _:
             return PlainTextResponse(f"{problem}\n", 503, {"Retry-After": "1"})

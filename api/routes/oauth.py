@@ -16,6 +16,8 @@ from api.limits import prices
 from api.limits.addresses import client_address, is_from_proxy
 from api.routes.page import HEADERS as PAGE_HEADERS
 from api.services import Services
+from api.usecases.apps import answer_app
+from api.usecases.permissions import Caller
 from domain.refusals import Refused
 from infra.errors import Overloaded, StorageUnavailable
 from infra.oauth.apps import Endpoint
@@ -75,9 +77,8 @@ async def _post(endpoint: Endpoint, request: Request, address: str, form: str) -
     services: Services = request.app.state.services
     if not request.headers.get("content-type", "").lower().startswith(FORM):
         return _error(400, "invalid_request", f"send Content-Type: {FORM}")
-    if endpoint is Endpoint.DEVICE:
-        await services.rates.admit_device_code(address)
-    answer = await services.apps.answer(endpoint, form, _base_url(request))
+    caller = Caller.of_request(None, address, sent_token=False)
+    answer = await answer_app(services, caller, endpoint, form, _base_url(request))
     return JSONResponse(answer.body, answer.status, _HEADERS)
 
 

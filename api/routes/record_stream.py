@@ -22,7 +22,6 @@ from domain.match.ids import MatchId
 from domain.reasons import Reason
 from domain.refusals import Refused
 from infra.cursors import result_before
-from infra.errors import NeedsNewerRelease
 from infra.matches.record_lines import record_line
 from infra.telemetry import metrics
 from projections.history import History
@@ -57,12 +56,7 @@ class _Lines:
     def _read(self) -> bytes:
         lines: list[bytes] = []
         while self._waiting and sum(map(len, lines)) < PART_BYTES:
-            try:
-                line = record_line(self._services.store, self._waiting[0])
-            except NeedsNewerRelease:
-                if lines:
-                    break
-                raise
+            line = record_line(self._services.store, self._waiting[0])
             self._last = self._waiting.popleft()
             lines += [line] if line else []
         self.left -= len(lines)
@@ -88,7 +82,7 @@ async def _stream(services: Services, address: str, request: Request, send: Send
         await deliver(part)
         del part  # or each open stream would hold it to the end
     with suppress(*EXPECTED):
-        while lines.left and request.method == "GET" and not services.move_lane.draining_since:
+        while lines.left and request.method == "GET" and not services.pending_moves.draining_since:
             await asyncio.sleep(services.rates.charge_work(address, 0))
             async with reading(services, address, None, prices.RECORD, can_be_shed=False):
                 await deliver(await lines.next_part())

@@ -26,7 +26,9 @@ from api.transport.sockets import Sockets
 from api.transport.token_watch import TokenWatch
 from domain.refusals import Refused
 from infra.accounts.accounts import Viewer
-from infra.errors import StorageUnavailable
+from infra.cluster.publisher import Topic
+from infra.concurrency.interruption import Interruptible
+from infra.errors import LogRewound, StorageUnavailable
 from infra.scheduling.bills import Bill
 from infra.scheduling.slices import checkpoint
 from infra.telemetry.metrics import OPERATION_SECONDS, SUBSCRIBERS
@@ -136,13 +138,14 @@ class Gateway:
         answers = self._engine.subscribe(
             operation, variables, Context(services, token, address, place, outlet.offer)
         )
-        block = services.losses.interrupting()
+        block = Interruptible()
+        until_a_loss = block.at(services.publisher, Topic.COMMITS_LOST, LogRewound)
         with scheduler.billing(bill):
             services.reads.add_subscription(address)
             SUBSCRIBERS.inc()
             try:
                 await scheduler.turn(bill.share)
-                async with block, aclosing(answers), self._subscribed(token):
+                async with until_a_loss, aclosing(answers), self._subscribed(token):
                     await self._tokens.watch(block, token)
                     async for answer in answers:
                         place.hold_answer(size := len(answer))

@@ -10,7 +10,6 @@ from infra.accounts.names import lookup_key
 from infra.accounts.request_secrets import RequestSecret
 from infra.accounts.tokens import IssuedToken, TokenScope
 from infra.ids import parse_id
-from infra.live.formats import require_readable, scope_format
 
 
 @requires(Role.ANYONE)
@@ -63,7 +62,6 @@ async def create_token(
     services: Services, caller: Caller, name: str, scope: TokenScope, expires_at: datetime | None
 ) -> IssuedToken:
     """Makes a named token, within the account's limit."""
-    await require_readable(services.store.database, {scope_format(scope)})
     most = services.limits.max_account_tokens if services.limits.rate_limit else None
     return await services.accounts.create_token(caller.token_holder, name, scope, expires_at, most)
 

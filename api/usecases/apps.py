@@ -2,15 +2,14 @@
 
 from api.services import Services
 from api.usecases.permissions import Caller, Role, requires
-from infra.live.formats import require_readable, scope_format
-from infra.oauth.apps import AppRequest, Consent
+from infra.oauth.apps import AppRequest, Consent, Endpoint
+from infra.oauth.messages import Answer
 
 
 @requires(Role.OWNER)
 async def authorize_app(services: Services, caller: Caller, query: str) -> str:
     """Agrees to an authorization request. Returns the app's address, with its code."""
-    consent = await _consent(services, caller, await services.apps.request(query))
-    return await services.apps.decide(query, consent)
+    return await services.apps.decide(query, _consent(services, caller))
 
 
 @requires(Role.ANYONE)
@@ -29,8 +28,8 @@ async def look_up_device(services: Services, caller: Caller, user_code: str) -> 
 @requires(Role.OWNER)
 async def authorize_device(services: Services, caller: Caller, user_code: str) -> None:
     """Lets the device that shows this code have its token."""
-    consent = await _consent(services, caller, await look_up_device(services, caller, user_code))
-    await services.apps.decide_device(user_code, consent)
+    await services.rates.admit_device_code(caller.address, caller.player)
+    await services.apps.decide_device(user_code, _consent(services, caller))
 
 
 @requires(Role.OWNER)
@@ -40,7 +39,16 @@ async def refuse_device(services: Services, caller: Caller, user_code: str) -> N
     await services.apps.decide_device(user_code, None)
 
 
-async def _consent(services: Services, caller: Caller, request: AppRequest) -> Consent:
-    await require_readable(services.store.database, {scope_format(request.scope)})
+@requires(Role.ANYONE)
+async def answer_app(
+    services: Services, caller: Caller, endpoint: Endpoint, form: str, base_url: str
+) -> Answer:
+    """Answers an app that asks for a device code or a token, or revokes one."""
+    if endpoint is Endpoint.DEVICE:
+        await services.rates.admit_device_code(caller.address)
+    return await services.apps.answer(endpoint, form, base_url)
+
+
+def _consent(services: Services, caller: Caller) -> Consent:
     limits = services.limits
     return Consent(caller.token_holder, limits.max_account_tokens if limits.rate_limit else None)

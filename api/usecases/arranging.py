@@ -12,7 +12,6 @@ from domain.match.ids import PlayerId
 from domain.match.request import check_request_id
 from domain.reasons import Reason
 from domain.refusals import Refused
-from infra.live.formats import command_format, require_readable
 from infra.matches.command_path import CommandResult
 from infra.telemetry import metrics
 from projections.active_matches import ActiveMatches
@@ -28,7 +27,6 @@ async def arrange_match(
     """Opens a table that only its players can join, and invites them."""
     check_arrangement(arrange)
     check_request_id(request_id)
-    await require_readable(services.store.database, {command_format(Arrange)})
     guests = [player for player in arrange.players if player != caller.id]
     async with services.locks[Invitations, caller.id]:
         if not (request_id and await services.secrets.has_reserved(caller.id, request_id)):

@@ -20,7 +20,7 @@ from domain.reasons import Reason
 from domain.tournament.draw import match_seed
 from domain.tournament.pairing import pair_round
 from domain.tournament.rounds import Ending, Result
-from infra.errors import DamagedMatch, NeedsNewerRelease
+from infra.errors import DamagedMatch
 from infra.scheduling.heavy_lane import HeavyLane
 from infra.telemetry import metrics
 from infra.tournaments.state import TournamentStatus
@@ -111,8 +111,6 @@ async def note_results(
     absent: dict[MatchId, set[PlayerId]] = {}
     for table in tables:
         match = matches.get(table.match_id)
-        if isinstance(match, NeedsNewerRelease):
-            raise match
         if not isinstance(match, Match):
             results[table] = Result(Ending.DAMAGED)
             continue

@@ -8,14 +8,12 @@ from sqlalchemy import Connection
 from api.services import Services
 from api.usecases.hosting import MAX_TITLE_LENGTH
 from api.usecases.permissions import Caller, Role, requires
-from domain.match.commands import Pair
 from domain.match.ids import PlayerId, TournamentId
 from domain.match.request import check_request_id
 from domain.reasons import Reason
 from domain.refusals import Refused
 from domain.tournament.terms import Terms
 from domain.user_text import tidy_line
-from infra.live.formats import command_format, require_readable
 from infra.matches.match_secrets import codes_in
 from infra.tournaments.state import TournamentCancelReason, TournamentStatus
 from infra.tournaments.tournament import THE_SERVER, Asker, Tournament
@@ -35,7 +33,6 @@ async def create_tournament(
 
     title = tidy_line(title or "", "title", MAX_TITLE_LENGTH) or None
     check_request_id(request_id)
-    await require_readable(services.store.database, {command_format(Pair)})
     return await services.tournaments.create(caller.id, terms, title, request_id, admit)
 
 

@@ -14,7 +14,7 @@ from domain.match.commands import Cancel, Expel
 from domain.match.ids import MatchId, PlayerId
 from domain.match.state import Match, MatchStatus
 from domain.reasons import RefusalCode
-from infra.errors import DamagedMatch, UpgradeUnderWay
+from infra.errors import DamagedMatch
 from infra.matches.command_path import CommandResult
 from projections.active_matches import ActiveMatches
 
@@ -63,10 +63,7 @@ async def _resign(services: Services, player_id: PlayerId, match_id: MatchId) ->
 
 async def _expel(services: Services, player_id: PlayerId, match_id: MatchId) -> CommandResult:
     execute = services.commands.execute
-    try:
-        result = await execute(match_id, Expel(player_id), None)
-    except UpgradeUnderWay:  # release 1.0 could not read an expulsion
-        return await _resign(services, player_id, match_id)
+    result = await execute(match_id, Expel(player_id), None)
     match = result.match
     if not (match and match.status is MatchStatus.OPEN and player_id in match.players):
         return result

@@ -32,7 +32,6 @@ class Exclusions(NamedTuple):
 
     voids: frozenset[MatchId]
     unlisted: frozenset[PlayerId]
-    has_no_show_rule: bool
     no_show_rule_after: str | None  # a cursor
 
 
@@ -46,7 +45,7 @@ class Recount:
         self._unlisted = exclusions.unlisted
         self._settled: dict[PlayerId, Score] = {}
         self._later: dict[PlayerId, list[Score]] = {}
-        has_rule = exclusions.has_no_show_rule and exclusions.no_show_rule_after is None
+        has_rule = exclusions.no_show_rule_after is None
         for noted in leaves:
             if noted.leaf.match_id not in exclusions.voids and (result := noted.result):
                 players = result.counted_players(leaves_out_no_shows=has_rule)

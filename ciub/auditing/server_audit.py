@@ -93,11 +93,11 @@ def _steady_exclusions(server: RemoteServer) -> Exclusions | None:
     """None while the leaderboard has yet to honour some of them."""
     voids = _voids(server)
     unlisted = frozenset(each.id for each in server.nodes("unlistedPlayers", "id", Named))
-    rule = server.ask("{ noShowRule { after } }", _Rule | None)
+    rule = server.ask("{ noShowRule { after } }", _Rule)
     projections = server.ask("{ projections { isOutdated } }", list[_Projection])
     if any(each.is_outdated for each in projections):
         return None
-    return Exclusions(voids, unlisted, rule is not None, rule.after if rule else None)
+    return Exclusions(voids, unlisted, rule.after)
 
 
 def _voids(server: RemoteServer) -> frozenset[MatchId]:

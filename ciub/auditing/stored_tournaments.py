@@ -12,7 +12,7 @@ from domain.match.fairness import seed_if_committed
 from domain.match.ids import MatchId, TournamentId
 from domain.tournament.rounds import Ending, Result
 from infra.database.tables import tournament_secrets
-from infra.errors import StorageUnavailable, UnreadableMatch, first_line
+from infra.errors import DamagedMatch, StorageUnavailable, first_line
 from infra.moderation.acts import VOID_MATCHES
 from infra.store import Store
 from infra.tournaments.application import TournamentLog
@@ -55,7 +55,7 @@ def _flaws(store: Store, id: TournamentId, voids: set[MatchId], report: Report) 
             try:
                 entries = store.log.read(match_id)
                 match = TournamentMatch.of(entries)
-            except (UnreadableMatch, BrokenHistory):
+            except (DamagedMatch, BrokenHistory):
                 continue  # the audit of the matches has named it
             if not entries:
                 yield f"match {match_id} is gone"

@@ -11,7 +11,7 @@ import click
 
 from ciub.cli import commands
 from domain.refusals import Refused
-from infra.errors import SetupError, StorageUnavailable, UnreadableMatch, UpgradeUnderWay
+from infra.errors import DamagedMatch, SetupError, StorageUnavailable
 
 
 class _Commands(click.Group):
@@ -53,7 +53,7 @@ def main() -> NoReturn:
         sys.exit(error.exit_code)
     except click.ClickException as error:
         _fail(error.format_message(), error.exit_code)
-    except (SetupError, Refused, UnreadableMatch, UpgradeUnderWay) as error:
+    except (SetupError, Refused, DamagedMatch) as error:
         _fail(str(error))
     except StorageUnavailable as error:
         _fail(f"the database is unavailable: {error}")

@@ -7,6 +7,8 @@ from typing import Any
 import click
 
 from api.services import Services
+from api.usecases.permissions import OPERATOR
+from api.usecases.upkeep import recount_now
 from ciub.cli.options import database_option, redis_option
 from ciub.cli.with_services import with_services
 from domain.match.ids import MatchId, PlayerId, TournamentId
@@ -15,7 +17,6 @@ from domain.reasons import Reason
 from domain.refusals import Refused
 from infra.accounts.accounts import Profile
 from infra.ids import match_id_in_link, parse_match_id, parse_player_id, parse_tournament_id
-from projections.ratings.ratings import Ratings
 
 reason_option = click.option(
     "--reason", default="", metavar="TEXT", help="Why, for the moderators' list of acts."
@@ -69,8 +70,6 @@ def so_many_matches(count: int) -> str:
 
 async def recount(services: Services) -> None:
     """Makes the ratings honour every void before the command ends, with or without a server."""
-    await services.projector.up_to_date(Ratings)
-    if await services.corrections.needs_recount():
-        click.echo("counting the ratings again; if you interrupt this, a server goes on with it")
-        await services.corrections.recount()
+    notice = "counting the ratings again; if you interrupt this, a server goes on with it"
+    if await recount_now(services, OPERATOR, on_start=lambda: click.echo(notice)):
         click.echo("the ratings are up to date")

@@ -75,12 +75,7 @@ class Client:
     def register(self, name: str, password: str | None = None, *, is_bot: bool = False) -> None:
         """Makes an account, and acts for it from now on."""
         input = {"name": name, "password": password, "isBot": is_bot}
-        try:
-            self._sign_in("register", input | {"requestSecret": secrets.token_urlsafe(32)})
-        except ClientError as error:
-            if error.code != "BAD_USER_INPUT" or "requestSecret" not in error.message:
-                raise
-            self._sign_in("register", input, is_repeatable=False)  # as release 1.0 needs it
+        self._sign_in("register", input | {"requestSecret": secrets.token_urlsafe(32)})
 
     def log_in(self, name: str, password: str) -> None:
         self._sign_in("logIn", {"name": name, "password": password})
@@ -319,9 +314,9 @@ class Client:
                     named_on.pop(news["match"]["id"], None)
                     yield rewinds, news["match"]
 
-    def _sign_in(self, mutation: str, input: Json, *, is_repeatable: bool = True) -> None:
+    def _sign_in(self, mutation: str, input: Json) -> None:
         document = documents.sign_in(mutation)
-        data = self._server.request(document, {"input": input}, is_repeatable=is_repeatable)
+        data = self._server.request(document, {"input": input}, is_repeatable=True)
         self._server.token, self._player_id = (
             data["payload"]["token"],
             data["payload"]["player"]["id"],

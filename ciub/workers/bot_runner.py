@@ -18,10 +18,10 @@ from domain.game.moves import TurnMove
 from domain.match.bot_players import ALL_BOTS
 from domain.match.ids import MatchId
 from domain.match.state import Match
-from domain.match.versions import rulebook_of, versions_of
+from domain.match.versions import rulebook_of
 from domain.reasons import RefusalCode
 from infra.concurrency.loops import PAUSE_AFTER_FAILURE, repeat
-from infra.errors import LogRewound, StorageUnavailable, UnreadableMatch, UpgradeUnderWay
+from infra.errors import DamagedMatch, LogRewound, StorageUnavailable
 from infra.scheduling.heavy_lane import HeavyLane
 
 logger = logging.getLogger(__name__)
@@ -35,9 +35,11 @@ class BotRunner:
         self._lane = lane
         self._attended: set[MatchId] = set()
 
-    async def run(self) -> None:
+    async def play(self) -> None:
+        """Attends each match that has a bot, until it is cancelled."""
+        self._attended.clear()
         async with asyncio.TaskGroup() as tasks:
-            await repeat("the bot runner", partial(self._follow_matches, tasks), every=0)
+            await repeat("finding the bots' matches", partial(self._follow_matches, tasks), every=0)
 
     async def _follow_matches(self, tasks: asyncio.TaskGroup) -> None:
         async with aclosing(self._services.player_matches.follow(ALL_BOTS)) as match_ids:
@@ -52,9 +54,9 @@ class BotRunner:
             try:
                 await self._play_to_the_end(match_id)
                 self._attended.remove(match_id)
-            except (UnreadableMatch, LogRewound):  # after a loss, a new runner takes over
+            except (DamagedMatch, LogRewound):  # after a loss, a new runner takes over
                 self._attended.remove(match_id)
-            except (StorageUnavailable, UpgradeUnderWay) as error:
+            except StorageUnavailable as error:
                 logger.warning("a bot in match %s has to wait: %s", match_id, error)
                 await asyncio.sleep(PAUSE_AFTER_FAILURE)
             except Exception:
@@ -63,8 +65,6 @@ class BotRunner:
 
     async def _play_to_the_end(self, match_id: MatchId) -> None:
         stream = await self._services.matches.open(match_id)
-        if stream.match and not versions_of(stream.match).are_known:
-            return  # the newer release that created it moves its bots
         async for match in stream.watch():
             if match.on_turn and match.on_turn.bot:
                 await self._move(match)

@@ -21,8 +21,7 @@ from domain.match.ids import MatchId
 from domain.match.state import Match
 from domain.match.uptime import Interval, Uptime
 from domain.reasons import RefusalCode
-from infra.concurrency.loops import repeat
-from infra.errors import StorageUnavailable, UnreadableMatch, UpgradeUnderWay
+from infra.errors import DamagedMatch, StorageUnavailable
 from infra.matches.command_path import CommandResult
 from infra.uptime.outages import ServiceTime, read_service_time
 from projections.active_matches import ActiveMatches
@@ -49,10 +48,11 @@ class ClockKeeper:
         self._workers: frozenset[str] = frozenset()
         self._due: dict[MatchId, datetime] = {}
 
-    async def run(self) -> None:
-        await repeat("the clock keeper", self._tick, every=TICK_SECONDS)
+    async def forget(self) -> None:
+        """Makes the next tick look for all matches anew."""
+        self._due, self._position = {}, 0
 
-    async def _tick(self) -> None:
+    async def tick(self) -> None:
         service = await read_service_time(self._services.store.database)
         await self._schedule_new_matches(service.uptime)
         # Nobody runs out of time before the service is known to have been up until then.
@@ -99,9 +99,9 @@ class ClockKeeper:
                 match, _, refusal = await action(self._services, SERVER, match)
                 if refusal and refusal.code is not RefusalCode.STALE_VERSION:
                     raise refusal
-        except (StorageUnavailable, UpgradeUnderWay) as error:
+        except StorageUnavailable as error:
             logger.warning("the clock of match %s has to wait: %s", match_id, error)
-        except UnreadableMatch:
+        except DamagedMatch:
             self._due[match_id] = now + AFTER_FAILURE
         except Exception:
             logger.exception("cannot keep the clock of match %s", match_id)

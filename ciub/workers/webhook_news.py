@@ -13,14 +13,22 @@ from domain.match.events import MatchCancelled, MatchCreated, MatchStarted, Tabl
 from domain.match.ids import MatchId, PlayerId
 from domain.match.state import Match, MatchStatus
 from infra.cursors import result_cursor
-from infra.errors import NeedsNewerRelease
 from infra.event_log import LoggedEntry
-from infra.event_log.reactor import Reactor
+from infra.event_log.reactor import Reactor, SavedPosition
 from infra.matches.rematches import original_of
 from infra.webhooks.deliveries import Delivery
 from infra.webhooks.webhooks import REACTOR, Topic, Webhook
 
 TABLES_KEPT: Final = 10_000
+
+_TYPES: Final = (
+    MatchCreated,
+    TableArranged,
+    MatchStarted,
+    TurnStarted,
+    MatchFinished,
+    MatchCancelled,
+)
 
 
 class _Table(NamedTuple):
@@ -39,25 +47,20 @@ class _News(NamedTuple):
     data: Mapping[str, object]
 
 
-class WebhookNews(Reactor):
+class WebhookNews:
     """Queues each piece of news for every webhook that was there before its event."""
 
-    name = REACTOR
-    event_types = (
-        MatchCreated,
-        TableArranged,
-        MatchStarted,
-        TurnStarted,
-        MatchFinished,
-        MatchCancelled,
-    )
-
     def __init__(self, services: Services) -> None:
-        super().__init__(services.store, services.wakeups)
+        position = SavedPosition(services.store, REACTOR)
+        self.reactor = Reactor(services.store, _TYPES, position, self._react)
         self._services = services
         self._tables: LRUCache[MatchId, _Table] = LRUCache(TABLES_KEPT)
 
-    async def react(self, batch: Sequence[LoggedEntry]) -> None:
+    async def forget(self) -> None:
+        self._tables.clear()
+        await self.reactor.forget()
+
+    async def _react(self, batch: Sequence[LoggedEntry]) -> None:
         webhooks = self._services.webhooks
         if not await webhooks.any_is_on():
             return
@@ -107,8 +110,6 @@ class WebhookNews(Reactor):
     async def _match(self, match_id: MatchId) -> Match | None:
         """None for a damaged match, which is passed over."""
         found = (await self._services.matches.load([match_id])).get(match_id)
-        if isinstance(found, NeedsNewerRelease):
-            raise found
         return found if isinstance(found, Match) else None
 
     def _delivery(self, news: _News, webhook: Webhook) -> Delivery:

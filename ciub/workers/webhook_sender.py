@@ -5,11 +5,9 @@ import random
 import time
 from contextlib import suppress
 from datetime import timedelta
-from functools import partial
 from typing import Final
 
 from api.services import Services
-from infra.concurrency.loops import repeat
 from infra.errors import StorageUnavailable
 from infra.telemetry import metrics
 from infra.webhooks.deliveries import RETRY_SECONDS, Delivery
@@ -21,9 +19,7 @@ FAILING_AT_A_TIME: Final = 1000  # so that dead receivers leave room for the oth
 SENDING_SECONDS: Final = (LOAN.seconds - ANSWER_SECONDS) / 2  # a loan's last request begins by then
 STRIKES: Final = 10  # failures in a row, after which even a receiver that answers is left to rest
 REST_SECONDS: Final = RETRY_SECONDS[:2]  # after the first failure, and after any later one
-DEBOUNCE_SECONDS: Final = 0.2
-IDLE_SECONDS: Final = 1.0
-TIDY_SECONDS: Final = 30.0
+STOPPING_SECONDS: Final = 1.0
 
 
 class WebhookSender:
@@ -35,32 +31,17 @@ class WebhookSender:
         self._courier = Courier(
             services.limits.webhook_allowed_networks, services.rates.take_webhook_request
         )
-        self._borrowed = 0
+        self._sending: set[asyncio.Task[None]] = set()
         self._returned: list[Returned] = []
 
-    async def run(self) -> None:
-        with self._services.wakeups.signal_of([HINT]) as self._news:
-            try:
-                async with asyncio.TaskGroup() as tasks:
-                    tasks.create_task(
-                        repeat("tidying webhooks", self._outbox.tidy, every=TIDY_SECONDS)
-                    )
-                    exchange = partial(self._exchange, tasks)
-                    await repeat(
-                        "sending webhooks", exchange, every=IDLE_SECONDS, woken_by=self._news
-                    )
-            finally:
-                await self._stop()
-
-    async def _exchange(self, tasks: asyncio.TaskGroup) -> None:
-        returned = self._returned.copy()
-        room = AT_A_TIME - self._borrowed, FAILING_AT_A_TIME - self._borrowed
-        loans = await self._outbox.exchange(returned, *room)
+    async def exchange(self) -> None:
+        """Gives back the webhooks that are done, and starts sending to those that are due."""
+        returned, busy = self._returned.copy(), len(self._sending)
+        loans = await self._outbox.exchange(returned, AT_A_TIME - busy, FAILING_AT_A_TIME - busy)
         del self._returned[: len(returned)]
-        self._borrowed += len(loans)
         for loan in loans:
-            tasks.create_task(self._serve(loan))
-        await asyncio.sleep(DEBOUNCE_SECONDS)
+            self._sending.add(task := asyncio.create_task(self._serve(loan)))
+            task.add_done_callback(self._sending.remove)
 
     async def _serve(self, loan: Loan) -> None:
         """Sends a webhook's deliveries one after another, until one fails or the time is up."""
@@ -85,8 +66,7 @@ class WebhookSender:
             self._returned.append(
                 Returned(loan._replace(failures=failures, deliveries=attempted), busy_until)
             )
-            self._borrowed -= 1
-            self._news.set()
+            self._services.publisher.publish(HINT)
 
     async def _attempt(self, loan: Loan, delivery: Delivery) -> Delivery:
         attempt = await self._courier.send(loan.url, loan.secret, delivery)
@@ -96,10 +76,13 @@ class WebhookSender:
             metrics.WEBHOOK_DELAY_SECONDS.observe((now - delivery.created_at).total_seconds())
         return delivery.after(attempt, now)
 
-    async def _stop(self) -> None:
+    async def stop(self) -> None:
         """Gives the loans back, so that an orderly stop repeats little and delays nothing."""
+        for task in self._sending:
+            task.cancel()
+        await asyncio.gather(*self._sending, return_exceptions=True)
         await self._courier.close()
         if self._returned:
             with suppress(StorageUnavailable, TimeoutError):
-                async with asyncio.timeout(IDLE_SECONDS):
+                async with asyncio.timeout(STOPPING_SECONDS):
                     await self._outbox.exchange(self._returned, 0, 0)

@@ -12,7 +12,7 @@ from domain.refusals import Refused
 from infra.accounts import erasure, rows, tokens
 from infra.accounts.credentials import Credentials
 from infra.accounts.names import clean_name, clean_player_name, lookup_key
-from infra.accounts.naming import DAY, add_missing_skeletons, claiming, spend_a_rename
+from infra.accounts.naming import DAY, claiming, spend_a_rename
 from infra.accounts.profiles import BOTS_BY_KEY, Profile, Profiles
 from infra.accounts.search import Found, search
 from infra.accounts.tokens import IssuedToken, Token, TokenScope
@@ -135,7 +135,6 @@ class Accounts:
         """Changes all that is not None, or nothing."""
         if name is not None:
             name = clean_player_name(name)
-            await add_missing_skeletons(self._database)
 
         def change(connection: Connection) -> None:
             self._lock_own(connection, viewer)
@@ -189,7 +188,6 @@ class Accounts:
     async def rename(self, player_id: PlayerId, name: str, record: rows.Record) -> None:
         """Renames an account, and uses up its owner's renames, so that the name stays a while."""
         name = clean_player_name(name)
-        await add_missing_skeletons(self._database)
 
         def change(connection: Connection) -> None:
             rows.lock_existing(connection, player_id)
@@ -207,11 +205,6 @@ class Accounts:
             record(connection)
 
         await self._erase(player_id, prepare)
-
-    async def complete_erasures(self) -> None:
-        """Erases what release 1.0 does not know of, for each account that it has erased."""
-        for player_id in await self._database.read(erasure.incomplete):
-            await self._erase(player_id, lambda _: None)
 
     async def _erase(self, player_id: PlayerId, prepare: Callable[[Connection], None]) -> None:
         def change(connection: Connection) -> list[str]:

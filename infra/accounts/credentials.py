@@ -11,7 +11,7 @@ from domain.reasons import Reason
 from domain.refusals import Refused
 from infra.accounts import rows, tokens
 from infra.accounts.names import clean_player_name
-from infra.accounts.naming import add_missing_skeletons, claiming
+from infra.accounts.naming import claiming
 from infra.accounts.passwords import Passwords
 from infra.accounts.recovery_codes import hash_of_code, new_code
 from infra.accounts.request_secrets import RequestSecret
@@ -61,7 +61,6 @@ class Credentials:
         """Makes an account. A repeat with the same `secret` gets the first call's token."""
         name, player_id = clean_player_name(name), PlayerId(new_id())
         password_hash = None if password is None else await self._passwords.hash(password)
-        await add_missing_skeletons(self._database)
 
         def save(connection: Connection) -> Session:
             now = self._now()

@@ -71,9 +71,3 @@ def _strike_name_from_reports(connection: Connection, reporter: PlayerId) -> boo
         change = update(tables.reports).where(report.id == id)
         connection.execute(change, {"reason": spellings.sub("…", reason)})
     return bool(naming)
-
-
-def incomplete(connection: Connection) -> list[PlayerId]:
-    """The accounts that release 1.0 has erased beside this one. It knows only its own tables."""
-    is_incomplete = accounts.c.name.is_(None), accounts.c.key_skeleton.is_distinct_from("")
-    return list(connection.scalars(select(accounts.c.id).where(*is_incomplete)))

@@ -1,12 +1,12 @@
 """Giving an account a name that nobody else has, or seems to have."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import datetime, timedelta
 from functools import cache
 from typing import Final
 
-from sqlalchemy import Connection, bindparam, or_, select, update
+from sqlalchemy import Connection, or_, select
 from sqlalchemy.exc import IntegrityError
 
 from domain.match.ids import PlayerId
@@ -15,19 +15,12 @@ from domain.refusals import Refused
 from infra.accounts.look_alikes import Skeletons, readings
 from infra.accounts.names import name_key
 from infra.accounts.profiles import RESERVED_NAMES
-from infra.database.database import Database
 from infra.database.sql import take_turn
 from infra.database.tables import accounts
 
 DAY: Final = timedelta(days=1)
-BATCH: Final = 500
 
 _account: Final = accounts.c
-_LACKING: Final = (
-    select(_account.id, _account.name)
-    .where(_account.key_skeleton.is_(None), _account.erased_at.is_(None))
-    .limit(BATCH)
-)
 
 
 @contextmanager
@@ -59,20 +52,6 @@ def spend_a_rename(refill_at: datetime | None, now: datetime, per_day: int) -> d
             Reason.TOO_MANY_RENAMES, retry_after=wait, most=per_day, hours=round(wait / 3600, 1)
         )
     return later
-
-
-async def add_missing_skeletons(database: Database) -> None:
-    """Completes the accounts that release 1.0 made."""
-    while lacking := await database.read(lambda db: db.execute(_LACKING).all()):
-        await database.write(_storing([(row.id, row.name) for row in lacking]))
-
-
-def _storing(names: list[tuple[PlayerId, str]]) -> Callable[[Connection], object]:
-    unchanged = _account.id == bindparam("player"), _account.key_skeleton.is_(None)
-    return lambda connection: connection.execute(
-        update(accounts).where(*unchanged, _account.erased_at.is_(None)),
-        [{"player": id, **Skeletons.of(name)._asdict()} for id, name in names],
-    )
 
 
 @cache

@@ -1,6 +1,5 @@
 """Finding out whose a token is. This is on the path of every move."""
 
-import asyncio
 import time
 from collections.abc import Collection, Iterable
 from typing import Final, NamedTuple
@@ -10,15 +9,13 @@ from sqlalchemy import select
 
 from domain.match.ids import PlayerId
 from infra.accounts.tokens import TokenScope, hash_of
+from infra.concurrency.single_flight import SharedCall
 from infra.database.database import Database
 from infra.database.tables import accounts, tokens
-from infra.scheduling.bills import start_shared
 
 REVOCATION_SECONDS: Final = 5  # how long a process trusts what it has read of a token
 CACHED_TOKENS: Final = 50_000
 BATCH: Final = 500
-
-_SCOPES: Final = {scope.value: scope for scope in TokenScope}
 
 
 class Viewer(NamedTuple):
@@ -54,8 +51,7 @@ class Viewers:
         self._trusted: FIFOCache[str, _Trust] = FIFOCache(CACHED_TOKENS)
         # A token is stored before anyone sees it, so one that is unknown now stays unknown.
         self._unknown: FIFOCache[str, None] = FIFOCache(CACHED_TOKENS)
-        self._waiting: list[tuple[str, asyncio.Future[Viewer | None]]] = []
-        self._reader: asyncio.Task[None] | None = None
+        self._reads: SharedCall[str, dict[str, Viewer]] = SharedCall(most=BATCH)
         self._revocations = 0
 
     async def look_up(self, secret: str) -> Viewer | None:
@@ -66,11 +62,7 @@ class Viewers:
         trust = self._trusted.get(token_hash)
         if trust and time.monotonic() < trust.until:
             return trust.viewer
-        answer: asyncio.Future[Viewer | None] = asyncio.get_running_loop().create_future()
-        self._waiting.append((token_hash, answer))
-        if self._reader is None or self._reader.done():
-            self._reader = start_shared(self._answer_all())
-        return await answer
+        return (await self._reads.join(self._read, token_hash)).get(token_hash)
 
     def forget(self, hashes: Iterable[str]) -> None:
         """Drops tokens from the cache, so that a revocation counts at once in this process."""
@@ -81,20 +73,6 @@ class Viewers:
     def forget_all(self) -> None:
         self.forget(list(self._trusted))
         self._unknown.clear()
-
-    async def _answer_all(self) -> None:
-        while self._waiting:
-            batch, self._waiting = self._waiting[:BATCH], self._waiting[BATCH:]
-            try:
-                found = await self._read({token_hash for token_hash, _ in batch})
-            except Exception as error:
-                for _, answer in batch:
-                    if not answer.done():
-                        answer.set_exception(error)
-            else:
-                for token_hash, answer in batch:
-                    if not answer.done():
-                        answer.set_result(found.get(token_hash))
 
     async def _read(self, hashes: Collection[str]) -> dict[str, Viewer]:
         query = select(tokens, accounts.c.banned_at).join(accounts)
@@ -107,9 +85,7 @@ class Viewers:
         for row in rows:
             life = row.expires_at.timestamp() - now if row.expires_at else REVOCATION_SECONDS
             if row.banned_at is None and life > 0:
-                scope = _SCOPES.get(
-                    row.scope, TokenScope.READ_ONLY
-                )  # a newer release may have more
+                scope = TokenScope(row.scope)
                 viewer = Viewer(row.account_id, row.id, scope, bool(row.expires_at), bool(row.app))
                 found[row.token_hash] = viewer
                 if revocations == self._revocations:  # or else the row may be gone by now

@@ -3,7 +3,6 @@
 Each process knows its own connections, and tells the others through Redis when that is there.
 """
 
-import asyncio
 import math
 import time
 from collections import Counter, OrderedDict
@@ -15,8 +14,8 @@ from typing import Final, NamedTuple
 from redis.asyncio import Redis
 
 from domain.match.ids import MatchId, PlayerId
+from infra.cluster.publisher import Publisher
 from infra.cluster.redis_link import RedisLink, RedisUse
-from infra.concurrency.loops import repeat
 from infra.database.clock import ServiceClock
 from infra.ids import new_id
 
@@ -26,7 +25,6 @@ _HEARD: Final = MatchId("heard")
 HEARD_SECONDS: Final = 30  # for how long after a request a player counts as being around
 RENEW_SECONDS: Final = 5.0
 LEASE_SECONDS: Final = 15  # how long the players of a killed process still look connected
-DEBOUNCE_SECONDS: Final = 0.1
 BATCH: Final = 100
 
 
@@ -37,11 +35,6 @@ class PlayerAtMatch(NamedTuple):
     match_id: MatchId  # or ANY_MATCH, or another of the stand-ins above
 
     @property
-    def key(self) -> str:
-        """The Redis key of the processes that hold such a connection, sorted by lease's end."""
-        return f"ciub:presence:{self.player}:{self.match_id}"
-
-    @property
     def everywhere(self) -> "PlayerAtMatch":
         return PlayerAtMatch(self.player, ANY_MATCH)
 
@@ -49,7 +42,7 @@ class PlayerAtMatch(NamedTuple):
 class Presence:
     """Counts this process's connections, and shares them with the others through Redis."""
 
-    def __init__(self, redis: RedisLink, clock: ServiceClock) -> None:
+    def __init__(self, redis: RedisLink, publisher: Publisher, clock: ServiceClock) -> None:
         self._redis = RedisUse(redis, "presence")
         self._has_redis = redis.client is not None
         self._clock = clock
@@ -57,7 +50,8 @@ class Presence:
         self._connections: Counter[PlayerAtMatch] = Counter()
         self._unshared: set[PlayerAtMatch] = set()
         self._heard_at: OrderedDict[PlayerId, float] = OrderedDict()  # the longest ago first
-        self._changed = asyncio.Event()
+        self._publisher = publisher
+        self._prefix = f"ciub:presence:{redis.installation}"
         self._renewed_at = 0.0
 
     @contextmanager
@@ -98,11 +92,6 @@ class Presence:
         signs = [each._replace(match_id=sign) for each in others for sign in (_SUBSCRIBED, _HEARD)]
         return found | {each.player for each in await self.connected([*others, *signs])}
 
-    async def share(self) -> None:
-        """Keeps Redis up to date, for ever."""
-        if self._has_redis:
-            await repeat("presence", self._share, every=RENEW_SECONDS / 2, woken_by=self._changed)
-
     def _still_heard(self, player: PlayerId) -> float:
         """The seconds for which the player's last request to this process still counts."""
         return max(self._heard_at.get(player, -math.inf) + HEARD_SECONDS - time.monotonic(), 0)
@@ -113,9 +102,10 @@ class Presence:
             del self._connections[who]
         if self._has_redis:
             self._unshared.add(who)
-            self._changed.set()
+            self._publisher.publish(Presence)
 
-    async def _share(self) -> None:
+    async def share(self) -> None:
+        """Writes the changes to Redis. Its class is published as a key when there are any."""
         # What fails to get through is mended by the next renewal, or by the lease's end.
         if time.monotonic() >= self._renewed_at + RENEW_SECONDS:
             self._renewed_at = time.monotonic()
@@ -123,18 +113,21 @@ class Presence:
         while self._unshared:
             batch = [self._unshared.pop() for _ in range(min(BATCH, len(self._unshared)))]
             await self._redis.attempt(partial(self._write, batch), patiently=True)
-        await asyncio.sleep(DEBOUNCE_SECONDS)
 
     async def _write(self, batch: list[PlayerAtMatch], redis: Redis) -> None:
         now = self._clock.now().timestamp()
         async with redis.pipeline(transaction=False) as pipeline:
             for each in batch:
                 if lease := self._lease(each):
-                    pipeline.zadd(each.key, {self._process: now + lease})
-                    pipeline.expire(each.key, max(LEASE_SECONDS, HEARD_SECONDS))
+                    pipeline.zadd(self._key(each), {self._process: now + lease})
+                    pipeline.expire(self._key(each), max(LEASE_SECONDS, HEARD_SECONDS))
                 else:
-                    pipeline.zrem(each.key, self._process)
+                    pipeline.zrem(self._key(each), self._process)
             await pipeline.execute()
+
+    def _key(self, who: PlayerAtMatch) -> str:
+        """The Redis key of the processes that hold such a connection, sorted by lease's end."""
+        return f"{self._prefix}:{who.player}:{who.match_id}"
 
     def _lease(self, who: PlayerAtMatch) -> float:
         if who.match_id == _HEARD:
@@ -145,6 +138,6 @@ class Presence:
         now = self._clock.now().timestamp()
         async with redis.pipeline(transaction=False) as pipeline:
             for each in asked:
-                pipeline.zcount(each.key, now, "+inf")
+                pipeline.zcount(self._key(each), now, "+inf")
             counts = await pipeline.execute()
         return {each for each, count in zip(asked, counts, strict=True) if count}

@@ -1,139 +1,98 @@
-"""Telling readers of the log that it has grown.
+"""Telling whoever waits, within this process, that something has happened.
 
-A wake-up is a hint. It may come twice, and a slow poll stands in for any that is lost.
+A message is only a hint to look. It may come twice, and a poll makes up for any that is lost.
+`Relay` carries messages between processes.
 """
 
 import asyncio
-from collections.abc import (
-    AsyncGenerator,
-    Awaitable,
-    Callable,
-    Collection,
-    Iterator,
-    Mapping,
-    Sequence,
-)
-from contextlib import AbstractContextManager, aclosing, contextmanager
-from functools import partial
-from typing import Final, NamedTuple, TypeAlias, TypeVar
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from enum import Enum, auto
+from typing import Any, NamedTuple, Self
 
 from domain.match.event_types import TYPE_NAMES
-from domain.match.events import Event
 from domain.match.ids import MatchId
-from infra.concurrency.loops import repeat, wait_for_flag
 from infra.event_log import EventRow
-from infra.store import Store
-
-T = TypeVar("T")
-
-POLL_SECONDS: Final = 0.5
-DEBOUNCE_SECONDS: Final = 0.25  # changes in quick succession are read as one
-PROBE_SECONDS: Final = 2
-IDLE_SECONDS: Final = 30  # a rebuild, or a new week, changes values without an event
 
 
-class Wakeup(NamedTuple):
-    """A hint of new events: the version that each match has reached, and the events' types.
+class Topic(Enum):
+    """Keys to subscribe to. Others are events' classes, hints' names, and a module's own."""
+
+    LOG_GREW = auto()  # with a `Growth`
+    COMMITTED_HERE = auto()  # with a `Growth`
+    HINTED_HERE = auto()  # with the hint's name
+    MATCH_FOLLOWED = auto()  # with the match's id
+    COMMITS_LOST = auto()
+    WORKERS_CHANGED = auto()
+
+
+class Growth(NamedTuple):
+    """New events: the version that each match has reached, and the events' stored types.
 
     Any `rows` are ones that a process is known to have committed.
     """
 
-    versions: dict[MatchId, int]
+    versions: Mapping[MatchId, int]
     types: set[str]
     rows: Mapping[MatchId, Sequence[EventRow]] = {}
 
     @classmethod
-    def of(cls, rows: Mapping[MatchId, Sequence[EventRow]]) -> "Wakeup":
-        versions = {match_id: some[-1].version for match_id, some in rows.items()}
-        return cls(versions, {row.type for some in rows.values() for row in some}, rows)
-
-
-Listener: TypeAlias = Callable[[Wakeup], None]
-Probe: TypeAlias = Callable[[], Awaitable[object]]
-
-
-class Wakeups:
-    """Passes wake-ups to the listeners in this process."""
-
-    def __init__(self) -> None:
-        self.listeners: set[Listener] = set()
-        self.relays: set[Listener] = set()  # these hear only of this process's commits
-
-    def announce(self, rows: Sequence[EventRow]) -> None:
-        """Tells listeners and relays that this process has committed these rows."""
+    def of(cls, rows: Iterable[EventRow]) -> Self:
         by_match: dict[MatchId, list[EventRow]] = {}
         for row in rows:
             by_match.setdefault(row.match_id, []).append(row)
-        self._spread(Wakeup.of(by_match))
+        versions = {match_id: some[-1].version for match_id, some in by_match.items()}
+        return cls(versions, {row.type for some in by_match.values() for row in some}, by_match)
 
-    def hint(self, name: str) -> None:
-        """Tells of a commit outside the log. Its readers need a poll of their own."""
-        self._spread(Wakeup({}, {name}))
 
-    def _spread(self, wakeup: Wakeup) -> None:
-        self.deliver(wakeup)
-        for relay in self.relays:
-            relay(wakeup)
+class Publisher:
+    """Calls the subscribers of a key, at once and in the order of subscribing."""
 
-    def deliver(self, wakeup: Wakeup) -> None:
-        """Tells this process's listeners, but not the relays."""
-        for listener in self.listeners:
-            listener(wakeup)
+    def __init__(self) -> None:
+        self._subscribers: dict[Hashable, dict[Callable[..., object], None]] = {}
 
-    def signal(self, types: Collection[type[Event]]) -> AbstractContextManager[asyncio.Event]:
-        """A flag that is set whenever an event of one of these types may be new."""
-        return self.signal_of([TYPE_NAMES[event_type] for event_type in types])
+    def subscribe(self, key: Hashable, callback: Callable[..., object]) -> None:
+        """For the life of the process."""
+        self._subscribers.setdefault(key, {})[callback] = None
 
     @contextmanager
-    def signal_of(self, names: Collection[str]) -> Iterator[asyncio.Event]:
-        """A flag that is set by each wake-up with one of these names of types or of hints."""
-        flag = asyncio.Event()
-
-        def listener(wakeup: Wakeup) -> None:
-            if not wakeup.types.isdisjoint(names):
-                flag.set()
-
-        self.listeners.add(listener)
+    def subscription(
+        self, keys: Iterable[Hashable], callback: Callable[..., object]
+    ) -> Iterator[None]:
+        """For the length of the block."""
+        names = {TYPE_NAMES.get(key, key) if isinstance(key, type) else key for key in keys}
+        for name in names:
+            self.subscribe(name, callback)
         try:
-            yield flag
+            yield
         finally:
-            self.listeners.remove(listener)
+            for name in names:
+                del self._subscribers[name][callback]
+                if not self._subscribers[name]:
+                    del self._subscribers[name]
 
-    async def ticks(
-        self, types: Collection[type[Event]], probe: Probe | None = None
-    ) -> AsyncGenerator[None, None]:
-        """Yields now, whenever an event of these types may be new, and once in a long while.
+    @contextmanager
+    def signal(self, keys: Iterable[Hashable]) -> Iterator[asyncio.Event]:
+        """A flag that is set by each message with one of these keys."""
+        flag = asyncio.Event()
+        with self.subscription(keys, lambda *_: flag.set()):
+            yield flag
 
-        It also yields when the `probe`, which it calls every few seconds, gives another value.
-        """
-        with self.signal(types) as news:
-            while True:
-                news.clear()
-                seen = await probe() if probe else None
-                yield
-                await asyncio.sleep(DEBOUNCE_SECONDS)
-                for _ in range(IDLE_SECONDS // PROBE_SECONDS):
-                    await wait_for_flag(news, within=PROBE_SECONDS)
-                    if news.is_set() or (probe and await probe() != seen):
-                        break
+    def publish(self, key: Hashable, *message: Any) -> None:
+        for callback in self._subscribers.get(key, ()):
+            callback(*message)
 
-    async def all_keys(
-        self, types: Collection[type[Event]], keys: Collection[T], probe: Probe | None = None
-    ) -> AsyncGenerator[T, None]:
-        """All of the keys at each of the `ticks`. It suits `Feeds`, as the changes of a topic."""
-        async with aclosing(self.ticks(types, probe)) as ticks:
-            async for _ in ticks:
-                for key in list(keys):
-                    yield key
+    def publish_growth(self, growth: Growth) -> None:
+        self.publish(Topic.LOG_GREW, growth)
+        for name in growth.types:
+            self.publish(name)
 
-    async def poll(self, store: Store, position: int) -> None:
-        """Delivers what any process writes above `position`, for ever."""
+    def publish_commit(self, rows: Sequence[EventRow]) -> None:
+        """Tells all processes that this one has committed these rows."""
+        self.publish_growth(growth := Growth.of(rows))
+        self.publish(Topic.COMMITTED_HERE, growth)
 
-        async def look() -> None:
-            nonlocal position
-            changes = await store.database.in_reader(partial(store.log.changes, position))
-            position = changes.position
-            if changes.versions:
-                self.deliver(Wakeup(changes.versions, changes.types))
-
-        await repeat("the poll of the log", look, every=POLL_SECONDS)
+    def hint(self, name: str) -> None:
+        """Tells all processes of a commit outside the log. Its readers need a poll of their own."""
+        self.publish(name)
+        self.publish(Topic.HINTED_HERE, name)

@@ -26,10 +26,16 @@ logger = logging.getLogger(__name__)
 
 
 class RedisLink:
-    """The process's Redis client, or none without a URL, and the calls that are under way."""
+    """The process's Redis client, or none without a URL, and the calls that are under way.
 
-    def __init__(self, url: str | None) -> None:
+    Every key and channel is named by `installation`, so that several can share one Redis.
+    """
+
+    def __init__(self, url: str | None, log_id: str = "") -> None:
         self.client = _client(url) if url else None
+        # A restored copy has the same first log id, and channels ignore the database's number.
+        number = self.client.connection_pool.connection_kwargs.get("db", 0) if self.client else 0
+        self.installation = f"{log_id[:12]}-{number}"
         self._calls: set[asyncio.Task[Any]] = set()
 
     async def call(self, call: Callable[[Redis], Awaitable[T]]) -> T:

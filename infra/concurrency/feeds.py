@@ -1,14 +1,16 @@
 """Following a value that changes, at no cost while it does not."""
 
 import asyncio
-from collections.abc import AsyncGenerator, Callable, Collection, Coroutine, Hashable
+from collections.abc import AsyncGenerator, Awaitable, Callable, Collection, Coroutine, Hashable
 from contextlib import aclosing
 from functools import partial
 from typing import Any, Final, Generic, TypeAlias, TypeVar
 
-from infra.concurrency.loops import repeat
+from infra.cluster.publisher import Publisher
+from infra.concurrency.loops import repeat, wait_for_flag
+from infra.concurrency.single_flight import SingleFlightCache
 from infra.concurrency.waiters import WOKEN_AT_A_TIME, Waiters
-from infra.scheduling.bills import BILL, Bill, current_client, start_shared
+from infra.scheduling.bills import BILL, start_shared
 from infra.scheduling.turns import Turns
 
 K = TypeVar("K", bound=Hashable)
@@ -18,36 +20,31 @@ T = TypeVar("T")
 # It must begin by yielding them all, once it can miss no change.
 Changes: TypeAlias = Callable[[Collection[K]], AsyncGenerator[K, None]]
 
+Probe: TypeAlias = Callable[[], Awaitable[object]]
+
+DEBOUNCE_SECONDS: Final = 0.25  # changes in quick succession are read as one
+PROBE_SECONDS: Final = 2
+IDLE_SECONDS: Final = 30  # a rebuild, or a new week, changes values without an event
+
 _NOTHING: Final = object()
 
 
-class _Feed(Generic[T]):
-    """One key's followers, and the reading of its value since the last change, if any."""
+class _Feed:
+    """One key's followers, and how often its value may have changed."""
 
-    __slots__ = ("followers", "read", "reading", "waiters")
+    __slots__ = ("changes", "followers", "waiters")
 
-    def __init__(self, read: Callable[[], Coroutine[Any, Any, T]]) -> None:
-        self.read = read
-        self.reading: asyncio.Task[T] | None = None
-        self.followers = 0
+    def __init__(self) -> None:
+        self.changes = self.followers = 0
         self.waiters = Waiters()
 
-    @property
-    def usable_reading(self) -> asyncio.Task[T] | None:
-        """The reading, unless it has failed."""
-        reading = self.reading
-        return None if reading and reading.done() and reading.exception() else reading
 
-    def start_reading(self, payer: Bill | None) -> asyncio.Task[T]:
-        self.reading = self.usable_reading or start_shared(self.read(), payer)
-        return self.reading
-
-
-class _Topic(Generic[K]):
+class _Kind(Generic[K]):
     """Feeds of one kind, and the one task that looks out for changes to any of them."""
 
-    def __init__(self, name: str, changes: Changes[K]) -> None:
-        self.feeds: dict[K, _Feed[Any]] = {}
+    def __init__(self, name: str, changes: Changes[K], values: SingleFlightCache) -> None:
+        self.feeds: dict[K, _Feed] = {}
+        self._values = values
         self.task = start_shared(
             repeat(f"following {name}", partial(self._watch, changes), every=0)
         )
@@ -57,7 +54,8 @@ class _Topic(Generic[K]):
         async with aclosing(changes(self.feeds.keys())) as keys:
             async for key in keys:
                 if feed := self.feeds.get(key):
-                    feed.reading = None
+                    feed.changes += 1
+                    self._values.forget(feed)
                     feed.waiters.wake()
                 if (woken := woken + 1) % WOKEN_AT_A_TIME == 0:
                     await asyncio.sleep(0)
@@ -70,8 +68,8 @@ class Feeds:
     """
 
     def __init__(self) -> None:
-        self._topics: dict[str, _Topic[Any]] = {}
-        self._turns = Turns(2)
+        self._topics: dict[str, _Kind[Any]] = {}
+        self._values = SingleFlightCache(Turns(2), {})
 
     def __len__(self) -> int:
         return sum(len(topic.feeds) for topic in self._topics.values())
@@ -84,38 +82,57 @@ class Feeds:
         self, name: str, changes: Changes[K], key: K, read: Callable[[], Coroutine[Any, Any, T]]
     ) -> AsyncGenerator[T, None]:
         """What `read` gives now, then each value that differs. One `name` has one `changes`."""
-        topic = self._topics[name] = self._topics.get(name) or _Topic(name, changes)
-        feed = topic.feeds[key] = topic.feeds.get(key) or _Feed(read)
+        topic = self._topics[name] = self._topics.get(name) or _Kind(name, changes, self._values)
+        feed = topic.feeds[key] = topic.feeds.get(key) or _Feed()
         feed.followers += 1
         try:
             last: object = _NOTHING
             while True:
-                reading = await self._reading_of(feed)
-                if (value := reading.result()) != last:
+                if feed not in self._values and (bill := BILL.get()) and bill.pay:
+                    await bill.pay()
+                seen = feed.changes
+                if (value := await self._values.get(feed, read)) != last:
                     yield (last := value)
-                if feed.reading is reading:
+                if feed.changes == seen:
                     await feed.waiters.wait()
         finally:
             feed.followers -= 1
             if not feed.followers:
                 del topic.feeds[key]
+                self._values.forget(feed)
             if not topic.feeds:
                 topic.task.cancel()
                 if self._topics.get(name) is topic:
                     del self._topics[name]
 
-    async def _reading_of(self, feed: _Feed[T]) -> asyncio.Task[T]:
-        """A finished reading that began after the last change, or raises that reading's error."""
-        if reading := feed.usable_reading:
-            await asyncio.shield(reading)
-            return reading
-        if (bill := BILL.get()) and bill.pay:
-            await bill.pay()
-        began: list[asyncio.Task[T]] = []
 
-        def start() -> asyncio.Task[T]:
-            began.append(feed.start_reading(bill))
-            return began[0]
+async def ticks(
+    publisher: Publisher, keys: Collection[Hashable], probe: Probe | None = None
+) -> AsyncGenerator[None, None]:
+    """Yields now, after each message with one of these keys, and once in a long while.
 
-        await self._turns.run(current_client(), start)
-        return began[0]
+    It also yields when the `probe`, which it calls every few seconds, gives another value.
+    """
+    with publisher.signal(keys) as news:
+        while True:
+            news.clear()
+            seen = await probe() if probe else None
+            yield
+            await asyncio.sleep(DEBOUNCE_SECONDS)
+            for _ in range(IDLE_SECONDS // PROBE_SECONDS):
+                await wait_for_flag(news, within=PROBE_SECONDS)
+                if news.is_set() or (probe and await probe() != seen):
+                    break
+
+
+async def all_at_each_tick(
+    publisher: Publisher,
+    keys: Collection[Hashable],
+    followed: Collection[K],
+    probe: Probe | None = None,
+) -> AsyncGenerator[K, None]:
+    """The `Changes` of feeds that may all have changed at each of the `ticks`."""
+    async with aclosing(ticks(publisher, keys, probe)) as each_tick:
+        async for _ in each_tick:
+            for key in list(followed):
+                yield key

@@ -21,13 +21,10 @@ async def repeat(
     *,
     every: float,
     woken_by: asyncio.Event | None = None,
+    pause: float = 0,
     rest_factor: float = 0,
 ) -> None:
-    """Runs `work` for ever: at once, then when woken, or `every` seconds after its last run.
-
-    Slow work rests for `rest_factor` times as long as it took, up to `LONGEST_REST`.
-    After an error, it logs that under `name`, pauses, and runs the work again.
-    """
+    """Runs `work` for ever, with the timing of a `Job`. It logs each error, and goes on."""
     woken_by = woken_by or asyncio.Event()
     while True:
         woken_by.clear()
@@ -42,6 +39,8 @@ async def repeat(
             await asyncio.sleep(PAUSE_AFTER_FAILURE)
         else:
             rest = min(rest_factor * (time.monotonic() - began), LONGEST_REST)
+            if pause:
+                await asyncio.sleep(pause)
             await wait_for_flag(woken_by, within=max(every, rest))
 
 

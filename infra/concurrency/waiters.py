@@ -1,4 +1,7 @@
-"""Waking many tasks without holding up the event loop."""
+"""Waking the many followers of one match or feed, a few at a time.
+
+`Publisher` calls all subscribers of a key at once, which for thousands would hold up the loop.
+"""
 
 import asyncio
 from collections.abc import Callable, Iterator

@@ -7,7 +7,7 @@ from typing import Final
 
 from sqlalchemy import Connection, func, select
 
-from infra.database.tables import announcements
+from infra.database.tables import roster
 from infra.telemetry import metrics
 
 DRIFT_SECONDS: Final = 0.1  # less than this is no step
@@ -20,7 +20,7 @@ logger = logging.getLogger(__name__)
 class ServiceClock:
     """Counts on the monotonic clock, and steers towards the database's wall clock.
 
-    It never goes back, and never lags behind a time that any process has announced. After a step
+    It never goes back, and never lags behind the last heartbeat of any process. After a step
     back it runs a little slow until the two meet. It takes a step forward once that has lasted.
     """
 
@@ -62,9 +62,9 @@ class ServiceClock:
         return theirs - min(max(theirs, before), self._seconds())
 
     def _move(self, seconds: float, connection: Connection) -> float:
-        """Moves the clock, but not to before the last announcement. Returns how far it moved."""
-        if announced := connection.scalar(select(func.max(announcements.c.last_seen))):
-            seconds = max(seconds, announced.timestamp() - self._seconds())
+        """Moves the clock, but not to before the last heartbeat. Returns how far it moved."""
+        if last_seen := connection.scalar(select(func.max(roster.c.last_seen))):
+            seconds = max(seconds, last_seen.timestamp() - self._seconds())
         self._offset += seconds
         return seconds
 

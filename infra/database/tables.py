@@ -1,6 +1,6 @@
 """The ordinary tables, which hold all but the matches' events and their projections.
 
-Every change here needs a migration in infra/database/migrations/additions.
+Every change here needs a migration in infra/database/migrations/versions.
 """
 
 from datetime import UTC, datetime
@@ -52,7 +52,7 @@ accounts = Table(
     Column("created_at", UtcDateTime, nullable=False),
     Column("banned_at", UtcDateTime),
     Column("erased_at", UtcDateTime),
-    # Both are NULL in a row that release 1.0 wrote, and empty once an erasure is complete.
+    # Both are empty once the account is erased.
     Column("shown_skeleton", Text, index=True),
     Column("key_skeleton", Text, index=True),
     Column("renames_refill_at", UtcDateTime),
@@ -261,20 +261,12 @@ heartbeats = Table(
     Column("last_seen", UtcDateTime, nullable=False),
 )
 
-announcements = Table(
-    "announcements",
-    metadata,
-    Column("name", Text, primary_key=True),  # a process that serves the API uses its heartbeat's
-    Column("formats", Text, nullable=False),  # separated by spaces
-    Column("last_seen", UtcDateTime, nullable=False),
-)
-
 roster = Table(
     "roster",
     metadata,
     Column("process", Text, primary_key=True),
-    Column("key", Text, nullable=False),  # in hex, for what it sends through Redis
-    Column("team", Text),  # those who share the background work; null if it does none
+    Column("key", Text),  # in hex, for what it sends through Redis; NULL once it has stopped
+    Column("is_worker", Boolean, nullable=False),
     Column("last_seen", UtcDateTime, nullable=False),
 )
 

@@ -1,47 +1,61 @@
-"""Reading the events of all matches in order: past a damaged match, but not past a newer one."""
+"""Reading the events of all matches in order, from a position on.
 
-from collections.abc import Callable, Collection
-from typing import Generic, NamedTuple, TypeVar
+Whatever reads the log that way has a `Follower`. They differ in where they keep their position:
+a projection with its rows, a `Reactor` in memory or in a table, the tree in its last leaf, and an
+export in its cursor.
+"""
+
+from collections.abc import Callable, Collection, Iterator
+from contextlib import suppress
+from typing import NamedTuple, TypeVar
 
 from domain.match.events import Event
 from domain.match.ids import MatchId
-from infra.errors import DamagedMatch, NeedsNewerRelease
+from infra.errors import DamagedMatch
 from infra.event_log.log import EventLog
-from infra.event_log.rows import LoggedEntry
+from infra.event_log.rows import EventRow, LoggedEntry
 
 T = TypeVar("T")
 
 
-class Tail(NamedTuple, Generic[T]):
-    """What a reader makes of the events up to the position `reached`, with their matches.
+class Batch(NamedTuple):
+    """Rows with their positions: all up to `reached`, of a log that went on to `end`."""
 
-    `obstacle` is the match of the next event, if that needs a newer release.
-    """
-
-    items: list[tuple[MatchId, T]]
+    rows: list[tuple[int, EventRow]]
     reached: int
-    obstacle: MatchId | None = None
+    end: int
+
+    @property
+    def has_more(self) -> bool:
+        return self.reached < self.end
 
 
-def read_tail(
-    log: EventLog,
-    types: Collection[type[Event]],
-    prepare: Callable[[LoggedEntry], T],
-    *,
-    after: int,
-    up_to: int,
-    limit: int,
-) -> Tail[T]:
-    """Reads up to `limit` events of these types between two positions, and prepares each."""
-    rows = log.tail_rows(after, limit, types, up_to)
-    items: list[tuple[MatchId, T]] = []
-    for position, row in rows:
-        try:
-            with log.examining(row.match_id):
+class Follower:
+    """Reads the events of some types, up to `size` at a time. Its methods block."""
+
+    def __init__(self, log: EventLog, types: Collection[type[Event]], size: int = 500) -> None:
+        self._log = log
+        self._types = types
+        self._size = size
+
+    def read(self, after: int, up_to: int | None = None) -> Batch:
+        """The next batch above a position. By default it goes no further than the present head."""
+        end = self._log.head() if up_to is None else up_to
+        if end <= after:
+            return Batch([], after, after)
+        rows = self._log.tail_rows(after, self._size, self._types, end)
+        return Batch(rows, rows[-1][0] if len(rows) == self._size else end, end)
+
+    def read_all(self, after: int, up_to: int | None = None) -> Iterator[Batch]:
+        yield (batch := self.read(after, up_to))
+        while batch.has_more:
+            yield (batch := self.read(batch.reached, batch.end))
+
+    def decode(self, batch: Batch, prepare: Callable[[LoggedEntry], T]) -> list[tuple[MatchId, T]]:
+        """What `prepare` makes of each event, with its match. Damaged matches are set aside."""
+        found = []
+        for position, row in batch.rows:
+            with suppress(DamagedMatch), self._log.examining(row.match_id):
                 logged = LoggedEntry(position, row.match_id, row.decode())
-                items.append((row.match_id, prepare(logged)))
-        except DamagedMatch:
-            continue
-        except NeedsNewerRelease:
-            return Tail(items, position - 1, row.match_id)
-    return Tail(items, rows[-1][0] if len(rows) == limit else up_to)
+                found.append((row.match_id, prepare(logged)))
+        return found

@@ -31,9 +31,7 @@ from infra.database.database import Database
 from infra.database.tables import match_secrets
 from infra.errors import (
     DamagedMatch,
-    NeedsNewerRelease,
     StorageUnavailable,
-    UnreadableMatch,
     first_line,
 )
 from infra.event_log.events_table import Joined, events
@@ -141,7 +139,7 @@ class EventLog:
             return self._recorder.joined(match_id)
 
     def read(self, match_id: MatchId, after: int = 0, limit: int | None = None) -> list[Entry]:
-        """One match's entries above the version `after`. Raises `UnreadableMatch`."""
+        """One match's entries above the version `after`. Raises `DamagedMatch`."""
         with self.examining(match_id):
             return decode_run(self.rows(match_id, after, limit), after)
 
@@ -187,13 +185,13 @@ class EventLog:
     def examining(self, *match_ids: MatchId) -> Iterator[None]:
         """Guards a block that uses these matches' events, and finds out why it fails if it does.
 
-        If one of the matches is to blame, the error becomes an `UnreadableMatch`.
+        If one of the matches is to blame, the error becomes an `DamagedMatch`.
         """
         for match_id in match_ids:
             self.set_aside.check(match_id)
         try:
             yield
-        except (StorageUnavailable, UnreadableMatch):
+        except (StorageUnavailable, DamagedMatch):
             raise
         except Exception:
             for match_id in match_ids:
@@ -201,21 +199,19 @@ class EventLog:
             raise
 
     def examine(self, match_id: MatchId) -> None:
-        """Raises `UnreadableMatch` unless all of a match is sound. A damaged one is set aside."""
+        """Raises `DamagedMatch` unless all of a match is sound. A damaged one is set aside."""
         self.set_aside.check(match_id)
-        match self.verdict(self.rows(match_id)):
-            case Verdict(Outcome.INVALID, reason):
-                self.set_aside.add(match_id, reason)
-                raise DamagedMatch(match_id)
-            case Verdict(Outcome.UNREADABLE):
-                raise NeedsNewerRelease(match_id)
+        verdict = self.verdict(self.rows(match_id))
+        if verdict and verdict.outcome is Outcome.INVALID:
+            self.set_aside.add(match_id, verdict.message)
+            raise DamagedMatch(match_id)
 
     def is_damaged(self, match_id: MatchId) -> bool:
         """Like `examine`, as a question."""
         try:
             self.examine(match_id)
-        except UnreadableMatch as error:
-            return isinstance(error, DamagedMatch)
+        except DamagedMatch:
+            return True
         return False
 
     def verdict(self, rows: Sequence[EventRow]) -> Verdict | None:
@@ -254,14 +250,6 @@ class EventLog:
         with self._database.reading() as connection:
             found = connection.execute(query.order_by(self._position).limit(limit))
             return [(position, _row(*values)) for position, *values in found]
-
-    def last_of_type(self, event_type: type[Event]) -> tuple[MatchId, int] | None:
-        """The match and the position of the last event of this type, or None."""
-        query = select(events.c.originator_id, self._position)
-        query = query.where(events.c.topic.in_(stored_names(event_type)))
-        with self._database.reading() as connection:
-            found = connection.execute(query.order_by(self._position.desc()).limit(1)).first()
-        return (found[0], found[1]) if found else None
 
     def matches_with(
         self, event_type: type[Event], up_to: int, *, but_for: Select[MatchId]

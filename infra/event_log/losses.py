@@ -2,19 +2,17 @@
 
 import asyncio
 import logging
-from collections.abc import Awaitable, Callable, Sequence
-from contextlib import suppress
+from collections.abc import Sequence
 from datetime import datetime
 from typing import Final, NamedTuple
 
 from sqlalchemy import Connection, insert, select
 
-from infra.concurrency.interruption import Interruptible
+from infra.cluster.publisher import Publisher, Topic
 from infra.database.database import Database
 from infra.database.restores import is_original, mark_as_original
 from infra.database.sql import insert_if_absent, take_turn
 from infra.database.tables import log_losses
-from infra.errors import LogRewound
 from infra.store import Store
 from infra.telemetry import metrics
 
@@ -56,19 +54,18 @@ def save_restore(connection: Connection, now: datetime) -> None:
 
 
 class Losses:
-    """Makes this process forget what it knew of the log, and interrupts all that relied on it.
+    """Publishes each loss, on which caches are dropped, and subscriptions and jobs start over.
 
     Each loss is saved, so that a process that had not seen the lost events hears of it too.
     """
 
-    def __init__(self, store: Store) -> None:
-        self.listeners: list[Callable[[], None]] = []  # each drops a cache
+    def __init__(self, store: Store, publisher: Publisher) -> None:
         self.start_position = store.log.head()  # the log's head when the caches were last empty
         with store.database.reading() as connection:
             self._known = {loss.number: loss for loss in saved_losses(connection)}
         self.last = max(self._known.values(), default=None)
         self._store = store
-        self._blocks: set[Interruptible] = set()
+        self._publisher = publisher
         self._declaring = asyncio.Lock()
 
     @property
@@ -92,10 +89,7 @@ class Losses:
                 "dropping all caches, and going on from what is stored",
                 loss.reason,
             )
-            for listener in self.listeners:
-                listener()
-            for block in self._blocks:
-                block.interrupt(LogRewound())
+            self._publisher.publish(Topic.COMMITS_LOST)
 
     async def compare(self, saved: Sequence[Loss]) -> None:
         """Acts on the last of the saved losses, and remembers all in case a restore drops them."""
@@ -115,14 +109,3 @@ class Losses:
 
         if rows:
             await database.write(write)
-
-    def interrupting(self) -> Interruptible:
-        """A block that is interrupted with `LogRewound` at the next loss."""
-        return Interruptible(among=self._blocks)
-
-    async def restarting(self, job: Callable[[], Awaitable[None]]) -> None:
-        """Runs a job that never ends, and starts it afresh after each loss."""
-        while True:
-            with suppress(LogRewound):
-                async with self.interrupting():
-                    await job()

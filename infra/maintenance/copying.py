@@ -36,7 +36,6 @@ _NOT_COPIED: Final = (*_REBUILT, tables.database_identity, tables.pending_scrubs
 _ORDINARY: Final = [each for each in tables.metadata.sorted_tables if each not in _NOT_COPIED]
 _LEFT_BY_A_START: Final = (
     tables.heartbeats,
-    tables.announcements,
     tables.roster,
     tables.move_lanes,
     tables.stalls,

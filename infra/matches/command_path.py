@@ -22,7 +22,6 @@ from infra.concurrency.locks import Locks
 from infra.errors import LogRewound, StorageUnavailable
 from infra.event_log import Conflict, EventRow, Head
 from infra.event_log.group_commit import GroupCommit
-from infra.live.formats import formats_of, require_readable
 from infra.matches.match_cache import MatchCache
 from infra.matches.match_secrets import MatchSecrets
 from infra.matches.match_stream import MatchStream
@@ -118,7 +117,7 @@ class CommandPath:
             stream.commands -= 1
             self._matches.keep(stream)
             if stream.match:
-                self._matches.on_follow(stream)  # its next command may come here too
+                self._matches.on_follow(match_id)  # its next command may come here too
             metrics.COMMAND_SECONDS.observe(time.perf_counter() - started)
         return await self.execute(  # on what is stored, this time
             match_id, command, actor, expected_version=expected_version, request_id=request_id
@@ -184,7 +183,6 @@ class CommandPath:
         match, entries = advance(before, request, seed)
         if version >= MAX_LOBBY_EVENTS and isinstance(call.command, Join | AddBot):
             raise Refused(Reason.LOBBY_WORN_OUT, most=MAX_LOBBY_EVENTS)
-        await require_readable(self._store.database, formats_of(entries))
         rows = [EventRow.of(stream.id, entry) for entry in entries]
         after = Head.of(before) if before else None
         try:

@@ -1,6 +1,7 @@
 """The matches that this process keeps in memory. They hold committed state only."""
 
 from collections.abc import Collection, Iterable
+from functools import partial
 from typing import Final
 from weakref import WeakValueDictionary
 
@@ -8,8 +9,8 @@ from cachetools import LRUCache
 
 from domain.match.ids import MatchId
 from domain.match.state import Match
-from infra.cluster.publisher import Wakeup, Wakeups
-from infra.errors import LogRewound, UnreadableMatch
+from infra.cluster.publisher import Growth, Publisher, Topic
+from infra.errors import DamagedMatch, LogRewound
 from infra.event_log import Head
 from infra.event_log.losses import Losses
 from infra.matches.match_stream import MatchStream, OnFollow, Source
@@ -23,15 +24,15 @@ _UNFIT: Final = metrics.RELAYED_EVENTS.labels("unfit")
 
 
 class MatchCache:
-    """Holds one `MatchStream` for each match in use, and passes wake-ups on to it."""
+    """Holds one `MatchStream` for each match in use, and tells it of new events."""
 
-    def __init__(self, store: Store, wakeups: Wakeups, losses: Losses) -> None:
+    def __init__(self, store: Store, publisher: Publisher, losses: Losses) -> None:
         self._store = store
         self._losses = losses
-        self.on_follow: OnFollow = lambda _: None  # told of each stream that wants to keep up
+        self.on_follow: OnFollow = partial(publisher.publish, Topic.MATCH_FOLLOWED)
         self._empty()
-        wakeups.listeners.add(self._on_wakeup)
-        losses.listeners.append(self._empty)
+        publisher.subscribe(Topic.LOG_GREW, self._on_growth)
+        publisher.subscribe(Topic.COMMITS_LOST, self._empty)
 
     def __getitem__(self, match_id: MatchId) -> MatchStream:
         """The match's stream as it is, which may be behind the log, or empty."""
@@ -53,7 +54,7 @@ class MatchCache:
     async def open(self, match_id: MatchId) -> MatchStream:
         """The match's stream, caught up with everything that any replica has acknowledged.
 
-        Raises `UnreadableMatch`.
+        Raises `DamagedMatch`.
         """
         stream = self[match_id]
         stream.check_usable()
@@ -76,7 +77,7 @@ class MatchCache:
         """The match's up-to-date state, or None if there is no such match."""
         return (await self.open(match_id)).match
 
-    async def load(self, match_ids: Collection[MatchId]) -> dict[MatchId, Match | UnreadableMatch]:
+    async def load(self, match_ids: Collection[MatchId]) -> dict[MatchId, Match | DamagedMatch]:
         """For each of those matches that exist, its up-to-date state or why it cannot be read."""
         streams = [self[match_id] for match_id in match_ids]
         try:
@@ -92,8 +93,8 @@ class MatchCache:
         found = await self.load(match_ids)
         return [match for id in match_ids if isinstance(match := found.get(id), Match)]
 
-    def awaited(self) -> list[MatchStream]:
-        return [stream for stream in self._in_memory.values() if stream.is_awaited]
+    def awaited(self) -> list[MatchId]:
+        return [stream.id for stream in self._in_memory.values() if stream.is_awaited]
 
     def known_version(self, match_id: MatchId) -> int:
         """A version that the log is known to have reached, without asking it."""
@@ -116,17 +117,17 @@ class MatchCache:
                 del unconfirmed[head.match_id]
 
     def _empty(self) -> None:
-        self._source = Source(self._store, self._losses, lambda each: self.on_follow(each))
+        self._source = Source(self._store, self._losses, self.on_follow)
         # A stream lives for as long as a subscriber holds it, or it is live and recently used.
         self._in_memory: WeakValueDictionary[MatchId, MatchStream] = WeakValueDictionary()
         self._ended: WeakValueDictionary[MatchId, MatchStream] = WeakValueDictionary()
         self._recently_used: LRUCache[MatchId, MatchStream] = LRUCache(LIVE_MATCHES_KEPT)
 
-    def _on_wakeup(self, wakeup: Wakeup) -> None:
-        for match_id, version in wakeup.versions.items():
+    def _on_growth(self, growth: Growth) -> None:
+        for match_id, version in growth.versions.items():
             stream = self._in_memory.get(match_id)
             if stream is None or stream.version >= version:
                 continue
-            if rows := wakeup.rows.get(match_id):
+            if rows := growth.rows.get(match_id):
                 (_TAKEN if stream.take_rows(rows) else _UNFIT).inc(len(rows))
             stream.note_log_version(version)

@@ -11,7 +11,7 @@ from domain.match.state import Match
 from domain.match.versions import versions_of
 from domain.record.chain_check import checked_hash
 from domain.record.decision_check import check_decisions
-from infra.errors import DamagedMatch, UnreadableMatch
+from infra.errors import DamagedMatch
 from infra.event_log import EventLog, EventRow, Head
 from infra.event_log.rows import decode_run
 
@@ -29,7 +29,7 @@ class Reading(NamedTuple):
 
 def read_news(
     log: EventLog, known: Mapping[MatchId, Match | None]
-) -> dict[MatchId, Reading | UnreadableMatch]:
+) -> dict[MatchId, Reading | DamagedMatch]:
     """What follows on each match as it is `known`, or why it cannot be read.
 
     Raises `HeadIsGone`. It blocks, and takes two statements while all is well.
@@ -41,7 +41,7 @@ def read_news(
     )
     unknown = [id for id, match in readable.items() if match is None and rows[id]]
     seeds = log.seeds(unknown) if unknown else {}
-    found: dict[MatchId, Reading | UnreadableMatch] = {}
+    found: dict[MatchId, Reading | DamagedMatch] = {}
     for id, match in known.items():
         if id not in readable:
             found[id] = DamagedMatch(id)
@@ -49,7 +49,7 @@ def read_news(
         try:
             with log.examining(id):
                 found[id] = _go_on(match, rows[id]) if match else _begin(rows[id], seeds.get(id))
-        except UnreadableMatch as error:
+        except DamagedMatch as error:
             found[id] = error
     return found
 
@@ -77,7 +77,7 @@ def _begin(rows: Sequence[EventRow], stored_seed: str | None) -> Reading:
     match = replay(entries[last_command:], before)
     if match.id != rows[0].match_id:
         raise UnreadableEntry("the rows are another match's")
-    if not match.has_ended and versions_of(match).are_known:
+    if not match.has_ended:
         _check_chain(rows, None)
         seed = seed_if_committed(stored_seed, match.commitment)
         if seed is None:

@@ -7,17 +7,19 @@ from functools import partial
 from itertools import islice, takewhile
 from typing import Final, TypeAlias
 
+from cachetools import LRUCache
+
 from domain.match.entry import Entry
 from domain.match.ids import MatchId, PlayerId
 from domain.match.state import Match
-from infra.concurrency.single_flight import SharedResults
+from infra.concurrency.single_flight import SharedCall, SingleFlightCache
 from infra.concurrency.waiters import Waiters
-from infra.errors import LogRewound, UnreadableMatch
+from infra.errors import DamagedMatch, LogRewound
 from infra.event_log import EventRow, Head
 from infra.event_log.losses import Losses
 from infra.matches.match_reader import HeadIsGone, Reading, follow_on, read_news
 from infra.matches.request_index import RequestIndex
-from infra.scheduling.bills import current_payer, start_shared
+from infra.scheduling.bills import current_payer
 from infra.scheduling.slices import checkpoint, is_sliced
 from infra.scheduling.turns import Turns
 from infra.store import Store
@@ -27,7 +29,7 @@ MOST_ENTRIES_OF_A_COMMAND: Final = 16
 PAGE: Final = 100
 PAGES_KEPT: Final = 50
 
-OnFollow: TypeAlias = Callable[["MatchStream"], None]
+OnFollow: TypeAlias = Callable[[MatchId], None]
 
 
 class Source:
@@ -36,8 +38,8 @@ class Source:
     def __init__(self, store: Store, losses: Losses, on_follow: OnFollow) -> None:
         self.store = store
         self.on_follow = on_follow
-        self.unconfirmed: dict[MatchId, Head] = {}  # for the `LogWatch` to check
-        self.pages = SharedResults(Turns(2), PAGES_KEPT)
+        self.unconfirmed: dict[MatchId, Head] = {}  # for the `LogPoll` to check
+        self.pages = SingleFlightCache(Turns(2), LRUCache(PAGES_KEPT))
         self._losses = losses
         self._losses_before = losses.count
 
@@ -48,10 +50,10 @@ class Source:
 
     async def read_into(
         self, streams: Sequence["MatchStream"], *, is_urgent: bool = False
-    ) -> dict[MatchId, UnreadableMatch]:
+    ) -> dict[MatchId, DamagedMatch]:
         """Gives the streams what the log has for them, and returns the errors of any that fail."""
 
-        def read() -> dict[MatchId, Reading | UnreadableMatch]:
+        def read() -> dict[MatchId, Reading | DamagedMatch]:
             # The states are looked at only now, since another reader may have had its turn first.
             return read_news(self.store.log, {each.id: each.match for each in streams})
 
@@ -63,7 +65,7 @@ class Source:
         self.check_current()
         errors = {}
         for stream in streams:
-            if isinstance(reading := news[stream.id], UnreadableMatch):
+            if isinstance(reading := news[stream.id], DamagedMatch):
                 errors[stream.id] = reading
             elif reading.match:
                 stream.accept(reading.entries, reading.match)
@@ -73,7 +75,7 @@ class Source:
 class MatchStream:
     """One match's cached state and latest entries, which subscribers can follow.
 
-    Whatever reads the log here can raise `UnreadableMatch` or `LogRewound`.
+    Whatever reads the log here can raise `DamagedMatch` or `LogRewound`.
     """
 
     def __init__(self, match_id: MatchId, source: Source, ended: Match | None = None) -> None:
@@ -87,12 +89,12 @@ class MatchStream:
         self._recent: deque[Entry] = deque(maxlen=RECENT_ENTRIES)
         self._requests = RequestIndex()
         self._hinted_version = 0
-        self._reading: asyncio.Task[None] | None = None
+        self._reads: SharedCall[None, None] = SharedCall()
         self._waiters = Waiters()
 
     @property
     def is_behind(self) -> bool:
-        """Whether a wake-up has named a version that this stream lacks."""
+        """Whether a message has named a version that this stream lacks."""
         return self._hinted_version > self.version
 
     @property
@@ -146,12 +148,8 @@ class MatchStream:
         """Takes in all that was committed before this call. Callers share their reads."""
         if self.match is None:
             await self._read_the_rest()  # a whole match is a lot, so it takes the caller's turn
-            return
-        if self._reading:
-            await asyncio.wait([self._reading])  # it may have looked before this call
-        if self._reading is None:
-            self._reading = start_shared(self._read_for_all(), current_payer())
-        await asyncio.shield(self._reading)
+        else:
+            await self._reads.join(lambda _: self._read_the_rest(), None, current_payer())
 
     async def caused_by(self, actor: PlayerId | None, request_id: str) -> list[Entry]:
         """The entries that this request caused, or none if the match has not had it."""
@@ -230,18 +228,12 @@ class MatchStream:
         self.check_usable()
         if self.match and self.match.has_ended:
             return False
-        self._source.on_follow(self)
+        self._source.on_follow(self.id)
         if self.is_behind:
-            await (asyncio.shield(self._reading) if self._reading else self.catch_up())
+            await self.catch_up()
         else:
             await self._waiters.wait(stand_in)
         return True
-
-    async def _read_for_all(self) -> None:
-        try:
-            await self._read_the_rest()
-        finally:
-            self._reading = None
 
     async def _read_the_rest(self) -> None:
         hinted = self._hinted_version

@@ -14,20 +14,16 @@ from domain.reasons import Reason
 from domain.record.record import record_of
 from domain.refusals import Refused
 from infra.cursors import result_cursor
-from infra.errors import DamagedMatch, NeedsNewerRelease
+from infra.errors import DamagedMatch
+from infra.event_log.follower import Follower
 from infra.store import Store
 from infra.visibility import hidden_among
-
-_PAGE: Final = 200
 
 _split: Final = msgspec.json.Decoder(list[msgspec.Raw]).decode
 
 
 def record_line(store: Store, match_id: MatchId) -> bytes | None:
-    """A finished match's cursor and record, or None if it is damaged. It blocks.
-
-    Raises `NeedsNewerRelease`, since a reader who went past such a match would never see it.
-    """
+    """A finished match's cursor and record, or None if it is damaged. It blocks."""
     with suppress(DamagedMatch), store.log.examining(match_id):
         if record := _record(store, match_id).replace(b"\n", b" ").replace(b"\r", b" "):
             return b'{"cursor":"%b","record":%b}\n' % (result_cursor(match_id).encode(), record)
@@ -40,15 +36,10 @@ def finished_in_log(store: Store, last: MatchId | None) -> Iterator[MatchId]:
     position = log.last_position(last) if last else 0
     if position is None:
         raise Refused(Reason.UNKNOWN_RESULT_CURSOR)
-    end = log.head()
-    while rows := log.tail_rows(position, _PAGE, [MatchFinished], end):
-        hidden = hidden_among(store, [row.match_id for _, row in rows])
-        for row in (row for _, row in rows if row.match_id not in hidden):
-            if row.type in stored_names(MatchFinished):
-                yield row.match_id
-            elif not log.is_damaged(row.match_id):  # of an unknown type, so it may be a result
-                raise NeedsNewerRelease(row.match_id)
-        position = rows[-1][0]
+    for rows, *_ in Follower(log, [MatchFinished]).read_all(position):
+        results = [row.match_id for _, row in rows if row.type in stored_names(MatchFinished)]
+        hidden = hidden_among(store, results)
+        yield from (match_id for match_id in results if match_id not in hidden)
 
 
 def _record(store: Store, match_id: MatchId) -> bytes:

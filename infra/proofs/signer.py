@@ -10,7 +10,7 @@ from domain.proofs.statements import Checkpoint, Receipt
 from infra.errors import LogRewound
 from infra.event_log import Head
 from infra.event_log.losses import Losses
-from infra.matches.log_poll import LogWatch
+from infra.matches.log_poll import LogPoll
 from infra.proofs.keyring import Keyring
 from infra.proofs.log_ids import LogId, log_ids
 from infra.proofs.result_tree import hashes_of, tree_size
@@ -35,10 +35,10 @@ class Notary:
     second history under the id of the first.
     """
 
-    def __init__(self, store: Store, keyring: Keyring, watch: LogWatch, losses: Losses) -> None:
+    def __init__(self, store: Store, keyring: Keyring, poll: LogPoll, losses: Losses) -> None:
         self.keyring = keyring
         self._database, self._log = store
-        self._watch = watch
+        self._poll = poll
         self._losses = losses
 
     def prepare(self) -> None:
@@ -65,7 +65,7 @@ class Notary:
     async def _read_and_confirm(self, read: Callable[[], T]) -> tuple[_Seal, T]:
         for _ in range(ATTEMPTS):
             seal, found = await self._database.in_reader(lambda: (self._seal(), read()))
-            await self._watch.look()
+            await self._poll.look()
             if self._losses.count <= seal.log.losses:
                 return seal, found
         raise LogRewound

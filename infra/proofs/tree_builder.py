@@ -11,12 +11,12 @@ from domain.game.events import MatchFinished
 from domain.match.entry import UnreadableEntry
 from domain.match.event_types import stored_names
 from domain.proofs.leaf import UNKNOWN_HEAD, Leaf
-from infra.cluster.publisher import Wakeups
-from infra.concurrency.loops import repeat
+from infra.concurrency.single_flight import SharedCall
 from infra.database.sql import take_turn
 from infra.database.tables import result_leaves
 from infra.errors import StorageUnavailable
 from infra.event_log import Bookmark, EventRow
+from infra.event_log.follower import Follower
 from infra.proofs.result_tree import (
     StoredLeaf,
     append_leaves,
@@ -24,13 +24,10 @@ from infra.proofs.result_tree import (
     leaves_of,
     tree_size,
 )
-from infra.scheduling.shared_steps import SharedSteps
 from infra.store import Store
 from infra.visibility import hidden_among
 
 BATCH: Final = 200
-IDLE_SECONDS: Final = 5.0
-DEBOUNCE_SECONDS: Final = 0.25
 WAIT_SECONDS: Final = 2.0  # of a reader who would rather have a smaller tree than none
 
 
@@ -58,19 +55,13 @@ class TreeGrowth:
         self._store = store
         self._database, self._log = store
         self._passed: _Passed | None = None
-        self._steps = SharedSteps()
-
-    async def run(self, wakeups: Wakeups) -> None:
-        async def grow() -> None:
-            await self.catch_up()
-            await asyncio.sleep(DEBOUNCE_SECONDS)
-
-        with wakeups.signal([MatchFinished]) as news:
-            await repeat("the tree of results", grow, every=IDLE_SECONDS, woken_by=news)
+        self._follower = Follower(store.log, [MatchFinished], BATCH)
+        self._steps: SharedCall[None, bool] = SharedCall()
 
     async def catch_up(self) -> None:
-        """Adds all results so far, up to any event that needs a newer release."""
-        await self._steps.finish(lambda: self._database.in_writer(self.step))
+        """Adds all results so far. Concurrent callers share each step."""
+        while await self._steps.join(lambda _: self._database.in_writer(self.step), None):
+            pass
 
     async def wait(self) -> bool:
         """Like `catch_up`, but gives up after a moment. True if it got there."""
@@ -86,14 +77,12 @@ class TreeGrowth:
             end, tip = self._log.bookmark(connection), _tip(connection)
         if end is None or self._passed == (tip, end):
             return False
-        rows = self._log.tail_rows(self._start(tip), BATCH, [MatchFinished], end.position)
-        leaves, is_held_up = self._leaves_in(rows)
+        batch = self._follower.read(self._start(tip), end.position)
+        leaves = self._leaves_in(batch.rows)
         grown = self._append(tip, end, leaves) if leaves else tip
-        if grown is None or is_held_up:
-            return grown is None
-        has_more = len(rows) == BATCH
-        self._passed = _Passed(grown, Bookmark.of(*rows[-1]) if has_more else end)
-        return has_more
+        if grown:
+            self._passed = _Passed(grown, Bookmark.of(*batch.rows[-1]) if batch.has_more else end)
+        return grown is None or batch.has_more
 
     def _start(self, tip: _Tip) -> int:
         """A position up to which every result is a leaf."""
@@ -114,22 +103,19 @@ class TreeGrowth:
                 return ending.position
         return None
 
-    def _leaves_in(self, rows: Sequence[tuple[int, EventRow]]) -> tuple[list[Leaf], bool]:
-        """The leaves, and whether they stop at an event that needs a newer release."""
+    def _leaves_in(self, rows: Sequence[tuple[int, EventRow]]) -> list[Leaf]:
+        """A damaged result is a leaf too, with as much of its hash as can be read."""
         leaves, hidden = [], hidden_among(self._store, [row.match_id for _, row in rows])
         for position, row in rows:
-            if row.match_id in hidden:
+            if row.match_id in hidden or row.type not in stored_names(MatchFinished):
                 continue
             try:
-                leaves.append(Leaf(row.match_id, row.decode().hash))
+                head = row.decode().hash
             except UnreadableEntry:
-                if not self._log.is_damaged(row.match_id):
-                    return leaves, True
-                if row.type in stored_names(MatchFinished):
-                    leaves.append(
-                        Leaf(row.match_id, Bookmark.of(position, row).hash or UNKNOWN_HEAD)
-                    )
-        return leaves, False
+                self._log.is_damaged(row.match_id)  # sets it aside
+                head = Bookmark.of(position, row).hash or UNKNOWN_HEAD
+            leaves.append(Leaf(row.match_id, head))
+        return leaves
 
     def _append(self, tip: _Tip, end: Bookmark, leaves: Sequence[Leaf]) -> _Tip | None:
         """The new tip. None if the tree has grown meanwhile, or the database has failed over."""

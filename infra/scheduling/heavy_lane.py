@@ -3,9 +3,11 @@
 from collections.abc import Callable, Coroutine, Hashable
 from typing import Any, Final, TypeVar
 
+from cachetools import LRUCache
+
 from domain.reasons import Reason
 from domain.refusals import Refused
-from infra.concurrency.single_flight import SharedResults
+from infra.concurrency.single_flight import SingleFlightCache
 from infra.concurrency.worker_pool import MAX_PROCESSES, WorkerPool
 from infra.scheduling.bills import current_client, current_payer, start_shared
 from infra.scheduling.turns import Turns
@@ -23,7 +25,7 @@ class HeavyLane:
     def __init__(self, *, gives_way: bool = True) -> None:
         self._pool = WorkerPool(gives_way=gives_way)
         self._turns = Turns(MAX_PROCESSES, per_client=max(MAX_PROCESSES - 1, 1))
-        self._results = SharedResults(self._turns, RESULTS_KEPT)
+        self._results = SingleFlightCache(self._turns, LRUCache(RESULTS_KEPT))
 
     async def once(self, key: Hashable, job: Callable[[], Coroutine[Any, Any, T]]) -> T:
         """The job's result, which is kept: `key` must stand for all that it depends on."""

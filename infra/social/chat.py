@@ -12,7 +12,7 @@ from domain.reasons import Reason
 from domain.refusals import Refused
 from infra.accounts import rows
 from infra.accounts.viewers import Viewer
-from infra.cluster.publisher import Wakeups
+from infra.cluster.publisher import Publisher
 from infra.concurrency.loops import wait_for_flag
 from infra.database.database import Database
 from infra.database.microseconds import to_microseconds
@@ -45,9 +45,9 @@ class Message(NamedTuple):
 class Chat:
     """Stores messages for some `days`, and tells readers of new ones."""
 
-    def __init__(self, database: Database, wakeups: Wakeups, days: int) -> None:
+    def __init__(self, database: Database, publisher: Publisher, days: int) -> None:
         self._database = database
-        self._wakeups = wakeups
+        self._publisher = publisher
         self._kept_for = timedelta(days=min(days, 36_500))
 
     async def send(
@@ -74,7 +74,7 @@ class Chat:
             return new
 
         message = await self._database.write(change)
-        self._wakeups.hint(HINT)
+        self._publisher.hint(HINT)
         return message
 
     async def page(
@@ -118,7 +118,7 @@ class Chat:
     async def changes(self, match_ids: Collection[MatchId]) -> AsyncGenerator[MatchId, None]:
         """Each of these tables now, and whenever it has a new message. It suits `Feeds`."""
         seen: set[tuple[MatchId, int]] = set()
-        with self._wakeups.signal_of([HINT]) as news:
+        with self._publisher.signal([HINT]) as news:
             looked_at = self._database.clock.now()
             for match_id in list(match_ids):
                 yield match_id

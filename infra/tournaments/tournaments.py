@@ -13,10 +13,11 @@ from domain.reasons import Reason
 from domain.refusals import Refused
 from domain.tournament.terms import Terms
 from infra.accounts import rows
-from infra.cluster.publisher import DEBOUNCE_SECONDS, PROBE_SECONDS, Wakeups
+from infra.cluster.publisher import Publisher
+from infra.concurrency.feeds import DEBOUNCE_SECONDS, PROBE_SECONDS
 from infra.concurrency.loops import wait_for_flag
 from infra.database.tables import tournament_secrets
-from infra.event_log.reactor import start_cursor
+from infra.event_log.reactor import SavedPosition
 from infra.ids import new_id
 from infra.matches.match_secrets import new_invitation_code
 from infra.store import Store
@@ -47,10 +48,10 @@ class Secrets(NamedTuple):
 class Tournaments:
     """The async side of `TournamentLog`. Each change commits together with its read model."""
 
-    def __init__(self, store: Store, wakeups: Wakeups, project: UpdateReadModel) -> None:
+    def __init__(self, store: Store, publisher: Publisher, project: UpdateReadModel) -> None:
         self._store = store
         self._database = store.database
-        self._wakeups = wakeups
+        self._publisher = publisher
         self._project = project
 
     async def create(
@@ -78,12 +79,12 @@ class Tournaments:
             code = new_invitation_code() if terms.private else None
             row = Secrets(id, seed.hex(), organizer, request_id, title, code)
             connection.execute(insert(tournament_secrets), row._asdict())
-            start_cursor(self._store, connection, REACTOR)
+            SavedPosition(self._store, REACTOR).start(connection)
             self._save(log, tournament)
             return id
 
         id = await self._database.write(write)
-        self._wakeups.hint(HINT)
+        self._publisher.hint(HINT)
         return id
 
     async def load(self, id: TournamentId) -> Tournament:
@@ -111,7 +112,7 @@ class Tournaments:
             return has_changed
 
         if await self._database.write(write):
-            self._wakeups.hint(HINT)
+            self._publisher.hint(HINT)
 
     async def secrets(self, ids: Collection[TournamentId]) -> dict[TournamentId, Secrets]:
         query = select(tournament_secrets).where(_columns.id.in_(ids))
@@ -142,7 +143,7 @@ class Tournaments:
             head = log.head()
             return head, log.ids(position) if head > position else []
 
-        with self._wakeups.signal_of([HINT]) as hinted:
+        with self._publisher.signal([HINT]) as hinted:
             position = await self._database.read(lambda db: TournamentLog(db).head())
             changed = list(followed)
             while True:

@@ -18,7 +18,7 @@ LONGEST_WAIT: Final = timedelta(seconds=15)  # for a server that may be dead
 _SLOWEST: Final = select(func.min(move_lanes.c.settled_until)).where(
     move_lanes.c.settled_until > bindparam("since")
 )
-# Release 1.0 writes by its own wall clock. The time before a run in the future is no outage.
+# A run may have been recorded under a wrong clock. The time before one in the future is no outage.
 _RUNS: Final = select(*heartbeats.c["up_since", "last_seen"]).where(
     heartbeats.c.up_since <= bindparam("now")
 )

@@ -35,7 +35,7 @@ class Arrival:
         self._unsettled.pop(self._number, None)
 
 
-class MoveLane:
+class PendingMoves:
     """Counts the moves in and out. No turn is timed out beyond `settled_until`."""
 
     def __init__(self, store: Store, writer: GroupCommit) -> None:
@@ -59,13 +59,13 @@ class MoveLane:
         has_stalled, self._has_stalled = self._has_stalled, False
         return has_stalled
 
-    async def run(self) -> None:
-        while True:
-            now = self._store.database.clock.now()
-            await asyncio.sleep(ON_THE_WAY_SECONDS)
-            await self._wait_for_those_before(next(self._numbers))
-            if self.draining_since is None:
-                self.settled_until = now
+    async def settle(self) -> None:
+        """Waits for the moves that have reached this process by now, and then says so."""
+        now = self._store.database.clock.now()
+        await asyncio.sleep(ON_THE_WAY_SECONDS)
+        await self._wait_for_those_before(next(self._numbers))
+        if self.draining_since is None:
+            self.settled_until = now
 
     async def _wait_for_those_before(self, number: int) -> None:
         give_up_at = time.monotonic() + ANSWER_SECONDS

@@ -20,7 +20,7 @@ from sqlalchemy import (
 
 from infra.accounts.rows import IS_CLOSED
 from infra.accounts.tokens import has_not_expired
-from infra.cluster.publisher import Wakeups
+from infra.cluster.publisher import Publisher
 from infra.database.database import Database
 from infra.database.sql import insert_if_absent, take_turn
 from infra.database.tables import accounts, tokens, webhook_deliveries, webhooks
@@ -80,9 +80,9 @@ def lock_outbox(connection: Connection) -> None:
 class Outbox:
     """Reads and writes `webhook_deliveries`, and the columns of `webhooks` that schedule them."""
 
-    def __init__(self, database: Database, wakeups: Wakeups) -> None:
+    def __init__(self, database: Database, publisher: Publisher) -> None:
         self._database = database
-        self._wakeups = wakeups
+        self._publisher = publisher
 
     async def add(self, deliveries: Sequence[Delivery]) -> None:
         """Queues those that are new."""
@@ -98,7 +98,7 @@ class Outbox:
 
         for start in range(0, len(deliveries), AT_A_TIME):
             await self._database.write(partial(change, some=deliveries[start : start + AT_A_TIME]))
-            self._wakeups.hint(HINT)
+            self._publisher.hint(HINT)
 
     async def recent(self, webhook_id: str, limit: int) -> list[Delivery]:
         """Newest first."""

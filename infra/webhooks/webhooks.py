@@ -25,9 +25,9 @@ from domain.reasons import Reason
 from domain.refusals import Refused
 from infra.accounts import rows
 from infra.accounts.viewers import Viewer
-from infra.cluster.publisher import Wakeups
+from infra.cluster.publisher import Publisher
 from infra.database.tables import webhooks
-from infra.event_log.reactor import start_cursor
+from infra.event_log.reactor import SavedPosition
 from infra.ids import new_id, parse_id
 from infra.store import Store
 from infra.webhooks.outbox import Outbox, is_live, lock_outbox
@@ -68,8 +68,8 @@ class Webhook(NamedTuple):
 class Webhooks:
     """Reads and writes the table `webhooks`. What is not allowed raises `Refused`."""
 
-    def __init__(self, store: Store, wakeups: Wakeups) -> None:
-        self.outbox = Outbox(store.database, wakeups)
+    def __init__(self, store: Store, publisher: Publisher) -> None:
+        self.outbox = Outbox(store.database, publisher)
         self._store = store
         self._database = store.database
 
@@ -107,7 +107,7 @@ class Webhooks:
                 secret=f"whsec_{b64encode(secrets.token_bytes(32)).decode()}",
                 topics=names,
                 created_at=now,
-                after_position=start_cursor(self._store, connection, REACTOR),
+                after_position=SavedPosition(self._store, REACTOR).start(connection),
                 busy_until=now,
                 failures=0,
             )

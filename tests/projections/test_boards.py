@@ -5,7 +5,7 @@ import json
 import msgspec
 
 from domain.match.state import Match
-from infra.cluster.publisher import Wakeups
+from infra.cluster.publisher import Publisher
 from infra.event_log.losses import Losses
 from infra.matches.match_cache import MatchCache
 from projections.boards import Boards
@@ -27,7 +27,7 @@ def test_an_ended_match_is_served_without_its_events(store, monkeypatch):
         projector.create_tables()
         boards, cache = (
             await projector.up_to_date(Boards),
-            MatchCache(store, Wakeups(), Losses(store)),
+            MatchCache(store, Publisher(), Losses(store)),
         )
         both = await boards.current([ended.id, live.id, "unknown"], cache)
         monkeypatch.setattr(store.log, "rows", None)

@@ -1,6 +1,6 @@
 import asyncio
 
-from infra.cluster.publisher import Wakeups
+from infra.cluster.publisher import Publisher
 from infra.event_log.losses import Losses
 from infra.matches.match_cache import MatchCache
 from projections.active_matches import ActiveMatches
@@ -14,12 +14,12 @@ def test_a_match_comes_once_though_two_followed_players_join_it(store):
     async def follow():
         projector = Projector(store, [ActiveMatches])
         projector.create_tables()
-        followed = PlayerMatches(store, MatchCache(store, Wakeups(), Losses(store)), projector)
+        followed = PlayerMatches(store, MatchCache(store, Publisher(), Losses(store)), projector)
         save(store, tables[0])
         matches = followed.follow(PLAYERS[:2])
         seen = [await anext(matches)]
         save(store, *tables[1:])
-        reading = asyncio.create_task(followed.run(Wakeups(), 0))
+        reading = asyncio.create_task(followed.run(Publisher(), 0))
         seen += [await anext(matches), await anext(matches)]
         reading.cancel()
         await matches.aclose()

@@ -4,9 +4,9 @@ import json
 from datetime import timedelta
 
 import pytest
+from infra.live import formats
 
 from domain.match.event_types import UPCASTERS
-from infra.live import formats
 from tests.support import second_versions
 from tests.support.damage import run_sql, save_from_the_future
 from tests.support.release import check_out_release

@@ -188,7 +188,7 @@ class _Socket:
             raise _Closing(Close.NOT_INITIALISED, "send connection_init first")
         if id in self._wanted:
             raise _Closing(Close.ID_IN_USE, f"the id {id[:40]!a} is in use")
-        arrival = self._gateway.services.move_lane.arrival()
+        arrival = self._gateway.services.pending_moves.arrival()
         run = self._run(id, payload, arrival)
         task = self._wanted[id] = asyncio.create_task(run, context=self._context.copy())
         self._unanswered.add(task)

@@ -10,11 +10,9 @@ const PATIENCE = 20_000;
 /** Of a command's first attempt. A repeat is harmless, and may find a connection that works. */
 const HASTE = 2500;
 const PASSING_STATUSES = [429, 502, 503, 504];
-/** During an upgrade, an older replica does not know all that the page asks for. */
+/** A page that was loaded before an upgrade may ask for what the server no longer has. */
 const MISMATCHES = ["GRAPHQL_VALIDATION_FAILED", "BAD_USER_INPUT"];
-const MISMATCHES_TRIED = 4;
 const WAYS_IN = ["register", "logIn", "recoverAccount"];
-const REASON = "reason parameters { name value }";
 const LOGGED_OUT = "you are no longer logged in";
 
 /** The server's expected no. */
@@ -33,7 +31,7 @@ export class Refused extends Error {
 export const isPassing = (errors = []) => errors.some((error) => error.extensions?.retryable);
 
 /** @type {(errors?: GraphQLError[]) => boolean} */
-export const isMismatch = (errors) => MISMATCHES.includes(errors?.[0].extensions?.code ?? "");
+const isMismatch = (errors) => MISMATCHES.includes(errors?.[0].extensions?.code ?? "");
 
 /** @type {(document: string, variables?: object, signal?: AbortSignal) => Promise<any>} */
 export const query = (document, variables = {}, signal = undefined) =>
@@ -54,13 +52,11 @@ async function send(request, patience, signal) {
       );
       signal?.throwIfAborted();
       const { code, retryAfterSeconds: wait = 0 } = errors?.[0].extensions ?? {};
-      const mayPass = isPassing(errors) || (isMismatch(errors) && failures < MISMATCHES_TRIED);
-      if (status && !PASSING_STATUSES.includes(status) && !mayPass) {
+      if (status && !PASSING_STATUSES.includes(status) && !isPassing(errors)) {
         if (data && !errors) return data;
         if (code === "UNAUTHENTICATED") loseLogin(sender);
         throw new Error(inPlainWords(status, errors));
       }
-      if (isMismatch(errors)) request.query = request.query.replace(REASON, ""); // 1.0 has none
       if (!status) doubtTheNetwork();
       report(request, status === null || (code !== "RATE_LIMITED" && failures > 0));
       await sleep(wait * 1000 + backoff(failures), signal);
@@ -118,7 +114,7 @@ export const fetchGraphQL = (request, accept, signal, sender = credentials()) =>
 export async function mutate(name, input, selection = "") {
   const type = `${name[0].toUpperCase()}${name.slice(1)}Input`;
   const document = `mutation($input: ${type}!) {
-    payload: ${name}(input: $input) { refusal { code message ${REASON} } ${selection} }
+    payload: ${name}(input: $input) { refusal { code message reason parameters { name value } } ${selection} }
   }`;
   const sender = credentials();
   const patience = "requestId" in input ? HASTE : PATIENCE;

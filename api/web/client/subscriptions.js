@@ -2,7 +2,7 @@
 
 import { backoff } from "../lib/time.js";
 import { report } from "./connection.js";
-import { inPlainWords, isMismatch, isPassing, isReachable } from "./http.js";
+import { inPlainWords, isPassing, isReachable } from "./http.js";
 import { credentials, loseLogin, me, sessionEvents } from "./session.js";
 import { Socket } from "./socket.js";
 import { Streams } from "./streams.js";
@@ -92,7 +92,7 @@ function refused(id, subscription, errors) {
     // Anything that the page shows may be among what the server has lost.
     subscriptionEvents.dispatchEvent(new Event("rewound"));
     location.reload();
-  } else if (isPassing(errors) || isMismatch(errors)) renew(id, subscription);
+  } else if (isPassing(errors)) renew(id, subscription);
   else {
     subscriptions.delete(id);
     subscription.failed(new Error(inPlainWords(200, errors)));

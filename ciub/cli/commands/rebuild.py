@@ -5,7 +5,6 @@ from tqdm import tqdm
 
 from ciub.cli.options import database_option
 from domain.printable import printable
-from infra.errors import NeedsNewerRelease
 from infra.maintenance.mending import take_back_mended
 from infra.proofs.tree_check import TreeCheck
 from infra.store import Store, open_store
@@ -36,10 +35,7 @@ def rebuild(names: tuple[str, ...], database_url: str) -> None:
             for match_id in take_back_mended(store.log):
                 click.echo(f"match {match_id} is whole again")
         for name in dict.fromkeys(names or _NAMES):
-            try:
-                _run(store, name)
-            except NeedsNewerRelease as error:
-                raise click.ClickException(f"{name} keeps its old figures: {error}") from error
+            _run(store, name)
             click.echo(f"rebuilt {name}")
         for match_id in store.log.set_aside.unretired:
             click.echo(f"left out match {printable(match_id)}, which is damaged; see ciub audit")

@@ -1,40 +1,55 @@
-"""Bringing a database up to this release, through two series of Alembic migrations.
+"""Bringing a database up to this release's format, through one series of Alembic migrations.
 
-A release refuses a database whose format it does not know. Additions only add, and are counted
-apart, so that an older release can still start on a database that has them.
+Every change to what is stored raises the format. A process refuses a newer format, and a migration
+refuses to run beside another process, so all processes on a database understand each other.
 """
 
 import re
+import time
+from collections.abc import Sequence
+from datetime import UTC, datetime, timedelta
 from functools import cache
+from itertools import count
 from pathlib import Path
-from typing import Final, NamedTuple
+from typing import Final
 
 from alembic import command
 from alembic.config import Config
-from alembic.runtime.migration import MigrationContext
 from alembic.script import ScriptDirectory
-from sqlalchemy import Connection, inspect
+from sqlalchemy import Connection, column, func, inspect, select, table
 
-from infra.database.tables import match_secrets
+from infra.database.database import Database
+from infra.database.tables import UtcDateTime, match_secrets
 from infra.errors import SetupError
 
+SILENCE_SECONDS: Final = 5.0  # without a heartbeat, after which a process counts as dead
+LOOK_SECONDS: Final = 0.25
+LONG_AGO: Final = timedelta(days=1)  # more than any clock is likely to be wrong by
 
-class Series(NamedTuple):
-    """A folder of numbered migrations, and the table that says how far a database has got."""
-
-    folder: str
-    version_table: str
-
-
-FORMATS: Final = Series("versions", "alembic_version")
-ADDITIONS: Final = Series("additions", "alembic_additions")
+# Processes of some format write the time to each of these once a second.
+_HEARTBEAT_TABLES: Final = ("heartbeats", "announcements", "roster")
+_VERSION_TABLE: Final = "alembic_version"
+_SECOND_VERSION_TABLE: Final = "alembic_additions"  # where release 1.1 counted on from format 0001
 
 
-def migrate(connection: Connection) -> None:
-    if stored_format(connection) != revisions(FORMATS)[-1]:
-        command.upgrade(_config(FORMATS, connection), "head")
-    if _stored_revision(ADDITIONS, connection) < revisions(ADDITIONS)[-1]:
-        command.upgrade(_config(ADDITIONS, connection), "head")
+def migrate(database: Database) -> None:
+    """Migrates in one transaction, so that a kill changes nothing. Raises `SetupError`."""
+    first_seen: list[datetime] = []
+    for looks in count():
+        with database.changing_schema() as connection:
+            if (current := stored_format(connection)) == formats()[-1]:
+                return
+            seen = _last_heartbeats(connection)
+            if (first_seen := first_seen or seen) != seen:
+                raise SetupError(
+                    f"it has format {current}, and another process is using it; stop all that "
+                    f"are, so that it can be migrated to format {formats()[-1]}"
+                )
+            is_recent = any(each > datetime.now(UTC) - LONG_AGO for each in seen)
+            if not is_recent or looks * LOOK_SECONDS >= SILENCE_SECONDS:
+                _upgrade(connection, current)
+                return
+        time.sleep(LOOK_SECONDS)  # without the lock, which a heartbeat on SQLite needs
 
 
 def stored_format(connection: Connection) -> str | None:
@@ -49,33 +64,43 @@ def stored_format(connection: Connection) -> str | None:
     tables = sorted(inspect(connection).get_table_names())
     if not tables:
         return None
-    current = _stored_revision(FORMATS, connection)
-    if match_secrets.name not in tables or not re.fullmatch(r"\d{4}", current):
+    current, added = (
+        connection.scalar(select(table(name, column("version_num")))) if name in tables else None
+        for name in (_VERSION_TABLE, _SECOND_VERSION_TABLE)
+    )
+    if match_secrets.name not in tables or not re.fullmatch(r"\d{4}", current or ""):
         raise SetupError(f"it belongs to another program, with tables such as {tables[-1]!r}")
-    if current not in revisions(FORMATS):
+    number = f"{int(current or 0) + int(added or 0):04}"
+    if number not in formats():
         raise SetupError(
-            f"it has format {current}, from a newer release of ciub; "
-            f"this release knows formats up to {revisions(FORMATS)[-1]}"
+            f"it has format {number}, from a newer release of ciub; "
+            f"this release knows formats up to {formats()[-1]}"
         )
-    return current
+    return number
 
 
 @cache
-def revisions(series: Series) -> list[str]:
+def formats() -> Sequence[str]:
     """The numbers of this release's migrations, oldest first."""
-    scripts = ScriptDirectory.from_config(_config(series)).walk_revisions()
+    scripts = ScriptDirectory.from_config(_config()).walk_revisions()
     return sorted(script.revision for script in scripts)
 
 
-def _stored_revision(series: Series, connection: Connection) -> str:
-    context = MigrationContext.configure(connection, opts={"version_table": series.version_table})
-    return next(iter(context.get_current_heads()), "")
+def _last_heartbeats(connection: Connection) -> list[datetime]:
+    existing = inspect(connection).get_table_names()
+    tables = (table(name, column("last_seen", UtcDateTime)) for name in _HEARTBEAT_TABLES)
+    latest = (select(func.max(each.c.last_seen)) for each in tables if each.name in existing)
+    return [found for query in latest if (found := connection.scalar(query))]
 
 
-def _config(series: Series, connection: Connection | None = None) -> Config:
-    config = Config(attributes={"connection": connection, "version_table": series.version_table})
-    here = Path(__file__).parent
-    config.set_main_option("path_separator", "newline")
-    for option, path in (("script_location", here), ("version_locations", here / series.folder)):
-        config.set_main_option(option, str(path).replace("%", "%%"))
+def _upgrade(connection: Connection, current: str | None) -> None:
+    if current:
+        connection.exec_driver_sql(f"DROP TABLE IF EXISTS {_SECOND_VERSION_TABLE}")
+        command.stamp(_config(connection), current)
+    command.upgrade(_config(connection), "head")
+
+
+def _config(connection: Connection | None = None) -> Config:
+    config = Config(attributes={"connection": connection})
+    config.set_main_option("script_location", str(Path(__file__).parent).replace("%", "%%"))
     return config

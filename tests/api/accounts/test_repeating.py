@@ -2,6 +2,7 @@ from datetime import timedelta
 from functools import partial
 
 from ciub.workers.housekeeper import Housekeeper
+
 from infra.accounts import request_secrets
 from tests.support.accounts import log_in, name_of, refusal
 from tests.support.api import Caller

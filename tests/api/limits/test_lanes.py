@@ -83,7 +83,7 @@ def test_a_strangers_commands_take_one_place_in_a_matchs_line(server, players):
     with stranger.socket() as flood, game.mover.socket() as socket:
         for number in range(50):
             flood.start(str(number), roll, id=game.id)
-        eventually(lambda: len(server.services.move_lane._unsettled) == 50 and lock._waiters)
+        eventually(lambda: len(server.services.pending_moves._unsettled) == 50 and lock._waiters)
         socket.start("move", roll, id=game.id)
         eventually(lambda: len(lock._waiters) == 2)
         server.loop.call_soon_threadsafe(lock.release)

@@ -2,10 +2,10 @@ from datetime import timedelta
 from itertools import islice
 
 import pytest
+from ciub.workers.housekeeper import Housekeeper
 
 from api.limits.limits import Limits
 from api.usecases import chatting
-from ciub.workers.housekeeper import Housekeeper
 from infra.social import chat
 from tests.support.accounts import done, new_token, refusal
 from tests.support.api import Game

@@ -5,6 +5,10 @@ from contextlib import contextmanager
 from datetime import timedelta
 
 import pytest
+from infra.relay import bulletins
+from infra.relay.bulletins import CHANNEL
+from infra.relay.followers import Followers
+from infra.relay.parcels import Parcel, channel_of
 
 from domain.match.advance import advance
 from domain.match.commands import Play
@@ -12,10 +16,6 @@ from domain.match.request import Request
 from infra.cluster import subscriber as listening
 from infra.event_log import EventRow
 from infra.matches import match_stream
-from infra.relay import bulletins
-from infra.relay.bulletins import CHANNEL
-from infra.relay.followers import Followers
-from infra.relay.parcels import Parcel, channel_of
 from tests.support.api import Game
 from tests.support.waiting import eventually
 
@@ -93,7 +93,7 @@ def test_events_travel_to_their_follower_and_to_nobody_else(linked, reads):
         play_until_relayed(game, catch_up, reads)
         heard, version = [], game.version
         taken = two.metric("ciub_relayed_events_total", outcome="taken")
-        idle.services.wakeups.listeners.add(heard.append)
+        idle.services.publisher.listeners.add(heard.append)
 
         game.play_randomly(20)
         catch_up()

@@ -4,9 +4,9 @@ from contextlib import ExitStack
 from functools import partial
 
 import pytest
+from infra.relay.bulletins import CHANNEL
 
 from infra.cluster import redis_link
-from infra.relay.bulletins import CHANNEL
 from tests.support.api import Game
 from tests.support.play import at_once
 from tests.support.waiting import eventually

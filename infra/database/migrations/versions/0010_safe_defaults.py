@@ -6,8 +6,8 @@ import secrets
 import sqlalchemy as sa
 from alembic import op
 
-revision = "0009"
-down_revision = "0008"
+revision = "0010"
+down_revision = "0009"
 
 _OF_PRIVATE_TOURNAMENTS = """
     SELECT played.match_id FROM tournament_tables AS played

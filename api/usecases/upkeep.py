@@ -1,0 +1,63 @@
+"""Deleting what has expired, and finishing what others have begun. All of it is safe to repeat."""
+
+import asyncio
+import time
+from collections.abc import Callable
+from typing import Final
+
+from api.services import Services
+from api.usecases.moderation import finish_pending_acts
+from api.usecases.permissions import Caller, Role, requires
+from api.usecases.withdrawal import expel
+from infra.accounts.request_secrets import delete_expired_secrets
+from infra.database.scrubbing import finish_scrubs
+from projections.active_matches import ActiveMatches
+from projections.ratings.ratings import Ratings
+from projections.tournaments.backlog import Backlog
+
+LULL_SECONDS: Final = 1.0
+LONGEST_DELAY_SECONDS: Final = 30.0
+
+
+@requires(Role.SERVER)
+async def keep_house(services: Services, caller: Caller) -> None:
+    database = services.store.database
+    # Another replica trusts a token for a moment after a ban, and may have seated its player.
+    seated = await services.projector[ActiveMatches].seated_though_closed()
+    for player in {*seated, *await Backlog(database).involved_though_closed()}:
+        await expel(services, player)
+    await finish_pending_acts(services, caller)
+    await database.in_writer(lambda: finish_scrubs(database, attempts=1))
+    await delete_expired_secrets(database)
+    await services.apps.delete_expired()
+    await services.webhooks.remove_ended()
+    await services.chat.delete_expired()
+
+
+@requires(Role.SERVER)
+async def relist_players(services: Services, caller: Caller) -> None:
+    """Makes the leaderboards follow the bans and erasures that a crash has kept from them."""
+    await services.corrections.relist()
+
+
+@requires(Role.SERVER)
+async def recount_after_a_lull(services: Services, caller: Caller) -> None:
+    """Makes the ratings honour every void. It waits for a pause, so many cost one recount."""
+    if not await services.corrections.needs_recount():
+        return
+    give_up_at = time.monotonic() + LONGEST_DELAY_SECONDS
+    earlier, last = None, await services.moderation.last_position()
+    while last != earlier and time.monotonic() < give_up_at:
+        await asyncio.sleep(LULL_SECONDS)
+        earlier, last = last, await services.moderation.last_position()
+    await services.corrections.recount()
+
+
+@requires(Role.OPERATOR)
+async def recount_now(services: Services, caller: Caller, on_start: Callable[[], None]) -> bool:
+    """Makes the ratings honour every void. False if they did already."""
+    await services.projector.up_to_date(Ratings)
+    if is_needed := await services.corrections.needs_recount():
+        on_start()
+        await services.corrections.recount()
+    return is_needed
