@@ -9,10 +9,11 @@ from infra.store import open_store
 from projections.projector import Projector
 from projections.ratings.ratings import Ratings
 from tests.support.api import Game
-from tests.support.damage import AT, delete, run_sql, truncate
+from tests.support.damage import AT, delete, run_sql, save_with_unknown_event, truncate
 from tests.support.recount import check_recount
 from tests.support.results import add_accounts, fill, lobby, player_ids, resigned
 from tests.support.servers import run_ciub
+from tests.support.table import PLAYERS, Table
 from tests.support.waiting import eventually
 from tests.support.wire import EVENTS, problem
 
@@ -211,3 +212,15 @@ def test_a_result_that_is_damaged_in_mid_match_changes_no_rating(store, database
     projector = Projector(store, [Ratings])
     projector.create_tables()
     assert asyncio.run(asyncio.run(projector.up_to_date(Ratings)).skills(player_ids(2))) == {}
+
+
+def test_an_event_of_an_unknown_type_is_damage_to_its_match_alone(sqlite_server):
+    store, api, unknown = sqlite_server.services.store, sqlite_server.anonymous(), Table.started()
+    unknown.play("resign")
+    add_accounts(store, PLAYERS)
+    save_with_unknown_event(store, unknown)
+    fill(store, [resigned(PLAYERS[:2])])
+
+    eventually(lambda: api.query("{ statistics { matches } }") == {"statistics": {"matches": 1}})
+    answer = api.post("query($id: ID!) { match(id: $id) { id } }", id=unknown.id)
+    assert "damaged" in answer["errors"][0]["message"]

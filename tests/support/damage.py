@@ -37,7 +37,7 @@ def back_up(source, target):
         one.backup(other)
 
 
-def save_from_the_future(store, table, index=-1):
+def save_with_unknown_event(store, table, index=-1):
     """Stores a finished match with one event in a second version, such as `match-finished.2`."""
     record = json.loads(record_of(table))
     newer = record["events"][index]

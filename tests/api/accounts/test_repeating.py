@@ -1,8 +1,8 @@
 from datetime import timedelta
 from functools import partial
 
-from ciub.workers.housekeeper import Housekeeper
-
+from api.usecases.permissions import SERVER
+from api.usecases.upkeep import keep_house
 from infra.accounts import request_secrets
 from tests.support.accounts import log_in, name_of, refusal
 from tests.support.api import Caller
@@ -44,7 +44,7 @@ def test_a_secret_counts_for_minutes_and_is_then_deleted(sqlite_server, monkeypa
     monkeypatch.setattr(request_secrets, "KEPT", timedelta(0))
     assert register(sqlite_server, **ADA)["token"]
     assert register(sqlite_server, **ADA)["refusal"] == {"code": "NAME_TAKEN"}
-    sqlite_server.call(Housekeeper(sqlite_server.services).do_round())
+    sqlite_server.call(keep_house(sqlite_server.services, SERVER))
     assert run_sql(sqlite_server.database_url, "SELECT * FROM request_secrets") == []
 
 

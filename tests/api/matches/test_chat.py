@@ -2,10 +2,11 @@ from datetime import timedelta
 from itertools import islice
 
 import pytest
-from ciub.workers.housekeeper import Housekeeper
 
 from api.limits.limits import Limits
 from api.usecases import chatting
+from api.usecases.permissions import SERVER
+from api.usecases.upkeep import keep_house
 from infra.social import chat
 from tests.support.accounts import done, new_token, refusal
 from tests.support.api import Game
@@ -124,7 +125,7 @@ def test_messages_expire_and_an_old_table_takes_no_more(server, monkeypatch):
     month = timedelta(days=30) // timedelta(microseconds=1)
     run_sql(server.database_url, f"UPDATE messages SET sent = sent - {month} WHERE text = 'old'")
     assert heard(ada, id) == ["new"]
-    server.call(Housekeeper(server.services).do_round())
+    server.call(keep_house(server.services, SERVER))
     assert run_sql(server.database_url, "SELECT text FROM messages") == [("new",)]
 
     monkeypatch.setattr(chatting, "OPEN_AFTER_THE_END", timedelta(0))

@@ -2,7 +2,10 @@ import pytest
 
 from infra.cluster import presence
 from infra.cluster.presence import PlayerAtMatch, Presence
+from infra.cluster.publisher import Publisher
+from infra.cluster.redis_link import RedisLink
 from tests.support.api import Game
+from tests.support.merkle import checkpoint
 from tests.support.play import first
 from tests.support.waiting import eventually
 
@@ -52,7 +55,9 @@ def test_the_players_of_a_dead_process_fade(sqlite_url, serve, redis_server, mon
     server = serve(sqlite_url, redis_url=redis_server.url)
     ada = server.register("Ada")
     match_id = ada.must("createMatch")["id"]
-    dead = Presence(server.services.redis, server.services.store.database.clock)
+    link = RedisLink(redis_server.url, checkpoint(server)["logId"])
+    dead = Presence(link, Publisher(), server.services.store.database.clock)
     with dead.connection(PlayerAtMatch(ada.id, match_id)):
-        eventually(lambda: server.call(dead._share()) or connected(ada, match_id) == [0])
+        eventually(lambda: server.call(dead.share()) or connected(ada, match_id) == [0])
         eventually(lambda: connected(ada, match_id) == [])
+    server.call(link.close())

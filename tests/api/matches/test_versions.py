@@ -1,7 +1,6 @@
 """One server, with running matches under two versions of the rules and of chance."""
 
 import json
-from datetime import timedelta
 
 from click.testing import CliRunner
 
@@ -23,7 +22,6 @@ def test_a_running_match_keeps_its_versions_through_an_upgrade(sqlite_url, serve
     players = [before.register(name) for name in ("Ada", "Bo")]
     old = Game(players)
     before.close()
-    monkeypatch.setattr("infra.live.formats.ALIVE", timedelta(0))  # or it counts for a while yet
     second_versions.register(monkeypatch)
     second_versions.pin(monkeypatch, rules=SECOND, chance=SECOND)
     server = serve(sqlite_url)

@@ -12,7 +12,6 @@ from infra.proofs.tree_check import TreeCheck
 from tests.support import damage
 from tests.support.docs import blocks
 from tests.support.merkle import checkpoint, leaf_data, part_of, path, proof, tree_hash
-from tests.support.records import finished_table
 from tests.support.results import fill, lobby, player_ids, resigned
 from tests.support.waiting import eventually
 from tests.support.wire import problem
@@ -104,14 +103,6 @@ def test_leaves_that_a_failover_lost_grow_again(store, database_url):
     data += leaf_data(results(store, 1))
     growth.step()
     assert tree_of(store) == (6, tree_hash(data))
-
-
-def test_it_waits_at_a_result_of_a_newer_release(store):
-    data = leaf_data(results(store, 1))
-    damage.save_from_the_future(store, finished_table())
-    results(store, 1)
-    grow(store)
-    assert tree_of(store) == (1, tree_hash(data))
 
 
 def test_a_damaged_or_retired_match_stays_a_leaf(store, database_url, serve):

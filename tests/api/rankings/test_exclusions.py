@@ -3,7 +3,7 @@
 import random
 from datetime import UTC, datetime, timedelta
 
-from ciub.workers import ratings_keeper
+from api.usecases import upkeep
 from domain.match import commands
 from domain.match.versions import rulebook_of
 from infra.store import open_store
@@ -14,7 +14,15 @@ from tests.support.api import Game
 from tests.support.damage import run_sql
 from tests.support.play import await_counted, finished
 from tests.support.recount import check_recount, pages
-from tests.support.results import add_accounts, counted, fill, lobby, player_ids, resigned
+from tests.support.results import (
+    add_accounts,
+    as_before_the_no_show_rule,
+    counted,
+    fill,
+    lobby,
+    player_ids,
+    resigned,
+)
 from tests.support.servers import run_ciub
 from tests.support.waiting import eventually
 
@@ -58,7 +66,7 @@ def timed_out(players, *, moves):
 
 
 def test_many_voids_cost_one_recount_and_a_restore_undoes_them(server, monkeypatch):
-    monkeypatch.setattr(ratings_keeper, "LULL_SECONDS", 2)  # on a busy machine
+    monkeypatch.setattr(upkeep, "LULL_SECONDS", 2)  # on a busy machine
     moderator, (_, matches) = appointed(server), history(server)
     before = pages(moderator, "leaderboard", "rating matchesPlayed player { id }")
     record, recounts = (
@@ -197,7 +205,8 @@ def test_a_no_show_from_before_the_upgrade_stays_rated_even_in_a_renumbered_log(
     players = player_ids(2)
     with open_store(sqlite_url) as store:
         add_accounts(store, players)
-        fill(store, [timed_out(players, moves=0)[0]])
+        [last] = fill(store, [timed_out(players, moves=0)[0]])
+    as_before_the_no_show_rule(sqlite_url, last)
     server = serve(sqlite_url)
     api = server.anonymous()
     [old] = pages(api, "results", "cursor")

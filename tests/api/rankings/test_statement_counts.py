@@ -11,7 +11,7 @@ from infra.store import open_store
 from projections.boards import Boards
 from tests.support.results import add_accounts, counted, fill, player_ids, resigned
 
-BACKGROUND = re.compile(r"rowid|roster|log_losses|announcements|damaged_matches\.retired_at")
+BACKGROUND = re.compile(r"rowid|roster|log_losses|damaged_matches\.retired_at")
 PLAYERS = player_ids(40)
 PLAYER = f"""player {{
     name rank rating {{ value }} statistics {{ wins }} ratingHistory(first: 2) {{ nodes {{ at }} }}

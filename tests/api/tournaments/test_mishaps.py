@@ -2,6 +2,8 @@
 
 import pytest
 
+from api.usecases.permissions import SERVER
+from api.usecases.upkeep import keep_house
 from domain.match.ids import TournamentId
 from infra.scheduling.heavy_lane import HeavyLane
 from infra.tournaments.tournament import Asker
@@ -49,14 +51,13 @@ def test_a_ban_and_an_erasure_withdraw_a_player_and_end_only_what_has_not_starte
     assert len(cup.once("FINISHED")["rounds"]) == 2
 
 
-def test_a_ban_by_a_release_without_tournaments_is_followed_up(sqlite_url, serve, monkeypatch):
-    monkeypatch.setattr("ciub.workers.housekeeper.ROUND_SECONDS", 0.1)
-    monkeypatch.setattr("ciub.workers.housekeeper.REST_FACTOR", 1)
-    ada, bob = registered(serve(sqlite_url), 2)
+def test_a_ban_that_a_crash_cut_short_is_followed_up(sqlite_server, sqlite_url):
+    ada, bob = registered(sqlite_server, 2)
     entered, organised = Contest(ada, [bob]), Contest(bob)
     damage.run_sql(
         sqlite_url, "UPDATE accounts SET banned_at = created_at WHERE id = :id", id=bob.id
     )
+    sqlite_server.call(keep_house(sqlite_server.services, SERVER))
     organised.once("CANCELLED")
     eventually(lambda: entered.read("playerCount") == {"playerCount": 0})
 

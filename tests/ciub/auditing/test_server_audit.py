@@ -24,7 +24,15 @@ from tests.support.accounts import appointed, done
 from tests.support.liar import Liar
 from tests.support.merkle import checkpoint, part_of
 from tests.support.records import record_of
-from tests.support.results import add_accounts, counted, fill, lobby, player_ids, resigned
+from tests.support.results import (
+    add_accounts,
+    as_before_the_no_show_rule,
+    counted,
+    fill,
+    lobby,
+    player_ids,
+    resigned,
+)
 from tests.support.servers import ThreadServer
 from tests.support.services import free_port
 from tests.support.waiting import eventually
@@ -78,7 +86,8 @@ def findings(server, *flags):
 
 def test_an_honest_server_passes_with_all_that_it_leaves_out(database_url, serve):
     with open_store(database_url) as store:
-        matches = [*filled(store), *fill(store, [no_show(PLAYERS[:3])])]  # under the old rule
+        matches = [*filled(store), *fill(store, [no_show(PLAYERS[:3])])]
+    as_before_the_no_show_rule(database_url, matches[-1])
     server = serve(database_url, limits=Limits())
     moderator = appointed(server)
     eventually(lambda: moderator.query("{ noShowRule { after } }")["noShowRule"])

@@ -13,7 +13,7 @@ from domain.match.evolve import replay
 from domain.match.face_tally import FaceTally
 from domain.record.record import build_record
 from domain.record.verification import Outcome, verify_record
-from infra.errors import NeedsNewerRelease
+from infra.errors import DamagedMatch
 from infra.event_log import EventRow
 from infra.maintenance.audit import audit_matches
 from tests.support.records import as_bytes, first, rechain, record_of
@@ -47,7 +47,7 @@ def upcaster(monkeypatch):
 
 
 def test_without_an_upcaster_an_old_event_is_an_error(store, old_events):
-    with pytest.raises(NeedsNewerRelease):
+    with pytest.raises(DamagedMatch):
         store.log.read(TABLE.id)
 
 

@@ -15,7 +15,7 @@ from tests.support.waiting import eventually
 
 @pytest.fixture
 def no_wakeups(monkeypatch):
-    monkeypatch.setattr("infra.cluster.publisher.POLL_SECONDS", 3600)
+    monkeypatch.setattr("ciub.jobs.POLL_SECONDS", 3600)
 
 
 def started(server):

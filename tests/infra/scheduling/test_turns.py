@@ -2,7 +2,7 @@ import asyncio
 
 import pytest
 
-from infra.concurrency.single_flight import SharedResults
+from infra.concurrency.single_flight import SingleFlightCache
 from infra.scheduling.bills import BILL, Bill, RightOfWay, Share
 from infra.scheduling.turns import Turns
 
@@ -90,7 +90,7 @@ def test_a_result_is_computed_once_and_a_failure_again():
         return outcome
 
     async def scenario():
-        results = SharedResults(Turns(2), kept=10)
+        results = SingleFlightCache(Turns(2), {})
         with pytest.raises(OSError, match="at first"):
             await results.get("key", compute)
         return await asyncio.gather(
@@ -102,7 +102,7 @@ def test_a_result_is_computed_once_and_a_failure_again():
 
 def test_nobody_waits_for_a_result_in_another_clients_queue():
     async def scenario():
-        results = SharedResults(Turns(2), kept=10)
+        results = SingleFlightCache(Turns(2), {})
         stuck = as_client("greedy", results.get("slow", asyncio.Event().wait))
         queued = as_client("greedy", results.get("wanted", lambda: asyncio.sleep(0, "greedy's")))
         await settle()

@@ -8,7 +8,7 @@ from playwright.sync_api import expect, sync_playwright
 from tests.support.services import chromium
 from tests.support.wire import http, post
 
-FIRST_MATCH = (files("api.transport") / "first_match.graphql").read_text("utf-8")
+FIRST_MATCH = (files("api.transport.http") / "first_match.graphql").read_text("utf-8")
 
 
 @pytest.fixture

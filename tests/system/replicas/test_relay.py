@@ -1,19 +1,17 @@
 """Replicas that Redis alone tells of each other's moves, since their polls are off."""
 
-import json
+import re
 from contextlib import contextmanager
 from datetime import timedelta
 
 import pytest
-from infra.relay import bulletins
-from infra.relay.bulletins import CHANNEL
-from infra.relay.followers import Followers
-from infra.relay.parcels import Parcel, channel_of
 
+from api.limits.limits import Limits
 from domain.match.advance import advance
 from domain.match.commands import Play
 from domain.match.request import Request
-from infra.cluster import subscriber as listening
+from infra.cluster import subscriber
+from infra.cluster.relay import MatchMessage
 from infra.event_log import EventRow
 from infra.matches import match_stream
 from tests.support.api import Game
@@ -26,11 +24,10 @@ EVENTS = """subscription($id: ID!, $after: Int!) {
 
 @pytest.fixture(autouse=True)
 def without_polls(monkeypatch):
-    monkeypatch.setattr("infra.cluster.publisher.POLL_SECONDS", 3600)
+    monkeypatch.setattr("ciub.jobs.POLL_SECONDS", 3600)
     monkeypatch.setattr("infra.cluster.heartbeat.BEAT_SECONDS", 0.3)
     monkeypatch.setattr("infra.cluster.roster.ALIVE", timedelta(seconds=30))
     monkeypatch.setattr("infra.cluster.redis_link.COOLDOWN_SECONDS", 0.05)
-    monkeypatch.setattr(listening, "RECONNECT_SECONDS", 0.05)
 
 
 @pytest.fixture
@@ -86,14 +83,16 @@ def play_until_relayed(game, catch_up, reads):
     eventually(goes_without_a_read)
 
 
-def test_events_travel_to_their_follower_and_to_nobody_else(linked, reads):
-    one, two, idle = linked(3)
+def channel_of(redis_server, game):
+    return eventually(lambda: redis_server.client.pubsub_channels(f"*:{game.id}"))[0]
+
+
+def test_events_travel_to_their_follower_and_to_nobody_else(linked, reads, redis_server):
+    one, two, _ = linked(3)
     game = start_game(one)
     with following(two, game) as catch_up:
         play_until_relayed(game, catch_up, reads)
-        heard, version = [], game.version
-        taken = two.metric("ciub_relayed_events_total", outcome="taken")
-        idle.services.publisher.listeners.add(heard.append)
+        version, taken = game.version, two.metric("ciub_relayed_events_total", outcome="taken")
 
         game.play_randomly(20)
         catch_up()
@@ -103,14 +102,12 @@ def test_events_travel_to_their_follower_and_to_nobody_else(linked, reads):
             two.metric("ciub_relayed_events_total", outcome="taken") - taken
             == game.version - version
         )
-        game.play("resign")
-        catch_up()
-    eventually(lambda: any("match-finished.1" in wakeup.types for wakeup in heard))
-    assert not any(wakeup.versions or wakeup.rows for wakeup in heard)
+        [(_, count)] = redis_server.client.pubsub_numsub(channel_of(redis_server, game))
+        assert count == 2
 
 
 @pytest.mark.parametrize("flaw", ["key", "sender", "losses", "chain"])
-def test_a_flawed_parcel_is_passed_over_and_the_log_tells(linked, redis_server, flaw):
+def test_a_flawed_message_is_passed_over_and_the_log_tells(linked, redis_server, flaw):
     one, two = linked(2)
     game = start_game(one)
     match, roster = one.call(one.services.matches.current(game.id)), one.services.roster
@@ -118,43 +115,52 @@ def test_a_flawed_parcel_is_passed_over_and_the_log_tells(linked, redis_server, 
     rows = [EventRow.of(game.id, entry) for entry in advance(match, request, bytes(32))[1]]
     if flaw == "chain":
         rows[-1] = rows[-1]._replace(stored=rows[-1].stored.replace(b"000", b"001", 1))
-    parcel = Parcel(
-        "nobody" if flaw == "sender" else roster.me, int(flaw == "losses"), {game.id: rows}
+    message = MatchMessage(int(flaw == "losses"), rows[-1].version, rows).signed(
+        game.id if flaw == "sender" else roster.me, b"a guess" if flaw == "key" else roster.key
     )
     outcome = "unfit" if flaw == "chain" else "unverified"
     before = two.metric("ciub_relayed_events_total", outcome=outcome) or 0
 
     with following(two, game) as catch_up:
-        for channel in (CHANNEL, channel_of(two.services.roster.me)):
-            for junk in (b"\xff" * 40, b'{"sender": "\xff"}', b'{"sender": 1}'):
-                redis_server.client.publish(channel, junk)
-        redis_server.client.publish(
-            channel, parcel.sealed(b"a guess" if flaw == "key" else roster.key)
-        )
+        channel = channel_of(redis_server, game)
+        eventually(lambda: redis_server.client.pubsub_numsub(channel)[0][1] == 2)
+        for each in redis_server.client.pubsub_channels():
+            for junk in (b"\xff" * 40, b"\x91" * 4000, b'{"sender": 1}'):
+                redis_server.client.publish(each, junk)
+        redis_server.client.publish(channel, message)
         eventually(
-            lambda: two.metric("ciub_relayed_events_total", outcome=outcome) == before + len(rows)
+            lambda: two.metric("ciub_relayed_events_total", outcome=outcome) >= before + len(rows)
         )
         game.play("roll")
         assert [each["move"] for each in catch_up()[1:] if each["move"]] == ["roll"]
 
 
-def test_a_move_that_overtakes_the_claim_to_follow_arrives_all_the_same(linked, monkeypatch):
-    held, receive = [], bulletins.Bulletins.receive
-
-    def hold_claims(self, data):
-        (held.append if b"follows" in data else lambda it: receive(*it))((self, data))
-
-    monkeypatch.setattr(bulletins.Bulletins, "receive", hold_claims)
+def test_a_move_that_overtakes_the_subscription_arrives_all_the_same(linked, monkeypatch):
     one, two = linked(2)
     game = start_game(one)
-    with following(two, game) as catch_up:
-        mine = two.services.roster.me.encode()
-        [claim] = eventually(
-            lambda: [it for it in held if it[0]._roster is one.services.roster and mine in it[1]]
+    held = []
+    with monkeypatch.context() as patch:
+        patch.setattr(subscriber.Subscriber, "update", lambda it: held.append(it))
+        with following(two, game) as catch_up:
+            game.play("resign")
+            patch.undo()
+            for each in held:
+                two.loop.call_soon_threadsafe(each.update)
+            assert catch_up()[-1]["version"] == game.version
+
+
+def test_two_installations_on_one_redis_share_no_channel_and_no_key(tmp_path, redis_server, serve):
+    client, names = redis_server.client, []
+    for name in ("one", "two"):
+        server = serve(
+            f"sqlite:///{tmp_path / name}.db", redis_url=redis_server.url, limits=Limits()
         )
-        game.play("resign")
-        one.loop.call_soon_threadsafe(receive, *claim)
-        catch_up()
+        channel_of(redis_server, start_game(server))
+        names.append({*client.pubsub_channels(), *client.keys()}.difference(*names))
+
+    assert {count for _, count in client.pubsub_numsub(*client.pubsub_channels())} == {1}
+    first, second = ({re.search(rb"ciub:\w+:([^:/]+)", it)[1] for it in each} for each in names)
+    assert len(first) == len(second) == 1 and first != second
 
 
 def test_a_follower_is_known_again_after_a_restart_of_redis_and_to_a_new_replica(
@@ -173,49 +179,23 @@ def test_a_follower_is_known_again_after_a_restart_of_redis_and_to_a_new_replica
         play_until_relayed(game, catch_up, reads)
 
 
-def test_a_quiet_follower_renews_its_claim(linked, reads, monkeypatch):
-    monkeypatch.setattr(bulletins, "RENEW_SECONDS", 0.2)
-    periods, begin_period = [], Followers.begin_period
-    monkeypatch.setattr(Followers, "begin_period", lambda it: periods.append(begin_period(it)))
+def test_an_idle_channel_is_left_and_a_followed_one_kept(linked, reads, redis_server, monkeypatch):
+    monkeypatch.setattr("ciub.jobs.IDLE_CHANNEL_SECONDS", 0.2)
     one, two = linked(2)
     game = start_game(one)
     with following(two, game) as catch_up:
         play_until_relayed(game, catch_up, reads)
-        periods.clear()
-        eventually(lambda: len(periods) > 6)
+        channel = channel_of(redis_server, game)
+        eventually(lambda: redis_server.client.pubsub_numsub(channel)[0][1] == 1)
         play_until_relayed(game, catch_up, reads)
-
-
-def test_a_claim_runs_out_in_its_second_period(monkeypatch):
-    monkeypatch.setattr("infra.relay.followers.MOST_KEPT", 3)
-    followers = Followers()
-    followers.note("one", ["a", "b"])
-    followers.begin_period()
-    followers.note("two", ["b", "c", "d"])
-    followers.note("one too many", ["a"])
-
-    assert dict(followers.among({"a", "b", "z"})) == {"one": {"a", "b"}, "two": {"b"}}
-    followers.begin_period()
-    assert dict(followers.among({"a", "b", "z"})) == {"two": {"b"}}
-
-
-def test_a_listener_that_is_not_on_the_roster_is_told_every_version(linked, redis_server):
-    [server] = linked(1)
-    game = start_game(server)
-    with redis_server.client.pubsub() as stranger:
-        stranger.subscribe(CHANNEL)
-        assert stranger.get_message(timeout=60)["type"] == "subscribe"
-        game.play_randomly(1)
-        told = {}
-        while told.get(game.id) != game.version:
-            told = json.loads(stranger.get_message(timeout=60)["data"]).get("versions", {})
+    eventually(lambda: redis_server.client.pubsub_numsub(channel)[0][1] == 0)
 
 
 def test_a_quiet_connection_is_kept_and_a_frozen_one_replaced(
     linked, redis_server, monkeypatch, caplog
 ):
-    monkeypatch.setattr(listening, "LULL_SECONDS", 0.05)
-    monkeypatch.setattr(listening, "SILENCE_SECONDS", 1.5)
+    monkeypatch.setattr(subscriber, "LULL_SECONDS", 0.05)
+    monkeypatch.setattr(subscriber, "SILENCE_SECONDS", 1.5)
 
     def probes():
         return redis_server.client.info("commandstats").get("cmdstat_publish", {}).get("calls", 0)

@@ -4,7 +4,6 @@ from contextlib import ExitStack
 from functools import partial
 
 import pytest
-from infra.relay.bulletins import CHANNEL
 
 from infra.cluster import redis_link
 from tests.support.api import Game
@@ -25,7 +24,7 @@ def replicas(database_url, serve):
 def linked(postgres_url, redis_server, serve):
     def start():
         pair = [serve(postgres_url, redis_url=redis_server.url) for _ in range(2)]
-        eventually(lambda: redis_server.client.pubsub_numsub(CHANNEL)[0][1] == 2)
+        eventually(lambda: len(redis_server.client.client_list("pubsub")) == 2)
         return pair
 
     return start

@@ -12,7 +12,6 @@ from ciub.tables.columns import TABLES
 from domain.game.dice import sides_of
 from domain.match.versions import chance_of
 from infra.cursors import result_cursor
-from infra.errors import NeedsNewerRelease
 from infra.store import open_store
 from tests.support import damage
 from tests.support.docs import blocks
@@ -44,17 +43,14 @@ def test_a_database_and_a_server_give_the_streams_lines(server, database_url, mo
     assert "is not a cursor" in run("--all", "--after", "x", "--server", server.url).stderr
 
 
-def test_it_names_a_damaged_match_and_stops_at_one_from_a_newer_release(sqlite_url):
-    damaged, sound, newer = resigned_tables(3)
+def test_it_names_a_damaged_match(sqlite_url):
+    damaged, sound = resigned_tables(2)
     with open_store(sqlite_url) as store:
         save(store, damaged, sound)
         damage.truncate(sqlite_url, damaged.id, 3)
         result = run("--all", "--database", sqlite_url)
         assert json.loads(result.stdout)["record"]["matchId"] == sound.id
         assert f"{damaged.id} is damaged" in result.stderr
-        damage.save_from_the_future(store, newer)
-    with pytest.raises(NeedsNewerRelease):
-        run("--all", "--database", sqlite_url)
 
 
 def test_the_tables_hold_every_move_throw_and_claim(sqlite_url, tmp_path, monkeypatch):

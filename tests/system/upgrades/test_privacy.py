@@ -1,19 +1,11 @@
 """What release 1.1 stored as private is private afterwards, but for the leaves that it made."""
 
-import pytest
-
 from tests.support.accounts import appointed, done
 from tests.support.api import Game
 from tests.support.merkle import checkpoint
 from tests.support.privacy import seen_by
-from tests.support.release import check_out_release
 from tests.support.servers import run_ciub
 from tests.support.tournaments import Contest, registered
-
-
-@pytest.fixture(scope="module")
-def released(tmp_path_factory):
-    return check_out_release(tmp_path_factory.mktemp("released"), "1.1")
 
 
 def private_contest(players, **terms):
@@ -24,8 +16,8 @@ def private_contest(players, **terms):
     return contest
 
 
-def test_private_matches_tournaments_and_reports(released, database_url, spawn, serve):
-    old = spawn(database_url, program=released)
+def test_private_matches_tournaments_and_reports(releases, database_url, spawn, serve):
+    old = spawn(database_url, program=releases["1.1"])
     ada, bo, *_ = players = registered(old, 4)
     with_leaf = Game([ada, bo], private=True, rated=False, title="Surprise party")
     said = [
