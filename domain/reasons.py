@@ -91,7 +91,7 @@ class Reason(Enum):
     MODERATING_OWN_MATCH = _forbidden(
         "a moderator cannot void or cancel a match or a tournament that they have a part in"
     )
-    BANNING_OWN_OPPONENT = _forbidden("a moderator cannot ban someone whom they are playing")
+    MODERATING_OWN_OPPONENT = _forbidden("a moderator cannot act against their own opponent")
     RESTORING_OWN_MATCH = _forbidden("a moderator cannot restore a match of their own")
     KEPT_APART = _forbidden("you have blocked one of the players")
     PLAYER_IS_MODERATOR = _forbidden("only the operator can act against a moderator")

@@ -1,5 +1,6 @@
 """Talking at a table. Those who sit there can write, and read what was said since they came."""
 
+import sys
 from collections.abc import AsyncGenerator
 from contextlib import aclosing
 from datetime import timedelta
@@ -9,7 +10,7 @@ from typing import Final
 from api.services import Services
 from api.usecases.finding import find_match
 from api.usecases.permissions import Caller, Role, requires
-from domain.match.events import PlayerJoined
+from domain.match.events import PlayerJoined, PlayerLeft
 from domain.match.ids import MatchId, PlayerId
 from domain.match.request import check_request_id
 from domain.match.state import Match
@@ -63,14 +64,21 @@ async def follow_messages(
 
 async def seated_after(services: Services, match_id: MatchId, player: PlayerId) -> int:
     """The last microsecond before a player of this table sat down."""
+    return (await last_stay(services, match_id, player, sys.maxsize))[0]
+
+
+async def last_stay(
+    services: Services, match_id: MatchId, player: PlayerId, until: int
+) -> tuple[int, int]:
+    """The microseconds after which and up to which a player last sat at a table, as of a time."""
     database, log = services.store
-    joins = await database.in_reader(partial(log.entries_of_types, [match_id], [PlayerJoined]))
-    theirs = (
-        entry.at
-        for entry in joins[match_id]
-        if isinstance(entry.event, PlayerJoined) and entry.event.player == player
-    )
-    return to_microseconds(max(theirs, default=services.now())) - 1
+    read = partial(log.entries_of_types, [match_id], [PlayerJoined, PlayerLeft])
+    stay = until, until
+    for entry in (await database.in_reader(read))[match_id]:
+        event, at = entry.event, to_microseconds(entry.at)
+        if isinstance(event, PlayerJoined | PlayerLeft) and event.player == player and at <= until:
+            stay = (at - 1, until) if isinstance(event, PlayerJoined) else (stay[0], at)
+    return stay
 
 
 async def require_seat(services: Services, caller: Caller, match_id: MatchId) -> Match:

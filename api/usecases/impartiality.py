@@ -29,16 +29,16 @@ async def has_stake_in_tournaments(
 
 
 async def require_no_rivalry(services: Services, caller: Caller, player_id: PlayerId) -> None:
-    """Raises `Refused` while the two play each other, in a match or in a tournament."""
+    """Raises `Refused` while the two play a match, or are entered in one tournament."""
     if caller.player is None:
         return
     active = await services.projector.up_to_date(ActiveMatches)
     theirs = await services.matches.readable(await active.matches_of(player_id))
     if any(each.status is MatchStatus.PLAYING and caller.id in each.players for each in theirs):
-        raise Refused(Reason.BANNING_OWN_OPPONENT)
-    running = await services.tournament_reader.joined_by(player_id, running_only=True)
-    if await has_stake_in_tournaments(services, caller, running):
-        raise Refused(Reason.BANNING_OWN_OPPONENT)
+        raise Refused(Reason.MODERATING_OWN_OPPONENT)
+    entered = await services.tournament_reader.joined_by(player_id)
+    if await has_stake_in_tournaments(services, caller, entered):
+        raise Refused(Reason.MODERATING_OWN_OPPONENT)
 
 
 async def require_no_stake_in_rated(

@@ -99,6 +99,7 @@ async def rename(
 ) -> None:
     """Gives an account this name, or else a plain one."""
     warrant = await warrant_against(services, caller, player_id, reason)
+    await impartiality.require_no_rivalry(services, caller, player_id)
     name = f"Player {secrets.randbelow(10**8):08}" if name is None else name
     await services.accounts.rename(player_id, name, recording(ActKind.RENAME, player_id, warrant))
 

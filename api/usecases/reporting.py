@@ -4,8 +4,9 @@ from typing import Final
 
 from api.services import Services
 from api.usecases.attribution import tidy_reason, warrant_against
-from api.usecases.chatting import find_message, require_seat
+from api.usecases.chatting import find_message, last_stay, require_seat
 from api.usecases.finding import find_match
+from api.usecases.impartiality import require_no_rivalry
 from api.usecases.permissions import Caller, Role, requires
 from api.usecases.relations import require_other_player
 from domain.match.ids import MatchId, PlayerId
@@ -67,16 +68,20 @@ async def delete_message(services: Services, caller: Caller, message_id: str, re
     """Deletes a message for good."""
     message = await find_message(services, message_id)
     warrant = await warrant_against(services, caller, message.author_id, reason)
+    await require_no_rivalry(services, caller, message.author_id)
     await services.chat.delete(
         message.id, recording(ActKind.DELETE_MESSAGE, message.author_id, warrant)
     )
 
 
 async def evidence(services: Services, report: Report) -> list[Message]:
-    """The last messages at a report's table, up to the reported one or to the report."""
+    """The last messages that the reporter could read, up to the reported one or to the report."""
     if report.match_id is None:
         return []
-    return await services.chat.last_before(report.match_id, report.chat_until, SHOWN_MESSAGES)
+    came, left = await last_stay(services, report.match_id, report.reporter_id, report.filed)
+    until = min(left, report.chat_until)
+    messages = await services.chat.last_before(report.match_id, until, SHOWN_MESSAGES)
+    return [each for each in messages if each.sent > came]
 
 
 def _given(reason: str) -> str:

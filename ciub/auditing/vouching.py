@@ -91,18 +91,18 @@ class Vouching:
         return replace(verdict, message=message, pinned_version=pinned), held
 
     def judge_served(self) -> Iterator[tuple[str, Verdict]]:
-        """Compares the receipts that had no record with the server's, and gives what is wrong."""
+        """Compares the receipts with the server's own records, and gives what is wrong."""
         if self._evidence is None:
             return
         server = self._evidence.server
-        for match_id in self._matches_without_record():
+        for match_id in self._matches_with_receipts():
             record = server.record(match_id) if parse_match_id(match_id) else None
             verdict, entries = examine_record(record or b"")
             if record is None or (entries and verdict.match_id != match_id):
                 verdict = Verdict(
                     Outcome.INVALID, "the server has signed for it, but has no record"
                 )
-            elif entries:
+            elif entries and entries not in self._entries.get(match_id, []):
                 verdict, _ = self.judge(verdict, entries)
             if verdict.outcome in (Outcome.INVALID, Outcome.UNREADABLE):
                 yield server.url, replace(verdict, match_id=MatchId(printable(match_id)))
@@ -169,9 +169,9 @@ class Vouching:
             match.options.private or is_private(evidence.server, match_id)
         )
 
-    def _matches_without_record(self) -> list[MatchId]:
+    def _matches_with_receipts(self) -> list[MatchId]:
         named = (each.said.match_id for each in self._held if isinstance(each.said, Receipt))
-        return [match_id for match_id in dict.fromkeys(named) if match_id not in self._entries]
+        return list(dict.fromkeys(named))
 
     def _is_current(self, tree: Checkpoint) -> bool:
         """Whether the server's tree begins with this one."""

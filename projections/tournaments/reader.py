@@ -103,13 +103,9 @@ class TournamentReader:
         query = query.order_by(table.number).limit(limit)
         return await self._database.read(lambda db: [(n, id) for n, id in db.execute(query)])
 
-    async def joined_by(
-        self, player: PlayerId, *, running_only: bool = False
-    ) -> list[TournamentId]:
+    async def joined_by(self, player: PlayerId) -> list[TournamentId]:
         """The open and running tournaments in which the player is to be paired."""
         query = entered().with_only_columns(_tournament.id).where(_standing.player_id == player)
-        if running_only:
-            query = query.where(_tournament.status == TournamentStatus.PLAYING)
         return await self._database.read(lambda db: list(db.scalars(query)))
 
     async def _summaries(self, query: Select[Any]) -> list[Summary]:

@@ -39,11 +39,19 @@ export async function askToLogOut({ hasPassword, hasRecoveryCode }) {
   );
 }
 
-export const askToLogOutEverywhere = () =>
+/** @param {Account} account */
+export const askToLogOutEverywhere = ({ hasPassword }) =>
   openForm(
     "Log out everywhere?",
     "Log out everywhere",
-    [h("p", "Every log-in, token, app and webhook ends, and so does your recovery code.")],
+    [
+      h("p", "Every log-in, token, app and webhook ends, and so does your recovery code."),
+      hasPassword &&
+        h(
+          "p.complaint",
+          "Only your password gets you back in. If you did not set it yourself, stay, and ask whoever runs this server for a recovery code.",
+        ),
+    ],
     async () => {
       await leave([await stopSearching()]);
       const selection = `${ENDED} recoveryCode`;

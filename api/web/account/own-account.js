@@ -37,7 +37,7 @@ export const showAccount = attempt(async () => {
         h("button.button", { onclick: () => askForRecoveryCode(account) }, "Recovery code"),
         h("button.button", { onclick: attempt(showBlocked) }, "Blocked players"),
         h("button.button", { onclick: () => askToDelete(account) }, "Delete my account"),
-        h("button.button", { onclick: askToLogOutEverywhere }, "Log out everywhere"),
+        h("button.button", { onclick: () => askToLogOutEverywhere(account) }, "Log out everywhere"),
       ),
       password(),
       h("button.button.quiet", { onclick: attempt(() => askToLogOut(account)) }, "Log out"),
@@ -46,9 +46,10 @@ export const showAccount = attempt(async () => {
 });
 
 /** @param {Account} account */
-function passwordForm({ hasPassword }) {
+function passwordForm({ hasPassword, player }) {
   const form = createForm(async (input) => {
     const { ended } = await mutate("setPassword", { ...input, requestSecret: randomText() }, ENDED);
+    await replaceToken(player, input.newPassword);
     closeDialog();
     if (isNothing(ended)) notify("Your password is saved.");
     else offerNewCode("Your password is saved", ended, input.newPassword);
@@ -64,6 +65,14 @@ function passwordForm({ hasPassword }) {
           ),
       passwordField("New password", "newPassword", "new-password"),
     );
+}
+
+/** @type {(player: Player, password: string) => Promise<void>} It may have been copied. */
+async function replaceToken({ name }, password) {
+  const { account } = await query("{ account { tokens { nodes { id } } } }");
+  const { token } = await mutate("logIn", { name, password }, "token");
+  amendLogin({ token });
+  for (const { id } of account.tokens.nodes) await mutate("revokeToken", { tokenId: id });
 }
 
 /** @param {Player} player */

@@ -58,7 +58,7 @@ export function whatEnded(ended) {
   return [
     h("p", "These ways into your account have ended:"),
     h(
-      "ul",
+      "ul.bullets",
       items.map((item) => h("li", item)),
     ),
   ];

@@ -119,7 +119,10 @@ export function take(match) {
   known.set(match.id, match);
   advanceClockTo(match);
   if (!isClockSet())
-    query("query($id: ID!) { match(id: $id) { serverTime } }", { id: match.id }).catch(() => {});
+    query("query($id: ID!) { match(id: $id) { serverTime } }", { id: match.id }).then(
+      redraw,
+      () => {},
+    );
   remember("matches", { [me()?.id ?? ""]: myMatches().map(({ id }) => id) });
   myMatchEvents.dispatchEvent(new CustomEvent("change", { detail: { match, before } }));
   redraw();

@@ -86,7 +86,7 @@ function consent({ scope }, { who, caution, decide }) {
       "Allow this app?",
       h("p.asker", who, " asks to:"),
       h(
-        "ul.rights",
+        "ul.bullets",
         [READING, ...(scope === "PLAY" ? PLAYING : [])].map((right) => h("li", right)),
       ),
       h(

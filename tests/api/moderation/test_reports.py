@@ -125,3 +125,17 @@ def test_text_that_shows_nothing_is_empty(sqlite_server, blank):
     assert refusal(ada, "sendMessage", matchId=id, text=blank) == "INVALID_INPUT"
     assert refusal(ada, "reportPlayer", playerId=eve.id, reason=blank) == "INVALID_INPUT"
     assert refusal(ada, "sendMessage", matchId=id, text=f"{blank}👍") is None
+
+
+def test_a_report_shows_only_what_its_author_could_read(sqlite_server):
+    host, moderator = sqlite_server.register("Host"), appointed(sqlite_server)
+    id = host.must("createMatch")["id"]
+    done(host, "sendMessage", matchId=id, text="Before")
+    moderator.must("joinMatch", matchId=id)
+    done(host, "sendMessage", matchId=id, text="Meanwhile")
+    host.must("removePlayer", matchId=id, playerId=moderator.id)
+    done(host, "sendMessage", matchId=id, text="Afterwards")
+    done(moderator, "reportPlayer", playerId=host.id, matchId=id, reason="curious")
+
+    [report] = moderator.query(REPORTS)["reports"]["nodes"]
+    assert report["chat"] == [{"text": "Meanwhile"}]

@@ -82,7 +82,7 @@ def test_it_is_refused_beside_a_release_and_whole_after_it(
 def test_a_killed_migration_is_run_again_and_keeps_all_of_1_1(
     releases, database_url, spawn, serve, receiver
 ):
-    old = spawn(database_url, program=releases["1.1"], CIUB_WEBHOOKS_TO_PRIVATE_ADDRESSES="on")
+    old = spawn(database_url, program=releases["1.1"], CIUB_WEBHOOK_ALLOWED_NETWORKS="127.0.0.1")
     ada, bo = players = [old.register(name) for name in ("Ada", "Bo")]
     game = Game(players).play_randomly(10)
     done(bo, "sendMessage", matchId=game.id, text="Good luck")

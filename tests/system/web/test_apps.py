@@ -57,7 +57,7 @@ def test_openid_client_signs_a_newcomer_in_by_both_flows_and_revokes(sqlite_serv
         visitor.fill("The code that it shows", code.lower().replace("-", " "))
         visitor.click("Next")
         expect(visitor.find(".asker")).to_contain_text("A device that calls itself interop")
-        expect(visitor.find(".rights li")).to_have_count(1)
+        expect(visitor.find(".bullets li")).to_have_count(1)
         visitor.click("Allow")
         visitor.sees("You can go back to the app now.")
 

@@ -76,6 +76,7 @@ def test_a_password_says_what_it_ended_and_offers_a_new_code(sqlite_server, play
     visitor.fill("New password", "a new one")
     visitor.click("Set password")
     expect(visitor.find("dialog li")).to_have_text(["1 log-in or token", "your recovery code"])
+    assert name_of(players[0]) is None  # a copy of the page's token
     visitor.click("Make a new recovery code")
     code = visitor.page.get_by_label("Your recovery code").input_value()
     done(sqlite_server.anonymous(), "recoverAccount", name="Ada", code=code, newPassword="a third")
