@@ -41,7 +41,7 @@ _decode: Final = msgspec.json.Decoder(GraphQLRequest).decode
 def read_request(text: bytes) -> GraphQLRequest:
     """Decodes a request from JSON. Raises `RequestError` if it is malformed or over a limit."""
     try:
-        request = _decode(text)
+        request = _decode(text.decode("utf-8-sig"))
     except msgspec.ValidationError as error:
         message = f"a request is one JSON object, with query and variables: {error}"
         raise RequestError(ErrorCode.BAD_REQUEST, message) from None

@@ -122,7 +122,7 @@ class Evidence:
 
     def _published_keys(self) -> Keys:
         published = self.server.download(KEYS_PATH, MAX_KEYS_BYTES) or b""
-        if keys := public_keys_in(published.decode(errors="replace")):
+        if keys := public_keys_in(published):
             return keys
         raise ServerFailure(f"there are no keys at {self.server.url}{KEYS_PATH}")
 

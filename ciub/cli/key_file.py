@@ -10,7 +10,7 @@ from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 from joserfc.errors import JoseError
 from joserfc.jwk import OKPKey
 
-from ciub.records.statement_files import UnreadableFile, read_small_text
+from ciub.records.small_files import UnreadableFile, read_small_text
 
 KEY_FILE_SETTING: Final = "CIUB_SIGNING_KEY_FILE"
 

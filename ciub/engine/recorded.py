@@ -39,7 +39,7 @@ def _as_bytes(record: str | os.PathLike[str] | bytes | Mapping[str, Any]) -> byt
     if isinstance(record, bytes):
         return record
     if isinstance(record, Mapping):
-        return json.dumps(record.get("record", record)).encode()
+        return json.dumps(dict(record)).encode()
     if isinstance(record, str) and record.lstrip().startswith("{"):
         return record.encode()
     try:

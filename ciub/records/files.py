@@ -1,30 +1,27 @@
-"""Finding the records in a file: one, or one a line, gzipped or not, however it was saved."""
+"""Finding the records in a file: one, or one a line, gzipped or not."""
 
-import codecs
 import gzip
 import io
-import json
 import re
 import sys
 import zlib
-from collections.abc import Generator, Iterable, Iterator
+from collections.abc import Generator, Iterator
 from contextlib import ExitStack, closing, contextmanager
-from functools import partial
-from itertools import chain
 from pathlib import Path
 from typing import Final, NamedTuple
 
 import msgspec
 
-from domain.record.reader import MAX_RECORD_BYTES, UnreadableRecord
+from domain.record.reader import HOW_TO_SAVE_SEVERAL, MAX_RECORD_BYTES, UnreadableRecord
 
-_CHUNK: Final = 2**20
+_CHUNK: Final = 2**16
 _GZIP: Final = b"\x1f\x8b"
-_HOLDS_LINES: Final = re.compile(r'\A\W*\{\s*"(cursor|record)"|\}\s*\n\{')
+# A brace that ends a line, where what follows cannot belong to the same JSON document.
+_END_OF_DOCUMENT: Final = re.compile(rb"\}[ \t]*+[\r\n]\s*+(?=[^,\]}])")
 
 
 class Found(NamedTuple):
-    """A record's bytes, not yet read. `line` is None if it is all of its file."""
+    """The bytes for `read_record`. `line` is None if it is all of its file."""
 
     record: bytes
     line: int | None = None
@@ -38,19 +35,20 @@ class RecordLine(msgspec.Struct):
 
 
 def records_in(name: str) -> Generator[Found, None, None]:
-    """The records in a file, or in standard input for `-`. Raises `UnreadableRecord`.
-
-    Of a huge record, it reads just enough for `read_record` to refuse it.
-    """
+    """The records in a file, or in standard input for `-`. Raises `UnreadableRecord`."""
+    line, rest = 1, b""
     with _unpacked(name) as file:
-        start = file.read(_CHUNK)
-        encoding = json.detect_encoding(start)
-        if not _HOLDS_LINES.search(start.decode(encoding, "replace")):
-            yield Found(start + file.read(MAX_RECORD_BYTES + 1 - len(start)))
-            return
-        chunks = chain([start], iter(partial(file.read1, _CHUNK), b""))
-        for line, text in _documents(_lines(codecs.iterdecode(chunks, encoding, "replace"))):
-            yield Found(_unwrapped(text.encode()), line)
+        # A long document is read in growing steps, since each step searches all of it again.
+        while more := file.read(min(max(_CHUNK, len(rest)), MAX_RECORD_BYTES + 1 - len(rest))):
+            rest += more
+            while end := _END_OF_DOCUMENT.search(rest):
+                document, rest = rest[: end.end()], rest[end.end() :]
+                yield Found(document, line + _line_ends_before(document))
+                line += _line_ends_in(document)
+    if len(rest) > MAX_RECORD_BYTES:
+        too_large = f"a record is larger than the limit of {MAX_RECORD_BYTES >> 20} MiB"
+        raise UnreadableRecord(f"{too_large}; {HOW_TO_SAVE_SEVERAL}")
+    yield Found(rest, line if line > 1 else None)
 
 
 def only_record_in(name: str) -> bytes:
@@ -77,40 +75,10 @@ def _unpacked(name: str) -> Iterator[io.BufferedIOBase]:
         raise UnreadableRecord(f"the file cannot be read: {error.strerror}") from None
 
 
-def _lines(pieces: Iterable[str]) -> Iterator[str]:
-    unfinished = ""
-    for piece in pieces:
-        *whole, last = piece.split("\n")
-        for ending in whole:
-            yield unfinished + ending
-            unfinished = ""
-        unfinished = _bounded(unfinished + last)
-    yield unfinished
+def _line_ends_in(text: bytes) -> int:
+    return text.count(b"\n") + text.count(b"\r") - text.count(b"\r\n")
 
 
-def _documents(lines: Iterable[str]) -> Iterator[tuple[int, str]]:
-    """Each JSON object with its line's number. One that was indented runs to its closing line."""
-    numbered = enumerate(lines, start=1)
-    for number, line in numbered:
-        text = line.strip().lstrip("\ufeff")
-        if text == "{":
-            for _, further in numbered:
-                text += further
-                if _bounded(text) and further.rstrip() == "}":
-                    break
-        if text:
-            yield number, text
-
-
-def _bounded(text: str) -> str:
-    if len(text) > MAX_RECORD_BYTES:
-        raise UnreadableRecord(f"a record is larger than the limit of {MAX_RECORD_BYTES >> 20} MiB")
-    return text
-
-
-def _unwrapped(document: bytes) -> bytes:
-    """The record in a line of an export. Anything else stays as it is, for `read_record`."""
-    try:
-        return bytes(msgspec.json.decode(document, type=RecordLine).record)
-    except (msgspec.DecodeError, RecursionError):
-        return document
+def _line_ends_before(document: bytes) -> int:
+    """How many lines end in the white space that a document begins with."""
+    return _line_ends_in(document.removesuffix(document.lstrip()))

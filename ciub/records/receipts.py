@@ -13,7 +13,8 @@ from ciub.auditing.evidence import Evidence
 from ciub.auditing.remote_server import RemoteServer, ServerFailure
 from ciub.auditing.vouching import Vouching
 from ciub.records.findings import Finding
-from ciub.records.statement_files import UnreadableFile, read_keys, read_signed_texts
+from ciub.records.small_files import UnreadableFile
+from ciub.records.statement_files import read_keys, read_signed_texts
 from domain.match.entry import Entry
 from domain.record.verdict import Outcome
 from infra.proofs.signatures import BadSignature

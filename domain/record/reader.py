@@ -1,6 +1,7 @@
 """Reading a record from bytes that anyone may have written, saved or reformatted."""
 
 import json
+import math
 from collections import Counter
 from typing import Any, Final
 
@@ -13,90 +14,90 @@ MAX_RECORD_BYTES: Final = 64 * 2**20
 # Tiny values cost far more in memory than in a file, so their number has a limit of its own.
 MAX_RECORD_VALUES: Final = 4_000_000
 
-_PACKED: Final = {b"\x1f\x8b": "gzip", b"PK\x03\x04": "zip"}
+HOW_TO_SAVE_SEVERAL: Final = "several records go one a line, in UTF-8"
 
 
 class UnreadableRecord(Exception):
     """A file cannot be read as a record. The message says why, for the user."""
 
 
-class _Label(msgspec.Struct, rename="camel"):
-    """The two members that every version of the format has. The others are skipped unread."""
-
-    format: str | None = None
-    format_version: int | float | None = None
-
-
 def read_record(raw: bytes) -> Record:
-    """Parses a record without verifying it. Raises `UnreadableRecord`."""
+    """Parses a record, or a line of an export, without verifying it. Raises `UnreadableRecord`."""
     if len(raw) > MAX_RECORD_BYTES:
         raise UnreadableRecord(f"the file is larger than the limit of {MAX_RECORD_BYTES >> 20} MiB")
-    text = _as_utf8(raw).strip()
+    if raw.count(b",") > MAX_RECORD_VALUES:
+        raise UnreadableRecord(f"the file has more than {MAX_RECORD_VALUES:,} values")
     try:
-        _check_label(text)
-        if text.count(b",") > MAX_RECORD_VALUES:
-            raise UnreadableRecord(f"the file has more than {MAX_RECORD_VALUES:,} values")
-        return msgspec.json.decode(_unambiguous(text), type=Record)
+        document = json.loads(
+            raw, object_pairs_hook=_object, parse_float=_number, parse_constant=_number
+        )
+        return msgspec.json.decode(msgspec.json.encode(_record_in(document)), type=Record)
     except RecursionError:
         raise UnreadableRecord("the JSON is nested too deeply to be a record") from None
     except msgspec.ValidationError as error:
         raise UnreadableRecord(f"the record is malformed: {error}") from None
-    except msgspec.DecodeError as error:
-        if "truncated" in str(error):
-            raise UnreadableRecord("the file is truncated: its JSON stops halfway") from None
-        raise UnreadableRecord(str(error).replace("JSON is", "the file's JSON is")) from None
+    except json.JSONDecodeError as error:
+        raise UnreadableRecord(_why_not_json(error)) from None
+    except UnicodeError as error:
+        raise UnreadableRecord(_why_not_text(error)) from None
+    except ValueError:
+        raise UnreadableRecord("the JSON has a number that is out of range") from None
 
 
-def _as_utf8(raw: bytes) -> bytes:
-    for magic, packing in _PACKED.items():
-        if raw.startswith(magic):
-            raise UnreadableRecord(f"this is a {packing} file: unpack it first")
-    if raw.startswith(b"SQLite format 3"):
-        raise UnreadableRecord("this is a database, not a record: ciub audit checks databases")
-    try:
-        return raw.decode(json.detect_encoding(raw)).lstrip("\ufeff").encode()
-    except UnicodeDecodeError as error:
-        if error.reason in ("truncated data", "unexpected end of data"):
-            raise UnreadableRecord("the file is truncated: it stops inside a character") from None
-        raise UnreadableRecord("the file is not text in UTF-8, UTF-16 or UTF-32") from None
+def _record_in(document: object) -> object:
+    """The record that a JSON document is or wraps, if it has this release's format."""
+    match document:
+        case {"format": name, "formatVersion": int() | float() as version} if name == FORMAT:
+            if version == FORMAT_VERSION:
+                return document
+            raise UnreadableRecord(
+                f"the record has format version {version}, "
+                f"and this release of ciub reads version {FORMAT_VERSION}"
+            )
+        case {"record": record}:
+            return _record_in(record)
+        case list():
+            raise UnreadableRecord(
+                "this is a JSON array, not a ciub record: jq -c '.[]' writes its items one a line"
+            )
+    raise UnreadableRecord(
+        f'this is not a ciub record: it lacks "format": "{FORMAT}" with a "formatVersion"'
+    )
 
 
-def _check_label(text: bytes) -> None:
+def _why_not_json(error: json.JSONDecodeError) -> str:
+    text, rest = error.doc.strip(), error.doc[error.pos :]
     if not text:
-        raise UnreadableRecord("the file is empty")
-    if not text.startswith((b"{", b"[")):
-        raise UnreadableRecord("this is not a ciub record: the file is not a JSON object")
-    try:
-        label = msgspec.json.decode(text, type=_Label)
-    except msgspec.ValidationError:
-        msgspec.json.decode(text, type=msgspec.Raw)  # broken JSON is the better explanation
-        label = _Label()
-    if label.format != FORMAT or label.format_version is None:
-        raise UnreadableRecord(
-            f'this is not a ciub record: it lacks "format": "{FORMAT}" with a "formatVersion"'
-        )
-    if label.format_version != FORMAT_VERSION:
-        raise UnreadableRecord(
-            f"the record has format version {label.format_version}, "
-            f"and this release of ciub reads version {FORMAT_VERSION}"
-        )
+        return "the file is empty"
+    if not text.startswith(("{", "[")):
+        return f"this is not a ciub record: it is no JSON object, and begins {quoted(text, 16)}"
+    if error.msg == "Extra data":
+        return f"the JSON has trailing characters, {quoted(rest, 16)}; {HOW_TO_SAVE_SEVERAL}"
+    if error.msg.startswith("Unterminated") or not ("}" in rest or "]" in rest):
+        return "the file is truncated: its JSON stops halfway"
+    return f"the file's JSON is malformed: {error.msg}: character {error.pos}"
 
 
-def _unambiguous(text: bytes) -> bytes:
-    """The same JSON with 1.0 as 1, as in RFC 8785. A member that is named twice is refused."""
-    document = msgspec.json.Decoder(float_hook=_number).decode(text)
-    compact = msgspec.json.encode(document)
-    if compact != text:
-        json.loads(text, object_pairs_hook=_refuse_repeats, parse_int=str)
-    return compact
+def _why_not_text(error: UnicodeError) -> str:
+    if isinstance(error, UnicodeEncodeError):
+        return "the file's JSON is malformed: a string has a lone surrogate"
+    if str(error).endswith(("truncated data", "unexpected end of data")):
+        return "the file is truncated: it stops inside a character"
+    return "the file is not text in UTF-8, UTF-16 or UTF-32"
 
 
 def _number(literal: str) -> int | float:
+    """1.0 is 1, as in RFC 8785. Raises `ValueError` for a number that is not finite."""
     number = float(literal)
+    if not math.isfinite(number):
+        raise ValueError(literal)
     return int(number) if number.is_integer() else number
 
 
-def _refuse_repeats(members: list[tuple[str, Any]]) -> None:
-    if len(dict(members)) < len(members):
+def _object(members: list[tuple[str, Any]]) -> dict[str, Any]:
+    """Refuses a member that is named twice, since programs differ on which one counts."""
+    found = dict(members)
+    if len(found) < len(members):
         [(name, _)] = Counter(name for name, _ in members).most_common(1)
         raise UnreadableRecord(f"an object has two members named {quoted(name)}")
+    return found

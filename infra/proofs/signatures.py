@@ -94,7 +94,7 @@ def import_public_keys(jwks: Iterable[Mapping[str, str]]) -> Keys:
     return {key.thumbprint(): key for key in keys}
 
 
-def public_keys_in(text: str) -> Keys:
+def public_keys_in(text: str | bytes) -> Keys:
     """The keys of a JWK set, or a lone JWK. Empty if the text is neither."""
     with suppress(*_MALFORMED, AttributeError):
         document = json.loads(text)

@@ -1,6 +1,5 @@
 """Reading a GraphQL request from an HTTP request."""
 
-from codecs import BOM_UTF8
 from urllib.parse import parse_qsl
 
 import msgspec
@@ -44,7 +43,7 @@ async def from_body(request: Request, most_bytes: int) -> GraphQLRequest:
             _check_size(len(body), most_bytes)
     except ClientDisconnect:
         raise RequestError(ErrorCode.BAD_REQUEST, "the body was cut off") from None
-    return read_request(bytes(body).removeprefix(BOM_UTF8))
+    return read_request(bytes(body))
 
 
 def _check_size(size: int, most: int) -> None:

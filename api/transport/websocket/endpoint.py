@@ -1,7 +1,6 @@
 """GraphQL over WebSocket, in the graphql-transport-ws protocol."""
 
 import asyncio
-import json
 from collections.abc import Sequence
 from contextlib import suppress
 from contextvars import copy_context
@@ -295,12 +294,8 @@ def _read_message(text: str | bytes) -> Message:
     try:
         return _decode(text)
     except (msgspec.DecodeError, UnicodeError, RecursionError) as error:
-        # JavaScript cuts emoji in half. That should fail one operation, not all on the socket.
-        with suppress(ValueError, RecursionError):
-            match json.loads(text):
-                case {"type": "subscribe", "id": str(id), "payload": payload} if id.isascii():
-                    return Message("subscribe", id, Raw(json.dumps(payload).encode()))
-        raise _Closing(Close.BAD_MESSAGE, f"the message cannot be read: {error}") from None
+        why = f"the message cannot be read as JSON without lone surrogates: {error}"
+        raise _Closing(Close.BAD_MESSAGE, why) from None
 
 
 def _token_in(parameters: object) -> str | None:

@@ -14,7 +14,8 @@ from ciub.auditing.remote_server import RemoteServer, ServerFailure
 from ciub.auditing.report import Report
 from ciub.auditing.server_audit import audit_server
 from ciub.cli.options import database_option
-from ciub.records.statement_files import UnreadableFile, read_checkpoints, read_keys
+from ciub.records.small_files import UnreadableFile
+from ciub.records.statement_files import read_checkpoints, read_keys
 from domain.game.dice import COLORS
 from domain.match.face_tally import ColorFrequencies
 from infra.store import open_store

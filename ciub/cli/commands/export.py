@@ -1,9 +1,13 @@
 """`ciub export`"""
 
+import gzip
 import json
+import os
 import re
+import shutil
 from collections.abc import Iterable, Iterator
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import click
 import msgspec
@@ -24,6 +28,12 @@ from domain.record.reader import UnreadableRecord
 @click.option("--all", "is_all", is_flag=True, help="Every finished match, one a line.")
 @click.option("--after", metavar="CURSOR", help="With --all: only the results after this one.")
 @click.option(
+    "--output",
+    metavar="FILE",
+    type=click.Path(dir_okay=False, readable=False, writable=True, path_type=Path),
+    help="Write to this file instead, gzipped if its name ends in .gz.",
+)
+@click.option(
     "--parquet",
     metavar="DIR",
     type=click.Path(file_okay=False, path_type=Path),
@@ -35,6 +45,7 @@ def export(
     match_id: str | None,
     is_all: bool,
     after: str | None,
+    output: Path | None,
     parquet: Path | None,
     database_url: str,
     server_url: str | None,
@@ -42,18 +53,23 @@ def export(
     """Print a match's record as JSON, or with --all those of all finished matches."""
     if is_all == (match_id is not None):
         raise click.UsageError("give either a match's id or --all")
+    if output and parquet:
+        raise click.UsageError("give either --output or --parquet")
     if match_id is not None:
         if after or parquet:
             raise click.UsageError("--after and --parquet go with --all")
-        click.echo(_in_ascii(fetch_record(match_id, database_url, server_url)))
+        _write([fetch_record(match_id, database_url, server_url)], output)
         return
     after = (after or "").strip() or None
+    if after and output and os.access(output, os.F_OK):
+        why = f"{output} exists, and --after would drop its earlier matches; name a new file"
+        raise click.UsageError(printable(why))
     if parquet:
         progress = _append_to_tables(parquet, database_url, server_url, after)
     else:
         progress = _Progress(after)
-        for line in progress.counting(all_records(database_url, server_url, after)):
-            click.echo(_in_ascii(msgspec.json.encode(line)))
+        lines = progress.counting(all_records(database_url, server_url, after))
+        _write(map(msgspec.json.encode, lines), output)
     click.echo(progress, err=True)
 
 
@@ -71,6 +87,36 @@ class _Progress:
     def __str__(self) -> str:
         later = f" For later ones, add --after {printable(self.cursor)}" if self.cursor else ""
         return f"Exported {self.count:,} match{'' if self.count == 1 else 'es'}.{later}"
+
+
+def _write(documents: Iterable[bytes], output: Path | None) -> None:
+    """Writes each document on a line of the file, or else of standard output."""
+    lines = (_in_ascii(document) + b"\n" for document in documents)
+    if output is None or output == Path("-"):
+        for line in lines:
+            click.echo(line, nl=False)
+        return
+    try:
+        _replace(output, lines)
+    except OSError as error:
+        why = f"cannot write to {output}: {error.strerror or error}"
+        raise click.ClickException(printable(why)) from None
+
+
+def _replace(output: Path, lines: Iterable[bytes]) -> None:
+    """Puts a file of these lines in place once it is whole, with the permissions of any old one."""
+    if output.exists() and not output.is_file():
+        raise OSError("it is not a regular file")
+    target = Path(os.path.realpath(output))
+    with TemporaryDirectory(prefix=".ciub-", dir=target.parent) as folder:
+        draft = Path(folder, output.name)
+        with gzip.open(draft, "wb") if output.suffix == ".gz" else draft.open("wb") as file:
+            file.writelines(lines)
+        with draft.open("r+b") as written:
+            os.fsync(written)
+        if target.exists():
+            shutil.copymode(target, draft)
+        draft.replace(target)
 
 
 def _append_to_tables(

@@ -97,13 +97,13 @@ def test_a_key_from_a_file_signs_and_is_neither_stored_nor_shown(
 @pytest.mark.parametrize(
     "content",
     [
-        PEM.replace("\n", "\r\n").encode("utf-16"),
+        PEM.replace("\n", "\r\n").encode(),
         ("\n  " + PEM.replace("\n", " \n  ")).encode("utf-8-sig"),
         json.dumps(
             KEY.as_dict(private=True) | {"x": OKPKey.generate_key().as_dict()["x"]}
         ).encode(),
     ],
-    ids=["PowerShell", "indented", "JWK"],
+    ids=["CRLF", "indented", "JWK"],
 )
 def test_a_key_is_read_as_people_save_it(tmp_path, content):
     (file := tmp_path / "key").write_bytes(content)
@@ -127,6 +127,12 @@ def test_a_file_without_a_fitting_key_stops_the_start(tmp_path, content):
     (file := tmp_path / "key").write_bytes(content)
     result = CliRunner().invoke(ciub, ["serve", "--signing-key-file", str(file)])
     assert (result.exit_code, "holds no Ed25519 private key" in result.stderr) == (2, True)
+
+
+def test_a_key_in_utf16_is_told_to_be_utf8(tmp_path):
+    (file := tmp_path / "key").write_text(PEM, "utf-16")
+    result = CliRunner().invoke(ciub, ["serve", "--signing-key-file", str(file)])
+    assert (result.exit_code, "is not UTF-8 text" in result.stderr) == (2, True)
 
 
 def test_no_second_history_is_signed_under_the_first_id(sqlite_url, serve, tmp_path, monkeypatch):

@@ -119,15 +119,24 @@ def test_a_forged_receipt_and_another_key_are_refused(forked, sqlite_server, tmp
 @pytest.mark.parametrize(
     "saved",
     [
-        lambda text: f"{text}\r\n".encode("utf-16"),
+        lambda text: f"{text}\r\n".encode(),
         lambda text: json.dumps({"data": {"match": {"receipt": text}}}).encode("utf-8-sig"),
         lambda text: f"{text[:70]}\n  {text[70:140]}\n{text[140:]}\n\n{text}".encode(),
     ],
-    ids=["PowerShell", "an answer", "wrapped"],
+    ids=["CRLF", "an answer", "wrapped"],
 )
 def test_a_receipt_is_read_as_people_save_it(forked, tmp_path, saved):
     (tmp_path / "saved").write_bytes(saved((forked.folder / "final").read_text()))
     assert verify(["record"], [tmp_path / "saved"]) == verify(["record"], ["final"])
+
+
+def test_keys_may_be_in_utf16_but_a_receipt_may_not(forked, tmp_path):
+    (keys := tmp_path / "keys").write_text(forked.one.get("/.well-known/jwks.json").text, "utf-16")
+    status, said = verify(["record"], ["final"], "--keys", str(keys))
+    assert status == 0 and "a receipt vouches for all of it" in said
+    (tmp_path / "saved").write_text((forked.folder / "final").read_text(), "utf-16")
+    status, said = verify(["record"], [tmp_path / "saved"])
+    assert status == 2 and "is not UTF-8 text" in said
 
 
 def test_what_is_missing_is_named():

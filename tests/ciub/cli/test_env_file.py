@@ -1,4 +1,3 @@
-import codecs
 import os
 from unittest import mock
 
@@ -17,8 +16,9 @@ export PLAIN = one two  # a comment
 EMPTY= # nothing
 DOLLARS="${HOME} $PLAIN #1"
 BARE=C:\new\table.db
-DOUBLE="C:\new\ciúb\"
-SINGLE='\\host\share\'
+DOUBLE="C:\\new\\ciúb\\"
+SINGLE='\\\\host\share\\'
+ESCAPED="say \"a\"\tb"
 	HASH=a#b=c"""
 VARIABLES = {
     "PLAIN": "one two",
@@ -27,6 +27,7 @@ VARIABLES = {
     "BARE": r"C:\new\table.db",
     "DOUBLE": "C:\\new\\ciúb\\",
     "SINGLE": "\\\\host\\share\\",
+    "ESCAPED": 'say "a"\tb',
     "HASH": "a#b=c",
 }
 
@@ -37,17 +38,9 @@ def file(tmp_path):
 
 
 @pytest.mark.parametrize("newline", ["\n", "\r\n", "\r"])
-@pytest.mark.parametrize(
-    ("mark", "encoding"),
-    [
-        (b"", "utf-8"),
-        (codecs.BOM_UTF8, "utf-8"),
-        (codecs.BOM_UTF16_LE, "utf-16-le"),
-        (codecs.BOM_UTF16_BE, "utf-16-be"),
-    ],
-)
-def test_a_file_is_read_however_it_was_saved(mark, encoding, newline, file):
-    file.write_bytes(mark + TEXT.replace("\n", newline).encode(encoding))
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig"])
+def test_a_file_is_read_however_it_was_saved(encoding, newline, file):
+    file.write_bytes(TEXT.replace("\n", newline).encode(encoding))
     assert read_env_file(file) == VARIABLES
 
 
@@ -62,20 +55,31 @@ def test_a_file_is_read_however_it_was_saved(mark, encoding, newline, file):
         b"set PGPASSWORD=hunter2",
         b"$env:PGPASSWORD = 'hunter2'",
         b"postgresql://ciub:hunter2@db/ciub?sslmode=require",
-        b"PGPASSWORD=hunter\xfa",
+        rb'PGPASSWORD="hunter2\"',
     ],
 )
 def test_a_malformed_line_is_named_by_its_number_alone(line, file):
-    file.write_bytes(b"# ci\xfab\r\nA=1\r\n\r\n  \r\n" + line + b"\r\nB=2\r\n")
+    file.write_bytes(b"# ci\xc3\xbab\r\nA=1\r\n\r\n  \r\n" + line + b"\r\nB=2\r\n")
     with pytest.raises(SetupError, match=r"\.env, line 5: ") as error:
         read_env_file(file)
     assert "hunter" not in str(error.value)
 
 
-def test_a_file_in_two_encodings_is_refused(file):
-    file.write_bytes(b"A=1\n" + "B=2\n".encode("utf-16-le"))  # PowerShell's >> does this
-    with pytest.raises(SetupError, match="is not UTF-8"):
+@pytest.mark.parametrize(
+    "data",
+    [
+        TEXT.encode("utf-16"),
+        b"A=1\n" + "B=2\n".encode("utf-16-le"),  # PowerShell's >> does this
+        b"PGPASSWORD=hunter\xfa",
+        b"# ci\xfab\nA=1",
+    ],
+    ids=["UTF-16", "two encodings", "a Latin-1 value", "a Latin-1 comment"],
+)
+def test_a_file_in_another_encoding_is_refused(data, file):
+    file.write_bytes(data)
+    with pytest.raises(SetupError) as error:
         read_env_file(file)
+    assert str(error.value) == f"{file} is not UTF-8 text; save it as that"
 
 
 def test_a_missing_file_gets_one_line_and_leaves_no_database(tmp_path):

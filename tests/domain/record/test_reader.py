@@ -21,7 +21,7 @@ SAVED = {
     "CRLF": (PRETTY + "\n").replace("\n", "\r\n").encode(),
     "blank lines around": b"\n\n" + RECORD + b"\n\n",
     "BOM": codecs.BOM_UTF8 + RECORD,
-    "two BOMs": codecs.BOM_UTF8 * 2 + RECORD,
+    "a line of an export": b'{"cursor":"x","record":%b}' % RECORD,
     "PowerShell": codecs.BOM_UTF16_LE + (PRETTY + "\r\n").encode("utf-16-le"),
     "UTF-16 big-endian": codecs.BOM_UTF16_BE + PRETTY.encode("utf-16-be"),
     "UTF-16 without a BOM": PRETTY.encode("utf-16-le"),
@@ -36,12 +36,16 @@ UNREADABLE = {
     "a web page": (b"<!doctype html><title>502</title>", "not a ciub record"),
     "other JSON": (b'{"errors": []}', "not a ciub record"),
     "another format": (b'{"format": {"name": "x"}}', "not a ciub record"),
-    "a list": (b"[" + RECORD + b"]", "not a ciub record"),
+    "a list": (b"[" + RECORD + b"]", "a JSON array, not a ciub record"),
     "two records": (RECORD + b"\n" + RECORD, "trailing characters"),
     "broken JSON": (RECORD.replace(b'"events":', b'"events"'), "JSON is malformed"),
     "a picture": (b"\x89PNG\r\n\x1a\n\xff\xfe", "not text"),
-    "gzip": (gzip.compress(RECORD), "unpack it first"),
-    "a database": (b"SQLite format 3\0", "ciub audit"),
+    "gzip": (gzip.compress(RECORD), "not text"),
+    "a database": (b"SQLite format 3\0", "begins 'SQLite format 3"),
+    "two BOMs": (codecs.BOM_UTF8 * 2 + RECORD, "ufeff"),
+    "not a number": (LABEL + b'"events":[NaN]}', "out of range"),
+    "an endless number": (LABEL + b'"events":[1e999]}', "out of range"),
+    "half a character": (LABEL + b'"events":["\\ud800"]}', "lone surrogate"),
     "newer": (b'{"format": "ciub-record", "formatVersion": 2}', "format version 2"),
     "no events": (RECORD[: RECORD.index(b',"events"')] + b"}", "missing required field `events`"),
     "deep": (b"[" * 1_000_000, "nested too deeply"),
@@ -64,6 +68,12 @@ def test_an_unreadable_file_is_told_why(what):
     verdict = verify_record(raw)
     assert verdict.outcome is Outcome.UNREADABLE
     assert why in verdict.message
+
+
+def test_a_record_is_called_truncated_wherever_it_is_cut():
+    for whole in (RECORD, SAVED["sorted and escaped"]):
+        for length in range(1, len(whole)):
+            assert "is truncated" in verify_record(whole[:length]).message, length
 
 
 def test_the_limits():
