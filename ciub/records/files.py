@@ -16,8 +16,13 @@ from domain.record.reader import HOW_TO_SAVE_SEVERAL, MAX_RECORD_BYTES, Unreadab
 
 _CHUNK: Final = 2**16
 _GZIP: Final = b"\x1f\x8b"
-# A brace that ends a line, where what follows cannot belong to the same JSON document.
-_END_OF_DOCUMENT: Final = re.compile(rb"\}[ \t]*+[\r\n]\s*+(?=[^,\]}])")
+_END_OF_DOCUMENT: Final = re.compile(
+    rb"""\} [ \t]*+ [\r\n] \s*+       # a brace that ends a line, and then
+    (?: (?<=[\r\n]) (?=[^,\]}])       # an unindented line that cannot continue the JSON,
+      | (?=\{"cursor") )              # or a line of an export
+    """,
+    re.VERBOSE,
+)
 
 
 class Found(NamedTuple):
@@ -38,13 +43,14 @@ def records_in(name: str) -> Generator[Found, None, None]:
     """The records in a file, or in standard input for `-`. Raises `UnreadableRecord`."""
     line, rest = 1, b""
     with _unpacked(name) as file:
-        # A long document is read in growing steps, since each step searches all of it again.
+        # A long document is read in growing steps, since each step copies all of it.
         while more := file.read(min(max(_CHUNK, len(rest)), MAX_RECORD_BYTES + 1 - len(rest))):
-            rest += more
-            while end := _END_OF_DOCUMENT.search(rest):
-                document, rest = rest[: end.end()], rest[end.end() :]
+            start, resume, rest = 0, max(rest.rfind(b"}"), 0), rest + more
+            for boundary in _END_OF_DOCUMENT.finditer(rest, resume):
+                document, start = rest[start : boundary.end()], boundary.end()
                 yield Found(document, line + _line_ends_before(document))
                 line += _line_ends_in(document)
+            rest = rest[start:]
     if len(rest) > MAX_RECORD_BYTES:
         too_large = f"a record is larger than the limit of {MAX_RECORD_BYTES >> 20} MiB"
         raise UnreadableRecord(f"{too_large}; {HOW_TO_SAVE_SEVERAL}")

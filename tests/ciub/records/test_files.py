@@ -70,8 +70,9 @@ def test_one_record_may_be_gzipped_or_a_line_of_an_export(saved):
         (json.dumps(LINES, indent=2).encode(), "is a JSON array"),
         (TEXT.encode("utf-16"), "one a line, in UTF-8"),
         (TEXT.encode("utf-16") * 200, "one a line, in UTF-8"),
+        (json.dumps(RECORDS[0], indent=2).replace("},", "}", 1).encode(), "Expecting ','"),
     ],
-    ids=["several", "cut off", "damaged", "endless", "jq -s", "UTF-16", "long UTF-16"],
+    ids=["several", "cut off", "damaged", "endless", "jq -s", "UTF-16", "long UTF-16", "no comma"],
 )
 def test_a_bad_file_is_refused_with_the_reason(saved, data, why, monkeypatch):
     monkeypatch.setattr("ciub.records.files.MAX_RECORD_BYTES", 2**21)
