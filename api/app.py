@@ -50,7 +50,7 @@ def create_app(services: Services, engine: Engine) -> Starlette:
 async def drain(app: Starlette) -> None:
     """Answers what was accepted, then tells the clients that stay connected to go elsewhere."""
     gateway: Gateway = app.state.gateway
-    gateway.services.pending_moves.begin_draining()
+    gateway.services.play.pending_moves.begin_draining()
     await gateway.sockets.drain()
 
 

@@ -29,10 +29,11 @@ from graphql.execution.collect_fields import FieldDetailsList, collect_fields, c
 from graphql.language.parser import Parser, nested_too_deeply_error
 from strawberry.schema.schema import StrawberryGraphQLCoreExecutionContext
 from strawberry.schema.schema_converter import GraphQLCoreConverter
+from strawberry.types import get_object_definition
 from strawberry.types.execution import PreExecutionError
 from strawberry.types.field import StrawberryField
 
-from infra.scheduling.slices import checkpoint
+from infra.scheduling.slices import pause_point
 
 # The places in a document that select one field. Each has the syntax as its `node`.
 Selected: TypeAlias = FieldDetailsList
@@ -89,6 +90,17 @@ def describe_values(enum: type[Enum], descriptions: Mapping[str, str]) -> None:
         value.description = descriptions[value.name]
 
 
+def field_of(owner: type, description: str) -> Callable[[Callable[..., object]], None]:
+    """Declares a function as a field of a type whose module cannot import the function's."""
+
+    def add(function: Callable[..., object]) -> None:
+        field = strawberry.field(function, description=description)
+        field.origin = owner
+        get_object_definition(owner, strict=True).fields.append(field)
+
+    return add
+
+
 def failed_before_running(result: strawberry.types.ExecutionResult) -> bool:
     """Whether strawberry gave up in parsing, in validating, or in starting a subscription."""
     return isinstance(result, PreExecutionError)
@@ -103,11 +115,11 @@ def _definition(part: Any) -> Any:
 
 class _PausingParser(Parser):
     def advance_lexer(self) -> None:
-        checkpoint()
+        pause_point()
         super().advance_lexer()
 
 
-def parse_with_checkpoints(source: Source, most_tokens: int) -> DocumentNode:
+def parse_with_pause_points(source: Source, most_tokens: int) -> DocumentNode:
     """graphql-core's `parse`, with that limit on tokens and, apart from them, on comments."""
     parser = _PausingParser(source, max_lexical_tokens=most_tokens, max_comments=most_tokens)
     with suppress(RecursionError):
@@ -117,14 +129,14 @@ def parse_with_checkpoints(source: Source, most_tokens: int) -> DocumentNode:
 
 class _PausingBudget(int):
     def __sub__(self, steps: int) -> "_PausingBudget":
-        checkpoint()
+        pause_point()
         return _PausingBudget(int(self) - steps)
 
 
 def merge_rule(budget: int) -> type[OverlappingFieldsCanBeMergedRule]:
     """The rule that overlapping fields can be merged, giving up after `budget` steps.
 
-    It has a checkpoint at each step, and at each name in the document.
+    It has a pause point at each step, and at each name in the document.
     """
 
     class Budgeted(OverlappingFieldsCanBeMergedRule):
@@ -133,7 +145,7 @@ def merge_rule(budget: int) -> type[OverlappingFieldsCanBeMergedRule]:
             self.rule_context.remaining_complexity_budget = _PausingBudget(budget)
 
         def enter_name(self, *_: Any) -> None:
-            checkpoint()
+            pause_point()
 
     return Budgeted
 
@@ -197,12 +209,12 @@ class TidyExecutor(Executor[Any]):
         return result
 
     def execute_field(self, *arguments: Any) -> Any:
-        checkpoint()
+        pause_point()
         return super().execute_field(*arguments)
 
     def complete_list_item_value(self, item: Any, completed: list[Any], *rest: Any) -> bool:
         """Also passes a pending item to `is_awaitable`, so that its coroutine is noted."""
-        checkpoint()
+        pause_point()
         is_pending = super().complete_list_item_value(item, completed, *rest)
         return is_pending and self.is_awaitable(completed[-1])
 

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from datetime import datetime, timedelta
+from typing import NamedTuple
 
 from api.limits.limits import Limits
 from api.limits.rates import RateLimiter
@@ -20,8 +21,8 @@ from infra.matches.match_secrets import MatchSecrets
 from infra.moderation.moderation import Moderation
 from infra.moderation.reports import Reports
 from infra.oauth.apps import Apps
-from infra.proofs.signer import Notary
-from infra.proofs.tree_builder import TreeGrowth
+from infra.proofs.signer import Signer
+from infra.proofs.tree_builder import TreeBuilder
 from infra.scheduling.heavy_lane import HeavyLane
 from infra.scheduling.loop_scheduler import LoopScheduler
 from infra.social.blocks import Blocks
@@ -38,44 +39,80 @@ from projections.ratings.corrections import Corrections
 from projections.tournaments.reader import TournamentReader
 
 
+class Cluster(NamedTuple):
+    """What this process knows of the others, and tells them."""
+
+    publisher: Publisher
+    losses: Losses
+    roster: Roster
+    heartbeat: Heartbeat
+    presence: Presence
+
+
+class Play(NamedTuple):
+    """Reading and changing matches."""
+
+    matches: MatchCache
+    secrets: MatchSecrets
+    commands: CommandPath
+    pending_moves: PendingMoves
+    locks: Locks
+    lobby_idle_time: timedelta
+
+
+class Community(NamedTuple):
+    """What players say to and about each other, and what moderators do about it."""
+
+    blocks: Blocks
+    chat: Chat
+    moderation: Moderation
+    reports: Reports
+
+
+class Proofs(NamedTuple):
+    """Signed statements, and the tree of results."""
+
+    signer: Signer
+    tree: TreeBuilder
+
+
+class Views(NamedTuple):
+    """What is derived from the logs, for reading."""
+
+    projector: Projector
+    corrections: Corrections
+    player_matches: PlayerMatches
+    tournaments: TournamentReader
+    facts: MatchFacts
+    feeds: Feeds
+
+
+class Load(NamedTuple):
+    """Sharing the process's time between clients."""
+
+    scheduler: LoopScheduler
+    heavy_lane: HeavyLane
+    reads: ReadQueue
+
+
 @dataclass(frozen=True)
 class Services:
     """The long-lived parts of one process. `ciub.wiring` puts them together."""
 
     store: Store
-    publisher: Publisher
-    losses: Losses
-    roster: Roster
-    heartbeat: Heartbeat
-    matches: MatchCache
-    secrets: MatchSecrets
-    visibility: Visibility
-    commands: CommandPath
+    cluster: Cluster
+    play: Play
+    tournaments: Tournaments
     accounts: Accounts
     apps: Apps
     webhooks: Webhooks
-    blocks: Blocks
-    chat: Chat
-    moderation: Moderation
-    reports: Reports
-    tournaments: Tournaments
-    tournament_reader: TournamentReader
-    notary: Notary
-    tree: TreeGrowth
-    projector: Projector
-    corrections: Corrections
-    player_matches: PlayerMatches
-    presence: Presence
-    facts: MatchFacts
-    scheduler: LoopScheduler
-    pending_moves: PendingMoves
-    heavy_lane: HeavyLane
-    reads: ReadQueue
-    feeds: Feeds
-    locks: Locks
+    community: Community
+    proofs: Proofs
+    views: Views
+    visibility: Visibility
+    load: Load
     limits: Limits
     rates: RateLimiter
-    lobby_idle_time: timedelta
     public_url: str  # empty if it is not set, so that an address built on it is a path
 
     def now(self) -> datetime:

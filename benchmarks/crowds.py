@@ -50,7 +50,7 @@ def _cost_of_one_board() -> tuple[float, float]:
         engine, context = FastEngine(schema._schema), Context(server.services)
 
         async def time_both() -> tuple[float, float]:
-            match = Match(state=await server.services.matches.current(game.id))
+            match = Match(state=await server.services.play.matches.current(game.id))
             engine._executor(operation, {}, context)
             plans = engine._analyses[operation].plans
             ways = (

@@ -46,11 +46,14 @@ def all_jobs(
     )
 
     yield Job("the poll of the log", poll.look, ALL, every=POLL_SECONDS)
-    yield _reacting("players' matches", services.player_matches.reactor, ALL, pause=0.05)
+    yield _reacting("players' matches", services.views.player_matches.reactor, ALL, pause=0.05)
     yield Job(
-        "the heartbeat", services.heartbeat.beat, Runs.ON_SERVERS_AND_WORKERS, every=BEAT_SECONDS
+        "the heartbeat",
+        services.cluster.heartbeat.beat,
+        Runs.ON_SERVERS_AND_WORKERS,
+        every=BEAT_SECONDS,
     )
-    yield Job("settling moves", services.pending_moves.settle, SERVERS)
+    yield Job("settling moves", services.play.pending_moves.settle, SERVERS)
 
     if relay:
         yield Job("listening to Redis", relay.subscriber.listen, ALL, every=1)
@@ -59,7 +62,7 @@ def all_jobs(
         yield Job("leaving channels", relay.unsubscribe_from_idle, ALL, every=IDLE_CHANNEL_SECONDS)
         yield Job(
             "presence",
-            services.presence.share,
+            services.cluster.presence.share,
             SERVERS,
             every=RENEW_SECONDS / 2,
             wakes_on=[Presence],
@@ -67,13 +70,13 @@ def all_jobs(
         )
 
     for kind in PROJECTIONS:
-        advance = partial(services.projector.advance, kind)
+        advance = partial(services.views.projector.advance, kind)
         yield Job(
             f"projection {kind.name}", advance, ONE, every=2, wakes_on=kind.event_types, pause=0.1
         )
     yield Job(
         "the tree of results",
-        services.tree.catch_up,
+        services.proofs.tree.catch_up,
         ONE,
         every=5,
         wakes_on=[MatchFinished],

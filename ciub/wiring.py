@@ -6,7 +6,7 @@ from datetime import timedelta
 
 from api.limits.rates import RateLimiter
 from api.limits.read_queue import ReadQueue
-from api.services import Services
+from api.services import Cluster, Community, Load, Play, Proofs, Services, Views
 from ciub.jobs import all_jobs
 from ciub.settings import Settings
 from infra.accounts.accounts import Accounts
@@ -30,8 +30,8 @@ from infra.moderation.reports import Reports
 from infra.oauth.apps import Apps
 from infra.proofs.keyring import Keyring
 from infra.proofs.log_ids import log_ids
-from infra.proofs.signer import Notary
-from infra.proofs.tree_builder import TreeGrowth
+from infra.proofs.signer import Signer
+from infra.proofs.tree_builder import TreeBuilder
 from infra.scheduling.heavy_lane import HeavyLane
 from infra.scheduling.loop_scheduler import LoopScheduler
 from infra.scheduling.pacing import pace_subtasks
@@ -82,45 +82,53 @@ async def running(
         roster = Roster(store.database, publisher, is_worker=settings.work)
         services = Services(
             store=store,
-            publisher=publisher,
-            losses=losses,
-            roster=roster,
-            heartbeat=Heartbeat(store, roster, pending_moves if serves else None),
-            matches=matches,
-            secrets=secrets,
-            visibility=Visibility(store, matches),
-            commands=CommandPath(store, matches, secrets, writer),
+            cluster=Cluster(
+                publisher=publisher,
+                losses=losses,
+                roster=roster,
+                heartbeat=Heartbeat(store, roster, pending_moves if serves else None),
+                presence=Presence(redis, publisher, store.database.clock),
+            ),
+            play=Play(
+                matches=matches,
+                secrets=secrets,
+                commands=CommandPath(store, matches, secrets, writer),
+                pending_moves=pending_moves,
+                locks=Locks(),
+                lobby_idle_time=timedelta(seconds=settings.lobby_idle_seconds),
+            ),
+            tournaments=Tournaments(store, publisher, project),
             accounts=accounts,
             apps=Apps(store.database, accounts, settings.public_url),
             webhooks=Webhooks(store, publisher),
-            blocks=Blocks(store.database),
-            chat=Chat(store.database, publisher, settings.limits.message_days),
-            moderation=Moderation(store.database),
-            reports=Reports(store.database),
-            tournaments=Tournaments(store, publisher, project),
-            tournament_reader=TournamentReader(store.database),
-            notary=Notary(store, Keyring(store.database, settings.signing_key), poll, losses),
-            tree=TreeGrowth(store),
-            projector=projector,
-            corrections=Corrections(store, projector),
-            player_matches=PlayerMatches(store, publisher, losses, matches, projector),
-            presence=Presence(redis, publisher, store.database.clock),
-            facts=MatchFacts(store, heavy_lane),
-            scheduler=scheduler,
-            pending_moves=pending_moves,
-            heavy_lane=heavy_lane,
-            reads=ReadQueue(settings.limits),
-            feeds=feeds,
-            locks=Locks(),
+            community=Community(
+                blocks=Blocks(store.database),
+                chat=Chat(store.database, publisher, settings.limits.message_days),
+                moderation=Moderation(store.database),
+                reports=Reports(store.database),
+            ),
+            proofs=Proofs(
+                signer=Signer(store, Keyring(store.database, settings.signing_key), poll, losses),
+                tree=TreeBuilder(store),
+            ),
+            views=Views(
+                projector=projector,
+                corrections=Corrections(store, projector),
+                player_matches=PlayerMatches(store, publisher, losses, matches, projector),
+                tournaments=TournamentReader(store.database),
+                facts=MatchFacts(store, heavy_lane),
+                feeds=feeds,
+            ),
+            visibility=Visibility(store, matches),
+            load=Load(scheduler, heavy_lane, ReadQueue(settings.limits)),
             limits=settings.limits,
             rates=RateLimiter(settings.limits, redis),
-            lobby_idle_time=timedelta(seconds=settings.lobby_idle_seconds),
             public_url=settings.public_url,
         )
         if serves:
-            services.notary.prepare()
+            services.proofs.signer.prepare()
         if serves or settings.work:
-            resources.push_async_callback(services.heartbeat.sign_off)
+            resources.push_async_callback(services.cluster.heartbeat.sign_off)
         relay = (
             Relay(redis.client, redis, roster, publisher, matches, losses) if redis.client else None
         )

@@ -25,7 +25,7 @@ class CursorState(NamedTuple):
     position: int
 
 
-class Adrift(Exception):
+class CursorMismatch(Exception):
     """The tables have counted events that are no longer at their positions in the log."""
 
 
@@ -90,7 +90,7 @@ class Cursor:
     def advance(self, position: int, slack: int = 0) -> bool:
         """Applies the batch of events after `position`. True if there may be more.
 
-        Up to `slack` events that change nothing are not worth a write. Raises `Adrift`.
+        Up to `slack` events that change nothing are not worth a write. Raises `CursorMismatch`.
         """
         # Before the events are read, so that it vouches for them at the commit.
         with self._database.reading() as connection:
@@ -101,7 +101,7 @@ class Cursor:
         if slack and not (items or batch.has_more) and 0 <= head - position <= slack:
             return False
         if head < position or not self._is_anchored():
-            raise Adrift
+            raise CursorMismatch
         if last is None or head == position:
             return False
         return not self._commit(position, batch.reached, items, last) or batch.has_more

@@ -14,7 +14,7 @@ from infra.concurrency.single_flight import SharedCall
 from infra.database.tables import projection_cursors as cursors
 from infra.errors import StorageUnavailable
 from infra.store import Store
-from projections.cursor import Adrift, Cursor, CursorState
+from projections.cursor import Cursor, CursorMismatch, CursorState
 from projections.projection import Projection, Tables
 from projections.rebuild import Rebuild, rebuild_name
 
@@ -137,7 +137,10 @@ class _Updater:
     def _advance(self, position: int, slack: int) -> bool:
         try:
             return self.cursor.advance(position, slack)
-        except (Adrift, IntegrityError):  # the second, if a deleted event has happened again
+        except (
+            CursorMismatch,
+            IntegrityError,
+        ):  # the second, if a deleted event has happened again
             logger.error(
                 "projection %s has counted events that the log has since lost or renumbered, "
                 "as after a dump and restore; counting again",

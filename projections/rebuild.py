@@ -12,7 +12,7 @@ from sqlalchemy import Connection, column, delete, inspect, select, table
 from sqlalchemy.exc import OperationalError
 
 from infra.store import Store
-from projections.cursor import Adrift, Cursor
+from projections.cursor import Cursor, CursorMismatch
 from projections.projection import Projection, Tables
 
 _RETIRED: Final = "retired_"
@@ -80,7 +80,7 @@ class Rebuild:
         """Applies one batch, or starts over if the log has changed under the new tables."""
         try:
             return self.next.advance(position)
-        except Adrift:
+        except CursorMismatch:
             with self._store.database.changing_schema() as connection:
                 if self.next.lock(connection) == (self._kind.version, position):
                     self._start_afresh(connection)

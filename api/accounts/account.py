@@ -41,13 +41,13 @@ class Account:
 
     @resolver("The operator has appointed its owner. Moderating takes a lasting FULL token.")
     async def is_moderator(self, info: Info) -> bool:
-        return await info.context.services.moderation.is_moderator(self.viewer.player_id)
+        return await info.context.services.community.moderation.is_moderator(self.viewer.player_id)
 
     @resolver("Those whom it has blocked, by their ids.")
     async def blocked_players(
         self, info: Info, first: First = 20, after: After = strawberry.UNSET
     ) -> PlayerConnection:
-        blocks, owner = info.context.services.blocks, self.viewer.player_id
+        blocks, owner = info.context.services.community.blocks, self.viewer.player_id
         read, count = partial(blocks.page, owner), partial(blocks.count, owner)
         return await page_of_players("blocked", first, after, read, count)
 

@@ -74,7 +74,7 @@ class Context:
         Whether that is a moderator takes a query, so it is looked up only if it is `needed`.
         """
         if viewer := await self.viewer():
-            self.services.presence.note_request(viewer.player_id)
+            self.services.cluster.presence.note_request(viewer.player_id)
         caller = Caller.of_request(viewer, self._address, sent_token=self._token is not None)
         return await caller.with_appointment(self.services) if needed is Role.MODERATOR else caller
 

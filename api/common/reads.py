@@ -28,10 +28,10 @@ async def reading(
 
     Raises `Refused` or `Overloaded` if the read is shed.
     """
-    place, scheduler = services.reads.place(address, cost), services.scheduler
+    place, scheduler = services.load.reads.place(address, cost), services.load.scheduler
     if can_be_shed:
         services.rates.admit_read(address)
-        services.reads.check_room(place)
+        services.load.reads.check_room(place)
     bill = Bill(scheduler.share_of(address, is_for_moves=False), token)
     try:
         with scheduler.billing(bill):

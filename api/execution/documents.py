@@ -20,7 +20,7 @@ from graphql import (
 
 from api.execution.errors import MAX_ERRORS, ErrorCode, RequestError
 from api.execution.source import IndexedSource
-from api.library_internals import merge_rule, parse_with_checkpoints
+from api.library_internals import merge_rule, parse_with_pause_points
 from api.limits.cost import SizeEstimator
 from api.limits.limits import Limits
 from domain.refusals import quoted
@@ -73,7 +73,7 @@ class Documents:
     def _parse(self, query: str) -> DocumentNode:
         most = self._limits.max_document_tokens
         try:
-            return parse_with_checkpoints(IndexedSource(query), most)
+            return parse_with_pause_points(IndexedSource(query), most)
         except GraphQLError as error:
             code = ErrorCode.GRAPHQL_PARSE_FAILED
             if error.message.startswith("Syntax Error: Document contains more than"):

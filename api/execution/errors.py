@@ -16,7 +16,7 @@ from infra.errors import (
     Overloaded,
     StorageUnavailable,
 )
-from infra.scheduling.slices import checkpoint
+from infra.scheduling.slices import pause_point
 
 MAX_ERRORS: Final = 20
 MAX_MESSAGE: Final = 1000
@@ -98,7 +98,7 @@ def encode_answer(data: Any, errors: Sequence[GraphQLError] | None) -> str:
 
 def _format_error(error: GraphQLError) -> dict[str, Any]:
     """An error that came up while an operation ran, as the client sees it."""
-    checkpoint()
+    pause_point()
     cause = error.original_error
     # An error that points into the document by itself is about an argument, not about a result.
     if cause is None or (isinstance(cause, GraphQLError) and cause.nodes):

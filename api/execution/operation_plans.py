@@ -7,7 +7,7 @@ from graphql import BREAK, DocumentNode, GraphQLObjectType, Visitor, visit
 from api.common.context import Context
 from api.execution.planner import NeverPlain, NotPlain, Plan, Planner, context_only
 from api.library_internals import FieldCollector, Selected
-from infra.scheduling.slices import checkpoint
+from infra.scheduling.slices import pause_point
 
 
 class OperationPlans:
@@ -52,7 +52,7 @@ def can_be_planned(document: DocumentNode) -> bool:
         found = False
 
         def enter_field(self, *_: Any) -> None:
-            checkpoint()
+            pause_point()
 
         def enter_directive(self, *_: Any) -> Any:
             self.found = True

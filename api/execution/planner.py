@@ -27,7 +27,7 @@ from msgspec import Struct
 
 from api.common.context import Context, Info
 from api.library_internals import FieldCollector, Selected, bare_resolver, python_class, python_enum
-from infra.scheduling.slices import checkpoint
+from infra.scheduling.slices import pause_point
 
 Plan: TypeAlias = Callable[[Any, Info], Any]
 Otherwise: TypeAlias = Callable[[Any], Any]
@@ -86,7 +86,7 @@ class Planner:
         steps_by_class: dict[type, list[_Step]] = {}
 
         def complete(value: Any, info: Info) -> Any:
-            checkpoint()
+            pause_point()
             steps = steps_by_class.get(type(value))
             if steps is None:
                 if type(value) not in types:
@@ -105,7 +105,7 @@ class Planner:
         return [self._step(parent, key, details) for key, details in subfields.items()]
 
     def _step(self, parent: GraphQLObjectType, key: str, fields: Selected) -> _Step:
-        checkpoint()
+        pause_point()
         node = fields[0].node
         if node.name.value == "__typename":
             return key, lambda _: parent.name, False, str, self.plan(GraphQLString, fields)

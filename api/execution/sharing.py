@@ -8,7 +8,7 @@ from graphql import DocumentNode, FieldNode, VariableNode, Visitor, visit
 from msgspec import Struct
 
 from infra.scheduling.bills import BILL
-from infra.scheduling.slices import checkpoint
+from infra.scheduling.slices import pause_point
 
 # Long enough for one fan-out, and too short for a name or the server's time to grow stale.
 SHARE_SECONDS: Final = 0.1
@@ -67,7 +67,7 @@ def variables_that_shape_answers(document: DocumentNode, root_fields: list[Field
 
     class Search(Visitor):
         def enter_field(self, *_: Any) -> None:
-            checkpoint()
+            pause_point()
 
         def enter_variable_definition(self, *_: Any) -> Any:
             return self.SKIP

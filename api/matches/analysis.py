@@ -75,7 +75,7 @@ async def analysis_of(services: Services, match: state.Match) -> Analysis | None
     if match.result is None:
         return None
     require_known_versions(match)
-    found = await services.facts.analysis(match)
+    found = await services.views.facts.analysis(match)
     return Analysis(
         method_version=found.method_version,
         seats=list(map(_seat, found.seats)),

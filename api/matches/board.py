@@ -209,7 +209,7 @@ class Board:
     async def _advice(self, info: Info, question: Callable[[Position], T]) -> T | None:
         if not self.gives_advice or self.position.active_seat is None:
             return None
-        return await info.context.services.facts.advice(
+        return await info.context.services.views.facts.advice(
             question, self.position, key=(self.match.head, self.supposed)
         )
 

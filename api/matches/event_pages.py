@@ -55,7 +55,7 @@ async def events_of(
             return False
         return seat is None or getattr(entry.event, "seat", None) == seat
 
-    stream = services.matches[match.id]
+    stream = services.play.matches[match.id]
     found: list[MatchEvent] = []
     while len(found) < first and after < match.version:
         after += 1

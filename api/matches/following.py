@@ -58,5 +58,5 @@ class MatchSubscriptions:
 
 
 def _is_older_than_a_loss(services: Services, stream: MatchStream) -> bool:
-    loss = services.losses.last
+    loss = services.cluster.losses.last
     return bool(loss and stream.match and stream.match.created_at <= loss.found_at)

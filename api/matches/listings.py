@@ -64,7 +64,7 @@ class ListingQueries:
         check_page_size(first)
         services, criteria = info.context.services, _criteria(filter)
         listing = await _lobbies(services, criteria, first, given(after))
-        return listing.connection(partial(services.projector[Lobbies].count, criteria))
+        return listing.connection(partial(services.views.projector[Lobbies].count, criteria))
 
     @resolver(
         "The open and running matches that the caller sits at and has not left, "
@@ -80,7 +80,9 @@ class ListingQueries:
         page = page_of("active", rows, first, after, _place)
         listing = await _listing(services, page, lambda match: not match.has_ended)
         caller = await info.context.caller()
-        return listing.connection(partial(services.projector[ActiveMatches].count_of, caller.id))
+        return listing.connection(
+            partial(services.views.projector[ActiveMatches].count_of, caller.id)
+        )
 
     @resolver("The arranged tables that wait for the caller, newest first. It needs a token.")
     async def my_invitations(
@@ -99,7 +101,7 @@ class ListingQueries:
         listing = await _listing(
             services, page_of("invitations", rows, first, after, _place), _is_open
         )
-        invitations = services.projector[ActiveMatches].invitations
+        invitations = services.views.projector[ActiveMatches].invitations
         caller = await info.context.caller()
         return listing.connection(partial(invitations.count_of, caller.id, sent=sent))
 
@@ -117,7 +119,7 @@ class ListingSubscriptions:
         services, criteria = info.context.services, _criteria(filter)
         read = partial(_lobbies, services, criteria, first)
         changes, key = partial(changed_lists, services), LobbyList(criteria, first)
-        async with aclosing(services.feeds.follow("lobbies", changes, key, read)) as listings:
+        async with aclosing(services.views.feeds.follow("lobbies", changes, key, read)) as listings:
             async for listing in listings:
                 page, heads = listing.page, [match.head for match in listing.matches.values()]
                 yield info.context.shared(
@@ -137,7 +139,7 @@ async def _lobbies(
     services: Services, criteria: LobbyCriteria, first: int, after: str | None = None
 ) -> _Listing:
     before = decode_cursor("lobbies", after, Count)
-    lobbies = await services.projector.up_to_date(Lobbies)
+    lobbies = await services.views.projector.up_to_date(Lobbies)
     page = page_of("lobbies", await lobbies.page(criteria, first + 1, before), first, after, _place)
     return await _listing(services, page, _is_open)
 
@@ -145,7 +147,7 @@ async def _lobbies(
 async def _listing(
     services: Services, page: Page[ListedMatch], still_belongs: Callable[[state.Match], bool]
 ) -> _Listing:
-    found = await services.matches.readable([row.match_id for row in page.rows])
+    found = await services.play.matches.readable([row.match_id for row in page.rows])
     return _Listing(page, {match.id: match for match in found if still_belongs(match)})
 
 

@@ -29,13 +29,15 @@ async def changed_lists(
     database, log = services.store
     follower = Follower(log, Lobbies.event_types, MOST_EVENTS)
     position, set_aside, compared = await database.in_reader(log.head), None, 0
-    async with aclosing(ticks(services.publisher, Lobbies.event_types)) as each_tick:
+    async with aclosing(ticks(services.cluster.publisher, Lobbies.event_types)) as each_tick:
         async for _ in each_tick:
             rows, _, position = batch = await database.in_reader(partial(follower.read, position))
             is_all = batch.has_more or set_aside != log.set_aside.ids
             set_aside = log.set_aside.ids
             changed = (
-                [] if is_all else await services.matches.readable({row.match_id for _, row in rows})
+                []
+                if is_all
+                else await services.play.matches.readable({row.match_id for _, row in rows})
             )
             terms = {match.options for match in changed if not match.options.private}
             for each in list(lists) if is_all or terms else ():

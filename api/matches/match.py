@@ -2,7 +2,7 @@
 
 from collections.abc import Awaitable, Collection
 from datetime import datetime
-from typing import TYPE_CHECKING, Annotated, cast
+from typing import Annotated, cast
 
 import strawberry
 from strawberry import argument, field
@@ -35,11 +35,6 @@ from infra.event_log import Head
 from infra.ids import parse_match_id
 from infra.matches.match_secrets import MatchDetails
 from projections.boards import Boards
-
-if TYPE_CHECKING:
-    from api.tournaments.tournament import Tournament
-
-_Tournament = Annotated["Tournament", strawberry.lazy("api.tournaments.tournament")]
 
 
 @strawberry.type(description="What anyone needs to check a match's shuffles and throws.")
@@ -139,7 +134,11 @@ class Match(Node):
     @resolver("When the lobby is cancelled, if nothing happens until then. Null unless OPEN.")
     def closes_at(self, info: Info) -> datetime | None:
         is_open = self.state.status is MatchStatus.OPEN
-        return closing_time(self.state, info.context.services.lobby_idle_time) if is_open else None
+        return (
+            closing_time(self.state, info.context.services.play.lobby_idle_time)
+            if is_open
+            else None
+        )
 
     @resolver("The server's clock, to measure `Board.deadline` against.")
     def server_time(self, info: Info) -> datetime:
@@ -173,13 +172,6 @@ class Match(Node):
     def reserved_for(self) -> list[Player]:
         table = self.state.arrangement
         return list(map(Player.of, table.players)) if table else []
-
-    @resolver("The tournament that it was paired for, if any, and if the caller may see that.")
-    async def tournament(self, info: Info) -> _Tournament | None:
-        from api.tournaments.tournament import find_tournament  # which imports this module
-
-        table = self.state.arrangement
-        return await find_tournament(info, table.tournament) if table and table.tournament else None
 
     @resolver("The number of its tournament's round, from 1.")
     def round(self) -> int | None:
@@ -304,7 +296,7 @@ async def current_matches(
     services: Services, ids: Collection[MatchId]
 ) -> dict[MatchId, Match | DamagedMatch]:
     """The matches with these ids as they are now. It is a batch for `Context.load`."""
-    states = await services.projector[Boards].current(ids, services.matches)
+    states = await services.views.projector[Boards].current(ids, services.play.matches)
     return {
         id: found if isinstance(found, DamagedMatch) else Match(state=found)
         for id, found in states.items()
@@ -332,23 +324,23 @@ async def _hidden(services: Services, ids: Collection[MatchId]) -> dict[MatchId,
 
 
 async def _board_at(services: Services, match: state.Match, version: int) -> Board | None:
-    return Board.of(match, await services.facts.past(match, version))
+    return Board.of(match, await services.views.facts.past(match, version))
 
 
 async def _details(services: Services, ids: Collection[MatchId]) -> dict[MatchId, MatchDetails]:
-    return await services.secrets.details(ids)
+    return await services.play.secrets.details(ids)
 
 
 async def _receipts(services: Services, heads: Collection[Head]) -> dict[Head, str | LogRewound]:
-    return await services.notary.receipts(heads)
+    return await services.proofs.signer.receipts(heads)
 
 
 async def _voids(services: Services, ids: Collection[MatchId]) -> dict[MatchId, bool]:
-    return dict.fromkeys(await services.moderation.void_among(ids), True)
+    return dict.fromkeys(await services.community.moderation.void_among(ids), True)
 
 
 async def _rematches(services: Services, ids: Collection[MatchId]) -> dict[MatchId, MatchId]:
-    return await services.secrets.rematches(ids)
+    return await services.play.secrets.rematches(ids)
 
 
 @strawberry.type

@@ -59,7 +59,7 @@ async def page_of_messages(
 ) -> MessageConnection:
     check_page_size(first)
     start, viewer = decode_cursor(_CURSOR, after, Count) or 0, await info.context.viewer()
-    chat = info.context.services.chat
+    chat = info.context.services.community.chat
     reader = viewer.player_id if viewer and viewer.player_id in match.players else None
     since = await chatting.seated_after(info.context.services, match.id, reader) if reader else 0
 

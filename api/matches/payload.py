@@ -101,5 +101,5 @@ async def answer_with_match(
             raise Refused(Reason.UNKNOWN_MATCH_ID, id=id)
         return MatchPayload(result=await act(services, caller, match_id))
     except Refused as refusal:
-        match = await services.matches.current(match_id) if match_id else None
+        match = await services.play.matches.current(match_id) if match_id else None
         return MatchPayload(result=CommandResult(match, refusal=refusal))

@@ -38,14 +38,14 @@ async def attending(info: Info, id: str) -> AsyncIterator[MatchStream]:
     Raises `Refused` if there is no such match.
     """
     services, match_id = info.context.services, parse_match_id(id)
-    boards = services.projector[Boards]
-    stream = await boards.stream(match_id, services.matches) if match_id else None
+    boards = services.views.projector[Boards]
+    stream = await boards.stream(match_id, services.play.matches) if match_id else None
     if stream is None or stream.match is None:
         raise Refused(Reason.UNKNOWN_MATCH_ID, id=id)
     viewer = await info.context.viewer()
     # Someone who watches a lobby may yet take a seat.
     if viewer and (stream.match.started_at is None or viewer.player_id in stream.match.players):
-        with services.presence.connection(PlayerAtMatch(viewer.player_id, stream.id)):
+        with services.cluster.presence.connection(PlayerAtMatch(viewer.player_id, stream.id)):
             yield stream
     else:
         yield stream
@@ -53,7 +53,7 @@ async def attending(info: Info, id: str) -> AsyncIterator[MatchStream]:
 
 async def connected_seats(services: Services, match: Match) -> list[int]:
     """The seats of the connected players, and those of the server's bots."""
-    present = {each.player for each in await services.presence.connected(_people(match))}
+    present = {each.player for each in await services.cluster.presence.connected(_people(match))}
     here = (each.player for each in match.participants if each.bot or each.player in present)
     return [seat for seat in map(match.seat_of, here) if seat is not None]
 
@@ -67,7 +67,9 @@ class PresenceSubscriptions:
         services = info.context.services
         async with attending(info, match_id) as stream:
             read = partial(_connected_now, services, stream)
-            feed = services.feeds.follow("presence", partial(_changes, services), stream, read)
+            feed = services.views.feeds.follow(
+                "presence", partial(_changes, services), stream, read
+            )
             async with aclosing(feed) as changes:
                 async for seats in changes:
                     yield Presence(connected_seats=seats)
@@ -92,7 +94,7 @@ async def _changes(
         tables = [(stream, _people(stream.match)) for stream in streams if stream.match]
         for start in range(0, len(tables), BATCH):
             batch = tables[start : start + BATCH]
-            present = await services.presence.connected(
+            present = await services.cluster.presence.connected(
                 [each for _, people in batch for each in people]
             )
             for stream, people in batch:

@@ -46,7 +46,7 @@ async def match_statistics(info: Info, match: state.Match) -> MatchStatistics | 
     if match.started_at is None:
         return None
     seats = await info.context.load(_final_seats, match.id) if match.result else None
-    seats = seats or await info.context.services.facts.seats(match)
+    seats = seats or await info.context.services.views.facts.seats(match)
     return MatchStatistics(
         turns=sum(seat.play.turns for seat in seats),
         seats=[_seat_statistics(number, seat) for number, seat in enumerate(seats)],
@@ -76,4 +76,4 @@ def _seat_statistics(number: int, seat: SeatSummary) -> SeatStatistics:
 async def _final_seats(
     services: Services, match_ids: Collection[MatchId]
 ) -> dict[MatchId, list[SeatSummary]]:
-    return await services.projector[Statistics].final_seats(match_ids)
+    return await services.views.projector[Statistics].final_seats(match_ids)

@@ -32,7 +32,7 @@ async def verification_of(services: Services, match: state.Match) -> Verificatio
     """Verifies the match's stored events and returns the verdict. None until it has ended."""
     if not match.has_ended:
         return None
-    verdict = await services.facts.verdict(match)
+    verdict = await services.views.facts.verdict(match)
     return Verification(
         valid=verdict.outcome is Outcome.VALID,
         outcome=verdict.outcome,

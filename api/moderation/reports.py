@@ -76,7 +76,7 @@ class Report:
 
 
 async def _messages(services: Services, ids: Collection[str]) -> dict[str, chat.Message]:
-    return await services.chat.find(ids)
+    return await services.community.chat.find(ids)
 
 
 @strawberry.type(description="A page of reports, oldest first.")
@@ -110,7 +110,9 @@ class ReportQueries:
         start = decode_cursor(_CURSOR, given(after), tuple[Count, str])
         found = await info.context.run(reporting.list_reports, first + 1, start)
         page = page_of(_CURSOR, found, first, after, lambda report: (report.filed, report.id))
-        count = partial(info.context.services.reports.count, (await info.context.caller()).id)
+        count = partial(
+            info.context.services.community.reports.count, (await info.context.caller()).id
+        )
         return ReportConnection.of(page, lambda report: Report(stored=report), count=count)
 
 

@@ -161,7 +161,7 @@ async def _blocked(
     services: Services, pairs: Collection[tuple[PlayerId, PlayerId]]
 ) -> dict[tuple[PlayerId, PlayerId], bool]:
     [viewer] = {blocker for blocker, _ in pairs}
-    blocked = await services.blocks.blocked_among(viewer, [player for _, player in pairs])
+    blocked = await services.community.blocks.blocked_among(viewer, [player for _, player in pairs])
     return {(viewer, player): True for player in blocked}
 
 

@@ -102,7 +102,7 @@ async def history_of(
 
 
 async def _skills(services: Services, players: Collection[PlayerId]) -> dict[PlayerId, Skill]:
-    return await services.projector[Ratings].skills(players)
+    return await services.views.projector[Ratings].skills(players)
 
 
 async def _ranks(
@@ -111,18 +111,18 @@ async def _ranks(
     return {
         (board, player): rank
         for board, players in _grouped(keys).items()
-        for player, rank in (await services.projector[Ratings].ranks(board, players)).items()
+        for player, rank in (await services.views.projector[Ratings].ranks(board, players)).items()
     }
 
 
 async def _changes(
     services: Services, keys: Collection[tuple[MatchId, PlayerId]]
 ) -> dict[tuple[MatchId, PlayerId], ratings.RatingChange]:
-    projection, match_ids = services.projector[Ratings], _grouped(keys).keys()
+    projection, match_ids = services.views.projector[Ratings], _grouped(keys).keys()
     changes = await projection.changes_in(match_ids)
     if match_ids != {change.match_id for change in changes}:
         # The answer to a match's last move comes before the projection would.
-        await services.projector.wait_for(Ratings)
+        await services.views.projector.wait_for(Ratings)
         changes = await projection.changes_in(match_ids)
     return {(change.match_id, change.player): change for change in changes}
 
@@ -132,7 +132,7 @@ async def _histories(
 ) -> dict[tuple[_HistoryPage, PlayerId], list[ratings.RatingChange]]:
     found = defaultdict(list)
     for page, players in _grouped(keys).items():
-        for change in await services.projector[Ratings].histories(players, *page):
+        for change in await services.views.projector[Ratings].histories(players, *page):
             found[page, change.player].append(change)
     return found
 

@@ -78,10 +78,10 @@ async def head_to_head(info: Info, player: PlayerId, opponent: PlayerId) -> Head
 
 
 async def _careers(services: Services, players: Collection[PlayerId]) -> dict[PlayerId, Career]:
-    return await services.projector[Statistics].careers(players)
+    return await services.views.projector[Statistics].careers(players)
 
 
 async def _rivalries(
     services: Services, pairs: Collection[tuple[PlayerId, PlayerId]]
 ) -> dict[tuple[PlayerId, PlayerId], Rivalry]:
-    return await services.projector[Statistics].rivalries(pairs)
+    return await services.views.projector[Statistics].rivalries(pairs)

@@ -63,8 +63,8 @@ class LogId:
 class TreeQueries:
     @resolver("The signed size and root of the tree of results.")
     async def checkpoint(self, info: Info) -> Checkpoint:
-        await info.context.services.tree.wait()
-        said, _, text = await info.context.services.notary.checkpoint()
+        await info.context.services.proofs.tree.wait()
+        said, _, text = await info.context.services.proofs.signer.checkpoint()
         return Checkpoint(log_id=said.log_id, size=said.size, root=said.root, signed=text)
 
     @resolver("Null unless the match is among the tree's first `size` leaves.")
@@ -78,7 +78,7 @@ class TreeQueries:
         services = info.context.services
         await _require_size(services, "size", size)
         stored = (await services.store.database.read(lambda db: leaves_of(db, [id]))).get(id)
-        if stored is None and not await services.tree.wait():
+        if stored is None and not await services.proofs.tree.wait():
             # A null would be taken as proof that the result was left out.
             raise StorageUnavailable("the tree of results is behind the log")
         if stored is None or stored.number >= size:
@@ -134,7 +134,7 @@ class TreeQueries:
 async def _require_size(services: Services, name: str, size: int) -> None:
     most = await services.store.database.read(tree_size)
     if size > most:
-        await services.tree.wait()
+        await services.proofs.tree.wait()
         most = await services.store.database.read(tree_size)
     _require_range(name, size, most)
 

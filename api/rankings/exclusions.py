@@ -49,7 +49,7 @@ class ExclusionQueries:
     async def voids(self, info: Info, first: First = 20, after: After = UNSET) -> VoidConnection:
         check_page_size(first)
         before = decode_cursor(_VOIDS, given(after), Count)
-        acts = await info.context.services.moderation.voids(first + 1, before)
+        acts = await info.context.services.community.moderation.voids(first + 1, before)
         page = page_of(_VOIDS, acts, first, after, lambda act: act.position)
         ids = [act.match_id for act in page.rows if act.match_id]
         found = await current_matches(info.context.services, ids)

@@ -62,8 +62,8 @@ class HistoryQueries:
             with_unlisted=viewer is not None and viewer.player_id == player,
         )
         services = info.context.services
-        await services.projector.wait_for(History)
-        history = services.projector[History]
+        await services.views.projector.wait_for(History)
+        history = services.views.projector[History]
         rows = await history.page(wanted, first + 1, HistoryKey(*before) if before else None)
         page = page_of(_CURSOR, rows, first, after, tuple)
         found = await current_matches(services, [row.match_id for row in page.rows])

@@ -107,7 +107,7 @@ class LeaderboardQueries:
         )
         kind = f"{board.scope} {board.measure} {board.min_matches}"
         sort_key = decode_cursor(kind, given(after), tuple[_Key, PlayerId])
-        ratings = info.context.services.projector[Ratings]
+        ratings = info.context.services.views.projector[Ratings]
         if (centre := given(around)) is None:
             rows = await ratings.page(board, first + 1, SortKey(*sort_key) if sort_key else TOP)
         elif sort_key:
@@ -144,7 +144,7 @@ class LeaderboardSubscriptions:
         check_page_size(first)
         filters = Filters(include_bots, include_provisional, given(active_since))
         choice = by, period, None, given(player_count), given(min_matches), filters
-        services, projector = info.context.services, info.context.services.projector
+        services, projector = info.context.services, info.context.services.views.projector
         choose_leaderboard(services.now(), *choice)
 
         async def top() -> list[Ranked]:
@@ -153,12 +153,12 @@ class LeaderboardSubscriptions:
 
         changes = partial(
             all_at_each_tick,
-            services.publisher,
+            services.cluster.publisher,
             Ratings.event_types,
             probe=projector[Ratings].corrections,
         )
         async with aclosing(
-            services.feeds.follow("leaderboards", changes, (first, choice), top)
+            services.views.feeds.follow("leaderboards", changes, (first, choice), top)
         ) as tops:
             async for rows in tops:
                 yield [_entry(by, row) for row in rows]

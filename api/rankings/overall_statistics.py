@@ -134,6 +134,6 @@ class StatisticsQueries:
         player_count: PlayerCount = UNSET,
     ) -> OverallStatistics:
         check_player_count(given(player_count))
-        projection = info.context.services.projector[Statistics]
+        projection = info.context.services.views.projector[Statistics]
         tally = await projection.totals(given(rules), given(length), given(player_count))
         return OverallStatistics(tally=tally)

@@ -34,7 +34,10 @@ class Projection:
 
     @resolver("Its figures do not honour some void or retirement yet. They are counted again.")
     async def is_outdated(self, info: Info) -> bool:
-        return self.name == Ratings.name and await info.context.services.corrections.needs_recount()
+        return (
+            self.name == Ratings.name
+            and await info.context.services.views.corrections.needs_recount()
+        )
 
 
 @strawberry.type
@@ -49,7 +52,7 @@ class ProgressQueries:
                 log_position=each.head,
                 rebuild_position=each.rebuild_position,
             )
-            for each in await info.context.services.projector.progress()
+            for each in await info.context.services.views.projector.progress()
         ]
 
     @resolver(
@@ -68,12 +71,12 @@ class ProgressQueries:
         if not 1 <= wait_seconds <= MAX_WAIT_SECONDS:
             raise Refused(Reason.WRONG_WAIT, most=MAX_WAIT_SECONDS, seconds=wait_seconds)
         services, known_id = info.context.services, parse_match_id(match_id)
-        boards = services.projector[Boards]
-        stream = await boards.stream(known_id, services.matches) if known_id else None
+        boards = services.views.projector[Boards]
+        stream = await boards.stream(known_id, services.play.matches) if known_id else None
         if stream is None or stream.match is None or stream.match.result is None:
             return False
         waits = [
-            services.projector.wait_for(kind, within=wait_seconds)
+            services.views.projector.wait_for(kind, within=wait_seconds)
             for kind in (Ratings, Statistics, History)
         ]
         return all(await asyncio.gather(*waits))

@@ -51,7 +51,7 @@ class ResultQueries:
     ) -> MatchResultConnection:
         check_page_size(first)
         services = info.context.services
-        await services.projector.wait_for(History)
+        await services.views.projector.wait_for(History)
         ids = await results_after(services, result_before(given(after)), first + 1)
         page = page_of(RESULTS, ids, first, after, str)
         return MatchResultConnection.of(page, (await _results(services, page.rows)).get)
@@ -68,7 +68,7 @@ class ResultSubscriptions:
             bool, argument(description="Without `after`, leave out the results so far.")
         ] = False,
     ) -> AsyncGenerator[MatchResult, None]:
-        services, projector = info.context.services, info.context.services.projector
+        services, projector = info.context.services, info.context.services.views.projector
 
         async def newest() -> MatchId | None:
             await projector.wait_for(History)
@@ -77,8 +77,8 @@ class ResultSubscriptions:
         last = result_before(given(after))
         if last is None and live_only:
             last = await newest()
-        changes = partial(all_at_each_tick, services.publisher, [MatchFinished])
-        async with aclosing(services.feeds.follow("results", changes, None, newest)) as news:
+        changes = partial(all_at_each_tick, services.cluster.publisher, [MatchFinished])
+        async with aclosing(services.views.feeds.follow("results", changes, None, newest)) as news:
             async for _ in news:
                 while ids := await results_after(services, last, _LIVE_PAGE):
                     for id in ids:  # one at a time, so that a slow reader holds no more
@@ -88,7 +88,7 @@ class ResultSubscriptions:
 
 
 async def results_after(services: Services, last: MatchId | None, limit: int) -> list[MatchId]:
-    ids = await services.projector[History].results(limit, last)
+    ids = await services.views.projector[History].results(limit, last)
     if ids is None:
         raise Refused(Reason.UNKNOWN_RESULT_CURSOR)
     return ids

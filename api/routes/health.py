@@ -27,7 +27,7 @@ async def ready(request: Request) -> Response:
     services: Services = request.app.state.services
     if not await succeeds(services.store.database.read(lambda db: db.scalar(select(1)))):
         return PlainTextResponse("the database is unavailable\n", 503)
-    if not await succeeds(services.heartbeat.check_writable()):
+    if not await succeeds(services.cluster.heartbeat.check_writable()):
         return PlainTextResponse("the database takes no writes\n", 503)
     return PlainTextResponse("ok\n")
 

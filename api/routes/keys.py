@@ -19,7 +19,9 @@ async def public_keys(request: Request) -> Response:
     try:
         await services.rates.admit_operation(address, None, 1)
         async with reading(services, address, None, prices.PAGE):
-            keys = await services.store.database.in_reader(services.notary.keyring.public_keys)
+            keys = await services.store.database.in_reader(
+                services.proofs.signer.keyring.public_keys
+            )
     except EXPECTED as problem:
         return failure_response(problem)
     return JSONResponse({"keys": keys}, headers={"Cache-Control": "no-cache"})

@@ -42,7 +42,7 @@ async def measure(services: Services) -> bytes:
 
 
 async def _read_gauges(services: Services) -> None:
-    metrics.OPEN_REPORTS.set(await services.reports.count())
+    metrics.OPEN_REPORTS.set(await services.community.reports.count())
     metrics.RESULT_TREE_SIZE.set(await services.store.database.read(tree_size))
-    for each in await services.projector.progress():
+    for each in await services.views.projector.progress():
         metrics.PROJECTION_LAG.labels(each.name).set(each.head - each.position)

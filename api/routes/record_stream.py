@@ -76,13 +76,17 @@ async def _stream(services: Services, address: str, request: Request, send: Send
         await send({"type": "http.response.body", "more_body": True})  # waits for the buffer
 
     async with reading(services, address, None, prices.RECORD):
-        await services.projector.wait_for(History)
+        await services.views.projector.wait_for(History)
         part = await lines.next_part()
         await send({"type": "http.response.start", "status": 200, "headers": response.raw_headers})
         await deliver(part)
         del part  # or each open stream would hold it to the end
     with suppress(*EXPECTED):
-        while lines.left and request.method == "GET" and not services.pending_moves.draining_since:
+        while (
+            lines.left
+            and request.method == "GET"
+            and not services.play.pending_moves.draining_since
+        ):
             await asyncio.sleep(services.rates.charge_work(address, 0))
             async with reading(services, address, None, prices.RECORD, can_be_shed=False):
                 await deliver(await lines.next_part())

@@ -33,7 +33,7 @@ async def _record(services: Services, address: str, request: Request, send: Send
         }:
             await deliver(Response(None, 304, headers | {"Vary": "Accept-Encoding"}), send)
             return
-        record = await services.facts.record(match_id) if match_id else None
+        record = await services.views.facts.record(match_id) if match_id else None
         if record is None:
             await deliver(PlainTextResponse("there is no such match\n", 404), send)
             return
@@ -48,7 +48,9 @@ async def _record(services: Services, address: str, request: Request, send: Send
 
 
 async def _ended(services: Services, match_id: MatchId) -> Match | None:
-    match = (await services.projector[Boards].current([match_id], services.matches)).get(match_id)
+    match = (await services.views.projector[Boards].current([match_id], services.play.matches)).get(
+        match_id
+    )
     return match if isinstance(match, Match) and match.has_ended else None
 
 

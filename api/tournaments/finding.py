@@ -71,7 +71,7 @@ class TournamentQueries:
         wanted = TournamentFilter(
             given(status), player, bool(viewer and viewer.player_id == player)
         )
-        rows = await info.context.services.tournament_reader.page(wanted, first + 1, before)
+        rows = await info.context.services.views.tournaments.page(wanted, first + 1, before)
         page = page_of(
             _CURSOR, rows, first, after, lambda row: place_by_time(row.created_at, row.id)
         )
@@ -91,8 +91,8 @@ class TournamentSubscriptions:
         if (admitted := await find_tournament(info, tournament_id)) is None:
             raise Refused(Reason.NO_SUCH_TOURNAMENT)
         services, id = info.context.services, admitted.summary.id
-        read = partial(services.tournament_reader.summaries, [id])
-        feed = services.feeds.follow("tournaments", services.tournaments.changes, id, read)
+        read = partial(services.views.tournaments.summaries, [id])
+        feed = services.views.feeds.follow("tournaments", services.tournaments.changes, id, read)
         async with aclosing(feed) as readings:
             async for found in readings:
                 if id not in found:

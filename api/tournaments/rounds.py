@@ -33,7 +33,7 @@ class TournamentRound:
     ) -> MatchConnection:
         check_page_size(first)
         services, seen = info.context.services, decode_cursor(_CURSOR, given(after), Count) or 0
-        tables = await services.tournament_reader.match_ids(self.row, first + 1, seen)
+        tables = await services.views.tournaments.match_ids(self.row, first + 1, seen)
         page = page_of(_CURSOR, tables, first, after, lambda table: table[0] + 1)
         ids = {id for _, id in page.rows}
         hidden = await services.visibility.hidden_among(ids)
@@ -59,4 +59,4 @@ async def rounds_of(info: Info, id: TournamentId) -> list[TournamentRound]:
 async def _rounds(
     services: Services, ids: Collection[TournamentId]
 ) -> dict[TournamentId, list[RoundRow]]:
-    return await services.tournament_reader.rounds(ids)
+    return await services.views.tournaments.rounds(ids)

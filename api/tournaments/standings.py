@@ -62,7 +62,7 @@ async def page_of_standings(
 ) -> TournamentStandingConnection:
     check_page_size(first)
     place = min(decode_cursor(_CURSOR, after, Count) or 0, tournament.players)
-    rows = await services.tournament_reader.standings(tournament.id, first + 1, place)
+    rows = await services.views.tournaments.standings(tournament.id, first + 1, place)
     page = page_of(_CURSOR, rows, first, after, lambda row: row.place)
     return TournamentStandingConnection.of(
         page, TournamentStanding.of, total_count=tournament.players
@@ -77,4 +77,4 @@ async def standing_of(info: Info, id: TournamentId, player: PlayerId) -> Tournam
 async def _standings(
     services: Services, keys: Collection[tuple[TournamentId, PlayerId]]
 ) -> dict[tuple[TournamentId, PlayerId], StandingRow]:
-    return await services.tournament_reader.standings_of(keys)
+    return await services.views.tournaments.standings_of(keys)

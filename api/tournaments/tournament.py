@@ -13,6 +13,8 @@ from api.common.fields import given, resolver
 from api.common.node import Node
 from api.common.paging import After, First
 from api.game.enums import GameLength, RuleSet
+from api.library_internals import field_of
+from api.matches.match import Match
 from api.players.player import Player
 from api.services import Services
 from api.tournaments.insiders import is_insider
@@ -214,6 +216,12 @@ async def find_tournament(info: Info, id: str) -> Tournament | None:
     return found if await is_insider(info, found.summary.id) else None
 
 
+@field_of(Match, "The tournament that it was paired for, if any, and if the caller may see that.")
+async def tournament(self: Match, info: Info) -> Tournament | None:
+    table = self.state.arrangement
+    return await find_tournament(info, table.tournament) if table and table.tournament else None
+
+
 async def load_tournament(info: Info, id: TournamentId) -> Tournament | None:
     """The tournament with this id, for a caller who is known to be admitted."""
     summary = await info.context.load(_summaries, id)
@@ -223,7 +231,7 @@ async def load_tournament(info: Info, id: TournamentId) -> Tournament | None:
 async def _summaries(
     services: Services, ids: Collection[TournamentId]
 ) -> dict[TournamentId, Summary]:
-    return await services.tournament_reader.summaries(ids)
+    return await services.views.tournaments.summaries(ids)
 
 
 async def _secrets(

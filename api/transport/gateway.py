@@ -30,7 +30,7 @@ from infra.cluster.publisher import Topic
 from infra.concurrency.interruption import Interruptible
 from infra.errors import LogRewound, StorageUnavailable
 from infra.scheduling.bills import Bill
-from infra.scheduling.slices import checkpoint
+from infra.scheduling.slices import pause_point
 from infra.telemetry.metrics import OPERATION_SECONDS, SUBSCRIBERS
 from infra.uptime.pending_moves import Arrival
 
@@ -129,9 +129,9 @@ class Gateway:
         It reads on only when `send` returns, so nothing queues up.
         """
         operation, variables, (address, token), cost, *_ = admitted
-        services, scheduler = self.services, self.services.scheduler
-        place = services.reads.place(address, cost / prices.SUBSCRIPTION_FACTOR)
-        services.reads.check_room(place)
+        services, scheduler = self.services, self.services.load.scheduler
+        place = services.load.reads.place(address, cost / prices.SUBSCRIPTION_FACTOR)
+        services.load.reads.check_room(place)
         bill = Bill(scheduler.share_of(address, is_for_moves=False), token)
         bill.pay = partial(self._pay, address, bill)
         outlet = Outlet(bill, send_at_once, cost)
@@ -139,9 +139,9 @@ class Gateway:
             operation, variables, Context(services, token, address, place, outlet.offer)
         )
         block = Interruptible()
-        until_a_loss = block.at(services.publisher, Topic.COMMITS_LOST, LogRewound)
+        until_a_loss = block.at(services.cluster.publisher, Topic.COMMITS_LOST, LogRewound)
         with scheduler.billing(bill):
-            services.reads.add_subscription(address)
+            services.load.reads.add_subscription(address)
             SUBSCRIBERS.inc()
             try:
                 await scheduler.turn(bill.share)
@@ -159,10 +159,10 @@ class Gateway:
                             await asyncio.sleep(wait)
                         if bill.seconds > PAID_IN_SECONDS:
                             await bill.pay()
-                        checkpoint()
+                        pause_point()
             finally:
                 SUBSCRIBERS.dec()
-                services.reads.remove_subscription(address)
+                services.load.reads.remove_subscription(address)
                 self._tokens.forget(block)
                 place.leave()
                 bill.pay = None  # which refers to the bill
@@ -170,7 +170,7 @@ class Gateway:
 
     async def _prepare(self, query: str, name: str | None, address: str) -> Operation:
         """Validates a new document, and only once if many requests bring it together."""
-        async with self.services.locks[Documents, address, query]:
+        async with self.services.play.locks[Documents, address, query]:
             if self._documents.known(query, name) is None:
                 await self.services.rates.admit_new_document(address, len(query))
             return self._documents.prepare(query, name)
@@ -188,7 +188,7 @@ class Gateway:
     async def _mutate(self, admitted: AdmittedOperation) -> str:
         """Executes in the lane of moves. Whatever the payload has to wait for is a read."""
         operation, variables, (address, token), _, _, arrival = admitted
-        scheduler, began = self.services.scheduler, time.perf_counter()
+        scheduler, began = self.services.load.scheduler, time.perf_counter()
         bill = Bill(scheduler.share_of(address, is_for_moves=True), token)
         payload = bill.for_subtasks = Bill(scheduler.share_of(address, is_for_moves=False), token)
         with arrival, scheduler.billing(bill):
@@ -203,14 +203,18 @@ class Gateway:
         """Counts the token's holder as being around. An outage is for the operation to report."""
         with suppress(StorageUnavailable):
             if token and (viewer := await self.services.accounts.authenticate(token)):
-                self.services.presence.note_request(viewer.player_id)
+                self.services.cluster.presence.note_request(viewer.player_id)
                 return viewer
         return None
 
     @asynccontextmanager
     async def _subscribed(self, token: str | None) -> AsyncIterator[None]:
         viewer = await self._note_request(token)
-        with self.services.presence.subscription(viewer.player_id) if viewer else nullcontext():
+        with (
+            self.services.cluster.presence.subscription(viewer.player_id)
+            if viewer
+            else nullcontext()
+        ):
             yield
 
     async def _pay(self, address: str, bill: Bill) -> None:

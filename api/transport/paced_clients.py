@@ -15,7 +15,7 @@ class PacedClients:
 
     def __init__(self, app: ASGIApp, services: Services) -> None:
         self._app = app
-        self._scheduler = services.scheduler
+        self._scheduler = services.load.scheduler
         self._trusted_proxies = services.limits.trusted_proxies
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:

@@ -110,7 +110,7 @@ async def update_account(
     await services.accounts.update(
         caller.token_holder, name=name, is_bot=is_bot, renames_per_day=renames_per_day
     )
-    await services.corrections.relist([caller.id])
+    await services.views.corrections.relist([caller.id])
 
 
 @requires(Role.OWNER)
@@ -121,7 +121,7 @@ async def delete_account(services: Services, caller: Caller, password: str | Non
     await withdraw(services, caller.id)  # first, so that a failure here can be retried
     await services.accounts.erase_own(caller.token_holder)
     await withdraw(services, caller.id)  # another of the player's clients may have sat down
-    await services.corrections.relist([caller.id])
+    await services.views.corrections.relist([caller.id])
 
 
 async def _admit_guess(services: Services, caller: Caller, name: str) -> None:

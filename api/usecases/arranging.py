@@ -28,12 +28,12 @@ async def arrange_match(
     check_arrangement(arrange)
     check_request_id(request_id)
     guests = [player for player in arrange.players if player != caller.id]
-    async with services.locks[Invitations, caller.id]:
-        if not (request_id and await services.secrets.has_reserved(caller.id, request_id)):
+    async with services.play.locks[Invitations, caller.id]:
+        if not (request_id and await services.play.secrets.has_reserved(caller.id, request_id)):
             await _check_guests(services, caller.id, guests)
             await _check_limits(services, caller.id, guests)
             metrics.INVITATIONS.inc(len(guests))
-        return await services.commands.create(caller.id, arrange, request_id=request_id)
+        return await services.play.commands.create(caller.id, arrange, request_id=request_id)
 
 
 async def _check_guests(services: Services, organizer: PlayerId, guests: list[PlayerId]) -> None:
@@ -49,8 +49,8 @@ async def _check_limits(
 ) -> None:
     if not services.limits.rate_limit:
         return
-    await services.projector.wait_for(ActiveMatches)
-    sent = await services.projector[ActiveMatches].invitations.sent_by(organizer)
+    await services.views.projector.wait_for(ActiveMatches)
+    sent = await services.views.projector[ActiveMatches].invitations.sent_by(organizer)
     if sent.total() + len(guests) > (most := services.limits.max_open_invitations):
         raise Refused(Reason.TOO_MANY_INVITATIONS, most=most)
     if any(sent[guest] >= MAX_INVITATIONS_TO_ONE for guest in guests):

@@ -8,22 +8,24 @@ from domain.match.ids import PlayerId
 from domain.reasons import Reason
 from domain.refusals import Refused
 from domain.user_text import tidy_line
-from infra.moderation.acts import Warrant
+from infra.moderation.acts import Attribution
 
 MAX_REASON_LENGTH: Final = 500
 
 
-def warrant_for(services: Services, caller: Caller, reason: str) -> Warrant:
-    return Warrant(caller.player, services.now(), tidy_reason(reason))
+def attribution_for(services: Services, caller: Caller, reason: str) -> Attribution:
+    return Attribution(caller.player, services.now(), tidy_reason(reason))
 
 
-async def warrant_against(
+async def attribution_against(
     services: Services, caller: Caller, player_id: PlayerId, reason: str
-) -> Warrant:
+) -> Attribution:
     """Raises `Refused` if the player is a moderator, unless the caller is the operator."""
-    if Role.OPERATOR not in caller.roles and await services.moderation.is_moderator(player_id):
+    if Role.OPERATOR not in caller.roles and await services.community.moderation.is_moderator(
+        player_id
+    ):
         raise Refused(Reason.PLAYER_IS_MODERATOR)
-    return warrant_for(services, caller, reason)._replace(about=player_id)
+    return attribution_for(services, caller, reason)._replace(about=player_id)
 
 
 def tidy_reason(reason: str) -> str:

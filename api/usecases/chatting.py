@@ -38,7 +38,7 @@ async def send_message(
     if match.has_ended and services.now() > match.updated_at + OPEN_AFTER_THE_END:
         raise Refused(Reason.CHAT_CLOSED)
     await services.rates.admit_message(caller.id)
-    return await services.chat.send(caller.token_holder, match_id, text, request_id)
+    return await services.community.chat.send(caller.token_holder, match_id, text, request_id)
 
 
 @requires(Role.READER)
@@ -46,9 +46,9 @@ async def follow_messages(
     services: Services, caller: Caller, match_id: MatchId, after: int
 ) -> AsyncGenerator[Message, None]:
     """Yields a table's messages after a time: the stored ones, and then each new one."""
-    chat = services.chat
+    chat = services.community.chat
     await require_seat(services, caller, match_id)
-    feed = services.feeds.follow(
+    feed = services.views.feeds.follow(
         "messages", chat.changes, match_id, partial(chat.last_sent, match_id)
     )
     async with aclosing(feed) as news:
@@ -91,6 +91,6 @@ async def require_seat(services: Services, caller: Caller, match_id: MatchId) ->
 
 async def find_message(services: Services, message_id: str) -> Message:
     """Raises `Refused` if there is none with this id."""
-    for message in (await services.chat.find([parse_id(message_id) or ""])).values():
+    for message in (await services.community.chat.find([parse_id(message_id) or ""])).values():
         return message
     raise Refused(Reason.NO_SUCH_MESSAGE, id=message_id)

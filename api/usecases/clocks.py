@@ -29,4 +29,6 @@ async def expire_lobby(services: Services, caller: Caller, match: Match) -> Comm
 
 
 async def _send(services: Services, match: Match, command: commands.Command) -> CommandResult:
-    return await services.commands.execute(match.id, command, None, expected_version=match.version)
+    return await services.play.commands.execute(
+        match.id, command, None, expected_version=match.version
+    )

@@ -77,7 +77,7 @@ async def _seat(services: Services, tournament: Tournament, seed: bytes) -> None
     number, tables = len(state.rounds), state.rounds[-1].pairing.tables
     matches = {state.match_id(number, place): table for place, table in enumerate(tables)}
     seeds, private = {each: match_seed(seed, each) for each in matches}, state.terms.private
-    await services.secrets.reserve_known(state.organizer, seeds, private=private)
+    await services.play.secrets.reserve_known(state.organizer, seeds, private=private)
 
     async def start(match_id: MatchId) -> None:
         players = matches[match_id]
@@ -85,7 +85,7 @@ async def _seat(services: Services, tournament: Tournament, seed: bytes) -> None
         entropy = tuple(state.entrants[player].entropy[-1] for player in players)
         pair = Pair(options, players, entropy, state.organizer, id, number)
         with suppress(DamagedMatch):
-            refusal = (await services.commands.execute(match_id, pair, None)).refusal
+            refusal = (await services.play.commands.execute(match_id, pair, None)).refusal
             if refusal and refusal.reason is not Reason.MATCH_EXISTS:
                 raise refusal
 
@@ -105,8 +105,8 @@ async def note_results(
 ) -> None:
     """Tells a tournament how these of its tables stand now, and who has not shown up there."""
     match_ids = [table.match_id for table in tables]
-    matches = await services.projector[Boards].current(match_ids, services.matches)
-    voids = await services.moderation.void_among(match_ids)
+    matches = await services.views.projector[Boards].current(match_ids, services.play.matches)
+    voids = await services.community.moderation.void_among(match_ids)
     results: dict[PairedTable, Result] = {}
     absent: dict[MatchId, set[PlayerId]] = {}
     for table in tables:

@@ -10,7 +10,7 @@ from projections.boards import Boards
 
 async def find_match(services: Services, match_id: MatchId) -> Match:
     """The match as it is now. Raises `Refused` if there is none."""
-    found = await services.projector[Boards].current([match_id], services.matches)
+    found = await services.views.projector[Boards].current([match_id], services.play.matches)
     if isinstance(match := found.get(match_id), Exception):
         raise match
     if match is None:

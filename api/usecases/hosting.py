@@ -45,7 +45,7 @@ async def add_bot(
 ) -> CommandResult:
     """Seats one of the server's bots."""
     async with room_for_bots(services, caller.id, match_id):
-        return await services.commands.execute(
+        return await services.play.commands.execute(
             match_id, AddBot(level), caller.id, request_id=request_id
         )
 
@@ -59,7 +59,7 @@ async def remove_player(
     request_id: str | None = None,
 ) -> CommandResult:
     """Frees a seat before the start. Its player cannot join again."""
-    return await services.commands.execute(
+    return await services.play.commands.execute(
         match_id, RemovePlayer(player), caller.id, request_id=request_id
     )
 
@@ -73,7 +73,7 @@ async def start_match(
     request_id: str | None = None,
 ) -> CommandResult:
     """Starts play, with the host's entropy."""
-    return await services.commands.execute(
+    return await services.play.commands.execute(
         match_id, Start(entropy), caller.id, request_id=request_id
     )
 
@@ -83,7 +83,9 @@ async def cancel_lobby(
     services: Services, caller: Caller, match_id: MatchId, request_id: str | None = None
 ) -> CommandResult:
     """Closes a lobby before the start."""
-    return await services.commands.execute(match_id, Cancel(), caller.id, request_id=request_id)
+    return await services.play.commands.execute(
+        match_id, Cancel(), caller.id, request_id=request_id
+    )
 
 
 async def open_lobby(
@@ -93,7 +95,7 @@ async def open_lobby(
     title = tidy_line(title or "", "title", MAX_TITLE_LENGTH) or None
     check_request_id(request_id)
     async with room_for_a_lobby(services, host, request_id):
-        return await services.commands.create(host, create, title=title, request_id=request_id)
+        return await services.play.commands.create(host, create, title=title, request_id=request_id)
 
 
 @asynccontextmanager
@@ -107,11 +109,13 @@ async def room_for_a_lobby(
     if not services.limits.rate_limit:
         yield
         return
-    async with services.locks[Lobbies, host]:
+    async with services.play.locks[Lobbies, host]:
         most = services.limits.max_open_lobbies
-        await services.projector.wait_for(Lobbies)  # during its rebuild, an older count will do
-        if await services.projector[Lobbies].count_hosted_by(host) >= most and not (
-            request_id and await services.secrets.has_reserved(host, request_id)
+        await services.views.projector.wait_for(
+            Lobbies
+        )  # during its rebuild, an older count will do
+        if await services.views.projector[Lobbies].count_hosted_by(host) >= most and not (
+            request_id and await services.play.secrets.has_reserved(host, request_id)
         ):
             raise Refused(Reason.TOO_MANY_LOBBIES, most=most)
         yield
@@ -125,10 +129,10 @@ async def room_for_bots(
     if not services.limits.rate_limit:
         yield
         return
-    async with services.locks[ActiveMatches, host]:
+    async with services.play.locks[ActiveMatches, host]:
         most = services.limits.max_bot_matches
-        await services.projector.wait_for(ActiveMatches)
-        hosted = await services.projector[ActiveMatches].hosted_with_bots(host)
+        await services.views.projector.wait_for(ActiveMatches)
+        hosted = await services.views.projector[ActiveMatches].hosted_with_bots(host)
         if len(hosted) >= most and match_id not in hosted:
             raise Refused(Reason.TOO_MANY_BOT_MATCHES, most=most)
         yield

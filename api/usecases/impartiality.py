@@ -25,18 +25,18 @@ async def has_stake_in_tournaments(
     services: Services, caller: Caller, ids: Collection[TournamentId]
 ) -> bool:
     keys = [(id, caller.player) for id in ids if caller.player]
-    return bool(keys and await services.tournament_reader.standings_of(keys))
+    return bool(keys and await services.views.tournaments.standings_of(keys))
 
 
 async def require_no_rivalry(services: Services, caller: Caller, player_id: PlayerId) -> None:
     """Raises `Refused` while the two play a match, or are entered in one tournament."""
     if caller.player is None:
         return
-    active = await services.projector.up_to_date(ActiveMatches)
-    theirs = await services.matches.readable(await active.matches_of(player_id))
+    active = await services.views.projector.up_to_date(ActiveMatches)
+    theirs = await services.play.matches.readable(await active.matches_of(player_id))
     if any(each.status is MatchStatus.PLAYING and caller.id in each.players for each in theirs):
         raise Refused(Reason.MODERATING_OWN_OPPONENT)
-    entered = await services.tournament_reader.joined_by(player_id)
+    entered = await services.views.tournaments.joined_by(player_id)
     if await has_stake_in_tournaments(services, caller, entered):
         raise Refused(Reason.MODERATING_OWN_OPPONENT)
 
@@ -47,7 +47,7 @@ async def require_no_stake_in_rated(
     """Raises `Refused` if one of these rated matches is the caller's, or of their tournament."""
     if caller.player is None:
         return
-    own = await services.projector[History].rated_matches_of(caller.id)
+    own = await services.views.projector[History].rated_matches_of(caller.id)
     tables = await Backlog(services.store.database).tables_of(match_ids)
     tournaments = {table.tournament_id for table in tables}
     if set(own) & set(match_ids) or await has_stake_in_tournaments(services, caller, tournaments):

@@ -36,7 +36,7 @@ async def accept_invitation(
     services: Services, caller: Caller, code: str, entropy: str, request_id: str | None = None
 ) -> CommandResult:
     """Takes the next free seat in the private match that has this code, or in a link's match."""
-    match_id = await services.secrets.match_for_invitation(code)
+    match_id = await services.play.secrets.match_for_invitation(code)
     if match_id is None and (linked := match_id_in_link(code)):
         return await join_match(services, caller, linked, entropy, code, request_id)
     if match_id is None:
@@ -49,7 +49,7 @@ async def leave_lobby(
     services: Services, caller: Caller, match_id: MatchId, request_id: str | None = None
 ) -> CommandResult:
     """Gives up a seat before the start. If it is the host's, the lobby is cancelled."""
-    return await services.commands.execute(match_id, Leave(), caller.id, request_id=request_id)
+    return await services.play.commands.execute(match_id, Leave(), caller.id, request_id=request_id)
 
 
 @requires(Role.ANYONE)
@@ -66,7 +66,7 @@ async def _join(
 ) -> CommandResult:
     await services.rates.admit_join(caller.address, match_id)
     await _check_welcome(services, match_id, caller.id)
-    return await services.commands.execute(
+    return await services.play.commands.execute(
         match_id, Join(entropy), caller.id, request_id=request_id
     )
 
@@ -82,7 +82,7 @@ async def _check_welcome(services: Services, match_id: MatchId, player: PlayerId
             await require_no_block(services, player, others, Reason.NO_SEAT_FOR_YOU)
         elif match.rematch_of:
             await require_no_block(services, player, match.players, Reason.NO_SEAT_FOR_YOU)
-        elif await services.blocks.blocked_among(match.host, [player]):
+        elif await services.community.blocks.blocked_among(match.host, [player]):
             raise Refused(Reason.NO_SEAT_FOR_YOU)
     except Refused:
         lobby.require_seat_for(match, player)  # where anyone would be refused, for their reason
@@ -96,9 +96,12 @@ async def _check_admission(
     match = await _known(services, match_id)
     if match is None or not (match.options.private or match.rematch_of):
         return
-    if code and await services.secrets.match_for_invitation(code) == match_id:
+    if code and await services.play.secrets.match_for_invitation(code) == match_id:
         return
-    tables = await services.matches.current(match_id), await original_of(services.matches, match)
+    tables = (
+        await services.play.matches.current(match_id),
+        await original_of(services.play.matches, match),
+    )
     if any(table and player in table.players for table in tables):
         return
     if match.rematch_of and not code:
@@ -108,4 +111,4 @@ async def _check_admission(
 
 async def _known(services: Services, match_id: MatchId) -> Match | None:
     """The match at any recent version."""
-    return services.matches[match_id].match or await services.matches.current(match_id)
+    return services.play.matches[match_id].match or await services.play.matches.current(match_id)

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from api.services import Services
 from api.usecases import impartiality
-from api.usecases.attribution import warrant_against, warrant_for
+from api.usecases.attribution import attribution_against, attribution_for
 from api.usecases.finding import find_match
 from api.usecases.permissions import Caller, Role, requires
 from api.usecases.withdrawal import expel
@@ -50,47 +50,49 @@ async def ban(
     With `void`, none of its rated matches counts any more, those that others play on included.
     That much can be done to a deleted account too.
     """
-    warrant = await warrant_against(services, caller, player_id, reason)
+    attribution = await attribution_against(services, caller, player_id, reason)
     await impartiality.require_no_rivalry(services, caller, player_id)
     voided = await _counting_matches_of(services, player_id) if void else []
     await impartiality.require_no_stake_in_rated(services, caller, voided)
-    voiding = PendingAct(PendingKind.VOID_MATCHES_OF_PLAYER, player_id, warrant)
+    voiding = PendingAct(PendingKind.VOID_MATCHES_OF_PLAYER, player_id, attribution)
     profile = (await services.accounts.profiles([player_id])).get(player_id)
     if void and profile and profile.is_deleted:
-        voiding = voiding._replace(warrant=warrant._replace(reason=""))  # nothing would erase it
-        await services.moderation.begin(voiding)
+        voiding = voiding._replace(
+            attribution=attribution._replace(reason="")
+        )  # nothing would erase it
+        await services.community.moderation.begin(voiding)
     else:
-        record = recording(ActKind.BAN, player_id, warrant)
-        begin = services.moderation.beginning(voiding) if void else None
+        record = recording(ActKind.BAN, player_id, attribution)
+        begin = services.community.moderation.beginning(voiding) if void else None
         await services.accounts.set_banned(player_id, True, record, begin)
     await services.webhooks.remove_ended()
     left = await expel(services, player_id)
     if void:
         await _finish_voiding(services, voiding)
-    await services.corrections.relist([player_id])
+    await services.views.corrections.relist([player_id])
     return Ban(left, voided)
 
 
 async def _counting_matches_of(services: Services, player_id: PlayerId) -> list[MatchId]:
     """The player's rated matches that are not void."""
-    history = await services.projector.up_to_date(History)
+    history = await services.views.projector.up_to_date(History)
     return await history.rated_matches_of(player_id, but_for=VOID_MATCHES)
 
 
 async def _finish_voiding(services: Services, act: PendingAct) -> None:
     counting = await _counting_matches_of(services, PlayerId(act.subject))
-    await services.moderation.set_void(counting, True, act.warrant)
-    await services.moderation.end(act)
+    await services.community.moderation.set_void(counting, True, act.attribution)
+    await services.community.moderation.end(act)
 
 
 @requires(Role.MODERATOR)
 async def unban(services: Services, caller: Caller, player_id: PlayerId, reason: str) -> None:
     """Lets an account's tokens and password work again, and puts it back on the boards."""
-    warrant = await warrant_against(services, caller, player_id, reason)
+    attribution = await attribution_against(services, caller, player_id, reason)
     await services.accounts.set_banned(
-        player_id, False, recording(ActKind.UNBAN, player_id, warrant)
+        player_id, False, recording(ActKind.UNBAN, player_id, attribution)
     )
-    await services.corrections.relist([player_id])
+    await services.views.corrections.relist([player_id])
 
 
 @requires(Role.MODERATOR)
@@ -98,19 +100,21 @@ async def rename(
     services: Services, caller: Caller, player_id: PlayerId, name: str | None, reason: str
 ) -> None:
     """Gives an account this name, or else a plain one."""
-    warrant = await warrant_against(services, caller, player_id, reason)
+    attribution = await attribution_against(services, caller, player_id, reason)
     await impartiality.require_no_rivalry(services, caller, player_id)
     name = f"Player {secrets.randbelow(10**8):08}" if name is None else name
-    await services.accounts.rename(player_id, name, recording(ActKind.RENAME, player_id, warrant))
+    await services.accounts.rename(
+        player_id, name, recording(ActKind.RENAME, player_id, attribution)
+    )
 
 
 @requires(Role.OPERATOR)
 async def erase(services: Services, caller: Caller, player_id: PlayerId) -> None:
     """Erases an account as its owner could, and puts it out of its matches."""
-    warrant = warrant_for(services, caller, reason="")
-    await services.accounts.erase(player_id, recording(ActKind.ERASE, player_id, warrant))
+    attribution = attribution_for(services, caller, reason="")
+    await services.accounts.erase(player_id, recording(ActKind.ERASE, player_id, attribution))
     await expel(services, player_id)
-    await services.corrections.relist([player_id])
+    await services.views.corrections.relist([player_id])
 
 
 @requires(Role.OPERATOR)
@@ -119,7 +123,7 @@ async def issue_recovery_code(
 ) -> str:
     """Makes a one-time code for a player who has lost their way in."""
     record = recording(
-        ActKind.ISSUE_RECOVERY_CODE, player_id, warrant_for(services, caller, reason)
+        ActKind.ISSUE_RECOVERY_CODE, player_id, attribution_for(services, caller, reason)
     )
     return await services.accounts.credentials.issue_recovery_code(player_id, record)
 
@@ -129,8 +133,8 @@ async def set_moderator(
     services: Services, caller: Caller, player_id: PlayerId, is_moderator: bool, reason: str
 ) -> None:
     """Appoints a moderator, or dismisses one."""
-    warrant = warrant_for(services, caller, reason)
-    await services.moderation.set_moderator(player_id, is_moderator, warrant)
+    attribution = attribution_for(services, caller, reason)
+    await services.community.moderation.set_moderator(player_id, is_moderator, attribution)
 
 
 # Matches
@@ -141,10 +145,13 @@ async def void_match(
     services: Services, caller: Caller, match_id: MatchId, reason: str
 ) -> CommandResult:
     """Takes a finished match out of all ratings. Its record is unchanged."""
-    warrant, match = warrant_for(services, caller, reason), await find_match(services, match_id)
+    attribution, match = (
+        attribution_for(services, caller, reason),
+        await find_match(services, match_id),
+    )
     await _require_no_stake(services, caller, match)
     match.require(MatchStatus.FINISHED)
-    await services.moderation.set_void([match_id], True, warrant)
+    await services.community.moderation.set_void([match_id], True, attribution)
     return CommandResult(match)
 
 
@@ -153,10 +160,13 @@ async def restore_match(
     services: Services, caller: Caller, match_id: MatchId, reason: str
 ) -> CommandResult:
     """Lets a void match count again."""
-    warrant, match = warrant_for(services, caller, reason), await find_match(services, match_id)
+    attribution, match = (
+        attribution_for(services, caller, reason),
+        await find_match(services, match_id),
+    )
     if await impartiality.has_stake_in_match(services, caller, match):
         raise Refused(Reason.RESTORING_OWN_MATCH)
-    await services.moderation.set_void([match_id], False, warrant)
+    await services.community.moderation.set_void([match_id], False, attribution)
     return CommandResult(match)
 
 
@@ -166,8 +176,10 @@ async def clear_title(
 ) -> CommandResult:
     """Deletes the title that a host gave a match."""
     match = await find_match(services, match_id)
-    warrant = await warrant_against(services, caller, match.host, reason)
-    await services.secrets.clear_title(match_id, recording(ActKind.CLEAR_TITLE, match_id, warrant))
+    attribution = await attribution_against(services, caller, match.host, reason)
+    await services.play.secrets.clear_title(
+        match_id, recording(ActKind.CLEAR_TITLE, match_id, attribution)
+    )
     return CommandResult(match)
 
 
@@ -176,24 +188,29 @@ async def cancel_any_match(
     services: Services, caller: Caller, match_id: MatchId, reason: str
 ) -> CommandResult:
     """Ends a lobby or a running match without a result."""
-    warrant, match = warrant_for(services, caller, reason), await find_match(services, match_id)
+    attribution, match = (
+        attribution_for(services, caller, reason),
+        await find_match(services, match_id),
+    )
     await _require_no_stake(services, caller, match)
     if match.has_ended:
         return CommandResult(
             match, refusal=Refused(Reason.MATCH_ALREADY_ENDED, status=match.status)
         )
-    act = PendingAct(PendingKind.CANCEL_MATCH, match_id, warrant)
-    await services.moderation.begin(act)
+    act = PendingAct(PendingKind.CANCEL_MATCH, match_id, attribution)
+    await services.community.moderation.begin(act)
     return await _finish_cancelling(services, act)
 
 
 async def _finish_cancelling(services: Services, act: PendingAct) -> CommandResult:
     match_id = MatchId(act.subject)
-    result = await services.commands.execute(match_id, Cancel(), actor=None)
+    result = await services.play.commands.execute(match_id, Cancel(), actor=None)
     if result.match and result.match.cancel_reason is CancelReason.OPERATOR:
-        await services.moderation.end(act, recording(ActKind.CANCEL, match_id, act.warrant))
+        await services.community.moderation.end(
+            act, recording(ActKind.CANCEL, match_id, act.attribution)
+        )
         return result._replace(refusal=None)  # another process may have been quicker
-    await services.moderation.end(act)
+    await services.community.moderation.end(act)
     return result
 
 
@@ -225,7 +242,7 @@ async def cancel_any_tournament(
     """Pairs no further round. Matches that have begun go on."""
     if await impartiality.has_stake_in_tournaments(services, caller, [id]):
         raise Refused(Reason.MODERATING_OWN_MATCH)
-    record = recording(ActKind.CANCEL_TOURNAMENT, id, warrant_for(services, caller, reason))
+    record = recording(ActKind.CANCEL_TOURNAMENT, id, attribution_for(services, caller, reason))
     cancel = partial(Tournament.cancel, reason=TournamentCancelReason.OPERATOR, asker=THE_SERVER)
     await services.tournaments.change(id, cancel, record)
 
@@ -236,9 +253,9 @@ async def clear_tournament_title(
 ) -> None:
     """Deletes the title that an organiser gave a tournament."""
     organizer = (await services.tournaments.secrets_of(id)).organizer_id
-    warrant = await warrant_against(services, caller, organizer, reason)
+    attribution = await attribution_against(services, caller, organizer, reason)
     await services.tournaments.clear_title(
-        id, recording(ActKind.CLEAR_TOURNAMENT_TITLE, id, warrant)
+        id, recording(ActKind.CLEAR_TOURNAMENT_TITLE, id, attribution)
     )
 
 
@@ -248,14 +265,14 @@ async def clear_tournament_title(
 @requires(Role.SERVER)
 async def finish_pending_acts(services: Services, caller: Caller) -> None:
     """Ends the acts that were begun, in case their process has died."""
-    for act in await services.moderation.pending():
+    for act in await services.community.moderation.pending():
         if act.kind is PendingKind.VOID_MATCHES_OF_PLAYER:
             await _finish_voiding(services, act)
         else:
             try:
                 await _finish_cancelling(services, act)
             except DamagedMatch:
-                await services.moderation.end(act)
+                await services.community.moderation.end(act)
 
 
 @requires(Role.MODERATOR)
@@ -263,4 +280,4 @@ async def list_acts(
     services: Services, caller: Caller, limit: int, before: int | None, subject: str | None
 ) -> list[RecordedAct]:
     """A page of all acts, or of those on one player or match, newest first."""
-    return await services.moderation.acts(limit, before, subject)
+    return await services.community.moderation.acts(limit, before, subject)

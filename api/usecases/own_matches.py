@@ -31,7 +31,7 @@ async def list_active_matches(
     services: Services, caller: Caller, limit: int, before: int | None
 ) -> list[ListedMatch]:
     """The open and running matches that the caller has not left, the last joined first."""
-    active = await services.projector.up_to_date(ActiveMatches)
+    active = await services.views.projector.up_to_date(ActiveMatches)
     return await active.page_of(caller.id, limit, before)
 
 
@@ -40,7 +40,7 @@ async def list_invitations(
     services: Services, caller: Caller, limit: int, before: int | None, *, sent: bool
 ) -> list[ListedMatch]:
     """The arranged tables that wait for the caller, or else those that the caller arranged."""
-    active = await services.projector.up_to_date(ActiveMatches)
+    active = await services.views.projector.up_to_date(ActiveMatches)
     return await active.invitations.page_of(caller.id, limit, before, sent=sent)
 
 
@@ -50,7 +50,7 @@ async def follow_own_matches(services: Services, caller: Caller) -> AsyncGenerat
 
     The caller counts as connected to all of them meanwhile.
     """
-    with services.presence.connection(PlayerAtMatch(caller.id, ANY_MATCH)):
+    with services.cluster.presence.connection(PlayerAtMatch(caller.id, ANY_MATCH)):
         async with aclosing(_Inbox(services, caller).read()) as inbox:
             async for change in inbox:
                 yield change
@@ -95,27 +95,29 @@ class _Inbox:
                 task.cancel()
 
     async def _find_matches(self) -> None:
-        async with aclosing(self._services.player_matches.follow([self._player])) as match_ids:
+        async with aclosing(
+            self._services.views.player_matches.follow([self._player])
+        ) as match_ids:
             async for match_id in match_ids:
                 self._follow(match_id)
 
     async def _find_offers(self) -> None:
         """Follows the rematches that were offered before the caller began to listen."""
         services, finished = self._services, MatchFilter(self._player, MatchStatus.FINISHED)
-        await services.projector.wait_for(History)
-        recent = await services.projector[History].page(finished, RECENT_MATCHES, None)
+        await services.views.projector.wait_for(History)
+        recent = await services.views.projector[History].page(finished, RECENT_MATCHES, None)
         ids, rematches = [key.match_id for key in recent], set()
         for _ in range(MAX_OFFERS):
             if not ids:
                 break
-            ids = list((await services.secrets.rematches(ids)).values())
+            ids = list((await services.play.secrets.rematches(ids)).values())
             rematches.update(ids)
         if not rematches:
             return
-        active = await services.projector.up_to_date(ActiveMatches)
-        for offer in await services.matches.readable(await active.still_active(rematches)):
+        active = await services.views.projector.up_to_date(ActiveMatches)
+        for offer in await services.play.matches.readable(await active.still_active(rematches)):
             is_open = offer.status is MatchStatus.OPEN
-            original = await original_of(services.matches, offer) if is_open else None
+            original = await original_of(services.play.matches, offer) if is_open else None
             if original and self._player in original.players:
                 self._follow(offer.id)
 
@@ -125,14 +127,14 @@ class _Inbox:
             self._start(self._watch(match_id))
 
     async def _watch(self, match_id: MatchId) -> None:
-        self._services.reads.add_subscription(self._address)  # it holds as much as one does
+        self._services.load.reads.add_subscription(self._address)  # it holds as much as one does
         try:
             await self._pass_on(match_id)
         finally:
-            self._services.reads.remove_subscription(self._address)
+            self._services.load.reads.remove_subscription(self._address)
 
     async def _pass_on(self, match_id: MatchId) -> None:
-        stream = await self._services.matches.open(match_id)
+        stream = await self._services.play.matches.open(match_id)
         seen = None
         async for match in stream.watch():
             if (outline := _outline(match)) != seen or match_id in self._untold:

@@ -85,7 +85,7 @@ class Caller(NamedTuple):
 
     async def with_appointment(self, services: Services) -> "Caller":
         """This caller, as a moderator if that is true at this very moment."""
-        if Role.OWNER in self.roles and await services.moderation.is_moderator(self.id):
+        if Role.OWNER in self.roles and await services.community.moderation.is_moderator(self.id):
             return self._replace(roles=_MODERATOR)
         return self
 

@@ -19,7 +19,7 @@ async def play_move(
     request_id: str | None = None,
 ) -> CommandResult:
     """Makes a move in the caller's seat, and returns once it is durable."""
-    return await services.commands.execute(
+    return await services.play.commands.execute(
         match_id,
         Play(str(move)),
         caller.id,

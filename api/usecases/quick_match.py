@@ -35,7 +35,7 @@ async def quick_match(
     check_request_id(request_id)
     search = _Search(services, caller.id, options, entropy, request_id)
     # The second lock avoids races within this process. Each address has one place in its line.
-    async with services.locks[Options, caller.address], services.locks[options]:
+    async with services.play.locks[Options, caller.address], services.play.locks[options]:
         with out_of_turn():
             return await search.run()
 
@@ -62,7 +62,7 @@ class _Search:
         """The earlier result if this request has already seated the player, or else None."""
         if self._request_id is None:
             return None
-        active = await self._services.projector.up_to_date(ActiveMatches)
+        active = await self._services.views.projector.up_to_date(ActiveMatches)
         match_id = await active.joined_by_request(self._player, self._request_id)
         if match_id is None:
             return None
@@ -80,7 +80,7 @@ class _Search:
             is_alone = own and own.players == (self._player,)
             if not (own and is_alone and await self._choice.suitable_tables(older_than=own.id)):
                 return result
-            given_up = await self._services.commands.execute(
+            given_up = await self._services.play.commands.execute(
                 own.id, commands.Cancel(), self._player, expected_version=own.version
             )
             if given_up.refusal:  # someone has sat down at it
@@ -94,7 +94,7 @@ class _Search:
         if earlier := await self._repeated():
             return earlier
         for table in tables:
-            result = await self._services.commands.execute(
+            result = await self._services.play.commands.execute(
                 table.id, self._join, self._player, request_id=self._request_id
             )
             if result.refusal is None or result.refusal.code is RefusalCode.ALREADY_JOINED:
@@ -105,8 +105,8 @@ class _Search:
         services, create = self._services, commands.Create(self._options)
         async with room_for_a_lobby(services, self._player):
             # Not reserved under the request's id, since one request may open a second table.
-            reserved = await services.secrets.reserve(self._player, create, None, None)
-            return await services.commands.execute(
+            reserved = await services.play.secrets.reserve(self._player, create, None, None)
+            return await services.play.commands.execute(
                 reserved.match_id, create, self._player, request_id=self._request_id
             )
 
@@ -119,6 +119,6 @@ class _Search:
             others = set(table.players) - {self._player}
             absent = others - await self._choice.around([table])
             if absent and (absent == others or table.host != self._player):
-                await self._services.commands.execute(
+                await self._services.play.commands.execute(
                     table.id, commands.Leave(), self._player, expected_version=table.version
                 )

@@ -14,13 +14,13 @@ from domain.refusals import Refused
 async def block_player(services: Services, caller: Caller, player_id: PlayerId) -> None:
     """Keeps a player out of the caller's tables, quick matches, rematches and chat."""
     await require_other_player(services, caller, player_id)
-    await services.blocks.add(caller.token_holder, player_id)
+    await services.community.blocks.add(caller.token_holder, player_id)
 
 
 @requires(Role.MANAGER)
 async def unblock_player(services: Services, caller: Caller, player_id: PlayerId) -> None:
     """Lifts the caller's block of a player, if there is one."""
-    await services.blocks.lift(caller.id, player_id)
+    await services.community.blocks.lift(caller.id, player_id)
 
 
 async def require_no_block(
@@ -30,8 +30,8 @@ async def require_no_block(
 
     Nobody is told that they are blocked, so `otherwise` must be a reason that other causes share.
     """
-    if not (await services.blocks.estranged(player_id)).isdisjoint(others):
-        is_their_own = await services.blocks.blocked_among(player_id, others)
+    if not (await services.community.blocks.estranged(player_id)).isdisjoint(others):
+        is_their_own = await services.community.blocks.blocked_among(player_id, others)
         raise Refused(Reason.KEPT_APART if is_their_own else otherwise)
 
 

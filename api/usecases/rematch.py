@@ -31,10 +31,10 @@ async def rematch(
     """
     check_entropy(entropy)
     player = caller.id
-    previous = await services.matches.current(match_id)
+    previous = await services.play.matches.current(match_id)
     earlier = await _played_match(services, previous, player)
-    later_id = (await services.secrets.rematches([match_id])).get(match_id)
-    result = CommandResult(await services.matches.current(later_id) if later_id else None)
+    later_id = (await services.play.secrets.rematches([match_id])).get(match_id)
+    result = CommandResult(await services.play.matches.current(later_id) if later_id else None)
     if result.match is None or player not in result.match.players:
         await require_no_block(services, player, earlier.players, Reason.NO_SEAT_FOR_YOU)
     if result.match is None:
@@ -46,7 +46,7 @@ async def rematch(
         raise Refused(Reason.REMATCH_CANCELLED)
     if player not in match.players:
         join = commands.Join(entropy)
-        result = await services.commands.execute(match.id, join, player, request_id=request_id)
+        result = await services.play.commands.execute(match.id, join, player, request_id=request_id)
         if result.refusal and result.refusal.code is RefusalCode.ALREADY_JOINED:
             result = CommandResult(result.match)
     elif request_id and not result.entries:
@@ -59,10 +59,12 @@ async def decline_match(
     services: Services, caller: Caller, match_id: MatchId, request_id: str | None
 ) -> CommandResult:
     """Turns down a rematch or a reserved seat, which cancels that match."""
-    match = await services.matches.current(match_id)
+    match = await services.play.matches.current(match_id)
     if match and match.rematch_of:
-        await _played_match(services, await services.matches.current(match.rematch_of), caller.id)
-    return await services.commands.execute(
+        await _played_match(
+            services, await services.play.matches.current(match.rematch_of), caller.id
+        )
+    return await services.play.commands.execute(
         match_id, commands.Decline(), caller.id, request_id=request_id
     )
 
@@ -73,7 +75,9 @@ async def _played_match(services: Services, previous: Match | None, player: Play
         raise Refused(Reason.NO_SUCH_MATCH)
     played = previous
     if is_lapsed_offer(previous):
-        played = await original_of(services.matches, previous, MAX_OFFERS - 1) or _too_many_offers()
+        played = (
+            await original_of(services.play.matches, previous, MAX_OFFERS - 1) or _too_many_offers()
+        )
     if player not in played.players:
         raise Refused(Reason.REMATCH_OF_OTHERS)
     played.require(MatchStatus.FINISHED)
@@ -88,7 +92,7 @@ async def _open(
     services: Services, earlier: Match, previous: MatchId, host: PlayerId, request_id: str | None
 ) -> CommandResult:
     options = replace(earlier.options, max_players=len(earlier.players), auto_start=True)
-    if (await services.secrets.details([earlier.id]))[earlier.id].is_private:
+    if (await services.play.secrets.details([earlier.id]))[earlier.id].is_private:
         # Its record names the earlier match, so it may not become public while that is hidden.
         options = replace(options, private=True, rated=earlier.is_rated)
     create = commands.Create(options, rematch_of=previous)
@@ -114,7 +118,7 @@ async def _seat_the_bots(
         if not missing:
             break
         add_bot = commands.AddBot(next(iter(missing)))
-        match, added, refusal = await services.commands.execute(
+        match, added, refusal = await services.play.commands.execute(
             match.id, add_bot, match.host, expected_version=match.version
         )
         entries = [*entries, *added]

@@ -9,6 +9,6 @@ async def earlier_result(
     services: Services, match_id: MatchId, player: PlayerId, request_id: str
 ) -> CommandResult:
     """The match as it is now, with any events that the request caused there."""
-    stream = await services.matches.open(match_id)
+    stream = await services.play.matches.open(match_id)
     entries = await stream.caused_by(player, request_id)
     return CommandResult(stream.match, entries)

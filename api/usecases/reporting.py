@@ -3,7 +3,7 @@
 from typing import Final
 
 from api.services import Services
-from api.usecases.attribution import tidy_reason, warrant_against
+from api.usecases.attribution import attribution_against, tidy_reason
 from api.usecases.chatting import find_message, last_stay, require_seat
 from api.usecases.finding import find_match
 from api.usecases.impartiality import require_no_rivalry
@@ -31,7 +31,7 @@ async def report_player(
     if match_id and player_id not in (await _require_witness(services, caller, match_id)).players:
         raise Refused(Reason.PLAYER_NOT_AT_TABLE)
     complaint = Complaint(player_id, match_id, None)
-    await services.reports.file(caller.token_holder, complaint, _given(reason))
+    await services.community.reports.file(caller.token_holder, complaint, _given(reason))
 
 
 @requires(Role.PLAYER)
@@ -41,7 +41,7 @@ async def report_message(services: Services, caller: Caller, message_id: str, re
     await _require_witness(services, caller, message.match_id)
     await require_other_player(services, caller, message.author_id)
     complaint = Complaint(message.author_id, message.match_id, message.id, message.sent)
-    await services.reports.file(caller.token_holder, complaint, _given(reason))
+    await services.community.reports.file(caller.token_holder, complaint, _given(reason))
 
 
 @requires(Role.MODERATOR)
@@ -49,17 +49,17 @@ async def list_reports(
     services: Services, caller: Caller, limit: int | None, after: tuple[int, str] | None = None
 ) -> list[Report]:
     """A page of the open reports, oldest first. A moderator is not shown those about them."""
-    return await services.reports.page(caller.player, limit, after)
+    return await services.community.reports.page(caller.player, limit, after)
 
 
 @requires(Role.MODERATOR)
 async def close_report(services: Services, caller: Caller, report_id: str, reason: str) -> None:
     """Deletes a report that has been dealt with."""
-    if (report := await services.reports.find(parse_id(report_id) or "")) is None:
+    if (report := await services.community.reports.find(parse_id(report_id) or "")) is None:
         raise Refused(Reason.NO_SUCH_REPORT, id=report_id)
-    warrant = await warrant_against(services, caller, report.player_id, reason)
-    await services.reports.close(
-        report.id, recording(ActKind.CLOSE_REPORT, report.player_id, warrant)
+    attribution = await attribution_against(services, caller, report.player_id, reason)
+    await services.community.reports.close(
+        report.id, recording(ActKind.CLOSE_REPORT, report.player_id, attribution)
     )
 
 
@@ -67,10 +67,10 @@ async def close_report(services: Services, caller: Caller, report_id: str, reaso
 async def delete_message(services: Services, caller: Caller, message_id: str, reason: str) -> None:
     """Deletes a message for good."""
     message = await find_message(services, message_id)
-    warrant = await warrant_against(services, caller, message.author_id, reason)
+    attribution = await attribution_against(services, caller, message.author_id, reason)
     await require_no_rivalry(services, caller, message.author_id)
-    await services.chat.delete(
-        message.id, recording(ActKind.DELETE_MESSAGE, message.author_id, warrant)
+    await services.community.chat.delete(
+        message.id, recording(ActKind.DELETE_MESSAGE, message.author_id, attribution)
     )
 
 
@@ -80,7 +80,7 @@ async def evidence(services: Services, report: Report) -> list[Message]:
         return []
     came, left = await last_stay(services, report.match_id, report.reporter_id, report.filed)
     until = min(left, report.chat_until)
-    messages = await services.chat.last_before(report.match_id, until, SHOWN_MESSAGES)
+    messages = await services.community.chat.last_before(report.match_id, until, SHOWN_MESSAGES)
     return [each for each in messages if each.sent > came]
 
 

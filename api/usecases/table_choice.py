@@ -44,7 +44,9 @@ class TableChoice:
         own = [table for table in tables if self._player in table.players]
         if own or not tables:
             return own
-        welcome = await self.around(tables) - await self._services.blocks.estranged(self._player)
+        welcome = await self.around(tables) - await self._services.community.blocks.estranged(
+            self._player
+        )
         tables = await self._near_in_rating([t for t in tables if welcome.issuperset(t.players)])
         last = await _if_quick(self._last_opponents()) if len(tables) > 1 else None
         return sorted(tables, key=lambda table: any(each in table.players for each in last or ()))
@@ -56,11 +58,11 @@ class TableChoice:
         is_slow = self._options.turn_seconds >= SLOW_TURN_SECONDS
         sure = {p for t in tables if is_slow or t.created_at >= just_now for p in t.players}
         others = [PlayerAtMatch(p, t.id) for t in tables for p in t.players if p not in sure]
-        return sure | await self._services.presence.around(others)
+        return sure | await self._services.cluster.presence.around(others)
 
     async def _tables(self, older_than: MatchId | None = None) -> list[Match]:
         """The open tables with a free seat that have not removed the player, oldest first."""
-        lobbies = await self._services.projector.up_to_date(Lobbies)
+        lobbies = await self._services.views.projector.up_to_date(Lobbies)
         criteria = LobbyCriteria.exactly(self._options)
         ids = await lobbies.oldest(criteria, TABLES_CONSIDERED)
         if len(ids) == TABLES_CONSIDERED:  # they may all be deserted
@@ -70,14 +72,14 @@ class TableChoice:
             ids = ids[: ids.index(older_than)] if older_than in ids else []
         return [
             table
-            for table in await self._services.matches.readable(ids)
+            for table in await self._services.play.matches.readable(ids)
             if table.status is MatchStatus.OPEN and self._player not in table.removed
         ]
 
     async def _near_in_rating(self, tables: Sequence[Match]) -> list[Match]:
         """The tables whose mean rating is near the player's. A longer wait allows a wider gap."""
         players = {self._player, *(player for table in tables for player in table.players)}
-        skills = await _if_quick(self._services.projector[Ratings].skills(players)) or {}
+        skills = await _if_quick(self._services.views.projector[Ratings].skills(players)) or {}
         ratings = {player: skills.get(player, Skill()).rating for player in players}
         now = self._services.now()
 
@@ -89,12 +91,12 @@ class TableChoice:
         return list(filter(is_near, tables))
 
     async def _last_opponents(self) -> Sequence[PlayerId]:
-        history = await self._services.projector.up_to_date(History)
+        history = await self._services.views.projector.up_to_date(History)
         finished = MatchFilter(self._player, MatchStatus.FINISHED)
         last = [key.match_id for key in await history.page(finished, 1, None)]
         return [
             player
-            for match in await self._services.matches.readable(last)
+            for match in await self._services.play.matches.readable(last)
             for player in match.players
         ]
 

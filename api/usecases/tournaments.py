@@ -50,7 +50,7 @@ async def join_tournament(
     secrets = await services.tournaments.secrets_of(id)
     codes = [None, *codes_in(invitation_code or "")]
     is_invited = secrets.invitation_code in codes or player == secrets.organizer_id
-    is_blocked = bool(await services.blocks.blocked_among(secrets.organizer_id, [player]))
+    is_blocked = bool(await services.community.blocks.blocked_among(secrets.organizer_id, [player]))
 
     def join(tournament: Tournament) -> None:
         is_new = player not in tournament.state.present
@@ -61,10 +61,10 @@ async def join_tournament(
         if is_blocked and tournament.pending_events:
             raise Refused(Reason.NOT_WELCOME_IN_TOURNAMENT)
 
-    async with services.locks[Tournament, player]:
+    async with services.play.locks[Tournament, player]:
         most, joined = (
             services.limits.max_joined_tournaments,
-            await services.tournament_reader.joined_by(player),
+            await services.views.tournaments.joined_by(player),
         )
         if services.limits.rate_limit and len(joined) >= most and id not in joined:
             raise Refused(Reason.IN_TOO_MANY_TOURNAMENTS, most=most)
@@ -118,7 +118,7 @@ async def leave_all_tournaments(services: Services, player: PlayerId) -> None:
         if state.organizer == player and state.status is TournamentStatus.OPEN:
             tournament.cancel(TournamentCancelReason.OPERATOR, THE_SERVER)
 
-    reader = services.tournament_reader
+    reader = services.views.tournaments
     waiting = await reader.page(TournamentFilter(TournamentStatus.OPEN, player, True), None, None)
     for id in {*await reader.joined_by(player), *(each.id for each in waiting)}:
         with suppress(Refused):  # it has just ended

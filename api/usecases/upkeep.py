@@ -23,7 +23,7 @@ LONGEST_DELAY_SECONDS: Final = 30.0
 async def keep_house(services: Services, caller: Caller) -> None:
     database = services.store.database
     # Another replica trusts a token for a moment after a ban, and may have seated its player.
-    seated = await services.projector[ActiveMatches].seated_though_closed()
+    seated = await services.views.projector[ActiveMatches].seated_though_closed()
     for player in {*seated, *await Backlog(database).involved_though_closed()}:
         await expel(services, player)
     await finish_pending_acts(services, caller)
@@ -31,33 +31,33 @@ async def keep_house(services: Services, caller: Caller) -> None:
     await delete_expired_secrets(database)
     await services.apps.delete_expired()
     await services.webhooks.remove_ended()
-    await services.chat.delete_expired()
+    await services.community.chat.delete_expired()
 
 
 @requires(Role.SERVER)
 async def relist_players(services: Services, caller: Caller) -> None:
     """Makes the leaderboards follow the bans and erasures that a crash has kept from them."""
-    await services.corrections.relist()
+    await services.views.corrections.relist()
 
 
 @requires(Role.SERVER)
 async def recount_after_a_lull(services: Services, caller: Caller) -> None:
     """Makes the ratings honour every void. It waits for a pause, so many cost one recount."""
-    if not await services.corrections.needs_recount():
+    if not await services.views.corrections.needs_recount():
         return
     give_up_at = time.monotonic() + LONGEST_DELAY_SECONDS
-    earlier, last = None, await services.moderation.last_position()
+    earlier, last = None, await services.community.moderation.last_position()
     while last != earlier and time.monotonic() < give_up_at:
         await asyncio.sleep(LULL_SECONDS)
-        earlier, last = last, await services.moderation.last_position()
-    await services.corrections.recount()
+        earlier, last = last, await services.community.moderation.last_position()
+    await services.views.corrections.recount()
 
 
 @requires(Role.OPERATOR)
 async def recount_now(services: Services, caller: Caller, on_start: Callable[[], None]) -> bool:
     """Makes the ratings honour every void. False if they did already."""
-    await services.projector.up_to_date(Ratings)
-    if is_needed := await services.corrections.needs_recount():
+    await services.views.projector.up_to_date(Ratings)
+    if is_needed := await services.views.corrections.needs_recount():
         on_start()
-        await services.corrections.recount()
+        await services.views.corrections.recount()
     return is_needed

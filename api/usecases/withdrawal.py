@@ -33,10 +33,10 @@ async def expel(services: Services, player_id: PlayerId) -> list[MatchId]:
 
 async def _leave_all(services: Services, player_id: PlayerId, leave: _Leaving) -> list[MatchId]:
     await leave_all_tournaments(services, player_id)  # first, or a result could pair them again
-    active = await services.projector.up_to_date(ActiveMatches)
+    active = await services.views.projector.up_to_date(ActiveMatches)
     for match_id in await active.invitations.tables_of(player_id, with_blocked=True):
         with suppress(DamagedMatch):
-            await _cancel_if_open(services, await services.matches.current(match_id))
+            await _cancel_if_open(services, await services.play.matches.current(match_id))
     left = []
     for match_id in await active.matches_of(player_id):
         with suppress(DamagedMatch):
@@ -47,7 +47,7 @@ async def _leave_all(services: Services, player_id: PlayerId, leave: _Leaving) -
 
 async def _cancel_if_open(services: Services, match: Match | None) -> None:
     while match and match.status is MatchStatus.OPEN:
-        match, _, refusal = await services.commands.execute(
+        match, _, refusal = await services.play.commands.execute(
             match.id, Cancel(), None, expected_version=match.version
         )
         if refusal and refusal.code is not RefusalCode.STALE_VERSION:
@@ -62,7 +62,7 @@ async def _resign(services: Services, player_id: PlayerId, match_id: MatchId) ->
 
 
 async def _expel(services: Services, player_id: PlayerId, match_id: MatchId) -> CommandResult:
-    execute = services.commands.execute
+    execute = services.play.commands.execute
     result = await execute(match_id, Expel(player_id), None)
     match = result.match
     if not (match and match.status is MatchStatus.OPEN and player_id in match.players):

@@ -45,7 +45,7 @@ _LABELS: Final = "application_id", "user_version"
 _RESULT: Final = msgspec.json.Decoder(RatedResult | None)
 
 
-class UnusableNotebook(Exception):
+class UnusableAuditState(Exception):
     """The file cannot hold an audit's state. The message says why."""
 
 
@@ -68,7 +68,7 @@ class NotedLeaf(NamedTuple):
         return result
 
 
-class Notebook:
+class AuditState:
     """The last checkpoint, its leaves, and what ratings and standings need of each result."""
 
     def __init__(self, connection: sqlite3.Connection) -> None:
@@ -143,8 +143,8 @@ def _noted(number: int, match_id: MatchId, head: str, cursor: str, result: str |
 
 
 @contextmanager
-def open_notebook(path: str | None) -> Iterator[Notebook]:
-    """The notebook in a file, which is made if need be. Without one, it lasts for the block."""
+def open_audit_state(path: str | None) -> Iterator[AuditState]:
+    """The state in a file, which is made if need be. Without one, it lasts for the block."""
     try:
         with closing(sqlite3.connect(Path(path).absolute() if path else "", timeout=1)) as sql:
             sql.execute("PRAGMA locking_mode = EXCLUSIVE")  # two audits would spoil each other
@@ -155,7 +155,7 @@ def open_notebook(path: str | None) -> Iterator[Notebook]:
                 raise sqlite3.DatabaseError("this release of ciub audit did not write it")
             sql.execute("PRAGMA journal_mode = WAL")
             sql.execute("PRAGMA synchronous = NORMAL")
-            yield Notebook(sql)
+            yield AuditState(sql)
     except (sqlite3.Error, msgspec.DecodeError) as error:
         name = printable(path or "a temporary file")
-        raise UnusableNotebook(f"cannot keep the audit's state in {name}: {error}") from None
+        raise UnusableAuditState(f"cannot keep the audit's state in {name}: {error}") from None

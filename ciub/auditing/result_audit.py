@@ -7,7 +7,7 @@ from typing import Final
 from msgspec.structs import replace
 from tqdm import tqdm
 
-from ciub.auditing.audit_state import Notebook, NotedLeaf, RepeatedLeaf
+from ciub.auditing.audit_state import AuditState, NotedLeaf, RepeatedLeaf
 from ciub.auditing.evidence import Evidence, ListedLeaf, loss_between, shown_time
 from ciub.auditing.record_supply import RecordSupply
 from ciub.auditing.remote_server import Answer, ServerFailure
@@ -42,16 +42,16 @@ class _Fed(Answer):
 
 
 class ResultAudit:
-    """Brings a notebook up to the server's newest checkpoint, and reports what does not fit."""
+    """Audits the results up to the server's newest checkpoint, and reports what does not fit."""
 
-    def __init__(self, evidence: Evidence, notebook: Notebook, report: Report) -> None:
+    def __init__(self, evidence: Evidence, state: AuditState, report: Report) -> None:
         self._damaged: set[int] = set()  # the numbers of their leaves
         self._evidence = evidence
         self._server = evidence.server
-        self._notebook = notebook
+        self._state = state
         self._report = report
         self._frontier = Frontier()
-        for noted in notebook.leaves():
+        for noted in state.leaves():
             self._frontier.append(noted.leaf.hash)
 
     @property
@@ -71,17 +71,17 @@ class ResultAudit:
 
     def counted_leaves(self) -> Iterator[NotedLeaf]:
         """All leaves, and the damaged ones without their results."""
-        for noted in self._notebook.leaves():
+        for noted in self._state.leaves():
             yield noted._replace(stored_result=None) if noted.number in self._damaged else noted
 
     # The tree
 
     def _grow(self, since: Sequence[str]) -> None:
         new = self._evidence.checkpoint()
-        for text in filter(None, [*since, self._notebook.checkpoint]):
+        for text in filter(None, [*since, self._state.checkpoint]):
             self._require_beginning(text, new, is_asked_for=text in since)
         try:
-            self._notebook.extend(new.text, self._leaves_up_to(new.statement))
+            self._state.extend(new.text, self._leaves_up_to(new.statement))
         except RepeatedLeaf as error:
             raise Lie(f"the tree has match {error} twice") from None
         report = self._report
@@ -115,7 +115,7 @@ class ResultAudit:
         for listed in self._evidence.leaves(0, self.size, damaged_only=True):
             if listed.index not in self._damaged:
                 self._damaged.add(listed.index)
-                match_id, head = self._notebook.leaf(listed.index).leaf
+                match_id, head = self._state.leaf(listed.index).leaf
                 why = f"the server has set it aside as damaged; its head is {head}"
                 found = self._report.retired if listed.is_retired else self._report.failures
                 found.append(failure(why, match_id))
@@ -123,8 +123,8 @@ class ResultAudit:
     # The records
 
     def _verify_records(self) -> None:
-        count = self._notebook.count_unverified()
-        unverified = self._notebook.leaves(unverified_only=True)
+        count = self._state.count_unverified()
+        unverified = self._state.leaves(unverified_only=True)
         with closing(RecordSupply(self._server)) as supply:
             for noted in tqdm(unverified, total=count, unit=" results", disable=None, leave=False):
                 if len(self._report.failures) >= MAX_FAILURES:
@@ -155,7 +155,7 @@ class ResultAudit:
         if noted.leaf.head == UNKNOWN_HEAD:
             self._report.notices.append(f"the tree has match {match_id} without its head")
         self._report.dice.add(entry.event for entry in entries)
-        self._notebook.note(noted.number, rated_result(entries), TournamentMatch.of(entries))
+        self._state.note(noted.number, rated_result(entries), TournamentMatch.of(entries))
         return verdict
 
     # The feed
@@ -163,21 +163,21 @@ class ResultAudit:
     def _compare_feed(self) -> None:
         if last := self._last_sound(self.size):
             self._wait_until_counted(last.leaf.match_id)
-        before = self._last_sound(self._notebook.compared)
+        before = self._last_sound(self._state.compared)
         fed = self._server.nodes("results", "match { id }", _Fed, before and before.cursor)
-        for noted in self._notebook.leaves(self._notebook.compared):
+        for noted in self._state.leaves(self._state.compared):
             if noted.number not in self._damaged:
                 found = next(fed, None)
                 if found is None or found.match.id != noted.leaf.match_id:
                     has = f"match {found.match.id}" if found else "nothing"
                     raise Lie(f"`results` has {has} where the tree has match {noted.leaf.match_id}")
-        self._notebook.compared = self.size
+        self._state.compared = self.size
         if (beyond := next(fed, None)) and self._evidence.checkpoint().statement.size <= self.size:
             raise Lie(f"`results` has match {beyond.match.id}, which the tree lacks")
 
     def _last_sound(self, stop: int) -> NotedLeaf | None:
         number = next((each for each in reversed(range(stop)) if each not in self._damaged), None)
-        return None if number is None else self._notebook.leaf(number)
+        return None if number is None else self._state.leaf(number)
 
     def _wait_until_counted(self, match_id: MatchId) -> None:
         if not any(

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from typing import Final
 
-from ciub.auditing.audit_state import Notebook
+from ciub.auditing.audit_state import AuditState
 from ciub.auditing.evidence import is_private
 from ciub.auditing.recount import Named
 from ciub.auditing.remote_server import Answer, RemoteServer
@@ -47,16 +47,16 @@ class _Standing(Answer):
 
 def audit_tournaments(
     server: RemoteServer,
-    notebook: Notebook,
+    state: AuditState,
     report: Report,
     catch_up: Callable[[], frozenset[MatchId]],
 ) -> None:
     """Checks each that is over. `catch_up` verifies any newer results, and returns the voids."""
-    ids = notebook.tournaments()
+    ids = state.tournaments()
     voids = catch_up() if ids else frozenset()
     for id in ids:
         served = server.ask(_TOURNAMENT, _Tournament | None, id=id)
-        if served is None and is_private(server, notebook.matches_of(id)[0].id):
+        if served is None and is_private(server, state.matches_of(id)[0].id):
             report.notices.append(f"tournament {id} is private, so its standings are not checked")
         elif served is None:
             report.fail(f"tournament {id} has results, but the server does not know it")
@@ -65,7 +65,7 @@ def audit_tournaments(
                 if reading:
                     time.sleep(PAUSE_SECONDS)
                     voids = catch_up()
-                why = _flaw(served, _standings(server, id), notebook.matches_of(id), voids)
+                why = _flaw(served, _standings(server, id), state.matches_of(id), voids)
                 if why is None:
                     report.tournaments += 1
                     break

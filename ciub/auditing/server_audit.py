@@ -5,7 +5,7 @@ from collections.abc import Collection, Sequence
 from itertools import islice
 from typing import Final
 
-from ciub.auditing.audit_state import Notebook
+from ciub.auditing.audit_state import AuditState
 from ciub.auditing.evidence import Evidence, shown_time
 from ciub.auditing.recount import ENTRY_FIELDS, BoardEntry, Exclusions, Named, Recount
 from ciub.auditing.remote_server import Answer, RemoteServer, ServerFailure
@@ -40,10 +40,10 @@ class _Projection(Answer):
     is_outdated: bool
 
 
-def audit_server(evidence: Evidence, notebook: Notebook, since: Sequence[str]) -> Report:
+def audit_server(evidence: Evidence, state: AuditState, since: Sequence[str]) -> Report:
     """`since` holds signed checkpoints, with which the tree must begin."""
     report = Report()
-    results = ResultAudit(evidence, notebook, report)
+    results = ResultAudit(evidence, state, report)
 
     def catch_up() -> frozenset[MatchId]:
         results.catch_up()
@@ -55,7 +55,7 @@ def audit_server(evidence: Evidence, notebook: Notebook, since: Sequence[str]) -
             results.catch_up()  # again, since the first may have taken hours
             _check_leaderboard(evidence.server, results, report)
         if not report.failures:
-            audit_tournaments(evidence.server, notebook, report, catch_up)
+            audit_tournaments(evidence.server, state, report, catch_up)
     except Lie as lie:
         report.fail(str(lie))
     for loss in evidence.log_ids()[1:]:

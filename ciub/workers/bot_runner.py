@@ -42,9 +42,11 @@ class BotRunner:
             await repeat("finding the bots' matches", partial(self._follow_matches, tasks), every=0)
 
     async def _follow_matches(self, tasks: asyncio.TaskGroup) -> None:
-        async with aclosing(self._services.player_matches.follow(ALL_BOTS)) as match_ids:
+        async with aclosing(self._services.views.player_matches.follow(ALL_BOTS)) as match_ids:
             async for match_id in match_ids:
-                if match_id not in self._attended and self._services.roster.is_mine(match_id):
+                if match_id not in self._attended and self._services.cluster.roster.is_mine(
+                    match_id
+                ):
                     self._attended.add(match_id)
                     tasks.create_task(self._attend(match_id))
 
@@ -64,7 +66,7 @@ class BotRunner:
                 await asyncio.sleep(PAUSE_AFTER_FAILURE)
 
     async def _play_to_the_end(self, match_id: MatchId) -> None:
-        stream = await self._services.matches.open(match_id)
+        stream = await self._services.play.matches.open(match_id)
         async for match in stream.watch():
             if match.on_turn and match.on_turn.bot:
                 await self._move(match)
@@ -93,5 +95,5 @@ class BotRunner:
         seats = enumerate(match.participants)
         if any(not each.bot and seat not in departed for seat, each in seats):
             return await self._lane.run_for(match.host, partial(self._lane.in_worker, choose))
-        lane = self._services.heavy_lane
+        lane = self._services.load.heavy_lane
         return await lane.run_for("bots alone", partial(lane.in_worker, choose))

@@ -41,8 +41,8 @@ class ClockKeeper:
 
     def __init__(self, services: Services) -> None:
         self._services = services
-        self._active = services.projector[ActiveMatches]
-        self._lobby_idle_time = services.lobby_idle_time
+        self._active = services.views.projector[ActiveMatches]
+        self._lobby_idle_time = services.play.lobby_idle_time
         self._position = 0
         self._last_outage: list[Interval] = []
         self._workers: frozenset[str] = frozenset()
@@ -71,7 +71,7 @@ class ClockKeeper:
             await asyncio.gather(*(self._look_at(match_id, service, now) for match_id in live))
 
     async def _schedule_new_matches(self, uptime: Uptime) -> None:
-        roster = self._services.roster
+        roster = self._services.cluster.roster
         workers, is_after_outage = roster.workers, uptime.outages[-1:] != self._last_outage
         if is_after_outage:  # then every match that began before its end is due
             self._due, self._position = {}, 0
@@ -94,7 +94,7 @@ class ClockKeeper:
     async def _look_at(self, match_id: MatchId, service: ServiceTime, now: datetime) -> None:
         """Does whatever is due in the match, and notes when to look at it again."""
         try:
-            match = await self._services.matches.current(match_id)
+            match = await self._services.play.matches.current(match_id)
             while match and (action := self._action_for(match, service, now)):
                 match, _, refusal = await action(self._services, SERVER, match)
                 if refusal and refusal.code is not RefusalCode.STALE_VERSION:

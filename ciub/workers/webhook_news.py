@@ -94,7 +94,9 @@ class WebhookNews:
                 return [_News(logged, Topic.INVITED, guest, invitation) for guest in guests]
             case MatchCreated():
                 rematch = await self._match(logged.match_id)
-                earlier = await original_of(self._services.matches, rematch) if rematch else None
+                earlier = (
+                    await original_of(self._services.play.matches, rematch) if rematch else None
+                )
                 by = logged.entry.actor
                 guests = [each for each in earlier.players if each != by] if earlier else []
                 data = {"invitedBy": by, "rematchOf": logged.entry.event.rematch_of}
@@ -109,7 +111,7 @@ class WebhookNews:
 
     async def _match(self, match_id: MatchId) -> Match | None:
         """None for a damaged match, which is passed over."""
-        found = (await self._services.matches.load([match_id])).get(match_id)
+        found = (await self._services.play.matches.load([match_id])).get(match_id)
         return found if isinstance(found, Match) else None
 
     def _delivery(self, news: _News, webhook: Webhook) -> Delivery:

@@ -11,24 +11,26 @@ from api.services import Services
 from infra.errors import StorageUnavailable
 from infra.telemetry import metrics
 from infra.webhooks.deliveries import RETRY_SECONDS, Delivery
-from infra.webhooks.outbox import HINT, LOAN, Loan, Returned
-from infra.webhooks.poster import ANSWER_SECONDS, Courier, HostIsBusy
+from infra.webhooks.outbox import HINT, LEASE, Lease, Returned
+from infra.webhooks.poster import ANSWER_SECONDS, HostIsBusy, Poster
 
 AT_A_TIME: Final = 2000
 FAILING_AT_A_TIME: Final = 1000  # so that dead receivers leave room for the others
-SENDING_SECONDS: Final = (LOAN.seconds - ANSWER_SECONDS) / 2  # a loan's last request begins by then
+SENDING_SECONDS: Final = (
+    LEASE.seconds - ANSWER_SECONDS
+) / 2  # a lease's last request begins by then
 STRIKES: Final = 10  # failures in a row, after which even a receiver that answers is left to rest
 REST_SECONDS: Final = RETRY_SECONDS[:2]  # after the first failure, and after any later one
 STOPPING_SECONDS: Final = 1.0
 
 
 class WebhookSender:
-    """Has one task for each webhook that it borrows, so that no receiver waits for another."""
+    """Sends deliveries, with a task for each webhook, so that no receiver waits for another."""
 
     def __init__(self, services: Services) -> None:
         self._services = services
         self._outbox = services.webhooks.outbox
-        self._courier = Courier(
+        self._poster = Poster(
             services.limits.webhook_allowed_networks, services.rates.take_webhook_request
         )
         self._sending: set[asyncio.Task[None]] = set()
@@ -37,19 +39,19 @@ class WebhookSender:
     async def exchange(self) -> None:
         """Gives back the webhooks that are done, and starts sending to those that are due."""
         returned, busy = self._returned.copy(), len(self._sending)
-        loans = await self._outbox.exchange(returned, AT_A_TIME - busy, FAILING_AT_A_TIME - busy)
+        leases = await self._outbox.exchange(returned, AT_A_TIME - busy, FAILING_AT_A_TIME - busy)
         del self._returned[: len(returned)]
-        for loan in loans:
-            self._sending.add(task := asyncio.create_task(self._serve(loan)))
+        for lease in leases:
+            self._sending.add(task := asyncio.create_task(self._serve(lease)))
             task.add_done_callback(self._sending.remove)
 
-    async def _serve(self, loan: Loan) -> None:
+    async def _serve(self, lease: Lease) -> None:
         """Sends a webhook's deliveries one after another, until one fails or the time is up."""
         attempted: list[Delivery] = []
-        failures, rest, began = loan.failures, 0.0, time.monotonic()
+        failures, rest, began = lease.failures, 0.0, time.monotonic()
         try:
-            for delivery in loan.deliveries:
-                attempted.append(await self._attempt(loan, delivery))
+            for delivery in lease.deliveries:
+                attempted.append(await self._attempt(lease, delivery))
                 failures = failures + 1 if attempted[-1].problem else 0
                 if failures or time.monotonic() > began + SENDING_SECONDS:
                     break
@@ -64,12 +66,12 @@ class WebhookSender:
         finally:
             busy_until = self._services.now() + timedelta(seconds=rest)
             self._returned.append(
-                Returned(loan._replace(failures=failures, deliveries=attempted), busy_until)
+                Returned(lease._replace(failures=failures, deliveries=attempted), busy_until)
             )
-            self._services.publisher.publish(HINT)
+            self._services.cluster.publisher.publish(HINT)
 
-    async def _attempt(self, loan: Loan, delivery: Delivery) -> Delivery:
-        attempt = await self._courier.send(loan.url, loan.secret, delivery)
+    async def _attempt(self, lease: Lease, delivery: Delivery) -> Delivery:
+        attempt = await self._poster.send(lease.url, lease.secret, delivery)
         now = self._services.now()
         metrics.WEBHOOK_ATTEMPTS.labels("failed" if attempt.problem else "delivered").inc()
         if not (attempt.problem or delivery.attempts):
@@ -77,11 +79,11 @@ class WebhookSender:
         return delivery.after(attempt, now)
 
     async def stop(self) -> None:
-        """Gives the loans back, so that an orderly stop repeats little and delays nothing."""
+        """Gives the leases back, so that an orderly stop repeats little and delays nothing."""
         for task in self._sending:
             task.cancel()
         await asyncio.gather(*self._sending, return_exceptions=True)
-        await self._courier.close()
+        await self._poster.close()
         if self._returned:
             with suppress(StorageUnavailable, TimeoutError):
                 async with asyncio.timeout(STOPPING_SECONDS):

@@ -12,7 +12,7 @@ from infra.accounts.ways_in import Ended, end_ways_in
 from infra.database import tables
 from infra.database.scrubbing import scrub
 from infra.database.tables import UtcDateTime, accounts
-from infra.moderation.acts import ActKind, Acts, Warrant
+from infra.moderation.acts import ActKind, Acts, Attribution
 
 _BLANK: Final = {
     **dict.fromkeys(("name", "name_key", "password_hash", "renames_refill_at")),
@@ -37,7 +37,9 @@ _PERSONAL: Final = {
 def erase(connection: Connection, player_id: PlayerId, now: datetime) -> Ended:
     """Removes all that is personal about a player. The row stays, as events hold its id."""
     if connection.scalar(select(exists().where(tables.reports.c.player_id == player_id))):
-        Acts.for_writing(connection).record(ActKind.LAPSE_REPORT, player_id, Warrant(None, now, ""))
+        Acts.for_writing(connection).record(
+            ActKind.LAPSE_REPORT, player_id, Attribution(None, now, "")
+        )
     ended = end_ways_in(connection, player_id, now)
     changed = [accounts, tables.webhooks] if ended.webhooks else [accounts]
     if _strike_name_from_reports(connection, player_id):

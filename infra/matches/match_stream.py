@@ -20,7 +20,7 @@ from infra.event_log.losses import Losses
 from infra.matches.match_reader import HeadIsGone, Reading, follow_on, read_news
 from infra.matches.request_index import RequestIndex
 from infra.scheduling.bills import current_payer
-from infra.scheduling.slices import checkpoint, is_sliced
+from infra.scheduling.slices import is_sliced, pause_point
 from infra.scheduling.turns import Turns
 from infra.store import Store
 
@@ -171,7 +171,7 @@ class MatchStream:
 
     async def entry(self, version: int, last: int) -> Entry:
         """One entry of a match that has reached `last`, from a page that all readers share."""
-        checkpoint()
+        pause_point()
         if 0 <= self.version - version < len(self._recent):
             return self._recent[version - self.version - 1]
         self.check_usable()

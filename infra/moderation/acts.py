@@ -42,7 +42,7 @@ class ActKind(Enum):
     CLEAR_TOURNAMENT_TITLE = TournamentFile.TitleCleared
 
 
-class Warrant(NamedTuple):
+class Attribution(NamedTuple):
     """Who acts, or None for the operator, and why. The reason is erased with the player `about`."""
 
     by: PlayerId | None
@@ -69,26 +69,28 @@ class Acts(TableApplication):
 
     table = moderation_events
 
-    def record(self, kind: ActKind, subject: Subject, warrant: Warrant) -> None:
+    def record(self, kind: ActKind, subject: Subject, attribution: Attribution) -> None:
         if issubclass(kind.value, PlayerFile.Event):
-            file = self._file(PlayerFile, subject, warrant.at)
-            self._save(file, kind, warrant._replace(about=PlayerId(subject)))
+            file = self._file(PlayerFile, subject, attribution.at)
+            self._save(file, kind, attribution._replace(about=PlayerId(subject)))
         elif issubclass(kind.value, TournamentFile.Event):
-            self._save(self._file(TournamentFile, subject, warrant.at), kind, warrant)
+            self._save(self._file(TournamentFile, subject, attribution.at), kind, attribution)
         else:
-            self._save(self._file(MatchFile, subject, warrant.at), kind, warrant)
+            self._save(self._file(MatchFile, subject, attribution.at), kind, attribution)
 
-    def set_moderator(self, player_id: PlayerId, is_moderator: bool, warrant: Warrant) -> None:
-        file = self._file(PlayerFile, player_id, warrant.at)
+    def set_moderator(
+        self, player_id: PlayerId, is_moderator: bool, attribution: Attribution
+    ) -> None:
+        file = self._file(PlayerFile, player_id, attribution.at)
         if file.is_moderator != is_moderator:
             kind = ActKind.APPOINT if is_moderator else ActKind.DISMISS
-            self._save(file, kind, warrant._replace(about=player_id))
+            self._save(file, kind, attribution._replace(about=player_id))
 
-    def set_void(self, match_id: MatchId, is_void: bool, warrant: Warrant) -> bool:
+    def set_void(self, match_id: MatchId, is_void: bool, attribution: Attribution) -> bool:
         """Voids or restores a match. False if that is done already."""
-        file = self._file(MatchFile, match_id, warrant.at)
+        file = self._file(MatchFile, match_id, attribution.at)
         if is_change := file.is_void != is_void:
-            self._save(file, ActKind.VOID if is_void else ActKind.RESTORE, warrant)
+            self._save(file, ActKind.VOID if is_void else ActKind.RESTORE, attribution)
         return is_change
 
     def page(
@@ -114,11 +116,15 @@ class Acts(TableApplication):
         except AggregateNotFoundError:
             return kind.open(UUID(subject), now)
 
-    def _save(self, file: File, kind: ActKind, warrant: Warrant) -> None:
-        file.trigger_event(kind.value, by=warrant.by, timestamp=warrant.at)
+    def _save(self, file: File, kind: ActKind, attribution: Attribution) -> None:
+        file.trigger_event(kind.value, by=attribution.by, timestamp=attribution.at)
         position = self.save(file)[-1].notification.id
-        if warrant.reason:
-            row = {"position": position, "player_id": warrant.about, "reason": warrant.reason}
+        if attribution.reason:
+            row = {
+                "position": position,
+                "player_id": attribution.about,
+                "reason": attribution.reason,
+            }
             self.connection.execute(insert(moderation_reasons), row)
         metrics.MODERATION_ACTS.labels(kind.name).inc()
 

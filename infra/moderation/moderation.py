@@ -17,18 +17,18 @@ from infra.moderation.acts import (
     VOID_MATCHES,
     ActKind,
     Acts,
+    Attribution,
     RecordedAct,
     Subject,
-    Warrant,
 )
 from infra.moderation.pending_acts import PendingAct, all_pending
 
 VOIDS_AT_A_TIME: Final = 50  # in one transaction, during which SQLite takes no move
 
 
-def recording(kind: ActKind, subject: Subject, warrant: Warrant) -> rows.Record:
+def recording(kind: ActKind, subject: Subject, attribution: Attribution) -> rows.Record:
     """What writes an act down, for the transaction that carries it out."""
-    return lambda connection: Acts.for_writing(connection).record(kind, subject, warrant)
+    return lambda connection: Acts.for_writing(connection).record(kind, subject, attribution)
 
 
 class Moderation:
@@ -66,11 +66,11 @@ class Moderation:
     # Moderators
 
     async def set_moderator(
-        self, player_id: PlayerId, is_moderator: bool, warrant: Warrant
+        self, player_id: PlayerId, is_moderator: bool, attribution: Attribution
     ) -> None:
         def change(connection: Connection) -> None:
             rows.lock_existing(connection, player_id)
-            Acts.for_writing(connection).set_moderator(player_id, is_moderator, warrant)
+            Acts.for_writing(connection).set_moderator(player_id, is_moderator, attribution)
 
         await self._database.write(change)
 
@@ -86,13 +86,13 @@ class Moderation:
     # Voids
 
     async def set_void(
-        self, match_ids: Sequence[MatchId], is_void: bool, warrant: Warrant
+        self, match_ids: Sequence[MatchId], is_void: bool, attribution: Attribution
     ) -> list[MatchId]:
         """Voids or restores matches, and returns those for which that was a change."""
 
         def change(some: Sequence[MatchId], connection: Connection) -> list[MatchId]:
             acts = Acts.for_writing(connection)
-            return [each for each in some if acts.set_void(each, is_void, warrant)]
+            return [each for each in some if acts.set_void(each, is_void, attribution)]
 
         changed = []
         for start in range(0, len(match_ids), VOIDS_AT_A_TIME):

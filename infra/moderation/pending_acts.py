@@ -8,7 +8,7 @@ from sqlalchemy import Connection, delete, select
 from infra.database.database import Database
 from infra.database.sql import insert_if_absent
 from infra.database.tables import pending_acts
-from infra.moderation.acts import Warrant
+from infra.moderation.acts import Attribution
 
 _columns: Final = pending_acts.c
 
@@ -25,10 +25,10 @@ class PendingAct(NamedTuple):
 
     kind: PendingKind
     subject: str
-    warrant: Warrant
+    attribution: Attribution
 
     def begin(self, database: Database, connection: Connection) -> None:
-        row = {"kind": self.kind, "subject": self.subject, **self.warrant._asdict()}
+        row = {"kind": self.kind, "subject": self.subject, **self.attribution._asdict()}
         connection.execute(insert_if_absent(database, pending_acts), row)
 
     def end(self, connection: Connection) -> bool:
@@ -39,6 +39,6 @@ class PendingAct(NamedTuple):
 
 def all_pending(connection: Connection) -> list[PendingAct]:
     return [
-        PendingAct(PendingKind(kind), subject, Warrant(by, at, reason or "", about))
+        PendingAct(PendingKind(kind), subject, Attribution(by, at, reason or "", about))
         for kind, subject, by, at, reason, about in connection.execute(select(pending_acts))
     ]

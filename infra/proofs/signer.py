@@ -28,7 +28,7 @@ class _Seal(NamedTuple):
     log: LogId
 
 
-class Notary:
+class Signer:
     """Signs receipts and checkpoints when asked.
 
     It looks for a loss before each signature. Otherwise it might, just after a failover, sign a

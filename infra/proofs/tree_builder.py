@@ -45,7 +45,7 @@ class _Passed(NamedTuple):
     event: Bookmark
 
 
-class TreeGrowth:
+class TreeBuilder:
     """Any number of processes may grow the tree at once.
 
     It stores no cursor: the last leaf says where to go on, whatever was lost or renumbered.

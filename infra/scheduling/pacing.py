@@ -46,7 +46,7 @@ class _Paced(Coroutine[Any, Any, T], Generator[Any, Any, T]):
     def __init__(self, scheduler: LoopScheduler, work: Coroutine[Any, Any, T]) -> None:
         self._scheduler = scheduler
         self._work = work
-        self._paused: tuple[Runner, Bill] | None = None  # a step that met a checkpoint
+        self._paused: tuple[Runner, Bill] | None = None  # a step that met a pause point
         self._error: BaseException | None = None  # to be raised in the next step
         self._is_new = True
         self._ticket = 0  # kept until the step has ended, so that tasks stay in their order

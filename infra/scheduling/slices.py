@@ -1,6 +1,6 @@
 """Pausing code that never awaits, such as the execution of a large GraphQL selection.
 
-It runs in a greenlet, which has a stack of its own, and can be left at any `checkpoint`.
+It runs in a greenlet, which has a stack of its own, and can be left at any `pause_point`.
 """
 
 from collections.abc import Callable
@@ -31,7 +31,7 @@ class Runner(greenlet):
         return self._enter(self.switch, None)
 
     def resume(self, error: BaseException | None) -> Outcome:
-        """Goes on from the checkpoint, where any `error` is raised."""
+        """Goes on from the pause point, where any `error` is raised."""
         return self._enter(self.throw if error else self.switch, error)
 
     def _enter(self, way: Callable[[Any], Any], argument: Any) -> Outcome:
@@ -43,7 +43,7 @@ class Runner(greenlet):
         return outcome
 
 
-def checkpoint() -> None:
+def pause_point() -> None:
     """Lets other tasks run, if this one is a client's and has had its slice of time.
 
     It is like an `await`: shared state may change meanwhile, and it can raise `CancelledError`.

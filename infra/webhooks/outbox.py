@@ -1,4 +1,4 @@
-"""The deliveries that wait, and lending each webhook to one sender at a time."""
+"""The deliveries that wait, and leasing each webhook to one sender at a time."""
 
 from collections import defaultdict
 from collections.abc import Collection, Sequence
@@ -28,8 +28,8 @@ from infra.telemetry import metrics
 from infra.webhooks.deliveries import TEST, Delivery
 
 HINT: Final = "webhook"
-LOAN: Final = timedelta(seconds=20)  # after which another sender takes over from one that died
-PER_LOAN: Final = 20
+LEASE: Final = timedelta(seconds=20)  # after which another sender takes over from one that died
+PER_LEASE: Final = 20
 MAX_WAITING: Final = 10_000  # for one webhook
 RECENT: Final = 50  # of a webhook's finished deliveries are kept
 KEPT_AT_LEAST: Final = timedelta(minutes=1)  # a reactor may repeat itself for some seconds
@@ -46,7 +46,7 @@ _RECORD: Final = update(webhook_deliveries).where(
 _RETURN: Final = update(webhooks).where(_hook.id == bindparam("hook")).values(due_at=_FIRST_DUE)
 
 
-class Loan(NamedTuple):
+class Lease(NamedTuple):
     """A webhook that one sender has to itself, with the first of its deliveries that are due."""
 
     id: str
@@ -57,9 +57,9 @@ class Loan(NamedTuple):
 
 
 class Returned(NamedTuple):
-    """A loan, with the deliveries as they were left, and when its webhook may be lent again."""
+    """A lease, with the deliveries as they were left, and when its webhook may be leased again."""
 
-    loan: Loan
+    lease: Lease
     busy_until: datetime
 
 
@@ -108,34 +108,34 @@ class Outbox:
 
     async def exchange(
         self, returned: Sequence[Returned], most: int, most_failing: int
-    ) -> list[Loan]:
-        """Takes loans back, and lends up to `most` webhooks, or `most_failing` of failing ones."""
+    ) -> list[Lease]:
+        """Ends leases, and begins up to `most` new ones, `most_failing` on failing webhooks."""
         now = self._database.clock.now()
         is_due = _hook.due_at <= now, _hook.busy_until <= now, is_live(now)
         due = select(_hook.id, _hook.url, _hook.secret, _hook.failures).where(*is_due)
         due = due.order_by(_hook.failures > 0, _hook.busy_until).limit(min(most, AT_A_TIME))
 
-        def lendable(connection: Connection) -> list[Loan]:
-            found = [Loan(*row) for row in connection.execute(due)]
+        def available(connection: Connection) -> list[Lease]:
+            found = [Lease(*row) for row in connection.execute(due)]
             return [
                 each
                 for index, each in enumerate(found)
                 if index < most_failing or not each.failures
             ]
 
-        def run() -> list[Loan]:
+        def run() -> list[Lease]:
             with self._database.writing() as connection:
                 lock_outbox(connection)
                 _take_back(connection, returned)
-                if not (loans := lendable(connection)):
+                if not (leases := available(connection)):
                     return []
-                lent = _hook.id.in_([each.id for each in loans])
-                connection.execute(update(webhooks).where(lent), {"busy_until": now + LOAN})
+                leased = _hook.id.in_([each.id for each in leases])
+                connection.execute(update(webhooks).where(leased), {"busy_until": now + LEASE})
             with self._database.reading() as connection:  # apart, since moves wait for a write
-                waiting = _due(connection, loans, now)
-            return [loan._replace(deliveries=waiting[loan.id]) for loan in loans]
+                waiting = _due(connection, leases, now)
+            return [lease._replace(deliveries=waiting[lease.id]) for lease in leases]
 
-        is_needed = bool(returned) or bool(await self._database.read(lendable))
+        is_needed = bool(returned) or bool(await self._database.read(available))
         return await self._database.in_writer(run) if is_needed else []
 
     async def tidy(self) -> None:
@@ -176,12 +176,12 @@ class Outbox:
 
 
 def _due(
-    connection: Connection, loans: Collection[Loan], now: datetime
+    connection: Connection, leases: Collection[Lease], now: datetime
 ) -> dict[str, list[Delivery]]:
     """The first deliveries of each. Those with the fewest attempts go first, being the freshest."""
     order = _delivery.attempts, _delivery.due_at, _delivery.type  # a start before its turn
     place = func.row_number().over(partition_by=_delivery.webhook_id, order_by=order)
-    theirs = _delivery.webhook_id.in_([each.id for each in loans])
+    theirs = _delivery.webhook_id.in_([each.id for each in leases])
     due = (
         select(webhook_deliveries, place.label("place"))
         .where(theirs, _delivery.due_at <= now)
@@ -189,14 +189,14 @@ def _due(
     )
     found = defaultdict(list)
     for *values, _ in connection.execute(
-        select(due).where(due.c.place <= PER_LOAN).order_by(due.c.place)
+        select(due).where(due.c.place <= PER_LEASE).order_by(due.c.place)
     ):
         found[values[0]].append(Delivery(*values))
     return found
 
 
 def _take_back(connection: Connection, returned: Sequence[Returned]) -> None:
-    attempted = [delivery for loan, _ in returned for delivery in loan.deliveries]
+    attempted = [delivery for lease, _ in returned for delivery in lease.deliveries]
     if attempted:
         names = "due_at", "attempts", "attempted_at", "status_code", "problem"
         connection.execute(
@@ -214,8 +214,8 @@ def _take_back(connection: Connection, returned: Sequence[Returned]) -> None:
         connection.execute(
             _RETURN,
             [
-                {"hook": loan.id, "failures": loan.failures, "busy_until": until}
-                for loan, until in returned
+                {"hook": lease.id, "failures": lease.failures, "busy_until": until}
+                for lease, until in returned
             ],
         )
     for delivery in attempted:

@@ -31,7 +31,7 @@ class HostIsBusy(Exception):
         self.seconds = seconds
 
 
-class Courier:
+class Poster:
     """Looks a host up, checks its address, and connects to that very address.
 
     It follows no redirect, keeps no cookie, uses no proxy, and reads no body.

@@ -26,13 +26,13 @@ def test_a_ban_gets_all_its_voids(database_url, serve, monkeypatch):
     first = serve(database_url, work=False)
     moderator, cheat, other = appointed(first), first.register("Cheat"), first.register("Other")
     fill(first.services.store, [resigned([cheat.id, other.id]) for _ in range(60)])
-    set_void = first.services.moderation.set_void
+    set_void = first.services.community.moderation.set_void
 
     async def some(ids, *rest):
         await set_void(ids[:10], *rest)
         await dying()
 
-    monkeypatch.setattr(first.services.moderation, "set_void", some)
+    monkeypatch.setattr(first.services.community.moderation, "set_void", some)
     ban = (
         'mutation($id: ID!) { banPlayer(input: {playerId: $id, voidMatches: true, reason: "bots"})'
     )
@@ -48,7 +48,7 @@ def test_a_ban_gets_all_its_voids(database_url, serve, monkeypatch):
 def test_a_cancellation_gets_into_the_list_of_acts_once(database_url, serve, monkeypatch):
     first = serve(database_url, work=False)
     moderator, game = appointed(first), Game([first.register("Ada"), first.register("Bo")])
-    monkeypatch.setattr(first.services.moderation, "end", dying)
+    monkeypatch.setattr(first.services.community.moderation, "end", dying)
     abort = 'mutation($id: ID!) { abortMatch(input: {matchId: $id, reason: "x"}) { match { id } } }'
     assert moderator.post(abort, id=game.id)["errors"]
     first.close()

@@ -43,7 +43,7 @@ def test_a_director_that_dies_after_any_of_its_commits_is_finished_by_two_others
     async def direct(id, workers):
         directs.set(True)
         steps = (
-            directing.take_due_steps(services, SERVER, id, services.heavy_lane)
+            directing.take_due_steps(services, SERVER, id, services.load.heavy_lane)
             for _ in range(workers)
         )
         return await asyncio.gather(*steps, return_exceptions=True)

@@ -49,7 +49,7 @@ class HttpEndpoint:
 
         try:
             asked = await self._read(request)
-            with self._gateway.services.pending_moves.arrival() as arrival:
+            with self._gateway.services.play.pending_moves.arrival() as arrival:
                 admitted = await self._gateway.admit(asked, self._requester(request), arrival)
                 await self._run(admitted, request, accepted, send)
         except ClientGone:

@@ -13,7 +13,7 @@ from uvicorn.protocols.websockets.websockets_sansio_impl import WebSocketsSansIO
 from websockets import Request, State
 
 from api.transport.websocket.frames import first_frame, lone_text, text_frame
-from infra.scheduling.slices import checkpoint
+from infra.scheduling.slices import pause_point
 
 FLUSH_BYTES: Final = 32_768  # beyond this, write at once, so that back-pressure still works
 PARSED_AT_A_TIME: Final = 2048  # bytes
@@ -71,7 +71,7 @@ class BatchedWebSocketProtocol(WebSocketsSansIOProtocol):
         while True:
             while self.queue.empty() and (some := self._next_part_of_a_frame()):
                 super().data_received(some)
-                checkpoint()
+                pause_point()
                 if self._pongs > MOST_PONGS:  # or they would pile up for a peer that reads none
                     await self.writable.wait()
                     self._pongs = 0

@@ -20,7 +20,7 @@ from api.transport.gateway import AdmittedOperation, Gateway, Requester, errors_
 from api.transport.request import bearer_token, read_request
 from api.transport.websocket.batched_sockets import protocol_of
 from infra.scheduling.bills import BILL
-from infra.scheduling.slices import checkpoint
+from infra.scheduling.slices import pause_point
 from infra.uptime.pending_moves import Arrival
 
 PROTOCOL: Final = "graphql-transport-ws"
@@ -146,7 +146,7 @@ class _Socket:
 
     async def _take_message(self) -> bool:
         """Receives and handles one message. Returns False once the client has gone."""
-        checkpoint()
+        pause_point()
         event = await self._receive()
         if event["type"] != "websocket.receive":
             return False
@@ -187,7 +187,7 @@ class _Socket:
             raise _Closing(Close.NOT_INITIALISED, "send connection_init first")
         if id in self._wanted:
             raise _Closing(Close.ID_IN_USE, f"the id {id[:40]!a} is in use")
-        arrival = self._gateway.services.pending_moves.arrival()
+        arrival = self._gateway.services.play.pending_moves.arrival()
         run = self._run(id, payload, arrival)
         task = self._wanted[id] = asyncio.create_task(run, context=self._context.copy())
         self._unanswered.add(task)

@@ -123,7 +123,7 @@ export const askToDelete = ({ hasPassword, player }) =>
   openForm(
     "Delete your account?",
     "Delete it for good",
-    [
+    () => [
       h(
         "p",
         "Your name, password, messages and titles are erased, and you leave the rankings. Your past matches stay, under “Deleted player”. This cannot be undone.",

@@ -31,7 +31,7 @@ export function openDialog(title, view) {
  * A dialog that is one form. It closes once `submit` has succeeded.
  * @param {string} title
  * @param {string} verb
- * @param {Child[]} fields
+ * @param {Child[] | (() => Child[])} fields A function, if they may change while it is open.
  * @param {(values: Record<string, string>) => Promise<unknown>} submit
  */
 export function openForm(title, verb, fields, submit) {
@@ -40,7 +40,7 @@ export function openForm(title, verb, fields, submit) {
     await submit(values);
     if (opened === key) closeDialog();
   });
-  return openDialog(title, () => form(verb, fields));
+  return openDialog(title, () => form(verb, typeof fields === "function" ? fields() : fields));
 }
 
 export function closeDialog() {

@@ -7,7 +7,7 @@ from contextlib import closing
 import click
 import msgspec
 
-from ciub.auditing.audit_state import UnusableNotebook, open_notebook
+from ciub.auditing.audit_state import UnusableAuditState, open_audit_state
 from ciub.auditing.database_audit import audit_database
 from ciub.auditing.evidence import Evidence
 from ciub.auditing.remote_server import RemoteServer, ServerFailure
@@ -59,9 +59,9 @@ def audit(
             with open_store(database_url, must_exist=True) as store:
                 report = audit_database(store, checkpoints, pinned)
         else:
-            with closing(RemoteServer(url)) as server, open_notebook(state) as notebook:
-                report = audit_server(Evidence(server, pinned), notebook, checkpoints)
-    except (UnreadableFile, UnusableNotebook, ServerFailure) as error:
+            with closing(RemoteServer(url)) as server, open_audit_state(state) as audit_state:
+                report = audit_server(Evidence(server, pinned), audit_state, checkpoints)
+    except (UnreadableFile, UnusableAuditState, ServerFailure) as error:
         raise click.UsageError(str(error)) from None
     dice = [report.dice.frequencies(color) for color in COLORS]
     if as_json:

@@ -15,7 +15,7 @@ from ciub.simulation.demo_matches import (
     store_match,
 )
 from infra.errors import SetupError
-from infra.proofs.tree_builder import TreeGrowth
+from infra.proofs.tree_builder import TreeBuilder
 from infra.store import Store, open_store
 from projections.catalog import PROJECTIONS
 from projections.projector import Projector
@@ -55,4 +55,4 @@ async def _fill(store: Store, matches: int, players: int, span: timedelta) -> No
         await asyncio.sleep(0)  # so that Ctrl-C is heard
     for kind in PROJECTIONS:
         await projector.up_to_date(kind)
-    await TreeGrowth(store).catch_up()
+    await TreeBuilder(store).catch_up()

@@ -28,5 +28,5 @@ async def moderator(services: Services, player: str | None, undo: bool, reason: 
     elif undo:
         raise click.UsageError("--undo needs the moderator's name or id")
     else:
-        for player_id in await services.moderation.moderators():
+        for player_id in await services.community.moderation.moderators():
             click.echo(await name_of(services, player_id))

@@ -6,8 +6,7 @@ from sqlalchemy import func, select
 
 from ciub.workers import webhook_sender
 from infra.database import tables
-from infra.webhooks import deliveries, outbox
-from infra.webhooks import poster as courier
+from infra.webhooks import deliveries, outbox, poster
 from tests.support.accounts import appointed, done, new_token, refusal
 from tests.support.api import Game
 from tests.support.docs import blocks
@@ -103,7 +102,7 @@ def test_a_failure_is_retried_under_one_id_until_the_hook_is_switched_off(
 
 
 def test_receivers_that_hang_delay_no_other_and_time_out(sqlite_server, receiver, monkeypatch):
-    monkeypatch.setattr(courier, "ANSWER_SECONDS", 60)
+    monkeypatch.setattr(poster, "ANSWER_SECONDS", 60)
     ada, bo = pair(sqlite_server)
     receiver.answers["/hang"] = receiver.hang
     for _ in range(20):
@@ -114,7 +113,7 @@ def test_receivers_that_hang_delay_no_other_and_time_out(sqlite_server, receiver
         receiver.at("/well", count)
         assert len(receiver.at("/hang", 20)) == 20  # one at a time for each
 
-    monkeypatch.setattr(courier, "ANSWER_SECONDS", 0.2)
+    monkeypatch.setattr(poster, "ANSWER_SECONDS", 0.2)
     assert Hook(bo, f"{receiver.url}/hang").test()["problem"] == "no answer in 0.2 seconds"
 
 

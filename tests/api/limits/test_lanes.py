@@ -36,7 +36,7 @@ def players(server):
 @pytest.fixture
 def jobs(server, monkeypatch):
     """The work that has reached the heavy lane's processes."""
-    lane, seen = server.services.heavy_lane, []
+    lane, seen = server.services.load.heavy_lane, []
     in_worker = lane.in_worker
     monkeypatch.setattr(lane, "in_worker", lambda work: seen.append(work) or in_worker(work))
     return seen
@@ -45,7 +45,7 @@ def jobs(server, monkeypatch):
 @pytest.fixture
 def blocked_lane(server):
     """Fills the heavy lane until it is called."""
-    lane, is_over = server.services.heavy_lane, asyncio.Event()
+    lane, is_over = server.services.load.heavy_lane, asyncio.Event()
     for _ in range(heavy_lane.MAX_PROCESSES):
         asyncio.run_coroutine_threadsafe(lane.run_for(None, is_over.wait), server.loop)
 
@@ -57,7 +57,7 @@ def blocked_lane(server):
 
 
 def waiting_jobs(server):
-    return server.services.heavy_lane._turns.waiting("127.0.0.1")
+    return server.services.load.heavy_lane._turns.waiting("127.0.0.1")
 
 
 def test_moves_and_probes_go_on_while_every_reader_is_stuck(database_url, serve):
@@ -77,13 +77,15 @@ def test_moves_and_probes_go_on_while_every_reader_is_stuck(database_url, serve)
 
 def test_a_strangers_commands_take_one_place_in_a_matchs_line(server, players):
     game, stranger = Game(players), server.register("Eve")
-    lock = server.services.matches[game.id].command_lock
+    lock = server.services.play.matches[game.id].command_lock
     roll = "mutation($id: ID!) { rollDice(input: {matchId: $id}) { events { version } } }"
     server.call(lock.acquire())
     with stranger.socket() as flood, game.mover.socket() as socket:
         for number in range(50):
             flood.start(str(number), roll, id=game.id)
-        eventually(lambda: len(server.services.pending_moves._unsettled) == 50 and lock._waiters)
+        eventually(
+            lambda: len(server.services.play.pending_moves._unsettled) == 50 and lock._waiters
+        )
         socket.start("move", roll, id=game.id)
         eventually(lambda: len(lock._waiters) == 2)
         server.loop.call_soon_threadsafe(lock.release)
@@ -114,7 +116,7 @@ def test_what_cannot_change_is_computed_once_and_in_another_process(server, play
 
     assert answers[0]["b"]["verification"] == {"valid": True} and answers == answers[:1] * 8
     assert len(jobs) == 2
-    assert server.call(server.services.heavy_lane.in_worker(os.getpid)) != os.getpid()
+    assert server.call(server.services.load.heavy_lane.in_worker(os.getpid)) != os.getpid()
 
 
 @pytest.mark.parametrize("leaving", ["closes HTTP", "closes the socket", "completes"])
@@ -169,7 +171,7 @@ def test_an_overloaded_server_sheds_reads_and_takes_moves(server, players, monke
 def test_a_subscription_pays_for_each_push_and_never_costs_a_move(sqlite_url, serve, monkeypatch):
     server = serve(sqlite_url, limits=Limits(address_work_seconds_per_minute=600))
     players = [server.register("Ada"), server.register("Bo")]
-    game, pool = Game(players), server.services.heavy_lane._pool
+    game, pool = Game(players), server.services.load.heavy_lane._pool
     finished(players)
     finished(players)
     run = pool.run
@@ -196,7 +198,7 @@ def test_a_list_of_lobbies_is_not_read_for_a_change_that_cannot_concern_it(
     server, players, monkeypatch
 ):
     query = "subscription($n: Int) { lobbyUpdates(filter: {minTurnSeconds: $n}) { nodes { id } } }"
-    lobbies, reads = server.services.projector[Lobbies], []
+    lobbies, reads = server.services.views.projector[Lobbies], []
     page = lobbies.page
     monkeypatch.setattr(
         lobbies, "page", lambda wanted, *rest: reads.append(wanted) or page(wanted, *rest)
@@ -224,7 +226,7 @@ def test_followers_of_an_ended_match_share_its_pages_and_replay_nothing(
     game = Game(players, length="NORMAL").play_randomly(80)
     game.play("resign")
     cold = serve(sqlite_url, work=False)
-    cold.call(cold.services.projector.up_to_date(Boards))
+    cold.call(cold.services.views.projector.up_to_date(Boards))
     reads, rows = [], EventLog.rows
 
     def noted(log, match_id, after=0, limit=None):

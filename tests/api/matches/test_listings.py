@@ -51,8 +51,8 @@ def test_the_live_list_follows_another_replica(sqlite_url, serve):
             assert len(next(later)["nodes"]) == 1
         ada.must("startMatch", matchId=match_id)
         assert first(pages, lambda page: not page["nodes"])
-        listeners = len(there.services.publisher.listeners)
-    eventually(lambda: len(there.services.publisher.listeners) < listeners)
+        listeners = len(there.services.cluster.publisher.listeners)
+    eventually(lambda: len(there.services.cluster.publisher.listeners) < listeners)
 
 
 def test_my_active_matches(server):

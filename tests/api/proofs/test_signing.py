@@ -157,4 +157,4 @@ def test_an_operator_declares_a_loss(server):
     output = run("declare-loss", server.database_url).output
     second = checkpoint(server)["logId"]
     assert second in output and log_ids(server) == [first, second]
-    eventually(lambda: server.services.losses.count == 1)
+    eventually(lambda: server.services.cluster.losses.count == 1)

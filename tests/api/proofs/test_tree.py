@@ -6,8 +6,8 @@ from click.testing import CliRunner
 
 from ciub.cli import ciub
 from domain.proofs.leaf import UNKNOWN_HEAD
-from infra.proofs import tree_builder as tree_growth
-from infra.proofs.tree_builder import TreeGrowth
+from infra.proofs import tree_builder
+from infra.proofs.tree_builder import TreeBuilder
 from infra.proofs.tree_check import TreeCheck
 from tests.support import damage
 from tests.support.docs import blocks
@@ -35,7 +35,7 @@ def run(command, url, *arguments):
 
 
 def grow(store):
-    growth = TreeGrowth(store)
+    growth = TreeBuilder(store)
     while growth.step():
         pass
 
@@ -89,7 +89,7 @@ def test_a_worker_grows_it_unasked(sqlite_server):
 
 
 def test_processes_that_race_grow_one_tree(store, monkeypatch):
-    monkeypatch.setattr(tree_growth, "BATCH", 2)
+    monkeypatch.setattr(tree_builder, "BATCH", 2)
     data = leaf_data(results(store, 15))
     with ThreadPoolExecutor(3) as threads:
         list(threads.map(grow, [store] * 3))
@@ -97,7 +97,7 @@ def test_processes_that_race_grow_one_tree(store, monkeypatch):
 
 
 def test_leaves_that_a_failover_lost_grow_again(store, database_url):
-    data, growth = leaf_data(results(store, 5)), TreeGrowth(store)
+    data, growth = leaf_data(results(store, 5)), TreeBuilder(store)
     growth.step()
     damage.run_sql(database_url, "DELETE FROM result_leaves WHERE number > 2")
     data += leaf_data(results(store, 1))

@@ -38,8 +38,8 @@ def board(api):
 def settled(server):
     """Waits for the recount that is due, and then checks every figure."""
     services = server.services
-    server.call(services.projector.up_to_date(Ratings))
-    eventually(lambda: not server.call(services.corrections.needs_recount()))
+    server.call(services.views.projector.up_to_date(Ratings))
+    eventually(lambda: not server.call(services.views.corrections.needs_recount()))
     return check_recount(server)
 
 

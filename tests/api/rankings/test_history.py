@@ -80,8 +80,8 @@ def test_the_feed_of_results_resumes_and_goes_on_live(server, api, players, add)
         later = add(resigned(players[:2]), resigned(players[:2]))
         assert [result["match"]["id"] for result in islice(results, 2)] == later
 
-    eventually(lambda: not len(server.services.feeds))
+    eventually(lambda: not len(server.services.views.feeds))
     with api.subscription(feed, live=True) as results:
-        eventually(lambda: len(server.services.feeds))
+        eventually(lambda: len(server.services.views.feeds))
         (newest,) = add(resigned(players[:2]))
         assert next(results)["match"]["id"] == newest

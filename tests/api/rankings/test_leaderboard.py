@@ -95,7 +95,7 @@ def test_extreme_arguments_find_nothing(api, players, add):
 @on_sqlite
 def test_subscribers_get_the_top_when_it_changes(server, api, players, add):
     top = "subscription { leaderboardUpdates(first: 1, by: WINS) { wins player { name } } }"
-    feeds = server.services.feeds
+    feeds = server.services.views.feeds
     with api.subscription(top) as one, api.subscription(top) as other:
         assert next(one) == next(other) == []
         assert len(feeds) == 1

@@ -39,7 +39,7 @@ def test_a_page_loads_in_batches(sqlite_url, serve, monkeypatch, field, selectio
         matches = fill(store, [resigned(PLAYERS[n : n + 2]) for n in range(0, 40, 2)])
     server = serve(sqlite_url, work=False)
     counted(server, matches[-1])
-    server.call(server.services.projector.up_to_date(Boards))
+    server.call(server.services.views.projector.up_to_date(Boards))
     statements = []
 
     @event.listens_for(server.services.store.database.engine, "before_cursor_execute")

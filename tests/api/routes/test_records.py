@@ -106,7 +106,7 @@ def test_the_stream_pays_for_its_work_and_ends_at_a_line_when_the_server_drains(
     def charge_work(address, seconds):
         charged.extend([seconds] if seconds else [])
         if len(charged) == 2:
-            services.pending_moves.begin_draining()
+            services.play.pending_moves.begin_draining()
         return 0
 
     monkeypatch.setattr(services.rates, "charge_work", charge_work)

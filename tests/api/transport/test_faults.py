@@ -209,7 +209,7 @@ def test_a_database_that_stops_gives_coded_errors_without_internals(serve):
             socket.start("1", UPDATES, id=match_id)
             assert socket.receive()["type"] == "next"
             postgres.stop()
-            in_loop(server, lambda: server.services.matches[match_id].note_log_version(99))
+            in_loop(server, lambda: server.services.play.matches[match_id].note_log_version(99))
             errors = [
                 problem(post(server, "{ lobbies { __typename } }")),
                 problem(socket.receive()),

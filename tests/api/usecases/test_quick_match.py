@@ -39,7 +39,7 @@ def test_near_ratings_meet_first_and_waiting_widens_the_range(sqlite_server, mon
     strong, weak, stronger, weaker = map(sqlite_server.register, ["Ada", "Bob", "Cyd", "Dia"])
     finished([strong, weak])
     finished([stronger, weaker])
-    sqlite_server.call(sqlite_server.services.projector.up_to_date(Ratings))
+    sqlite_server.call(sqlite_server.services.views.projector.up_to_date(Ratings))
 
     low, high = weak.must("quickMatch")["id"], strong.must("quickMatch")["id"]
     assert low != high
@@ -74,11 +74,11 @@ def test_two_who_both_found_no_table_end_up_together(database_url, serve, monkey
     both_have_looked = threading.Barrier(2, timeout=30)
     for server in servers:
 
-        async def reserve(*arguments, reserve=server.services.secrets.reserve):
+        async def reserve(*arguments, reserve=server.services.play.secrets.reserve):
             await asyncio.to_thread(both_have_looked.wait)
             return await reserve(*arguments)
 
-        monkeypatch.setattr(server.services.secrets, "reserve", reserve)
+        monkeypatch.setattr(server.services.play.secrets, "reserve", reserve)
     matches = at_once(partial(player.must, "quickMatch") for player in players)
     assert matches[0]["id"] == matches[1]["id"]
     assert "PLAYING" in [match["status"] for match in matches]
@@ -98,7 +98,7 @@ def test_one_request_at_two_replicas_takes_one_seat(sqlite_url, serve, monkeypat
     here, there = serve(sqlite_url), serve(sqlite_url)
     ada, bob = map(here.register, ["Ada", "Bob"])
     ada.must("quickMatch")
-    lobbies, answers = there.services.projector[Lobbies], []
+    lobbies, answers = there.services.views.projector[Lobbies], []
     oldest = lobbies.oldest
 
     async def overtaken(*arguments):
@@ -118,7 +118,7 @@ def fall_silent(monkeypatch):
     def at(*servers):
         monkeypatch.setattr(table_choice, "HEARD_SECONDS", 0)
         for server in servers:
-            server.services.presence._heard_at.clear()
+            server.services.cluster.presence._heard_at.clear()
 
     return at
 
@@ -154,7 +154,9 @@ def test_a_request_counts_on_every_replica_and_then_no_longer(
     ada = here.register("Ada")
 
     def is_around():
-        return there.call(there.services.presence.around([presence.PlayerAtMatch(ada.id, "any")]))
+        return there.call(
+            there.services.cluster.presence.around([presence.PlayerAtMatch(ada.id, "any")])
+        )
 
     assert not is_around()
     eventually(lambda: ada.query("{ cards { code } }") and is_around())

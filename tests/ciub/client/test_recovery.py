@@ -89,7 +89,7 @@ def test_moves_and_subscriptions_outlive_a_killed_server(spawn, sqlite_url):
 
 def test_a_fresh_clock_does_not_make_a_move_stale(sqlite_server):
     with seated(sqlite_server.url) as (mover, _, match):
-        restart = sqlite_server.services.commands.execute(match["id"], RestartClock(), None)
+        restart = sqlite_server.services.play.commands.execute(match["id"], RestartClock(), None)
         restarted = sqlite_server.call(restart).match
         assert restarted.version > match["version"]
         assert mover.play(match, first_move(match))["version"] > restarted.version

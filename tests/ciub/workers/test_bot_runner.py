@@ -40,16 +40,18 @@ def test_one_worker_thinks_for_a_match_and_the_other_takes_over(sqlite_url, serv
     thinkers, move = defaultdict(set), BotRunner._move
 
     def noting(runner, match):
-        thinkers[match.id].add(runner._services.roster.me)
+        thinkers[match.id].add(runner._services.cluster.roster.me)
         return move(runner, match)
 
     monkeypatch.setattr(BotRunner, "_move", noting)
     servers = [serve(sqlite_url), serve(sqlite_url)]
-    eventually(lambda: all(len(each.services.roster.workers) == 2 for each in servers))
+    eventually(lambda: all(len(each.services.cluster.roster.workers) == 2 for each in servers))
     match_id = left_to_the_bots(ada := servers[0].register("Ada"), "MEDIUM", "STRONG")
     eventually(lambda: version(ada, match_id) > 30)
-    staying, leaving = sorted(servers, key=lambda each: each.services.roster.is_mine(match_id))
-    assert thinkers[match_id] == {leaving.services.roster.me}
+    staying, leaving = sorted(
+        servers, key=lambda each: each.services.cluster.roster.is_mine(match_id)
+    )
+    assert thinkers[match_id] == {leaving.services.cluster.roster.me}
 
     leaving.close()
 

@@ -51,7 +51,11 @@ def test_one_of_two_replicas_keeps_a_matchs_clock(database_url, serve, monkeypat
     keepers, look_at = set(), ClockKeeper._look_at
     monkeypatch.setattr(ClockKeeper, "_look_at", lambda *it: keepers.add(it[0]) or look_at(*it))
     server, other = serve(database_url), serve(database_url)
-    eventually(lambda: len(server.services.roster.workers & other.services.roster.workers) == 2)
+    eventually(
+        lambda: (
+            len(server.services.cluster.roster.workers & other.services.cluster.roster.workers) == 2
+        )
+    )
     game = start(server, 1, players=3)
     await_status(game.mover, game.id, "FINISHED")
     assert len(keepers) == 1
@@ -113,10 +117,10 @@ def test_a_replica_that_has_left_is_no_downtime_while_another_is_up(sqlite_url, 
 
 def test_a_clock_runs_out_after_its_keeper_has_gone(sqlite_url, serve):
     front, *workers = serve(sqlite_url, work=False), serve(sqlite_url), serve(sqlite_url)
-    eventually(lambda: all(len(each.services.roster.workers) == 2 for each in workers))
+    eventually(lambda: all(len(each.services.cluster.roster.workers) == 2 for each in workers))
     game = start(front, 2)
 
-    next(each for each in workers if each.services.roster.is_mine(game.id)).close()
+    next(each for each in workers if each.services.cluster.roster.is_mine(game.id)).close()
 
     await_status(game.mover, game.id, "FINISHED")
 

@@ -56,7 +56,7 @@ def test_a_request_counts_once_though_one_replica_awaits_the_seed(database_url, 
     here, there = serve(database_url), serve(database_url)
     game = started(here)
     input = {"matchId": game.id, "move": "resign", "requestId": "once"}
-    commands, is_waiting, may_go_on = there.services.commands, Event(), Event()
+    commands, is_waiting, may_go_on = there.services.play.commands, Event(), Event()
     seed = commands._seed
 
     async def slow_seed(*arguments):
@@ -92,9 +92,9 @@ def test_a_move_whose_caller_vanishes_still_reaches_subscribers(sqlite_server, n
 
     async def move_and_vanish():
         move = asyncio.create_task(
-            services.commands.execute(game.id, Play("resign"), game.mover.id)
+            services.play.commands.execute(game.id, Play("resign"), game.mover.id)
         )
-        stream = services.matches[game.id]
+        stream = services.play.matches[game.id]
         await asyncio.sleep(0)
         move.cancel()
         return stream

@@ -10,7 +10,7 @@ from infra.scheduling import bills, loop_scheduler, slices
 from infra.scheduling.bills import BILL, Bill, start_shared
 from infra.scheduling.loop_scheduler import LoopScheduler
 from infra.scheduling.pacing import pace_subtasks
-from infra.scheduling.slices import checkpoint
+from infra.scheduling.slices import pause_point
 from infra.scheduling.turns import Turns
 
 
@@ -43,14 +43,14 @@ class Clients:
         return task
 
 
-def test_code_that_never_awaits_is_paused_at_checkpoints_and_charged(work):
+def test_code_that_never_awaits_is_paused_at_pause_points_and_charged(work):
     steps, name = [], ContextVar("name")
 
     async def long():
         name.set("long")
         for _ in range(100):
             work(0.002)
-            checkpoint()
+            pause_point()
             steps.append(name.get())
         return "done"
 
@@ -68,14 +68,14 @@ def test_code_that_never_awaits_is_paused_at_checkpoints_and_charged(work):
     assert steps.index("short") < 3 and steps.count("long") == 100
 
 
-def test_a_cancellation_arrives_at_the_checkpoint(work):
+def test_a_cancellation_arrives_at_the_pause_point(work):
     seen = []
 
     async def endless():
         try:
             while True:
                 work(0.002)
-                checkpoint()
+                pause_point()
         except asyncio.CancelledError:
             await asyncio.sleep(0)
             seen.append("cleaned up")
@@ -198,7 +198,7 @@ def test_a_paused_step_is_whole_to_its_own_operation(work):
     async def long():
         for _ in range(5):
             work(0.0011)
-            checkpoint()
+            pause_point()
         order.append("long")
 
     async def short(name):

@@ -12,7 +12,7 @@ import pytest
 
 from infra.ids import new_id
 from infra.webhooks.deliveries import Delivery
-from infra.webhooks.poster import Courier
+from infra.webhooks.poster import Poster
 from tests.support.receiver import Receiver
 
 DELIVERY = Delivery.new(new_id(), "cause", "TEST", datetime.now(UTC), {})
@@ -31,7 +31,7 @@ def send(monkeypatch):
         return 0
 
     async def one_request(url, allowed):
-        courier = Courier(allowed, no_limit)
+        courier = Poster(allowed, no_limit)
         try:
             return await courier.send(url, "whsec_c2VjcmV0", DELIVERY)
         finally:

@@ -8,6 +8,6 @@ def test_jose_and_the_pages_verifier_accept_what_is_signed_and_proved(sqlite_ser
         [last] = fill(services.store, [resigned(player_ids(2))])
         signed.append(checkpoint(sqlite_server)["signed"])
         if number == 5:
-            services.notary.keyring.rotate()
+            services.proofs.signer.keyring.rotate()
     counted(sqlite_server, last)
     assert node("proofs.js", sqlite_server.url, *signed) == "11 12\n"

@@ -35,7 +35,9 @@ def linked(sqlite_url, redis_server, serve):
     def start(count):
         replicas = [serve(sqlite_url, redis_url=redis_server.url, work=False) for _ in range(count)]
         eventually(lambda: len(subscribers(redis_server)) == count)
-        eventually(lambda: all(len(each.services.roster.members) == count for each in replicas))
+        eventually(
+            lambda: all(len(each.services.cluster.roster.members) == count for each in replicas)
+        )
         return replicas
 
     return start
@@ -110,7 +112,10 @@ def test_events_travel_to_their_follower_and_to_nobody_else(linked, reads, redis
 def test_a_flawed_message_is_passed_over_and_the_log_tells(linked, redis_server, flaw):
     one, two = linked(2)
     game = start_game(one)
-    match, roster = one.call(one.services.matches.current(game.id)), one.services.roster
+    match, roster = (
+        one.call(one.services.play.matches.current(game.id)),
+        one.services.cluster.roster,
+    )
     request = Request(game.id, Play("resign"), game.mover.id, match.updated_at, None)
     rows = [EventRow.of(game.id, entry) for entry in advance(match, request, bytes(32))[1]]
     if flaw == "chain":

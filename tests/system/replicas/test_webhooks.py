@@ -19,7 +19,7 @@ def test_a_delivery_outlives_its_sender_and_two_workers_send_each_once(
 
     del receiver.answers["/"]
     matches.append(finished(players))
-    with front.services.store.database.writing() as connection:  # as if the loan had run out
+    with front.services.store.database.writing() as connection:  # as if the lease had run out
         connection.execute(update(webhooks), {"busy_until": front.services.now()})
     for _ in range(2):
         serve(postgres_url, limits=loopback_allowed())

@@ -86,7 +86,7 @@ def test_the_page_keeps_checks_and_offers_its_receipts(sqlite_server, players, v
     said = [part_of(line) for line in download.value.path().read_text().split()]
     assert {each["version"] for each in said} == {during_play, game.version}
 
-    key = sqlite_server.services.notary.keyring.current()
+    key = sqlite_server.services.proofs.signer.keyring.current()
     rival = sign(Receipt(said[0]["logId"], 0, game.id, 3, "1" * 64), key).text
     receipts = json.dumps([{"id": game.id, "signed": rival}])
     visitor.page.evaluate("(text) => { localStorage['ciub.receipts'] = text }", receipts)
