@@ -36,7 +36,7 @@ LOSS: Final = (Topic.COMMITS_LOST,)
 def all_jobs(
     services: Services, poll: LogPoll, relay: Relay | None, lane: HeavyLane
 ) -> Iterator[Job]:
-    """`lane` is the workers' own, so that no reader delays a bot or a pairing."""
+    """The table of jobs. Only workers use `lane`, so no reader delays a bot or a pairing."""
     clocks, bots = ClockKeeper(services), BotRunner(services, lane)
     director, directing = TournamentDirector(services, lane), [tournaments.HINT]
     news, sender = WebhookNews(services), WebhookSender(services)

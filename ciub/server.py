@@ -155,7 +155,7 @@ def _listen(settings: Settings, port: int) -> socket.socket:
 
 
 def _look_over(store: Store, was_restored: bool) -> None:
-    """Tells the operator what there is to know about the database at the start."""
+    """Logs what the operator should know about the database at the start."""
     if was_restored:
         logger.warning("the database comes from a backup, so its log has a new id for auditors")
     for match_id in take_back_mended(store.log):

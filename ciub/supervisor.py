@@ -64,7 +64,7 @@ def _check(settings: Settings) -> None:
 
 
 class _Supervisor:
-    """It starts one server, so that a wrong setting is reported once, and the rest after it."""
+    """Starts one server first, so that a wrong setting is reported once, and then the rest."""
 
     def __init__(self, settings: Settings) -> None:
         self._settings = settings

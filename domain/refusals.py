@@ -1,4 +1,4 @@
-"""Refusals: the expected no to a request. A refusal records nothing."""
+"""Refusals: expected rejections of a request. A refusal records nothing."""
 
 from string import Formatter
 from typing import Any, Final

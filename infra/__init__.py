@@ -1,1 +1,1 @@
-"""Storage and messaging: the log, the command path, accounts, wake-ups and telemetry."""
+"""Storage and messaging: the log, the command path, accounts, the cluster and telemetry."""

@@ -22,7 +22,7 @@ async def stored_analysis(database: Database, match: Match) -> Analysis | None:
 
 
 async def store_analysis(database: Database, match: Match, analysis: Analysis) -> None:
-    """Stores it if it can. A database that cannot be written is no reason to withhold it."""
+    """Stores an analysis. It ignores an outage, since the caller can still use the result."""
     row = {**_identity(match), "result": msgspec.json.encode(analysis)}
     with suppress(StorageUnavailable):
         await database.write(lambda db: db.execute(upsert(database, analyses), row))

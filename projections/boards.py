@@ -75,7 +75,7 @@ class Boards(Projection[Match]):
 
 
 def _decoded(state: bytes) -> Match | None:
-    """None if it is damaged, or another release saved it in another shape. The log knows, then."""
+    """The saved state, or None if it cannot be decoded and must be replayed from the log."""
     try:
         match = _decode_match(state)
     except msgspec.DecodeError:

@@ -25,7 +25,7 @@ SendPlanned: TypeAlias = Callable[[Callable[[], Sequence[str] | None]], bool]
 
 
 class Shared(Struct):
-    """A subscription's value that is made only if nobody has an answer for its `key` yet."""
+    """A subscription's value, computed only if no other subscriber has an answer for its `key`."""
 
     key: Hashable
     make: Callable[[], Any]

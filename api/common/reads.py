@@ -1,4 +1,4 @@
-"""Running a read: in its client's turn, at its expense, and only while it still listens."""
+"""Running a read: queued fairly, charged to its client, and cancelled if the client disconnects."""
 
 import asyncio
 from collections.abc import AsyncIterator

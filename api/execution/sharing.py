@@ -20,7 +20,11 @@ class Answer(Struct):
 
 
 class SharedAnswers:
-    """The answers of the last moment, by what was asked."""
+    """Recent answers, by operation and variables.
+
+    Unlike `SingleFlightCache`, it executes in the first caller's own task and context, and only the
+    answer shows whether it may be shared.
+    """
 
     def __init__(self) -> None:
         # An answer, an execution that is under way, or None if everybody needs their own.

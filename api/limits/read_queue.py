@@ -23,7 +23,7 @@ SERVER_ROOM: Final = 16 * ROOM  # costly reads are shed at half of it
 
 
 class _Line:
-    """What one address holds in one class of reads, and who waits for room there."""
+    """The cost that one address has in progress in one class of reads, and its waiting reads."""
 
     __slots__ = ("held", "waiting")
 
@@ -83,7 +83,7 @@ class ReadQueue:
                 self.hold(place, 0)
 
     def hold(self, place: "Place", units: int) -> None:
-        """Changes what a place holds, and lets in whoever fits then."""
+        """Sets a place's cost in progress, and admits the waiting reads that then fit."""
         line = self._lines[place.line] = self._lines.get(place.line) or _Line()
         self._set(line, place, units)
         while line.waiting:

@@ -55,7 +55,7 @@ async def _ended(services: Services, match_id: MatchId) -> Match | None:
 
 
 async def _caching(services: Services, ended: Match | None) -> dict[str, str]:
-    """The last hash of a match that has ended stands for its whole record."""
+    """The caching headers. An ended match's last hash is its ETag."""
     if ended is None:
         return {"Cache-Control": "no-store"}
     caches = "private" if await services.visibility.hidden_among([ended.id]) else "public"

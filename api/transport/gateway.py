@@ -200,7 +200,7 @@ class Gateway:
         return answer
 
     async def _note_request(self, token: str | None) -> Viewer | None:
-        """Counts the token's holder as being around. An outage is for the operation to report."""
+        """Marks the token's holder as present. The operation reports any outage."""
         with suppress(StorageUnavailable):
             if token and (viewer := await self.services.accounts.authenticate(token)):
                 self.services.cluster.presence.note_request(viewer.player_id)

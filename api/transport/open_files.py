@@ -39,7 +39,7 @@ class OpenFileWatch:
         self._quiet_until = -math.inf
 
     def note(self, file_number: int) -> None:
-        """Takes a new connection's number. The system gives out the lowest that is free."""
+        """Warns if a new connection's file descriptor is near the limit."""
         limit = _soft_limit()
         if file_number >= limit - SPARE_FILES and time.monotonic() >= self._quiet_until:
             self._quiet_until = time.monotonic() + QUIET_SECONDS

@@ -14,7 +14,7 @@ SendAtOnce: TypeAlias = Callable[[Sequence[str]], bool]
 
 
 class Outlet:
-    """Where one subscription's answers leave. It counts the bytes that are not charged yet."""
+    """Sends one subscription's answers, and counts the bytes that are not charged yet."""
 
     __slots__ = ("_bill", "_send", "unpaid")
 

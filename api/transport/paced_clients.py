@@ -1,4 +1,4 @@
-"""Putting all that a connection causes on its address's bill."""
+"""Charging all the work that a connection causes to its address."""
 
 from starlette.requests import HTTPConnection
 from starlette.types import ASGIApp, Receive, Scope, Send

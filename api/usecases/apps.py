@@ -1,4 +1,4 @@
-"""A player's yes or no to an app that asks for a token."""
+"""A player's consent to an app that asks for a token, or their refusal."""
 
 from api.services import Services
 from api.usecases.permissions import Caller, Role, requires

@@ -37,7 +37,7 @@ async def arrange_match(
 
 
 async def _check_guests(services: Services, organizer: PlayerId, guests: list[PlayerId]) -> None:
-    """A block between two guests shows only when they join, since it is not the organiser's."""
+    """Refuses players whom the organiser cannot invite. Blocks among them count only at joining."""
     profiles = (await services.accounts.profiles(guests)).values()
     if sum(not (each.is_deleted or each.is_banned) for each in profiles) < len(guests):
         raise Refused(Reason.CANNOT_BE_INVITED)

@@ -53,7 +53,7 @@ async def take_due_steps(
 async def _pair_or_finish(
     services: Services, tournament: Tournament, seed: bytes, lane: HeavyLane
 ) -> None:
-    """Whoever leaves during the pairing sits this round out, so the attempts come to an end."""
+    """Pairs the next round, or finishes. A player who leaves meanwhile sits the round out."""
     id, state = tournament.public_id, tournament.state
     number, present = len(state.rounds) + 1, state.present
 

@@ -63,7 +63,7 @@ def _outline(match: Match) -> object:
 
 
 class _Inbox:
-    """One player's untold changes. It holds each match's newest state, so nothing queues up."""
+    """The changes not yet sent to one player: only the newest state of each match."""
 
     def __init__(self, services: Services, caller: Caller) -> None:
         self._services = services

@@ -52,7 +52,7 @@ class TableChoice:
         return sorted(tables, key=lambda table: any(each in table.players for each in last or ()))
 
     async def around(self, tables: Sequence[Match]) -> set[PlayerId]:
-        """Those at these tables who would not miss their first turn."""
+        """The players at these tables who are present, and so likely to take their first turn."""
         # Opening or joining a table is a request too, and that much is known without Redis.
         just_now = self._services.now() - timedelta(seconds=HEARD_SECONDS)
         is_slow = self._options.turn_seconds >= SLOW_TURN_SECONDS

@@ -1,4 +1,4 @@
-"""What organisers and players do with a tournament. The tournament itself checks the most."""
+"""What organisers and players do with a tournament. The aggregate checks most of the rules."""
 
 from contextlib import suppress
 from functools import partial
@@ -103,7 +103,7 @@ async def start_tournament(
 async def cancel_tournament(
     services: Services, caller: Caller, id: TournamentId, request_id: str | None
 ) -> None:
-    """No further round is paired. Matches that have begun go on, so no rating can be saved so."""
+    """Pairs no further round. Running matches go on, so cancelling cannot avert a loss."""
     reason, asker = TournamentCancelReason.ORGANIZER, Asker(caller.id, request_id)
     await services.tournaments.change(id, partial(Tournament.cancel, reason=reason, asker=asker))
 

@@ -128,7 +128,7 @@ class Evidence:
 
 
 def is_private(server: RemoteServer, match_id: MatchId) -> bool:
-    """The server's word for it. Older records of a private tournament do not say so themselves."""
+    """Whether the server says that the match is private. Not every record shows that."""
     found = server.ask(_PRIVACY, _Privacy | None, id=match_id)
     return bool(found and found.private)
 

@@ -3,29 +3,24 @@
 from collections.abc import Generator
 
 from ciub.auditing.audit_state import NotedLeaf
-from ciub.auditing.remote_server import NoStream, RemoteServer
+from ciub.auditing.remote_server import RemoteServer
 from ciub.records.files import RecordLine
 
 
 class RecordSupply:
-    """Follows the stream for as long as it has the leaves that are asked for, in their order."""
+    """Reads records from the server's stream, and fetches singly those that it lacks."""
 
     def __init__(self, server: RemoteServer) -> None:
         self._server = server
-        self._has_stream = True
         self._stream: Generator[RecordLine, None, None] | None = None
         self._cursor: str | None = None
 
     def record(self, noted: NotedLeaf, before: NotedLeaf | None) -> tuple[bytes | None, bool]:
         """A leaf's record, and whether the stream lacks it. `before` is the last sound leaf."""
-        if self._has_stream:
-            try:
-                line = self._next_after(before.cursor if before else None)
-                if line and line.cursor == noted.cursor:
-                    return bytes(line.record), False
-            except NoStream:
-                self._has_stream = False
-        return self._server.record(noted.leaf.match_id), self._has_stream
+        line = self._next_after(before.cursor if before else None)
+        if line and line.cursor == noted.cursor:
+            return bytes(line.record), False
+        return self._server.record(noted.leaf.match_id), True
 
     def close(self) -> None:
         if self._stream:

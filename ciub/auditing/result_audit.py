@@ -30,7 +30,7 @@ _COUNTED: Final = "query($id: ID!) { resultCounted(matchId: $id, waitSeconds: 10
 
 
 class Lie(Exception):
-    """The server has contradicted itself in a way that makes it pointless to go on."""
+    """The server has contradicted itself so badly that the audit stops."""
 
 
 class _FedMatch(Answer):

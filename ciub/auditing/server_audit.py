@@ -90,7 +90,7 @@ def _check_leaderboard(server: RemoteServer, results: ResultAudit, report: Repor
 
 
 def _steady_exclusions(server: RemoteServer) -> Exclusions | None:
-    """None while the leaderboard has yet to honour some of them."""
+    """The published exclusions, or None while the leaderboard is still being recounted."""
     voids = _voids(server)
     unlisted = frozenset(each.id for each in server.nodes("unlistedPlayers", "id", Named))
     rule = server.ask("{ noShowRule { after } }", _Rule)

@@ -1,1 +1,1 @@
-"""Background workers, which run in a server or in `ciub work`: turn clocks and bots."""
+"""The steps of background jobs: turn clocks, bots, tournaments and webhooks."""

@@ -90,7 +90,7 @@ class BotRunner:
             raise result.refusal
 
     async def _think(self, match: Match, choose: Callable[[], TurnMove]) -> TurnMove:
-        """Hosts take turns in the bots' own lane. Matches that no person is left in give way."""
+        """Chooses a move in a worker process, fairly by host. Matches of only bots come last."""
         departed = match.position.departed if match.position else ()
         seats = enumerate(match.participants)
         if any(not each.bot and seat not in departed for seat, each in seats):

@@ -29,7 +29,7 @@ logger = logging.getLogger(__name__)
 
 
 class TournamentDirector:
-    """The log tells it of results. A sweep finds what no event tells: voids, and damage."""
+    """Reads results from the log, and sweeps for voids and damage, which have no event there."""
 
     def __init__(self, services: Services, lane: HeavyLane) -> None:
         types = MatchFinished, MatchCancelled, PlayerTimedOut
@@ -65,7 +65,7 @@ class TournamentDirector:
         await asyncio.gather(*(take(id) for id in due if id not in self._failed))
 
     async def _apart(self, id: TournamentId, work: Awaitable[None]) -> None:
-        """Keeps one tournament's trouble from the others. It stays in the backlog meanwhile."""
+        """Logs one tournament's failure, so that the others go on. It is tried again later."""
         try:
             await work
         except StorageUnavailable:

@@ -152,5 +152,5 @@ def _news_at(table: _Table, logged: LoggedEntry) -> Iterator[_News]:
 
 
 def _came_after(logged: LoggedEntry, webhook: Webhook) -> bool:
-    """The time stands in for the position where a restore has renumbered the log."""
+    """Whether the event is newer than the webhook: by position, or by time after a restore."""
     return logged.position > webhook.after_position or logged.entry.at > webhook.created_at

@@ -37,7 +37,7 @@ class WebhookSender:
         self._returned: list[Returned] = []
 
     async def exchange(self) -> None:
-        """Gives back the webhooks that are done, and starts sending to those that are due."""
+        """Ends the finished leases, and starts sending to the webhooks that are due."""
         returned, busy = self._returned.copy(), len(self._sending)
         leases = await self._outbox.exchange(returned, AT_A_TIME - busy, FAILING_AT_A_TIME - busy)
         del self._returned[: len(returned)]
@@ -79,7 +79,7 @@ class WebhookSender:
         return delivery.after(attempt, now)
 
     async def stop(self) -> None:
-        """Gives the leases back, so that an orderly stop repeats little and delays nothing."""
+        """Ends all leases, so that another worker can go on at once."""
         for task in self._sending:
             task.cancel()
         await asyncio.gather(*self._sending, return_exceptions=True)

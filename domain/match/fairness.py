@@ -1,4 +1,4 @@
-"""Tying a match's luck to a seed that was fixed first and to entropy that the players add."""
+"""Deriving a match's dice from a committed seed and the players' entropy."""
 
 import hashlib
 import hmac

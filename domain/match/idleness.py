@@ -9,7 +9,7 @@ LONG_TURN: Final = timedelta(hours=1)
 
 
 def closing_time(lobby: Match, idle_time: timedelta) -> datetime:
-    """Those who want long turns look in rarely, so their lobby waits at least one turn's time."""
+    """When an idle lobby closes. It stays open for at least one turn's time."""
     if lobby.arrangement and lobby.arrangement.closes_at:
         return lobby.arrangement.closes_at
     turn = timedelta(seconds=lobby.options.turn_seconds)

@@ -51,7 +51,7 @@ def versions_of(match: Match) -> Versions:
 
 
 def require_known_versions(match: Match) -> None:
-    """Refuses a match that a newer release created under versions that this one lacks."""
+    """Refuses a match whose versions this release lacks, as in a newer server's record."""
     if not versions_of(match).are_known:
         raise Refused(Reason.RULES_TOO_NEW)
 
@@ -62,5 +62,5 @@ def rulebook_of(match: Match) -> Rulebook:
 
 
 def chance_of(match: Match, seed: bytes) -> Chance:
-    """The luck of a match whose versions are known."""
+    """The `Chance` of a match whose versions are known."""
     return DERIVATIONS[match.chance_version](seed, match.id, match.entropy, match.options.length)

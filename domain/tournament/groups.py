@@ -83,7 +83,7 @@ class _Seating:
         return [each for each, table in self._table_of.items() if self._repeats(each, table)]
 
     def swaps_of(self, mover: int) -> Iterator[tuple[int, int, int]]:
-        """For each player at another table: the change in repeats, their distance, and they.
+        """The possible swaps, as (change in repeats, distance, other player).
 
         All gains count alike, so that the nearest wins.
         """

@@ -1,4 +1,4 @@
-"""An account's life: its tokens and its name, a ban, and its erasure."""
+"""Reading and changing accounts: tokens, names, bans and erasure."""
 
 from collections.abc import Callable, Collection
 from datetime import datetime

@@ -1,4 +1,4 @@
-"""Giving an account a name that nobody else has, or seems to have."""
+"""Giving an account a name that is unique, and does not look like another."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager

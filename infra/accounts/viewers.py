@@ -34,7 +34,7 @@ class Viewer(NamedTuple):
 
 
 class _Trust(NamedTuple):
-    """A cached viewer, and how long it may be used."""
+    """A cached viewer, with the time at which the entry expires."""
 
     viewer: Viewer
     until: float  # on the monotonic clock

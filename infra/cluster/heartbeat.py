@@ -63,7 +63,7 @@ class Heartbeat:
                 self._trusted_until = 0 if self._is_broken else time.monotonic() + silence
 
     async def sign_off(self) -> None:
-        """Tells the others to count on this process no longer, if the database answers."""
+        """Marks this process as stopped in the roster, if the database answers."""
 
         def record(connection: Connection) -> None:
             now = self._store.database.clock.now()

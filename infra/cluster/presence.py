@@ -72,11 +72,11 @@ class Presence:
         return {each for each in asked if each in found or each.everywhere in found}
 
     def subscription(self, player: PlayerId) -> AbstractContextManager[None]:
-        """Counts the player as being around for the length of the block."""
+        """Counts the player as present during the block."""
         return self.connection(PlayerAtMatch(player, _SUBSCRIBED))
 
     def note_request(self, player: PlayerId) -> None:
-        """Counts the player as being around for the next `HEARD_SECONDS`."""
+        """Counts the player as present for the next `HEARD_SECONDS`."""
         now, heard_at = time.monotonic(), self._heard_at
         heard_at[player] = now
         heard_at.move_to_end(player)

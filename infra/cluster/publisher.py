@@ -52,14 +52,14 @@ class Publisher:
         self._subscribers: dict[Hashable, dict[Callable[..., object], None]] = {}
 
     def subscribe(self, key: Hashable, callback: Callable[..., object]) -> None:
-        """For the life of the process."""
+        """Subscribes for the life of the process."""
         self._subscribers.setdefault(key, {})[callback] = None
 
     @contextmanager
     def subscription(
         self, keys: Iterable[Hashable], callback: Callable[..., object]
     ) -> Iterator[None]:
-        """For the length of the block."""
+        """Subscribes during the block."""
         names = {TYPE_NAMES.get(key, key) if isinstance(key, type) else key for key in keys}
         for name in names:
             self.subscribe(name, callback)

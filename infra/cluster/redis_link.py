@@ -1,4 +1,4 @@
-"""Calling Redis, which may be frozen, far away, unwilling or gone at any moment."""
+"""Calling Redis with timeouts, and going on without it when it fails."""
 
 import asyncio
 import logging
@@ -59,9 +59,9 @@ class RedisLink:
 
 
 class RedisUse:
-    """One thing that replicas share through Redis. It fails alone, and says when and why.
+    """One use of Redis, such as rates. It fails apart from the others, and logs the cause.
 
-    Without a URL, every attempt gives None, just as if Redis were down.
+    Without a URL, every attempt gives None, as if Redis were down.
     """
 
     def __init__(self, link: RedisLink, name: str) -> None:

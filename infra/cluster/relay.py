@@ -55,9 +55,10 @@ class MatchMessage(msgspec.Struct, array_like=True):
 
 
 class Relay:
-    """A process subscribes to the matches that it follows or changes, and sends its version there.
+    """Subscribes to the channels of the matches that this process follows or changes.
 
-    Commits are not sent to a channel that had no other subscriber, until one speaks on it.
+    It announces its version on subscribing. After a message that nobody else received, it sends no
+    more on that channel until another process announces itself.
     """
 
     def __init__(

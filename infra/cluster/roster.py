@@ -54,7 +54,7 @@ class Roster:
         return {row.process: Member(bytes.fromhex(row.key), row.is_worker) for row in alive}
 
     def sign_off(self, connection: Connection) -> None:
-        """The entry stays without its key, since the next process sets its clock by it."""
+        """Removes this process's key. The row stays: the next process sets its clock by it."""
         connection.execute(update(roster).where(roster.c.process == self.me), {"key": None})
 
     def update(self, members: Mapping[str, Member]) -> None:

@@ -64,7 +64,7 @@ class _Kind(Generic[K]):
 class Feeds:
     """Reads a key's value once after each change, for all its followers.
 
-    That happens in the turn, and at the expense, of whichever follower gets there first.
+    The first follower to ask is charged for the read.
     """
 
     def __init__(self) -> None:

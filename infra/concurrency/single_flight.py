@@ -16,9 +16,10 @@ T = TypeVar("T")
 
 
 class SingleFlightCache:
-    """Keeps results by key. A missing one is computed in the turn of whoever gets there first.
+    """Keeps results by key, and computes a missing one once.
 
-    So nobody ever waits in another client's queue.
+    The work is queued under each caller's client and runs at the first of their turns, so nobody
+    waits in another client's queue.
     """
 
     def __init__(self, turns: Turns, results: MutableMapping[Hashable, asyncio.Task[Any]]) -> None:

@@ -24,7 +24,7 @@ class Waiters:
         return len(self._waiting)
 
     async def wait(self, stand_in: Callable[[], bool] | None = None) -> None:
-        """Waits for a change, other than one that `stand_in` says it has dealt with."""
+        """Waits for a change that the callback `stand_in` does not handle itself."""
         change = asyncio.get_running_loop().create_future()
         self._waiting[change] = stand_in
         try:
@@ -38,7 +38,7 @@ class Waiters:
             _wake_some(iter(waiting))
 
     def wake_or_stand_in(self) -> None:
-        """Like `wake`, but if only a few wait, their stand-ins are asked first."""
+        """Like `wake`, but if only a few tasks wait, their callbacks are tried first."""
         if len(self._waiting) > FEW:
             self.wake()
             return

@@ -29,7 +29,7 @@ def scrub(connection: Connection, changed: Collection[Table]) -> None:
 def finish_scrubs(database: Database, attempts: int = ATTEMPTS) -> None:
     """Empties the write-ahead log, which holds old pages until then. It blocks.
 
-    A long reader can prevent that. The scrubs then stay pending, for the housekeeper.
+    A long reader can prevent that. The scrubs then stay pending, for the housekeeping job.
     """
     if not database.is_sqlite:
         return

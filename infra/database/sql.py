@@ -29,7 +29,7 @@ def insert_if_absent(database: Database, table: Table) -> Insert:
 
 
 def take_turn(connection: Connection, name: str) -> None:
-    """Makes all transactions that use this name run one at a time, as they do on SQLite anyway."""
+    """Takes a lock of this name until the commit. On SQLite, all writers are serial anyway."""
     if connection.dialect.name == "postgresql":
         connection.execute(select(func.pg_advisory_xact_lock(func.hashtextextended(name, 0))))
 

@@ -100,7 +100,7 @@ class WriteLock:
 
 
 def _beside(database: Path, suffix: str) -> Path:
-    """SQLite too follows a link before it names its other files."""
+    """The path of a companion file. Like SQLite, it resolves symbolic links first."""
     return Path(f"{database.resolve()}{suffix}")
 
 

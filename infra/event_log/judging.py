@@ -44,7 +44,7 @@ def _check_columns(rows: Sequence[EventRow], seed: str | None) -> None:
 
 
 def _check_order(positions: Sequence[int]) -> None:
-    """Projections read by position, so a row that was put back at the log's end is misplaced."""
+    """Checks that positions rise with versions, since projections read by position."""
     for version, (position, following) in enumerate(pairwise(positions), start=1):
         if position > following:
             raise Flaw(version, "its row's position in the log is after the next event's")

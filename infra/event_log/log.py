@@ -183,9 +183,9 @@ class EventLog:
 
     @contextmanager
     def examining(self, *match_ids: MatchId) -> Iterator[None]:
-        """Guards a block that uses these matches' events, and finds out why it fails if it does.
+        """Guards a block that uses these matches' events.
 
-        If one of the matches is to blame, the error becomes an `DamagedMatch`.
+        If it fails and one of the matches is damaged, the error becomes a `DamagedMatch`.
         """
         for match_id in match_ids:
             self.set_aside.check(match_id)
@@ -207,7 +207,7 @@ class EventLog:
             raise DamagedMatch(match_id)
 
     def is_damaged(self, match_id: MatchId) -> bool:
-        """Like `examine`, as a question."""
+        """Like `examine`, but returns whether the match is damaged."""
         try:
             self.examine(match_id)
         except DamagedMatch:

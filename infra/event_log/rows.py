@@ -25,7 +25,7 @@ class Head(NamedTuple):
 
 
 class Bookmark(NamedTuple):
-    """An event and its position. While it stands there, the log up to it is the one that it was."""
+    """An event and its position. While it is there, the log up to it is unchanged."""
 
     position: int
     match_id: MatchId

@@ -1,4 +1,4 @@
-"""Taking matches back into service once the operator has restored their rows."""
+"""Clearing the mark of damage from matches whose rows the operator has restored."""
 
 from domain.match.ids import MatchId
 from domain.record.verdict import Outcome

@@ -126,7 +126,7 @@ class CommandPath:
     def _place_in_line(
         self, stream: MatchStream, actor: PlayerId | None
     ) -> AbstractAsyncContextManager[None]:
-        """Each player, and each other address, has one command waiting for a match at a time."""
+        """A lock, so that a player or an address queues one command at a time for a match."""
         if stream.commands == 1:
             return _NO_LINE
         is_seated = stream.match is not None and actor in stream.match.players

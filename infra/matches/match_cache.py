@@ -45,7 +45,7 @@ class MatchCache:
         return match_id in self._in_memory
 
     def keep(self, stream: MatchStream) -> None:
-        """Keeps a live match's stream in memory, and lets go of any other."""
+        """Caches a live match's stream, and drops an ended one's."""
         if stream.match and not stream.match.has_ended:
             self._recently_used[stream.id] = stream
         else:

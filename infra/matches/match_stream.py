@@ -145,7 +145,7 @@ class MatchStream:
         self._waiters.wake()
 
     async def catch_up(self) -> None:
-        """Takes in all that was committed before this call. Callers share their reads."""
+        """Loads all events committed before this call. Concurrent callers share one read."""
         if self.match is None:
             await self._read_the_rest()  # a whole match is a lot, so it takes the caller's turn
         else:

@@ -1,4 +1,4 @@
-"""Recording moderators' acts, and asking what they have left standing."""
+"""Recording moderators' acts, and reading which of them are in force."""
 
 from collections.abc import Collection, Sequence
 from functools import partial
@@ -27,7 +27,7 @@ VOIDS_AT_A_TIME: Final = 50  # in one transaction, during which SQLite takes no 
 
 
 def recording(kind: ActKind, subject: Subject, attribution: Attribution) -> rows.Record:
-    """What writes an act down, for the transaction that carries it out."""
+    """A callback that records an act, in the transaction that carries it out."""
     return lambda connection: Acts.for_writing(connection).record(kind, subject, attribution)
 
 
@@ -50,14 +50,14 @@ class Moderation:
     # Acts of several steps
 
     def beginning(self, act: PendingAct) -> rows.Record:
-        """What notes the act, for the transaction of its first step."""
+        """A callback that stores a pending act, in the transaction of its first step."""
         return partial(act.begin, self._database)
 
     async def begin(self, act: PendingAct) -> None:
         await self._database.write(self.beginning(act))
 
     async def end(self, act: PendingAct, record: rows.Record | None = None) -> None:
-        """Only the first process to end an act writes its `record`."""
+        """Deletes a pending act. Only the first process to do so calls `record`."""
         await self._database.write(lambda db: act.end(db) and record and record(db))
 
     async def pending(self) -> list[PendingAct]:

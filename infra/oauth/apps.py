@@ -46,7 +46,7 @@ class Consent(NamedTuple):
 
 
 class Apps:
-    """What a player is asked raises `Refused`. What an app posts gets one of OAuth's errors."""
+    """The OAuth flows. A player's methods raise `Refused`, and an app's give OAuth's errors."""
 
     def __init__(self, database: Database, accounts: Accounts, public_url: str) -> None:
         self._database = database
@@ -119,7 +119,7 @@ class Apps:
         return answer
 
     async def delete_expired(self) -> None:
-        """Keeps them a while longer, so that a device that still asks is told why it failed."""
+        """Deletes grants some time after they expire, so that a polling device still learns why."""
         is_old = app_grants.c.expires_at < self._database.clock.now() - DEVICE_CODE_LIFE
         if await self._database.count(is_old):
             await self._database.write(lambda db: db.execute(delete(app_grants).where(is_old)))
@@ -144,7 +144,7 @@ def _waiting(grant: Grant | None) -> Grant:
 
 @contextmanager
 def _refusing() -> Iterator[None]:
-    """Never redirects an error: with no register of apps, that would lead anyone anywhere."""
+    """Raises OAuth's errors as `Refused`. Redirecting them would make an open redirect."""
     try:
         yield
     except OAuth2Error as error:

@@ -38,7 +38,7 @@ class PublicClient(ClientMixin):
         return " ".join(each for each in SCOPES if each in (scope or "").split()) or "read"
 
     def check_redirect_uri(self, redirect_uri: str) -> bool:
-        """Raises `Refused` in place of a no, to say why."""
+        """Returns True, or raises `Refused` with the cause."""
         return bool(app_of_redirect(redirect_uri))
 
     def check_endpoint_auth_method(self, method: str, endpoint: str) -> bool:

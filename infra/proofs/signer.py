@@ -1,4 +1,4 @@
-"""Signing what the log holds, under the id that the log has."""
+"""Signing receipts and checkpoints, under the log's current id."""
 
 from collections.abc import Callable, Collection
 from functools import partial

@@ -39,7 +39,7 @@ class _Tip(NamedTuple):
 
 
 class _Passed(NamedTuple):
-    """The tree with this tip had every result up to this event."""
+    """A cached position: the tree with this tip holds every result up to this event."""
 
     tip: _Tip
     event: Bookmark

@@ -17,7 +17,7 @@ from infra.visibility import hidden_among
 
 
 class Misfit(NamedTuple):
-    """A match of which the log and the tree tell different stories."""
+    """A match whose last event does not match its leaf."""
 
     match_id: MatchId
     why: str

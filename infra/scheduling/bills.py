@@ -1,4 +1,4 @@
-"""Who pays for the work that is being done."""
+"""Accounting for the CPU time that each client uses."""
 
 import asyncio
 from collections.abc import Awaitable, Callable, Coroutine, Iterator
@@ -18,7 +18,7 @@ LOOK_AGAIN_SECONDS: Final = 0.002  # whether a client must still give way
 
 
 class Debt:
-    """How far a client is ahead of its fair share, as the time at which it will be even again."""
+    """A client's use beyond its fair share, kept as the time at which that will have run out."""
 
     __slots__ = ("cleared_at",)
 
@@ -36,7 +36,7 @@ class Debt:
 
 
 class RightOfWay:
-    """Which clients have just been served within their share. They are likely to need more."""
+    """The clients that were recently served within their share, and so get priority."""
 
     def __init__(self) -> None:
         self._last: object = None
@@ -75,7 +75,7 @@ class Share:
 
     @property
     def must_give_way(self) -> bool:
-        """While others are being served, an overdrawn client gets its fair share and no more."""
+        """Whether the client is over its share while others need the server."""
         return (
             self.is_overdrawn
             and self._rests_until > perf_counter()
@@ -121,14 +121,14 @@ SPONSOR: Final[ContextVar[Bill | None]] = ContextVar("sponsor", default=None)
 
 
 def current_client() -> str | None:
-    """Whose turn the running task needs, or None if it needs none."""
+    """The client under which the running task queues, or None if it need not queue."""
     bill = BILL.get()
     return bill.share.client if bill and not bill.is_out_of_turn else None
 
 
 @contextmanager
 def out_of_turn() -> Iterator[None]:
-    """For a command that holds a lock which other clients need: it waits in nobody's queue."""
+    """Exempts a block from queueing, since it holds a lock that other clients need."""
     bill = BILL.get()
     if bill is None or bill.is_out_of_turn:
         yield

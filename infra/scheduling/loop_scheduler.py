@@ -45,7 +45,7 @@ class LoopScheduler:
         return self._share(address if self._is_limiting else None, is_for_moves=is_for_moves)
 
     def billing(self, bill: Bill) -> AbstractContextManager[None]:
-        """Puts the block on this bill. The running task must be one that is paced."""
+        """Charges the block's work to this bill. The running task must be paced."""
         return _Billing(self, bill)
 
     async def turn(self, share: Share) -> None:
@@ -122,7 +122,7 @@ class LoopScheduler:
 
 
 class _Billing:
-    """A class, since every subscription holds one, and a generator takes ten times the memory."""
+    """The context manager behind `billing`. A generator would take ten times the memory."""
 
     __slots__ = ("_bill", "_earlier", "_scheduler")
 

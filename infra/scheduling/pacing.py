@@ -39,7 +39,7 @@ def _create_task(
 
 
 class _Paced(Coroutine[Any, Any, T], Generator[Any, Any, T]):
-    """Stands between a task and its coroutine. It holds each step back until its turn."""
+    """Wraps a task's coroutine, and delays each step until the scheduler allows it."""
 
     __slots__ = ("_error", "_is_new", "_paused", "_scheduler", "_ticket", "_work")
 
@@ -85,7 +85,7 @@ class _Paced(Coroutine[Any, Any, T], Generator[Any, Any, T]):
         return next(self._scheduler.queue(bill, self._ticket).__await__())
 
     def _wait_for_step(self, pause: list[asyncio.Future[None]]) -> Any:
-        """To the other tasks of its operation a step stays whole, so that they load in batches."""
+        """Waits while another task of the operation is paused, so that their loads stay batched."""
         self._ticket = self._ticket or next(self._scheduler.tickets)
         pause.append(ended := asyncio.get_running_loop().create_future())
         return next(ended.__await__())

@@ -58,7 +58,7 @@ def is_sliced() -> bool:
 
 
 def _run_each(mailbox: list[Any], _: None) -> None:
-    """It keeps neither a call nor its runner, since cycles through a greenlet are never freed."""
+    """The greenlet's loop. It keeps no reference: cycles through a greenlet are never freed."""
     while (parent := getcurrent().parent) is not None:
         mailbox.append(_outcome_of(*mailbox.pop()))
         parent.switch()

@@ -1,4 +1,4 @@
-"""Taking turns at something of which there are few, such as threads or worker processes."""
+"""Queueing clients fairly for a scarce resource, such as threads or worker processes."""
 
 import asyncio
 from collections.abc import Callable

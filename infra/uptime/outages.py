@@ -1,4 +1,4 @@
-"""Writing down, and reading back, the time that servers have kept players from moving."""
+"""Storing and reading the times at which players could not move."""
 
 from datetime import datetime, timedelta
 from typing import Final, NamedTuple

@@ -36,7 +36,7 @@ class Arrival:
 
 
 class PendingMoves:
-    """Counts the moves in and out. No turn is timed out beyond `settled_until`."""
+    """Tracks the moves in progress. No deadline after `settled_until` times a player out."""
 
     def __init__(self, store: Store, writer: GroupCommit) -> None:
         self.settled_until = store.database.clock.now()

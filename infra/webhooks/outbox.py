@@ -73,7 +73,7 @@ def is_live(now: datetime) -> ColumnElement[bool]:
 
 
 def lock_outbox(connection: Connection) -> None:
-    """Makes changes take turns, so that a webhook's `due_at` misses no delivery."""
+    """Serialises changes to the outbox, so that a webhook's `due_at` misses no delivery."""
     take_turn(connection, "webhooks")
 
 

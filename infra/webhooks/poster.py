@@ -129,7 +129,7 @@ class Poster:
 
 
 def _keys_of(url: URL, address: Address) -> set[str]:
-    """Many names can lead to one address, and one name to many. An IPv6 host has a whole /64."""
+    """The rate limit's keys: the host's name and its address, or for IPv6 its /64."""
     if isinstance(address, IPv6Address):
         machine = str(address.ipv4_mapped or IPv6Network((int(address), 64), strict=False))
     else:

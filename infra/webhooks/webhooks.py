@@ -159,7 +159,7 @@ class Webhooks:
         await self._database.write(change)
 
     def _is_shown_to(self, viewer: Viewer) -> ColumnElement[bool]:
-        """A URL is often a secret, so only a lasting FULL token sees what others have made."""
+        """The condition for a viewer's webhooks. Only a lasting FULL token sees all."""
         theirs = (_columns.account_id == viewer.player_id) & is_live(self._database.clock.now())
         return theirs if viewer.is_owner else theirs & (_columns.token_id == viewer.token_id)
 

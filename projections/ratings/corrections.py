@@ -1,4 +1,4 @@
-"""Keeping the ratings true to what no match's events say: bans, erasures and voids."""
+"""Applying bans, erasures and voids to the ratings. None of them is an event of a match."""
 
 import logging
 from collections.abc import Collection

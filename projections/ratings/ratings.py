@@ -141,7 +141,7 @@ class Ratings(Projection[_Placed | None]):
         )
 
     async def corrections(self) -> tuple[int, ...]:
-        """Some counts that nearly any void, ban or erasure changes, once the boards show it."""
+        """Counts that change when a void, ban or erasure reaches the boards, for detecting that."""
         scores = self.score_tables.scores.c
         counts = (
             select(func.count()).select_from(self._passed_over),

@@ -30,9 +30,9 @@ def uvicorn_options(limits: Limits) -> dict[str, Any]:
 
 
 async def drop_the_stuck(connections: Collection[Any]) -> None:
-    """For ever drops each of uvicorn's connections that takes nothing of what waits for it.
+    """Keeps closing the connections whose clients read none of their pending output.
 
-    It is for a server that is stopping, which must not wait for those.
+    A server that is stopping runs it, so that it need not wait for them.
     """
     unsent: dict[Any, int] = {}
     while True:
