@@ -16,7 +16,7 @@ test-lowest: $(VENV)/.dev
 	build/lowest/bin/pytest -n auto $(ARGS)
 
 faults: $(VENV)/.test
-	$(BIN)/python -m tests.faults $(ARGS)
+	$(BIN)/python -m tests.system.faults $(ARGS)
 
 check: $(VENV)/.dev
 	$(BIN)/ruff check .

@@ -27,6 +27,8 @@ from projections.catalog import PROJECTIONS
 
 POLL_SECONDS: Final = 0.5
 IDLE_CHANNEL_SECONDS: Final = 30
+SWEEP_SECONDS: Final = 3
+REST_FACTOR: Final = 100  # so that a sweep takes at most a hundredth of the time
 
 ALL, SERVERS = Runs.EVERYWHERE, Runs.ON_SERVERS
 WORKERS, ONE = Runs.ON_EVERY_WORKER, Runs.ON_ONE_WORKER
@@ -83,8 +85,8 @@ def all_jobs(
         pause=0.25,
     )
     yield Job("recounting ratings", recount, ONE, every=1)
-    yield Job("listing players", relist, ONE, every=3, rest_factor=100)
-    yield Job("housekeeping", keep_house, ONE, every=5, rest_factor=100)
+    yield Job("listing players", relist, ONE, every=SWEEP_SECONDS, rest_factor=REST_FACTOR)
+    yield Job("housekeeping", keep_house, ONE, every=SWEEP_SECONDS, rest_factor=REST_FACTOR)
 
     # Each worker takes the matches that the roster gives it.
     yield Job(
@@ -102,7 +104,12 @@ def all_jobs(
         restarts_on=LOSS,
     )
     yield Job(
-        "sweeping tournaments", director.sweep, ONE, every=3, rest_factor=50, restarts_on=LOSS
+        "sweeping tournaments",
+        director.sweep,
+        ONE,
+        every=SWEEP_SECONDS,
+        rest_factor=REST_FACTOR,
+        restarts_on=LOSS,
     )
 
     yield _reacting("news for webhooks", news.reactor, ONE)._replace(on_stop=news.forget)

@@ -40,12 +40,7 @@ def open_store(url: str, *, must_exist: bool = False) -> Iterator[Store]:
                 refuse_transaction_pooling(database.engine)
             migrate(database)
             log = resources.enter_context(closing(EventLog(database)))
-            # The log makes its table on a connection of its own, under this one's lock.
-            with database.write_lock() if database.is_sqlite else database.changing_schema():
-                with database.reading() as connection:
-                    has_table = inspect(connection).has_table(TABLE)
-                if not has_table:
-                    log.create_table()
+            _create_events_table(database, log)
             with database.reading() as connection:
                 database.clock.set(connection)
             log.set_aside.refresh()
@@ -64,3 +59,14 @@ def _prepare_file(database: Database) -> None:
         stored_format(connection)  # so that nothing is done to another program's file
     restrict_to_owner(path)
     database.use_write_ahead_log()
+
+
+def _create_events_table(database: Database, log: EventLog) -> None:
+    """The log does so on a connection of its own, under a lock that is held here."""
+    if database.is_sqlite:
+        with database.write_lock():
+            log.create_table()
+    else:
+        with database.changing_schema() as connection:
+            if not inspect(connection).has_table(TABLE):
+                log.create_table()

@@ -104,3 +104,10 @@ def server(database_url, serve):
 def sqlite_server(sqlite_url, serve):
     """For what does not depend on the database."""
     return serve(sqlite_url)
+
+
+@pytest.fixture
+def quick_sweeps(monkeypatch):
+    """For a test that waits for a sweep. It must come before the fixture of a server."""
+    monkeypatch.setattr("ciub.jobs.SWEEP_SECONDS", 0.1)
+    monkeypatch.setattr("ciub.jobs.REST_FACTOR", 1)

@@ -3,7 +3,7 @@
 from collections.abc import Generator
 
 from ciub.auditing.audit_state import NotedLeaf
-from ciub.auditing.remote_server import RemoteServer
+from ciub.auditing.remote_server import NoStream, RemoteServer
 from ciub.records.files import RecordLine
 
 
@@ -12,15 +12,20 @@ class RecordSupply:
 
     def __init__(self, server: RemoteServer) -> None:
         self._server = server
+        self._has_stream = True
         self._stream: Generator[RecordLine, None, None] | None = None
         self._cursor: str | None = None
 
     def record(self, noted: NotedLeaf, before: NotedLeaf | None) -> tuple[bytes | None, bool]:
         """A leaf's record, and whether the stream lacks it. `before` is the last sound leaf."""
-        line = self._next_after(before.cursor if before else None)
-        if line and line.cursor == noted.cursor:
-            return bytes(line.record), False
-        return self._server.record(noted.leaf.match_id), True
+        if self._has_stream:
+            try:
+                line = self._next_after(before.cursor if before else None)
+                if line and line.cursor == noted.cursor:
+                    return bytes(line.record), False
+            except NoStream:
+                self._has_stream = False
+        return self._server.record(noted.leaf.match_id), self._has_stream
 
     def close(self) -> None:
         if self._stream:

@@ -34,6 +34,10 @@ class ServerFailure(Exception):
     """The server cannot be reached, or does not answer as ciub does. That proves nothing."""
 
 
+class NoStream(ServerFailure):
+    """The server, or a proxy in front of it, does not offer the stream of records."""
+
+
 class Answer(msgspec.Struct, rename="camel"):
     """The base of the shapes of answers."""
 
@@ -128,7 +132,7 @@ class RemoteServer:
         return self.download(f"/matches/{match_id}/record.json", MAX_RECORD_BYTES)
 
     def records(self, after: str | None) -> Generator[RecordLine, None, None]:
-        """The records of the results from the cursor `after` on."""
+        """The records of the results from the cursor `after` on. Raises `NoStream`."""
 
         def path() -> str:
             return f"/records.ndjson?{urlencode({'after': after or ''})}"
@@ -146,6 +150,8 @@ class RemoteServer:
                 f"the stream of records is malformed: {printable(str(error))}"
             ) from None
         except ClientError as error:
+            if error.code == "NOT_FOUND":
+                raise NoStream(f"the server has no /records.ndjson: {error.message}") from None
             raise _failure(error) from None
 
     def _send(self, operations: int, request: Callable[[], T]) -> T:

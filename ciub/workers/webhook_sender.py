@@ -30,9 +30,7 @@ class WebhookSender:
     def __init__(self, services: Services) -> None:
         self._services = services
         self._outbox = services.webhooks.outbox
-        self._poster = Poster(
-            services.limits.webhook_allowed_networks, services.rates.take_webhook_request
-        )
+        self._poster: Poster | None = None  # made at the first delivery
         self._sending: set[asyncio.Task[None]] = set()
         self._returned: list[Returned] = []
 
@@ -71,6 +69,10 @@ class WebhookSender:
             self._services.cluster.publisher.publish(HINT)
 
     async def _attempt(self, lease: Lease, delivery: Delivery) -> Delivery:
+        self._poster = self._poster or Poster(
+            self._services.limits.webhook_allowed_networks,
+            self._services.rates.take_webhook_request,
+        )
         attempt = await self._poster.send(lease.url, lease.secret, delivery)
         now = self._services.now()
         metrics.WEBHOOK_ATTEMPTS.labels("failed" if attempt.problem else "delivered").inc()
@@ -83,7 +85,8 @@ class WebhookSender:
         for task in self._sending:
             task.cancel()
         await asyncio.gather(*self._sending, return_exceptions=True)
-        await self._poster.close()
+        if self._poster:
+            await self._poster.close()
         if self._returned:
             with suppress(StorageUnavailable, TimeoutError):
                 async with asyncio.timeout(STOPPING_SECONDS):

@@ -30,7 +30,9 @@ async def repeat(
         woken_by.clear()
         began = time.monotonic()
         try:
-            await work()
+            # In a task of its own: on Python 3.11, a failed TaskGroup leaves its task marked as
+            # cancelled, and this one's next timeout would then end it.
+            await asyncio.ensure_future(work())
         except StorageUnavailable as error:
             logger.warning("%s waits for the database: %s", name, error)
             await asyncio.sleep(PAUSE_AFTER_FAILURE)

@@ -40,9 +40,7 @@ class Poster:
     def __init__(self, allowed: Networks, host_rate: HostRate) -> None:
         self._allowed = allowed
         self._host_rate = host_rate
-        self._resolver = (
-            aiohttp.AsyncResolver()
-        )  # it needs no thread, which a slow lookup would hold
+        self._resolver = aiohttp.AsyncResolver()  # a slow lookup then holds no thread
         self._lookups: TTLCache[str, list[Address]] = TTLCache(10_000, LOOKUP_KEPT_SECONDS)
         self._session = aiohttp.ClientSession(
             connector=aiohttp.TCPConnector(limit=0, resolver=self._resolver),

@@ -27,7 +27,7 @@ def test_an_ended_match_is_served_without_its_events(store, monkeypatch):
         projector.create_tables()
         boards, cache = (
             await projector.up_to_date(Boards),
-            MatchCache(store, Publisher(), Losses(store)),
+            MatchCache(store, publisher := Publisher(), Losses(store, publisher)),
         )
         both = await boards.current([ended.id, live.id, "unknown"], cache)
         monkeypatch.setattr(store.log, "rows", None)

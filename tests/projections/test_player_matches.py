@@ -14,14 +14,15 @@ def test_a_match_comes_once_though_two_followed_players_join_it(store):
     async def follow():
         projector = Projector(store, [ActiveMatches])
         projector.create_tables()
-        followed = PlayerMatches(store, MatchCache(store, Publisher(), Losses(store)), projector)
+        losses = Losses(store, publisher := Publisher())
+        cache = MatchCache(store, publisher, losses)
+        followed = PlayerMatches(store, publisher, losses, cache, projector)
         save(store, tables[0])
         matches = followed.follow(PLAYERS[:2])
         seen = [await anext(matches)]
         save(store, *tables[1:])
-        reading = asyncio.create_task(followed.run(Publisher(), 0))
+        await followed.reactor.catch_up()
         seen += [await anext(matches), await anext(matches)]
-        reading.cancel()
         await matches.aclose()
         return seen
 

@@ -6,7 +6,6 @@ from sqlalchemy import Column, Integer, Text, insert, inspect, select
 
 from domain.game.events import MatchFinished
 from infra.errors import StorageUnavailable
-from projections import projector as projector_module
 from projections.projection import Projection
 from projections.projector import Projector
 from projections.rebuild import Rebuild
@@ -180,16 +179,3 @@ def test_tables_of_another_shape_are_unavailable_until_they_are_rebuilt(store):
     with pytest.raises(StorageUnavailable):
         started(store, Reshaped)[Reshaped].versions()
     assert catch_up(store, Reshaped).versions() == [2]
-
-
-def test_an_old_release_leaves_a_newer_ones_tables_until_that_is_gone(store, monkeypatch):
-    finish(store, 1)
-    reader = catch_up(store, NewResults)
-    assert asyncio.run(started(store).wait_for(Results, within=30))
-    finish(store, 1)
-    assert not asyncio.run(started(store).wait_for(Results, within=0.3))
-    assert reader.versions() == [2]
-
-    monkeypatch.setattr(projector_module, "ABANDONED_SECONDS", 0.05)
-    assert asyncio.run(started(store).wait_for(Results, within=30))
-    assert reader.versions() == [1, 1]

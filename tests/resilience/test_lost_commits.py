@@ -92,7 +92,7 @@ def test_play_goes_on_after_an_asynchronous_failover(spawn):
 def test_a_move_before_the_loss_is_noticed_follows_what_is_stored(
     sqlite_url, serve, snapshot_of_sqlite, monkeypatch
 ):
-    monkeypatch.setattr("infra.matches.log_poll.LOOK_SECONDS", 3600)
+    monkeypatch.setattr("ciub.jobs.POLL_SECONDS", 3600)
     server = serve(sqlite_url)
     game = Game([server.register("Ada"), server.register("Bo")])
     stored, go_back = game.version, snapshot_of_sqlite()
@@ -108,7 +108,7 @@ def test_a_move_before_the_loss_is_noticed_follows_what_is_stored(
 def test_a_lost_move_is_not_acknowledged_again_from_memory(
     sqlite_url, serve, snapshot_of_sqlite, monkeypatch
 ):
-    monkeypatch.setattr("infra.matches.log_poll.LOOK_SECONDS", 3600)
+    monkeypatch.setattr("ciub.jobs.POLL_SECONDS", 3600)
     server = serve(sqlite_url)
     game = Game([server.register("Ada"), server.register("Bo")])
     go_back, mover = snapshot_of_sqlite(), game.mover

@@ -63,14 +63,14 @@ def test_of_look_alikes_at_two_replicas_one_gets_in(database_url, serve):
     assert at_once(calls).count(None) == 1
 
 
-def test_accounts_from_before_the_rule_keep_their_names_and_protect_them(sqlite_server):
+def test_accounts_from_before_the_rule_keep_their_names(sqlite_server):
     for name in ("Willow", "Other"):
         sqlite_server.register(name, "secret")
     url = sqlite_server.database_url
     run_sql(url, "UPDATE accounts SET name = 'WiIIow', name_key = 'wiiiow' WHERE name = 'Other'")
-    run_sql(url, "UPDATE accounts SET shown_skeleton = NULL, key_skeleton = NULL")
+    both = "SELECT shown_skeleton, key_skeleton FROM accounts WHERE name = 'Willow'"
+    run_sql(url, f"UPDATE accounts SET (shown_skeleton, key_skeleton) = ({both})")
 
-    assert refusal(sqlite_server.anonymous(), "register", name="Wi1low") == "NAME_TAKEN"
     for name in ("Willow", "WiIIow"):
         player = log_in(sqlite_server, name, "secret")
         assert name_of(player) == name

@@ -51,8 +51,7 @@ def test_the_live_list_follows_another_replica(sqlite_url, serve):
             assert len(next(later)["nodes"]) == 1
         ada.must("startMatch", matchId=match_id)
         assert first(pages, lambda page: not page["nodes"])
-        listeners = len(there.services.cluster.publisher.listeners)
-    eventually(lambda: len(there.services.cluster.publisher.listeners) < listeners)
+    eventually(lambda: len(there.services.views.feeds) == 0)
 
 
 def test_my_active_matches(server):

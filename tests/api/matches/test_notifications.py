@@ -3,7 +3,7 @@ import threading
 
 import pytest
 
-from projections.player_matches import PlayerMatches
+from infra.event_log.reactor import Reactor
 from tests.support.api import Game
 from tests.support.play import finished
 from tests.support.waiting import eventually
@@ -78,13 +78,13 @@ def test_removals_and_rematches(sqlite_server):
 @pytest.fixture
 def lag(monkeypatch):
     """Holds the reader of the log back, until it is set."""
-    over, catch_up = threading.Event(), PlayerMatches._catch_up
+    over, catch_up = threading.Event(), Reactor.catch_up
 
     async def late(self):
         await asyncio.to_thread(over.wait, 60)
         await catch_up(self)
 
-    monkeypatch.setattr(PlayerMatches, "_catch_up", late)
+    monkeypatch.setattr(Reactor, "catch_up", late)
     yield over
     over.set()
 

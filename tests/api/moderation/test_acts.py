@@ -48,7 +48,7 @@ def test_a_ban_records_nothing_in_the_players_name(server, moderator):
     assert eve.query("{ myActiveMatches { nodes { id } } }")["myActiveMatches"]["nodes"] == []
 
 
-def test_a_seat_that_a_ban_missed_is_freed_in_the_background(sqlite_server):
+def test_a_seat_that_a_ban_missed_is_freed_in_the_background(quick_sweeps, sqlite_server):
     eve, bob = map(sqlite_server.register, ("Eve", "Bob"))
     game = Game([eve, bob])
     run_sql(

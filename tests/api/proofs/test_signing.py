@@ -136,7 +136,7 @@ def test_a_key_in_utf16_is_told_to_be_utf8(tmp_path):
 
 
 def test_no_second_history_is_signed_under_the_first_id(sqlite_url, serve, tmp_path, monkeypatch):
-    monkeypatch.setattr("infra.matches.log_poll.LOOK_SECONDS", 3600)
+    monkeypatch.setattr("ciub.jobs.POLL_SECONDS", 3600)
     server = serve(sqlite_url)
     players, ids = pair(server), log_ids(server)
     back_up(tmp_path / "ciub.db", tmp_path / "snapshot.db")

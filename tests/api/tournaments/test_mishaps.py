@@ -2,8 +2,6 @@
 
 import pytest
 
-from api.usecases.permissions import SERVER
-from api.usecases.upkeep import keep_house
 from domain.match.ids import TournamentId
 from infra.scheduling.heavy_lane import HeavyLane
 from infra.tournaments.tournament import Asker
@@ -12,11 +10,7 @@ from tests.support.accounts import appointed, done
 from tests.support.tournaments import Contest, registered
 from tests.support.waiting import eventually
 
-
-@pytest.fixture(autouse=True)
-def quick_sweeps(monkeypatch):
-    monkeypatch.setattr("ciub.workers.tournament_director.SWEEP_SECONDS", 0.1)
-    monkeypatch.setattr("ciub.workers.tournament_director.REST_FACTOR", 1)
+pytestmark = pytest.mark.usefixtures("quick_sweeps")
 
 
 def test_a_no_show_is_withdrawn_at_once_and_can_come_back(sqlite_server):
@@ -57,7 +51,6 @@ def test_a_ban_that_a_crash_cut_short_is_followed_up(sqlite_server, sqlite_url):
     damage.run_sql(
         sqlite_url, "UPDATE accounts SET banned_at = created_at WHERE id = :id", id=bob.id
     )
-    sqlite_server.call(keep_house(sqlite_server.services, SERVER))
     organised.once("CANCELLED")
     eventually(lambda: entered.read("playerCount") == {"playerCount": 0})
 

@@ -45,3 +45,24 @@ def test_callers_share_a_call_but_never_one_that_began_before_they_asked():
         return await early, await late
 
     assert asyncio.run(scenario()) == ([[1, 2], [1, 2]], [[3, 4], [3, 4]])
+
+
+def test_a_job_goes_on_after_a_task_group_of_its_step_has_failed():
+    steps = asyncio.Queue()
+
+    async def fail():
+        raise OSError
+
+    async def step():
+        try:
+            async with asyncio.TaskGroup() as tasks:
+                tasks.create_task(fail())
+        except* OSError:
+            steps.put_nowait("step")
+
+    async def scenario():
+        job = Job("a job", step, Runs.EVERYWHERE, every=0.01)
+        async with JobRunner(Publisher(), None, serves=False, works=False).running([job]):
+            return [await asyncio.wait_for(steps.get(), 30) for _ in range(3)]
+
+    assert asyncio.run(scenario()) == ["step"] * 3

@@ -50,7 +50,8 @@ def test_tables_that_the_release_split_over_two_schemas_still_open(
 ):
     url, role = role_with_a_schema(postgres_url, '"$user", public')
     sql(postgres_url, f"GRANT CREATE ON SCHEMA public TO {role}")
-    finish_a_match(spawn(url, program=check_out_release(tmp_path)))
+    finish_a_match(old := spawn(url, program=check_out_release(tmp_path)))
+    old.kill()
     assert sql(url, "SELECT tablename FROM pg_tables WHERE schemaname = 'public'") == [("events",)]
 
     finish_a_match(server := serve(url), ["Cy", "Di"])

@@ -83,7 +83,7 @@ def test_a_key_file_ends_the_databases_key_beside_a_replica_without_it(
         assert old not in all_bytes(tmp_path)
 
 
-def test_an_erasure_is_finished_once_a_long_reader_has_gone(sqlite_server, tmp_path):
+def test_an_erasure_is_finished_once_a_long_reader_has_gone(quick_sweeps, sqlite_server, tmp_path):
     leaver = sqlite_server.register("Wilhelmina Quux")
     with closing(sqlite3.connect(tmp_path / "ciub.db")) as reader:
         reader.execute("BEGIN")

@@ -155,17 +155,16 @@ def test_a_move_that_overtakes_the_subscription_arrives_all_the_same(linked, mon
 
 
 def test_two_installations_on_one_redis_share_no_channel_and_no_key(tmp_path, redis_server, serve):
-    client, names = redis_server.client, []
+    client = redis_server.client
     for name in ("one", "two"):
         server = serve(
             f"sqlite:///{tmp_path / name}.db", redis_url=redis_server.url, limits=Limits()
         )
         channel_of(redis_server, start_game(server))
-        names.append({*client.pubsub_channels(), *client.keys()}.difference(*names))
 
     assert {count for _, count in client.pubsub_numsub(*client.pubsub_channels())} == {1}
-    first, second = ({re.search(rb"ciub:\w+:([^:/]+)", it)[1] for it in each} for each in names)
-    assert len(first) == len(second) == 1 and first != second
+    for names in (client.pubsub_channels(), client.keys("ciub:rate*")):
+        assert len({re.match(rb"ciub:\w+:([^:/]+)", name)[1] for name in names}) == 2
 
 
 def test_a_follower_is_known_again_after_a_restart_of_redis_and_to_a_new_replica(

@@ -7,10 +7,11 @@ import time
 import pytest
 
 from infra.database.migrations import formats
-from tests.support.accounts import appointed, done
+from tests.support.accounts import appointed, done, refusal
 from tests.support.api import Game
 from tests.support.damage import run_sql
 from tests.support.merkle import checkpoint
+from tests.support.receiver import Hook
 from tests.support.release import RELEASES
 from tests.support.servers import environment, run_ciub
 from tests.support.tournaments import Contest
@@ -20,10 +21,9 @@ MATCH = "status version fairness { commitment head } players { name } board { tu
 RATINGS = "{ leaderboard { nodes { rating matchesPlayed player { name } } } }"
 COMMUNITY = """query($id: ID!) {
     match(id: $id) { messages { nodes { text } } }
-    account { webhooks { id url } }
+    myWebhooks { nodes { id url } }
     tournaments { nodes { id title status playerCount } }
-    moderationActs { nodes { kind at } }
-    signingKeys { id }
+    voids { nodes { at match { id } } }
 }"""
 PASSWORD = "a long enough password"
 KILLED_HALFWAY = """
@@ -49,7 +49,7 @@ def test_it_is_refused_beside_a_release_and_whole_after_it(
     releases, release, database_url, spawn, serve
 ):
     old = spawn(database_url, program=releases[release])
-    ada, _ = players = [old.register(name, PASSWORD) for name in ("Ada", "Bo")]
+    ada, _ = players = [old.register(name, PASSWORD) for name in ("Ada", "Willow")]
     finished = Game(players).play_randomly(10)
     finished.play("resign")
     running = Game(players).play_randomly(10)
@@ -69,7 +69,7 @@ def test_it_is_refused_beside_a_release_and_whole_after_it(
 
     assert everything() == before
     assert new.anonymous().mutate("logIn", "token", name="Ada", password=PASSWORD)["token"]
-    assert new.anonymous().mutate("register", name="Adа")["refusal"]
+    assert refusal(new.anonymous(), "register", name="WiIIow") == "NAME_TAKEN"
     running.play_randomly(2).play("resign")
     first, _ = ada.query("{ results { edges { cursor } } }")["results"]["edges"]
     assert (ada.query("{ noShowRule { after } }")["noShowRule"]["after"] == first["cursor"]) == (
@@ -87,7 +87,7 @@ def test_a_killed_migration_is_run_again_and_keeps_all_of_1_1(
     game = Game(players).play_randomly(10)
     done(bo, "sendMessage", matchId=game.id, text="Good luck")
     game.play("resign")
-    done(ada, "createWebhook", url=receiver.url, topics=["INVITED"])
+    Hook(ada, receiver.url)
     cup = Contest(ada, players, title="Spring cup").start()
     cup.round(1)
     voided = run_ciub("void", game.id, "--database", database_url)
@@ -95,6 +95,7 @@ def test_a_killed_migration_is_run_again_and_keeps_all_of_1_1(
     void = [*releases["1.1"], "void", game.id, "--database", database_url]
     subprocess.run(void, check=True, env=environment())
     before, tree = ada.query(COMMUNITY, id=game.id), checkpoint(old)
+    keys = old.get("/.well-known/jwks.json").json()
     stop(old)
 
     command = [sys.executable, "-c", KILLED_HALFWAY, "migrate", "--database", database_url]
@@ -105,6 +106,7 @@ def test_a_killed_migration_is_run_again_and_keeps_all_of_1_1(
     assert run_sql(database_url, "SELECT * FROM alembic_version") == [(formats()[-1],)]
     assert ada.query(COMMUNITY, id=game.id) == before
     assert [checkpoint(new)[key] for key in ("root", "logId")] == [tree["root"], tree["logId"]]
+    assert new.get("/.well-known/jwks.json").json() == keys
     cup.play_out()
     done(appointed(new), "restoreMatch", matchId=game.id, reason="")
 
