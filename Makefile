@@ -2,13 +2,16 @@ PYTHON ?= python3
 VENV := .venv
 BIN := $(VENV)/bin
 
-.PHONY: run test test-lowest faults check schema lock bench
+.PHONY: run test test-system test-lowest faults check schema lock bench
 
 run: $(VENV)/.run
 	$(BIN)/ciub serve
 
 test: $(VENV)/.test
-	$(BIN)/pytest -n auto $(ARGS)
+	$(BIN)/pytest -n auto -m 'not system' $(ARGS)
+
+test-system: $(VENV)/.test
+	$(BIN)/pytest -n auto -m system $(ARGS)
 
 test-lowest: $(VENV)/.dev
 	$(BIN)/uv venv --quiet --clear --python $(BIN)/python build/lowest

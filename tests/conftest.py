@@ -6,7 +6,6 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from infra.store import open_store
-from tests.support.one_database import spare_twins
 from tests.support.receiver import Receiver
 from tests.support.servers import ProcessServer, ThreadServer
 from tests.support.services import Postgres, Redis
@@ -26,12 +25,15 @@ def pytest_xdist_auto_num_workers():
     return os.cpu_count() + 2
 
 
-@pytest.hookimpl(trylast=True)
-def pytest_collection_modifyitems(config, items):
-    if not os.environ.get("CIUB_TEST_BOTH_DATABASES"):
-        spare = spare_twins(items)
-        config.hook.pytest_deselected(items=list(spare))
-        items[:] = [item for item in items if item not in spare]
+def pytest_itemcollected(item):
+    """Marks a test as `system` by its folder, or by the programs that its fixtures start."""
+    database = item.callspec.params.get("database_url") if hasattr(item, "callspec") else None
+    if (
+        item.nodeid.startswith("tests/system/")
+        or database == "postgres"
+        or {"postgres", "fragile", "redis_server", "spawn"} & set(item.fixturenames)
+    ):
+        item.add_marker("system")
 
 
 def pytest_collection_finish():

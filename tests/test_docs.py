@@ -57,6 +57,7 @@ def test_the_api_pages_match_can_be_played(sqlite_server):
     assert anyone.query(look_back, id=id)["match"]["verification"]["valid"]
 
 
+@pytest.mark.system
 def test_the_tournaments_pages_examples_run(sqlite_server):
     arrange, create, follow = blocks("docs/tournaments.md", "graphql")
     ada, bo = sqlite_server.register("Ada"), sqlite_server.register("Bo")

@@ -7,8 +7,6 @@ import re
 from itertools import count
 from random import Random
 
-import pytest
-
 from api.execution.errors import ErrorCode
 from domain.reasons import RefusalCode
 from tests.support.api import Game
@@ -102,7 +100,6 @@ def share_of(kind, roots):
     return [(n, *each) for n in range(ROUNDS) for each in fields[(n + (kind == "sqlite")) % 2 :: 2]]
 
 
-@pytest.mark.both
 def test_no_generated_operation_fails_inside_the_server(server, caplog):
     world, ids = World(server), map(str, count())
     roots = GRAPHQL.query_type, GRAPHQL.subscription_type, GRAPHQL.mutation_type

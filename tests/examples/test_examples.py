@@ -4,6 +4,7 @@ import sys
 from concurrent.futures import ThreadPoolExecutor
 
 import httpx
+import pytest
 
 from ciub import Client
 from tests.support.api import Game
@@ -11,6 +12,8 @@ from tests.support.receiver import Hook, loopback_allowed
 from tests.support.servers import ROOT, environment
 from tests.support.services import free_port
 from tests.support.waiting import eventually
+
+pytestmark = pytest.mark.system
 
 MATCH_ID = r"[0-9a-f-]{36}"
 

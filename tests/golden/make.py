@@ -69,10 +69,28 @@ def make_tournaments(server, players):
     return list(tables)
 
 
+def make_private(server, players):
+    """A private tournament, and a report that lapses with its player."""
+    host, _ = players
+    cup = Contest(host, private=True, rated=False, title="Office cup")
+    for player in players:
+        cup.must(player, "joinTournament", **cup.read("invitationCode"))
+        cup.players[player.id] = player
+    cup.start()
+    [(match_id, table)] = cup.round(1)[0].items()
+    table[0].must("resign", matchId=match_id)
+    cup.once("FINISHED")
+    leaver = server.register("Leaver")
+    done(host, "reportPlayer", playerId=leaver.id, reason="rude")
+    done(leaver, "deleteAccount")
+    return match_id
+
+
 def make_database(folder, scratch):
     """A match at each stage, and tournaments that have every type of event, through the API."""
     with closing(ThreadServer(f"sqlite:///{scratch}")) as server:
         host, guest = players = [server.register(name, PASSWORD) for name in NAMES]
+        private = make_private(server, players)
         finished = Game(players).play_randomly(60)
         finished.play("resign")
         paired = make_tournaments(server, players)
@@ -83,7 +101,7 @@ def make_database(folder, scratch):
         done(guest, "reportPlayer", playerId=host.id, matchId=finished.id, reason="gloats")
         done(guest, "blockPlayer", playerId=host.id)
         done(appointed(server), "voidMatch", matchId=finished.id, reason="arranged")
-        ids = [finished.id, *paired, running.id, lobby, cancelled]
+        ids = [private, finished.id, *paired, running.id, lobby, cancelled]
         expected = {match_id: guest.match(match_id, MATCH) for match_id in ids}
         community = guest.query(COMMUNITY)
         tournaments = guest.query(TOURNAMENTS)

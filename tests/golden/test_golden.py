@@ -25,6 +25,10 @@ def short_name(path):
     return str(path.relative_to(GOLDEN))
 
 
+def is_hidden(server, match_id):
+    return server.anonymous().match(match_id, "private rated") == {"private": True, "rated": False}
+
+
 def test_there_is_a_database_and_every_type_of_event_is_in_a_record():
     events = [event for path in RECORDS for event in json.loads(path.read_bytes())["events"]]
     assert DATABASES and {event["type"] for event in events} >= set(EVENT_TYPES)
@@ -74,7 +78,7 @@ def test_a_databases_results_are_leaves_and_what_it_signed_still_holds(path, tmp
     leaves = [
         f"{match_id} {match['fairness']['head']}".encode()
         for match_id, match in expected.items()
-        if match["status"] == "FINISHED"
+        if match["status"] == "FINISHED" and not is_hidden(server, match_id)
     ]
     assert leaves and checkpoint(server)["root"] == tree_hash(leaves).hex()
 

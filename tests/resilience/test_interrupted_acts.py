@@ -1,14 +1,11 @@
 """An act that its process did not live to end is ended by the next."""
 
-import pytest
-
 from infra.errors import StorageUnavailable
 from tests.support.accounts import appointed
 from tests.support.api import Game
 from tests.support.results import fill, resigned
 from tests.support.waiting import eventually
 
-pytestmark = pytest.mark.both
 ACTS = "{ moderationActs(first: 100) { nodes { kind reason moderator { id } } } }"
 
 

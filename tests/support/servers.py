@@ -1,18 +1,23 @@
 """The product on a real socket: in a thread of the test, or as the `ciub` command."""
 
 import asyncio
+import io
 import os
 import subprocess
 import sys
 import tempfile
 import threading
 from concurrent.futures import Future
+from contextlib import chdir
 from pathlib import Path
+from unittest import mock
 
 import httpx
+import pytest
 from prometheus_client.parser import text_string_to_metric_families
 
 from api.limits.limits import Limits
+from ciub.cli import main
 from ciub.server import run_server
 from ciub.settings import ExecutorName, Settings
 from tests.support.api import Caller
@@ -30,7 +35,23 @@ def environment(**settings):
     return {**inherited, "PYTHONPATH": str(ROOT), "CIUB_EXECUTOR": EXECUTOR.value, **settings}
 
 
-def run_ciub(*arguments, cwd=None, **settings):
+def run_ciub(*arguments, cwd=".", **settings):
+    """Runs a command in this process, and answers as `subprocess.run` would."""
+    command = ["ciub", *map(str, arguments)]
+    outputs = [io.TextIOWrapper(io.BytesIO(), "utf-8", write_through=True) for _ in "oe"]
+    with (
+        mock.patch.dict(os.environ, environment(**settings), clear=True),
+        mock.patch.multiple(sys, argv=command, stdout=outputs[0], stderr=outputs[1]),
+        chdir(cwd or "."),
+        pytest.raises(SystemExit) as ended,
+    ):
+        main()
+    printed = (each.buffer.getvalue().decode() for each in outputs)
+    return subprocess.CompletedProcess(command, ended.value.code or 0, *printed)
+
+
+def run_ciub_process(*arguments, cwd=None, **settings):
+    """For `ciub serve`, which takes over its process's signals and logging."""
     command = [*CIUB, *map(str, arguments)]
     return subprocess.run(
         command, capture_output=True, text=True, cwd=cwd, env=environment(**settings), timeout=200

@@ -12,7 +12,7 @@ from ciub.settings import Settings
 from ciub.supervisor import fork_servers
 from infra.errors import SetupError
 from tests.support.api import Game
-from tests.support.servers import run_ciub
+from tests.support.servers import run_ciub_process
 from tests.support.waiting import eventually, is_alive
 from tests.support.wire import EVENTS
 
@@ -61,7 +61,7 @@ def test_workers_share_a_port_are_replaced_and_stop_together(postgres_url, redis
 
 
 def test_a_start_that_fails_is_reported_once():
-    result = run_ciub(
+    result = run_ciub_process(
         "serve", "--port", 0, "--workers", 3, "--database", POSTGRES, "--redis", REDIS
     )
     assert result.returncode == 1

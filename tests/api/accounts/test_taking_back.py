@@ -7,7 +7,6 @@ from tests.support.api import Caller
 from tests.support.oauth import consent, exchange
 from tests.support.receiver import Hook
 
-pytestmark = pytest.mark.both
 ENDED = "ended { tokens webhooks grants hadRecoveryCode } recoveryCode refusal { reason }"
 ONE_OF_EACH = {"tokens": 1, "webhooks": 1, "grants": 1, "hadRecoveryCode": True}
 URL = "https://example.org/hook"

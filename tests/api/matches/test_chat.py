@@ -132,7 +132,6 @@ def test_messages_expire_and_an_old_table_takes_no_more(server, monkeypatch):
     assert refusal(ada, "sendMessage", matchId=id, text="late") == "WRONG_STATUS"
 
 
-@pytest.mark.both
 def test_a_guest_reads_only_what_was_said_since_they_sat_down(server):
     ada, eve = map(server.register, ("Ada", "Eve"))
     id = ada.must("createMatch")["id"]

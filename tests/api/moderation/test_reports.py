@@ -85,7 +85,6 @@ def test_closing_a_report_and_erasing_its_player_do_not_deadlock(postgres_url, s
         assert at_once([erase, close]) in ([None, None], [None, "NOT_FOUND"])
 
 
-@pytest.mark.both
 def test_a_report_shows_nothing_after_its_message_even_once_that_is_deleted(server, moderator):
     ada, eve = map(server.register, ("Ada", "Eve"))
     id = Game([ada, eve]).id
@@ -102,7 +101,6 @@ def test_a_report_shows_nothing_after_its_message_even_once_that_is_deleted(serv
     assert "has been deleted" in listed and "Private" not in listed
 
 
-@pytest.mark.both
 def test_a_report_outlives_its_reporter_and_leaves_an_act_when_its_player_goes(server, moderator):
     ada, eve = map(server.register, ("Ada", "Eve"))
     done(ada, "reportPlayer", playerId=eve.id, reason="cheats, adapts; from ada")

@@ -1,6 +1,5 @@
 import json
 
-import pytest
 from click.testing import CliRunner
 
 from ciub.cli import ciub
@@ -9,7 +8,6 @@ from tests.support.api import Game
 from tests.support.privacy import seen_by
 from tests.support.receiver import Hook, loopback_allowed
 
-pytestmark = pytest.mark.both
 TITLE = "Surprise party"
 
 

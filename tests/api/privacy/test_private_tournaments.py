@@ -7,7 +7,6 @@ from ciub.cli import ciub
 from tests.support.privacy import seen_by
 from tests.support.tournaments import Contest, registered
 
-pytestmark = pytest.mark.both
 TITLE = "Office cup"
 BY_CODE = "query($id: ID!, $code: String) { tournament(id: $id, invitationCode: $code) { title } }"
 

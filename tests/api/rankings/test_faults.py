@@ -62,6 +62,7 @@ def test_one_commit_is_slow_and_another_rolls_back(server, api, players, postgre
     assert [match.id for match in check_recount(server)] == [slow.id, quick.id]
 
 
+@pytest.mark.system
 def test_a_rebuild_is_killed_during_play_and_run_again(server, api, players, add):
     add(*(resigned(players[n % 3 : n % 3 + 2]) for n in range(24)))
     pair = [server.register("Ada"), server.register("Bea")]

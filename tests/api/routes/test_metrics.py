@@ -1,6 +1,6 @@
 import httpx
 
-from tests.support.servers import run_ciub
+from tests.support.servers import run_ciub_process
 from tests.support.services import free_port
 
 
@@ -15,5 +15,7 @@ def test_the_metrics_have_a_port_to_themselves(sqlite_server):
 
 def test_that_port_cannot_be_the_players(sqlite_url):
     port = free_port()
-    started = run_ciub("serve", "--database", sqlite_url, "--port", port, "--metrics-port", port)
+    started = run_ciub_process(
+        "serve", "--database", sqlite_url, "--port", port, "--metrics-port", port
+    )
     assert started.returncode == 1 and f"port {port}" in started.stderr

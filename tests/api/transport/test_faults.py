@@ -200,6 +200,7 @@ def test_a_revoked_token_loses_its_subscriptions_on_another_replica(serve, sqlit
         assert {"version": version} in bystander
 
 
+@pytest.mark.system
 def test_a_database_that_stops_gives_coded_errors_without_internals(serve):
     with closing(Postgres()) as postgres:
         server = serve(postgres.new_database(), work=False)

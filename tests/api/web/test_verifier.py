@@ -16,6 +16,8 @@ from tests.support.records import finished_table, first, rechain, record_of, tru
 from tests.support.services import require
 from tests.support.table import PLAYERS, Table
 
+pytestmark = pytest.mark.system
+
 ROOT = Path(__file__).parents[3]
 VERIFIER = ROOT / "api" / "web" / "verifier.js"
 # Imported as data, since Node.js 20 takes a .js file outside a package for CommonJS.

@@ -19,7 +19,7 @@ from ciub.cli.server_process import _redis_address
 from infra.cluster.redis_link import RedisLink
 from infra.errors import SetupError
 from tests.support.api import Game
-from tests.support.servers import ROOT, run_ciub
+from tests.support.servers import ROOT, run_ciub_process
 from tests.support.waiting import eventually
 
 EVENTS = (
@@ -69,7 +69,7 @@ def test_a_bad_redis_url_is_explained_and_not_repeated(url):
 def test_a_port_in_use_gets_one_line_and_leaves_no_database(tmp_path):
     with socket.create_server(("127.0.0.1", 0)) as taken:
         port = taken.getsockname()[1]
-        result = run_ciub("serve", "--port", port, cwd=tmp_path)
+        result = run_ciub_process("serve", "--port", port, cwd=tmp_path)
     assert (result.returncode, result.stdout) == (1, "")
     assert result.stderr.startswith(f"ciub: cannot listen on '127.0.0.1', port {port}: Address")
     assert result.stderr.count("\n") == 1

@@ -48,6 +48,7 @@ def test_only_the_owner_can_read_new_files_and_existing_ones(sqlite_url, tmp_pat
             assert modes(tmp_path) == closed
 
 
+@pytest.mark.system
 def test_a_writer_waits_for_another_process_and_not_for_a_dead_one(sqlite_url, monkeypatch):
     monkeypatch.setattr("infra.database.sqlite_files.WAIT_SECONDS", 0.2)
     command, pipe = [sys.executable, "-c", HOLDING, sqlite_url], subprocess.PIPE

@@ -128,6 +128,7 @@ def test_a_host_that_is_down_is_passed_over(postgres, postgres_url, tmp_path, sp
     assert store_an_event(f"postgresql://ciub@{rest}") == [1]
 
 
+@pytest.mark.system
 def test_a_socket_is_reached_by_its_encoded_folder():
     with closing(Postgres()) as server:
         server.stop()
@@ -137,6 +138,7 @@ def test_a_socket_is_reached_by_its_encoded_folder():
         assert store_an_event(f"postgresql://ciub@{folder}:{server.port}/{name}") == [1]
 
 
+@pytest.mark.system
 def test_a_standby_is_passed_over_until_it_is_promoted():
     with closing(Postgres()) as primary, closing(Postgres()) as standby:
         name = name_in(primary.new_database())

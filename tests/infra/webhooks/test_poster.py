@@ -55,6 +55,7 @@ def test_a_name_is_judged_by_its_address_and_counted_under_both(send, receiver):
     assert send("https://unknown.test/").problem == "the host's name was not found"
 
 
+@pytest.mark.system
 def test_the_certificate_must_be_trusted_and_for_the_name(send, tmp_path, monkeypatch):
     pem, key = tmp_path / "both.pem", tmp_path / "key.pem"
     command = "openssl req -x509 -newkey ed25519 -nodes -subj /CN=hooks.test"
