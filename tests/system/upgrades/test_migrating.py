@@ -107,7 +107,8 @@ def test_a_killed_migration_is_run_again_and_keeps_all_of_1_1(
     assert ada.query(COMMUNITY, id=game.id) == before
     assert [checkpoint(new)[key] for key in ("root", "logId")] == [tree["root"], tree["logId"]]
     assert new.get("/.well-known/jwks.json").json() == keys
-    cup.play_out()
+    cup.play_round(1)
+    cup.once("FINISHED")
     done(appointed(new), "restoreMatch", matchId=game.id, reason="")
 
 
