@@ -51,7 +51,7 @@ def run_ciub(*arguments, cwd=".", **settings):
 
 
 def run_ciub_process(*arguments, cwd=None, **settings):
-    """For `ciub serve`, which takes over its process's signals and logging."""
+    """For what lasts as long as a process: signal handlers, logging, trusted certificates."""
     command = [*CIUB, *map(str, arguments)]
     return subprocess.run(
         command, capture_output=True, text=True, cwd=cwd, env=environment(**settings), timeout=200

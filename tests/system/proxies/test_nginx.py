@@ -13,7 +13,7 @@ import pytest
 from api.limits.limits import Limits
 from tests.support.api import Game
 from tests.support.nginx import Nginx
-from tests.support.servers import ThreadServer, environment, run_ciub
+from tests.support.servers import ThreadServer, environment, run_ciub_process
 from tests.support.wire import UPDATES, event_stream, http, next_event
 
 LAYOUTS = {
@@ -66,7 +66,9 @@ def test_the_record_is_at_its_url_and_can_be_exported(proxy, game):
     assert url == f"{proxy.url}/matches/{game.id}/record.json"
     record = http.get(url)
     assert record.json()["matchId"] == game.id
-    done = run_ciub("export", game.id, "--server", proxy.url, SSL_CERT_FILE=str(proxy.certificate))
+    done = run_ciub_process(
+        "export", game.id, "--server", proxy.url, SSL_CERT_FILE=str(proxy.certificate)
+    )
     assert done.stdout.strip() == record.text.strip(), done.stderr
 
 
