@@ -28,7 +28,7 @@ from projections.catalog import PROJECTIONS
 POLL_SECONDS: Final = 0.5
 IDLE_CHANNEL_SECONDS: Final = 30
 SWEEP_SECONDS: Final = 3
-REST_FACTOR: Final = 100  # so that a sweep takes at most a hundredth of the time
+REST_FACTOR: Final = 100  # a slow sweep runs less often
 
 ALL, SERVERS = Runs.EVERYWHERE, Runs.ON_SERVERS
 WORKERS, ONE = Runs.ON_EVERY_WORKER, Runs.ON_ONE_WORKER
@@ -40,7 +40,7 @@ def all_jobs(
 ) -> Iterator[Job]:
     """The table of jobs. Only workers use `lane`, so no reader delays a bot or a pairing."""
     clocks, bots = ClockKeeper(services), BotRunner(services, lane)
-    director, directing = TournamentDirector(services, lane), [tournaments.HINT]
+    director = TournamentDirector(services, lane)
     news, sender = WebhookNews(services), WebhookSender(services)
     keep_house, relist, recount = (
         partial(use_case, services, SERVER)
@@ -100,7 +100,7 @@ def all_jobs(
         director.take_steps,
         ONE,
         every=1,
-        wakes_on=directing,
+        wakes_on=[tournaments.HINT],
         restarts_on=LOSS,
     )
     yield Job(

@@ -137,10 +137,7 @@ class _Updater:
     def _advance(self, position: int, slack: int) -> bool:
         try:
             return self.cursor.advance(position, slack)
-        except (
-            CursorMismatch,
-            IntegrityError,
-        ):  # the second, if a deleted event has happened again
+        except (CursorMismatch, IntegrityError):  # the second, if a deleted event recurs
             logger.error(
                 "projection %s has counted events that the log has since lost or renumbered, "
                 "as after a dump and restore; counting again",

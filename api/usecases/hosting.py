@@ -111,9 +111,8 @@ async def room_for_a_lobby(
         return
     async with services.play.locks[Lobbies, host]:
         most = services.limits.max_open_lobbies
-        await services.views.projector.wait_for(
-            Lobbies
-        )  # during its rebuild, an older count will do
+        # During a rebuild, an older count will do.
+        await services.views.projector.wait_for(Lobbies)
         if await services.views.projector[Lobbies].count_hosted_by(host) >= most and not (
             request_id and await services.play.secrets.has_reserved(host, request_id)
         ):

@@ -57,9 +57,8 @@ async def ban(
     voiding = PendingAct(PendingKind.VOID_MATCHES_OF_PLAYER, player_id, attribution)
     profile = (await services.accounts.profiles([player_id])).get(player_id)
     if void and profile and profile.is_deleted:
-        voiding = voiding._replace(
-            attribution=attribution._replace(reason="")
-        )  # nothing would erase it
+        # Without the reason, since no later erasure would remove it.
+        voiding = voiding._replace(attribution=attribution._replace(reason=""))
         await services.community.moderation.begin(voiding)
     else:
         record = recording(ActKind.BAN, player_id, attribution)
@@ -145,10 +144,8 @@ async def void_match(
     services: Services, caller: Caller, match_id: MatchId, reason: str
 ) -> CommandResult:
     """Takes a finished match out of all ratings. Its record is unchanged."""
-    attribution, match = (
-        attribution_for(services, caller, reason),
-        await find_match(services, match_id),
-    )
+    attribution = attribution_for(services, caller, reason)
+    match = await find_match(services, match_id)
     await _require_no_stake(services, caller, match)
     match.require(MatchStatus.FINISHED)
     await services.community.moderation.set_void([match_id], True, attribution)
@@ -160,10 +157,8 @@ async def restore_match(
     services: Services, caller: Caller, match_id: MatchId, reason: str
 ) -> CommandResult:
     """Lets a void match count again."""
-    attribution, match = (
-        attribution_for(services, caller, reason),
-        await find_match(services, match_id),
-    )
+    attribution = attribution_for(services, caller, reason)
+    match = await find_match(services, match_id)
     if await impartiality.has_stake_in_match(services, caller, match):
         raise Refused(Reason.RESTORING_OWN_MATCH)
     await services.community.moderation.set_void([match_id], False, attribution)
@@ -188,10 +183,8 @@ async def cancel_any_match(
     services: Services, caller: Caller, match_id: MatchId, reason: str
 ) -> CommandResult:
     """Ends a lobby or a running match without a result."""
-    attribution, match = (
-        attribution_for(services, caller, reason),
-        await find_match(services, match_id),
-    )
+    attribution = attribution_for(services, caller, reason)
+    match = await find_match(services, match_id)
     await _require_no_stake(services, caller, match)
     if match.has_ended:
         return CommandResult(

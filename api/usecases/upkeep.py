@@ -21,6 +21,7 @@ LONGEST_DELAY_SECONDS: Final = 30.0
 
 @requires(Role.SERVER)
 async def keep_house(services: Services, caller: Caller) -> None:
+    """Finishes bans, acts and erasures that were cut short, and deletes what has expired."""
     database = services.store.database
     # Another replica trusts a token for a moment after a ban, and may have seated its player.
     seated = await services.views.projector[ActiveMatches].seated_though_closed()

@@ -16,9 +16,8 @@ from infra.webhooks.poster import ANSWER_SECONDS, HostIsBusy, Poster
 
 AT_A_TIME: Final = 2000
 FAILING_AT_A_TIME: Final = 1000  # so that dead receivers leave room for the others
-SENDING_SECONDS: Final = (
-    LEASE.seconds - ANSWER_SECONDS
-) / 2  # a lease's last request begins by then
+# A lease's last request begins by then.
+SENDING_SECONDS: Final = (LEASE.seconds - ANSWER_SECONDS) / 2
 STRIKES: Final = 10  # failures in a row, after which even a receiver that answers is left to rest
 REST_SECONDS: Final = RETRY_SECONDS[:2]  # after the first failure, and after any later one
 STOPPING_SECONDS: Final = 1.0

@@ -15,7 +15,7 @@ from infra.errors import StorageUnavailable
 from infra.ids import new_id
 from infra.scheduling.bills import start_shared
 from infra.store import Store
-from infra.uptime.outages import KEPT, LONGEST_WAIT, forget_lanes, record_settled, record_stall
+from infra.uptime.outages import KEPT, LONGEST_WAIT, forget_settled, record_settled, record_stall
 from infra.uptime.pending_moves import PendingMoves
 
 BEAT_SECONDS: Final = 1.0
@@ -69,7 +69,7 @@ class Heartbeat:
             now = self._store.database.clock.now()
             if self._moves and (since := self._moves.draining_since):
                 record_stall(connection, Interval(since, now))
-            forget_lanes(connection, self._roster.me, now)
+            forget_settled(connection, self._roster.me, now)
             self._roster.sign_off(connection)
 
         with suppress(StorageUnavailable, TimeoutError):

@@ -151,10 +151,8 @@ class Relay:
         pipeline, subscribed = client.pipeline(transaction=False), []
         for match_id, rows in unsent.items():
             version = max(self._matches.known_version(match_id), rows[-1].version if rows else 0)
-            message, channel = (
-                MatchMessage(self._losses.count, version, rows),
-                self._channel(match_id),
-            )
+            message = MatchMessage(self._losses.count, version, rows)
+            channel = self._channel(match_id)
             pipeline.publish(channel, message.signed(self._roster.me, self._roster.key))
             subscribed.append(channel in self.subscriber.confirmed)
         counts = await pipeline.execute()

@@ -68,22 +68,22 @@ class Feeds:
     """
 
     def __init__(self) -> None:
-        self._topics: dict[str, _Kind[Any]] = {}
+        self._kinds: dict[str, _Kind[Any]] = {}
         self._values = SingleFlightCache(Turns(2), {})
 
     def __len__(self) -> int:
-        return sum(len(topic.feeds) for topic in self._topics.values())
+        return sum(len(kind.feeds) for kind in self._kinds.values())
 
     def forget(self) -> None:
         """Lets later followers start afresh."""
-        self._topics = {}
+        self._kinds = {}
 
     async def follow(
         self, name: str, changes: Changes[K], key: K, read: Callable[[], Coroutine[Any, Any, T]]
     ) -> AsyncGenerator[T, None]:
         """What `read` gives now, then each value that differs. One `name` has one `changes`."""
-        topic = self._topics[name] = self._topics.get(name) or _Kind(name, changes, self._values)
-        feed = topic.feeds[key] = topic.feeds.get(key) or _Feed()
+        kind = self._kinds[name] = self._kinds.get(name) or _Kind(name, changes, self._values)
+        feed = kind.feeds[key] = kind.feeds.get(key) or _Feed()
         feed.followers += 1
         try:
             last: object = _NOTHING
@@ -98,12 +98,12 @@ class Feeds:
         finally:
             feed.followers -= 1
             if not feed.followers:
-                del topic.feeds[key]
+                del kind.feeds[key]
                 self._values.forget(feed)
-            if not topic.feeds:
-                topic.task.cancel()
-                if self._topics.get(name) is topic:
-                    del self._topics[name]
+            if not kind.feeds:
+                kind.task.cancel()
+                if self._kinds.get(name) is kind:
+                    del self._kinds[name]
 
 
 async def ticks(

@@ -26,8 +26,8 @@ class Job(NamedTuple):
 
     The step runs at once, and then `every` so long after its last run, or sooner after a message
     with a key in `wakes_on`, but never within `pause`. A slow one waits for `rest_factor` times as
-    long as it took. A message with a key in `restarts_on` cancels the step, and starts over.
-    `on_stop` is awaited after any cancellation.
+    long as it took, up to `LONGEST_REST`. A message with a key in `restarts_on` cancels the step,
+    and starts over. `on_stop` is awaited after any cancellation.
     """
 
     name: str

@@ -38,7 +38,7 @@ def record_settled(
     connection.execute(upsert(database, move_lanes), {"process": process, "settled_until": until})
 
 
-def forget_lanes(connection: Connection, process: str, now: datetime) -> None:
+def forget_settled(connection: Connection, process: str, now: datetime) -> None:
     """Deletes this process's row, and those of processes that were killed long ago."""
     columns = move_lanes.c
     is_over = (columns.process == process) | (columns.settled_until < now - LONGEST_WAIT)

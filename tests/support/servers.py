@@ -42,7 +42,7 @@ def run_ciub(*arguments, cwd=".", **settings):
     with (
         mock.patch.dict(os.environ, environment(**settings), clear=True),
         mock.patch.multiple(sys, argv=command, stdout=outputs[0], stderr=outputs[1]),
-        chdir(cwd or "."),
+        chdir(cwd),
         pytest.raises(SystemExit) as ended,
     ):
         main()
