@@ -181,14 +181,15 @@ def test_receipts_vouch_for_an_unrated_private_match(sqlite_server, tmp_path):
 def test_a_record_of_ones_own_does_not_hide_that_the_server_has_another(
     sqlite_server, serve, tmp_path
 ):
-    ada, bo = players = [sqlite_server.register(name) for name in ("Ada", "Bo")]
+    players = [sqlite_server.register(name) for name in ("Ada", "Bo")]
     game = Game(players, private=True, rated=False)
     back_up(tmp_path / "ciub.db", tmp_path / "other.db")
-    game.play("resign", ada)
+    mover = game.mover  # resigning on turn takes more events, so the other ending is not shorter
+    game.play("resign", next(each for each in players if each is not mover))
     (tmp_path / "receipt").write_text(receipt(sqlite_server, game.id))
     (tmp_path / "record").write_text(sqlite_server.get(f"/matches/{game.id}/record.json").text)
     other = serve(f"sqlite:///{tmp_path}/other.db")
-    bo.at(other).must("resign", matchId=game.id)
+    mover.at(other).must("resign", matchId=game.id)
 
     status, said = verify([str(tmp_path / "record")], [tmp_path / "receipt"], "--server", other.url)
     assert status == 1 and "differs from" in said
