@@ -13,9 +13,9 @@ from api.execution.engine import Engine
 from api.routes import health, keys, oauth, page, paths, record_stream, records
 from api.schema import schema
 from api.services import Services
+from api.transport.admission import Admission
 from api.transport.gateway import Gateway
 from api.transport.http.endpoint import HttpEndpoint
-from api.transport.paced_clients import PacedClients
 from api.transport.request_ids import RequestIds
 from api.transport.websocket.endpoint import WebSocketEndpoint
 
@@ -36,9 +36,9 @@ def create_app(services: Services, engine: Engine) -> Starlette:
             *page.ROUTES,
         ],
         middleware=[
-            Middleware(PacedClients, services),
             Middleware(RequestIds),
             _cors(services.limits.cors_origins),
+            Middleware(Admission, services),
         ],
         public_url=services.public_url,
     )

@@ -3,9 +3,11 @@
 When an upgrade of either breaks ciub, look here first. ruff keeps such use out of other modules.
 """
 
-from collections.abc import Awaitable, Callable, Mapping
+from collections import deque
+from collections.abc import Awaitable, Callable, Iterator, Mapping
 from contextlib import suppress
 from enum import Enum
+from functools import partial
 from inspect import CORO_CREATED, getcoroutinestate, isawaitable
 from operator import attrgetter
 from types import CoroutineType
@@ -13,7 +15,6 @@ from typing import Any, NamedTuple, TypeAlias, cast
 
 import strawberry
 from graphql import (
-    DocumentNode,
     Executor,
     GraphQLEnumType,
     GraphQLField,
@@ -21,19 +22,18 @@ from graphql import (
     GraphQLObjectType,
     GraphQLSchema,
     OverlappingFieldsCanBeMergedRule,
-    Source,
     ValidationContext,
     VariableValues,
 )
 from graphql.execution.collect_fields import FieldDetailsList, collect_fields, collect_subfields
-from graphql.language.parser import Parser, nested_too_deeply_error
 from strawberry.schema.schema import StrawberryGraphQLCoreExecutionContext
 from strawberry.schema.schema_converter import GraphQLCoreConverter
 from strawberry.types import get_object_definition
 from strawberry.types.execution import PreExecutionError
 from strawberry.types.field import StrawberryField
 
-from infra.scheduling.slices import pause_point
+from infra.concurrency.clients import current_slice
+from infra.concurrency.time_slices import TimeSlice
 
 # The places in a document that select one field. Each has the syntax as its `node`.
 Selected: TypeAlias = FieldDetailsList
@@ -113,39 +113,13 @@ def _definition(part: Any) -> Any:
 # graphql-core's validation and execution
 
 
-class _PausingParser(Parser):
-    def advance_lexer(self) -> None:
-        pause_point()
-        super().advance_lexer()
-
-
-def parse_with_pause_points(source: Source, most_tokens: int) -> DocumentNode:
-    """graphql-core's `parse`, with that limit on tokens and, apart from them, on comments."""
-    parser = _PausingParser(source, max_lexical_tokens=most_tokens, max_comments=most_tokens)
-    with suppress(RecursionError):
-        return parser.parse_document()
-    raise nested_too_deeply_error(parser)
-
-
-class _PausingBudget(int):
-    def __sub__(self, steps: int) -> "_PausingBudget":
-        pause_point()
-        return _PausingBudget(int(self) - steps)
-
-
 def merge_rule(budget: int) -> type[OverlappingFieldsCanBeMergedRule]:
-    """The rule that overlapping fields can be merged, giving up after `budget` steps.
-
-    It has a pause point at each step, and at each name in the document.
-    """
+    """The rule that overlapping fields can be merged, giving up after `budget` steps."""
 
     class Budgeted(OverlappingFieldsCanBeMergedRule):
         def __init__(self, context: ValidationContext) -> None:
             super().__init__(context)
-            self.rule_context.remaining_complexity_budget = _PausingBudget(budget)
-
-        def enter_name(self, *_: Any) -> None:
-            pause_point()
+            self.rule_context.remaining_complexity_budget = budget
 
     return Budgeted
 
@@ -170,7 +144,7 @@ class FieldCollector:
 
 
 class TidyExecutor(Executor[Any]):
-    """An executor that can pause at any value, and closes the coroutines that it never started.
+    """An executor that closes the coroutines that it never started.
 
     graphql-core makes those ahead of time, and drops them when a sibling field fails or the client
     goes. Python would warn of each: "coroutine was never awaited".
@@ -208,13 +182,8 @@ class TidyExecutor(Executor[Any]):
         close_unstarted()
         return result
 
-    def execute_field(self, *arguments: Any) -> Any:
-        pause_point()
-        return super().execute_field(*arguments)
-
     def complete_list_item_value(self, item: Any, completed: list[Any], *rest: Any) -> bool:
         """Also passes a pending item to `is_awaitable`, so that its coroutine is noted."""
-        pause_point()
         is_pending = super().complete_list_item_value(item, completed, *rest)
         return is_pending and self.is_awaitable(completed[-1])
 
@@ -224,23 +193,86 @@ class TidyExecutor(Executor[Any]):
             super().settle_in_background(futures)
 
 
-class StrawberryExecutor(TidyExecutor, StrawberryGraphQLCoreExecutionContext):
-    """strawberry's own executor, which also closes abandoned coroutines."""
-
-
-class ShortcutExecutor(TidyExecutor):
-    """An executor that first offers each object to a `shortcut`, which raises to decline it."""
-
-    shortcut: Callable[[Any, Selected, Any, Any], Any] | None = None
+class SlicedExecutor(TidyExecutor):
+    """An executor that waits for its client's next turn when the time slice is used up."""
 
     def complete_value(
         self, type_: Any, selected: Selected, info: Any, path: Any, value: Any, position: Any
     ) -> Any:
-        if self.shortcut and selected[0].node.selection_set:
+        arguments = type_, selected, info, path, value, position
+        if value is None or not selected[0].node.selection_set:
+            return super().complete_value(*arguments)
+        if (time_slice := current_slice()) and time_slice.is_used_up():
+            return self._later(time_slice, partial(self.complete_selection, *arguments))
+        return self.complete_selection(*arguments)
+
+    def complete_selection(self, *arguments: Any) -> Any:
+        """Like `complete_value`, for an object or a list of them."""
+        return super().complete_value(*arguments)
+
+    def complete_iterable_value(
+        self, type_: Any, selected: Selected, info: Any, path: Any, items: Any, position: Any
+    ) -> Any:
+        """Completes a list in parts, each in one turn, and each with one batch of loads."""
+        complete = partial(super().complete_iterable_value, type_, selected, info)
+        time_slice = current_slice()
+        if time_slice is None or not selected[0].node.selection_set:
+            return complete(path, items, position)
+        rest = deque(items)
+
+        def some() -> Iterator[Any]:
+            while rest:
+                yield rest.popleft()
+                if time_slice.is_used_up():
+                    return
+
+        async def in_parts(first: Any) -> list[Any]:
+            done: list[Any] = await first if isawaitable(first) else first
+            while rest:
+                place = _ListPath(path, len(done))
+                done += await self._later(time_slice, partial(complete, place, some(), position))
+            return done
+
+        first = complete(path, some(), position)
+        self.is_awaitable(first)  # which notes its coroutine
+        return in_parts(first) if rest else first
+
+    async def _later(self, time_slice: TimeSlice, complete: Callable[[], Any]) -> Any:
+        await time_slice.turn()
+        completed = complete()
+        return await completed if isawaitable(completed) else completed
+
+
+class _ListPath(NamedTuple):
+    """Stands for a list's path, for the items from `start` on."""
+
+    path: Any
+    start: int
+
+    @property
+    def key(self) -> Any:
+        return self.path.key
+
+    def add_key(self, index: int, typename: None) -> Any:
+        return self.path.add_key(self.start + index, typename)
+
+
+class StrawberryExecutor(SlicedExecutor, StrawberryGraphQLCoreExecutionContext):
+    """strawberry's own executor, in slices of time."""
+
+
+class ShortcutExecutor(SlicedExecutor):
+    """An executor that first offers each object to a `shortcut`, which raises to decline it."""
+
+    shortcut: Callable[[Any, Selected, Any, Any], Any] | None = None
+
+    def complete_selection(self, *arguments: Any) -> Any:
+        if self.shortcut:
+            type_, selected, info, _, value, _ = arguments
             # Resolvers below the root only read, so it is safe to run them a second time.
             with suppress(Exception):
                 return self.shortcut(type_, selected, value, info.context)
-        return super().complete_value(type_, selected, info, path, value, position)
+        return super().complete_selection(*arguments)
 
     def execute_event(self, value: Any) -> Any:
         """The result, or an awaitable of it, for one value that a subscription yielded."""

@@ -13,6 +13,7 @@ from infra.cluster.presence import Presence
 from infra.cluster.publisher import Publisher
 from infra.cluster.roster import Roster
 from infra.concurrency.feeds import Feeds
+from infra.concurrency.heavy_lane import HeavyLane
 from infra.concurrency.locks import Locks
 from infra.event_log.losses import Losses
 from infra.matches.command_path import CommandPath
@@ -23,8 +24,6 @@ from infra.moderation.reports import Reports
 from infra.oauth.apps import Apps
 from infra.proofs.signer import Signer
 from infra.proofs.tree_builder import TreeBuilder
-from infra.scheduling.heavy_lane import HeavyLane
-from infra.scheduling.loop_scheduler import LoopScheduler
 from infra.social.blocks import Blocks
 from infra.social.chat import Chat
 from infra.store import Store
@@ -90,7 +89,6 @@ class Views(NamedTuple):
 class Load(NamedTuple):
     """Sharing the process's time between clients."""
 
-    scheduler: LoopScheduler
     heavy_lane: HeavyLane
     reads: ReadQueue
 

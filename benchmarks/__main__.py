@@ -13,6 +13,7 @@ from benchmarks import (
     memory,
     peer,
     proofs,
+    release,
     replicas,
     rules,
     shortcuts,
@@ -31,6 +32,7 @@ QUICK = {
     "rules": rules.rules_only,
 }
 SLOW = {
+    "release": release.beside_the_release,
     "fairness": fairness,
     "shortcuts": shortcuts.each_turned_off,
     "webhooks": webhooks.half_hanging,
@@ -50,7 +52,7 @@ SECTIONS = QUICK | SLOW
 @click.option(
     "--only",
     default="",
-    help="For fairness, webhooks and proofs: a pattern for databases and loads.",
+    help="For release, fairness, webhooks and proofs: a pattern for databases and loads.",
 )
 def main(sections: tuple[str, ...], rounds: int, seconds: float, only: str) -> None:
     """Runs the named SECTIONS; by default the quick ones."""

@@ -115,10 +115,12 @@ class Bench:
                 yield target
 
     @contextmanager
-    def echo(self) -> Iterator[Target]:
+    def bare_stack(self) -> Iterator[Target]:
         port = free_port()
-        with _serving("echo.js", [sys.executable, "echo_server.py", str(port)], port) as target:
-            yield target
+        with tempfile.TemporaryDirectory() as folder:
+            command = [sys.executable, "bare_server.py", str(port), f"sqlite:///{folder}/db"]
+            with _serving("bare.js", command, port) as target:
+                yield target
 
     def load(
         self, target: Target, meanwhile: Callable[[], None] = lambda: None, **options: Any

@@ -44,14 +44,14 @@ def side_by_side(bench: Bench) -> None:
             "peer on PostgreSQL": (partial(bench.peer, "postgres"), {}),
             "PostgreSQL, whole board": (bench.ciub_on_postgres, {"wholeBoard": True}),
             "peer in memory": (partial(bench.peer, "memory"), {}),
-            "bare echo": (bench.echo, {}),
+            "bare stack": (bench.bare_stack, {}),
         },
     )
     faster(runs, "SQLite", "peer on files", at_least=2.5)
     faster(runs, "PostgreSQL", "peer on PostgreSQL", at_least=8)
     faster(runs, "PostgreSQL, whole board", "peer on PostgreSQL", at_least=1.5)
     faster(runs, "SQLite", "peer in memory", at_least=1)
-    faster(runs, "SQLite", "bare echo")
+    faster(runs, "SQLite", "bare stack", at_least=0.67)
 
 
 def latency(bench: Bench) -> None:

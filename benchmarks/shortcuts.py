@@ -7,7 +7,7 @@ from typing import Any
 from benchmarks.harness import Bench, ratios, report_ratio
 from benchmarks.peer import Scenario, alternate
 
-LEAST_GAIN = 1.05  # a shortcut that gains less is not worth its code
+LEAST_GAIN = 1.1  # a shortcut that gains less is not worth its code
 
 WORKLOADS: dict[str, dict[str, Any]] = {
     "moves": {},
@@ -20,6 +20,7 @@ MEANT_FOR = {
     "stand-ins": "moves",
     "taking at once": "moves",
     "plans": "whole boards",
+    "constants": "whole boards",
     "sharing": "100 spectators",
 }
 

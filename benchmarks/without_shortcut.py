@@ -4,12 +4,12 @@ import sys
 from collections.abc import Awaitable, Callable
 from typing import NoReturn
 
+from api.common.outlet import Outlet
+from api.execution import planner
 from api.execution.direct_mutation import DirectMutation
 from api.execution.documents import Documents, Operation
-from api.execution.operation_plans import OperationPlans
-from api.execution.planner import NotPlain
+from api.execution.planner import NeverPlain, Planner
 from api.execution.sharing import Answer, SharedAnswers
-from api.transport.outlet import Outlet
 from api.transport.websocket.endpoint import _Socket
 from ciub.cli import main
 
@@ -19,23 +19,24 @@ _known = Documents.known
 def _check_again(documents: Documents, query: str, name: str | None) -> Operation | None:
     """Answers with the kept operation all the same, so that its plans stay in use."""
     if operation := _known(documents, query, name):
-        documents._check(query, documents._parse(query), name)
+        documents.check(query, name)
     return operation
 
 
 def _decline(*_: object) -> NoReturn:
-    raise NotPlain
+    raise NeverPlain
 
 
-async def _execute_again(_: object, key: object, execute: Callable[[], Awaitable[Answer]]) -> str:
+async def _execute_again(_: object, key: object, execute: Callable[[], Awaitable[Answer]]) -> bytes:
     return (await execute()).text
 
 
 PATCHES = {
     "documents": (Documents, "known", _check_again),
-    "plans": (OperationPlans, "complete", _decline),
+    "plans": (Planner, "plan", _decline),
+    "constants": (planner, "Constant", type(None)),
     "direct mutations": (DirectMutation, "of", lambda *_: None),
-    "stand-ins": (Outlet, "offer", lambda *_: False),
+    "stand-ins": (Outlet, "is_open", lambda *_: False),
     "taking at once": (_Socket, "_take_at_once", lambda *_: False),
     "sharing": (SharedAnswers, "answer", _execute_again),
 }

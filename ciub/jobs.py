@@ -17,10 +17,10 @@ from infra.cluster.heartbeat import BEAT_SECONDS
 from infra.cluster.presence import RENEW_SECONDS, Presence
 from infra.cluster.publisher import Topic
 from infra.cluster.relay import HAS_EVENTS, HAS_NEWS, Relay
+from infra.concurrency.heavy_lane import HeavyLane
 from infra.concurrency.jobs import Job, Runs
 from infra.event_log.reactor import Reactor
 from infra.matches.log_poll import LogPoll
-from infra.scheduling.heavy_lane import HeavyLane
 from infra.tournaments import tournaments
 from infra.webhooks import outbox
 from projections.catalog import PROJECTIONS

@@ -17,6 +17,7 @@ from infra.cluster.redis_link import RedisLink
 from infra.cluster.relay import Relay
 from infra.cluster.roster import Roster
 from infra.concurrency.feeds import Feeds
+from infra.concurrency.heavy_lane import HeavyLane
 from infra.concurrency.jobs import JobRunner
 from infra.concurrency.locks import Locks
 from infra.event_log.group_commit import GroupCommit
@@ -32,9 +33,6 @@ from infra.proofs.keyring import Keyring
 from infra.proofs.log_ids import log_ids
 from infra.proofs.signer import Signer
 from infra.proofs.tree_builder import TreeBuilder
-from infra.scheduling.heavy_lane import HeavyLane
-from infra.scheduling.loop_scheduler import LoopScheduler
-from infra.scheduling.pacing import pace_subtasks
 from infra.social.blocks import Blocks
 from infra.social.chat import Chat
 from infra.store import Store
@@ -75,8 +73,6 @@ async def running(
         secrets = MatchSecrets(store.database)
         projector = Projector(store, PROJECTIONS)
         projector.create_tables()
-        scheduler = LoopScheduler(is_limiting=settings.limits.rate_limit)
-        pace_subtasks(scheduler)
         pending_moves, heavy_lane = PendingMoves(store, writer), HeavyLane()
         resources.push_async_callback(heavy_lane.close)
         roster = Roster(store.database, publisher, is_worker=settings.work)
@@ -120,7 +116,7 @@ async def running(
                 feeds=feeds,
             ),
             visibility=Visibility(store, matches),
-            load=Load(scheduler, heavy_lane, ReadQueue(settings.limits)),
+            load=Load(heavy_lane, ReadQueue(settings.limits)),
             limits=settings.limits,
             rates=RateLimiter(settings.limits, redis),
             public_url=settings.public_url,

@@ -12,7 +12,7 @@ from domain.match.state import Match
 from domain.record.record import build_record
 from domain.record.verdict import Verdict
 from domain.record.verification import verify_entries
-from infra.scheduling.heavy_lane import HeavyLane
+from infra.concurrency.heavy_lane import HeavyLane
 from infra.store import Store
 from infra.telemetry import metrics
 from projections import replays

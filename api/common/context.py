@@ -1,6 +1,6 @@
 """What a resolver knows about the operation that it runs in."""
 
-from collections.abc import Awaitable, Callable, Collection, Hashable, Mapping, Sequence
+from collections.abc import Awaitable, Callable, Collection, Hashable, Mapping
 from functools import partial
 from typing import Any, ParamSpec, TypeAlias, TypeVar, cast
 
@@ -8,6 +8,7 @@ import strawberry
 from msgspec import Struct
 from strawberry.dataloader import DataLoader
 
+from api.common.outlet import Outlet
 from api.limits.read_queue import Place
 from api.services import Services
 from api.usecases.permissions import Caller, Role, UseCase
@@ -20,8 +21,6 @@ K = TypeVar("K", bound=Hashable)
 V = TypeVar("V")
 
 Batch: TypeAlias = Callable[[Services, Collection[K]], Awaitable[Mapping[K, V | Exception]]]
-# Takes a way to get a subscription's next answers without an await. True if it has sent them.
-SendPlanned: TypeAlias = Callable[[Callable[[], Sequence[str] | None]], bool]
 
 
 class Shared(Struct):
@@ -40,15 +39,16 @@ class Context:
         token: str | None = None,
         address: str = "",
         place: Place | None = None,
-        outlet: SendPlanned = lambda _: False,
+        outlet: Outlet | None = None,
     ) -> None:
         self.services = services
         self.place = place  # in the queue of reads, for a subscription to enter before each answer
         self.outlet = outlet
         self._address = address
         self.looked_at_viewer = False  # if so, the answer is never shared with another viewer
-        # Set by an engine that understands `Shared`. See `offer`.
-        self.send_shared: Callable[[Sequence[Any]], bool] | None = None
+        # Set by an engine that understands `Shared`. It takes the arguments of `shared`, and sends
+        # that value while the subscription waits. If it returns False, the value has to be yielded.
+        self.offer: Callable[..., bool] | None = None
         self._token = token
         self._codes: frozenset[str] = frozenset()
         self._loaders: dict[object, DataLoader[Any, Any]] = {}
@@ -88,13 +88,9 @@ class Context:
         Subscribers who yield one `key` at the same time may get one answer, so equal keys must
         mean equal values.
         """
-        if self.send_shared:
+        if self.offer:
             return cast(V, Shared(key, partial(make, *args, **kwargs)))
         return make(*args, **kwargs)
-
-    def offer(self, values: Sequence[object]) -> bool:
-        """Sends `shared` values while the subscription waits. If False, it has to yield them."""
-        return self.send_shared is not None and self.send_shared(values)
 
     def load(self, batch: Batch[K, V], key: K) -> Awaitable[V | None]:
         """One key's value. The keys that an operation asks for together reach `batch` together.

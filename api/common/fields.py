@@ -11,6 +11,7 @@ from typing import Annotated, Any, TypeVar, cast
 import strawberry
 
 from api.common.context import Info
+from infra.concurrency.clients import take_turn
 
 F = TypeVar("F", bound=Callable[..., Any])
 T = TypeVar("T")
@@ -19,6 +20,10 @@ InvitationCode = Annotated[
     str | None,
     strawberry.argument(description="If it is private: its code, or the whole link that has it."),
 ]
+
+
+class Constant:
+    """Marks a type whose objects are few, made once and never changed, so answers can be kept."""
 
 
 def resolver(description: str, *, graphql_type: object = None) -> Callable[[F], F]:
@@ -37,7 +42,7 @@ def mutation(description: str) -> Callable[[F], F]:
 def subscription(description: str) -> Callable[[F], F]:
     """Declares an async generator, which takes `info`, as a subscription.
 
-    Each of its values waits for room in the queue of reads before its selection is executed.
+    Each of its values waits for room in the queue of reads, and for its client's turn.
     """
 
     def declare(source: F) -> F:
@@ -47,6 +52,7 @@ def subscription(description: str) -> Callable[[F], F]:
                 async for value in values:
                     if place := info.context.place:
                         await place.enter()
+                    await take_turn()
                     yield value
 
         return cast(F, strawberry.subscription(description=description)(queued))

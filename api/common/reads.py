@@ -10,8 +10,8 @@ from starlette.types import Receive, Send
 
 from api.limits.read_queue import Place
 from api.services import Services
+from infra.concurrency.clients import IS_MOVE, take_turn
 from infra.concurrency.interruption import Interruptible
-from infra.scheduling.bills import Bill
 
 LARGE_BYTES: Final = 32_768
 
@@ -22,25 +22,24 @@ class ClientGone(Exception):
 
 @asynccontextmanager
 async def reading(
-    services: Services, address: str, token: str | None, cost: float, *, can_be_shed: bool = True
+    services: Services, address: str, cost: float, *, can_be_shed: bool = True
 ) -> AsyncIterator[Place]:
     """Runs the block in the lane of reads, once the address has room for it.
 
     Raises `Refused` or `Overloaded` if the read is shed.
     """
-    place, scheduler = services.load.reads.place(address, cost), services.load.scheduler
+    place = services.load.reads.place(address, cost)
     if can_be_shed:
-        services.rates.admit_read(address)
+        services.rates.admit_read()
         services.load.reads.check_room(place)
-    bill = Bill(scheduler.share_of(address, is_for_moves=False), token)
+    earlier = IS_MOVE.set(False)
     try:
-        with scheduler.billing(bill):
-            await place.enter()
-            await scheduler.turn(bill.share)
-            yield place
+        await place.enter()
+        await take_turn()
+        yield place
     finally:
         place.leave()
-        services.rates.charge_work(address, bill.seconds)
+        IS_MOVE.reset(earlier)
 
 
 @asynccontextmanager

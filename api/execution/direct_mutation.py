@@ -1,13 +1,13 @@
 """Calling a lone mutation's resolver without an executor. Every move takes this path."""
 
-from collections.abc import Callable, Mapping
-from typing import Any, TypeAlias
+from collections.abc import Callable
+from typing import Any, Final, TypeAlias
 
 from graphql import (
-    ExecutionResult,
     FieldNode,
     GraphQLField,
     GraphQLInputObjectType,
+    GraphQLInt,
     OperationDefinitionNode,
     Undefined,
     VariableNode,
@@ -17,15 +17,18 @@ from graphql import (
     get_nullable_type,
     is_leaf_type,
     is_non_null_type,
+    is_required_input_field,
 )
 
 from api.common.context import Context
 from api.execution.operation_plans import OperationPlans
-from api.execution.planner import context_only
+from api.execution.planner import AS_THEY_ARE, INT_RANGE, context_only
 from api.library_internals import ShortcutExecutor, bare_resolver, python_class, python_names
 
 # Takes graphql-core's `middleware`. It is slow, and refuses bad variables.
 BuildExecutor: TypeAlias = Callable[..., ShortcutExecutor]
+
+_CLASSES: Final = AS_THEY_ARE | {GraphQLInt: int}  # whose values need no coercion
 
 
 class DirectMutation:
@@ -45,7 +48,12 @@ class DirectMutation:
         self._node = node
         self._resolve = resolve
         self._input_class = python_class(input_type)
-        self._attributes = python_names(input_type)
+        attributes, members = python_names(input_type), input_type.fields.items()
+        self._required = {name for name, each in members if is_required_input_field(each)}
+        self._members = {
+            name: (attributes[name], _CLASSES.get(get_nullable_type(each.type)), each.type)
+            for name, each in members
+        }
         self._only_variable = None
         if len(operation.variable_definitions or ()) == 1:
             for argument in node.arguments or ():
@@ -68,31 +76,34 @@ class DirectMutation:
     async def execute(
         self, variables: dict[str, Any], context: Context, executor: BuildExecutor
     ) -> Any:
-        """The result, or an awaitable of it."""
+        """The JSON answer, or else graphql-core's result, or an awaitable of that."""
         given = self._whole_input(variables)
-        coerced = executor().variable_values if given is Undefined else None
+        coerced = executor().variable_values if given is None else None
         try:
-            if given is Undefined:
-                given = get_argument_values(self._field, self._node, coerced)["input"]
+            if given is None:
+                arguments = get_argument_values(self._field, self._node, coerced)["input"]
+                given = {self._members[name][0]: each for name, each in arguments.items()}
             payload = await self._resolve(
-                None, info=context_only(context), input=self._input(given)
+                None, info=context_only(context), input=self._input_class(**given)
             )
         except Exception as error:
             return _answer_ordinarily(executor, error)
-        try:
-            return ExecutionResult(self._plans.complete_payload(payload, context))
-        except Exception:
-            return _answer_ordinarily(executor, payload)
+        return self._plans.answer(payload, context) or _answer_ordinarily(executor, payload)
 
-    def _whole_input(self, variables: dict[str, Any]) -> Any:
-        """The coerced input, or Undefined unless it is valid and the operation's only variable."""
-        if self._only_variable is None or variables.get(self._only_variable) is None:
-            return Undefined
-        return coerce_input_value(variables[self._only_variable], self._field.args["input"].type)
-
-    def _input(self, given: Mapping[str, Any]) -> Any:
-        """graphql-core has coerced the values, so only their names are left to change."""
-        return self._input_class(**{self._attributes[name]: each for name, each in given.items()})
+    def _whole_input(self, variables: dict[str, Any]) -> dict[str, Any] | None:
+        """The input's values by attribute, if it is valid and the operation's only variable."""
+        sent = variables.get(self._only_variable) if self._only_variable else None
+        if type(sent) is not dict or not self._required <= sent.keys() <= self._members.keys():
+            return None
+        given = {}
+        for name, value in sent.items():
+            attribute, as_it_is, type_ = self._members[name]
+            if type(value) is not as_it_is or (as_it_is is int and value not in INT_RANGE):
+                value = coerce_input_value(value, type_)
+                if value is Undefined:
+                    return None
+            given[attribute] = value
+        return given
 
 
 def _flat_input(field: GraphQLField) -> GraphQLInputObjectType | None:

@@ -2,28 +2,34 @@
 
 import sys
 from dataclasses import dataclass
-from functools import cached_property
-from typing import Final
+from functools import cached_property, partial
+from typing import Any, Final
 
 from cachetools import LRUCache
 from graphql import (
     DocumentNode,
+    FieldNode,
     GraphQLError,
     GraphQLSchema,
     OperationDefinitionNode,
     OperationType,
     OverlappingFieldsCanBeMergedRule,
+    VariableNode,
+    Visitor,
     get_operation_ast,
+    parse,
     specified_rules,
     validate,
+    visit,
 )
 
 from api.execution.errors import MAX_ERRORS, ErrorCode, RequestError
 from api.execution.source import IndexedSource
-from api.library_internals import merge_rule, parse_with_pause_points
+from api.library_internals import merge_rule
 from api.limits.cost import SizeEstimator
 from api.limits.limits import Limits
 from domain.refusals import quoted
+from infra.concurrency.thread_lane import ThreadLane
 
 CACHE_BYTES: Final = 24_000_000
 BYTES_PER_TOKEN: Final = 700  # of a syntax tree, as tracemalloc counts them
@@ -40,6 +46,8 @@ class Operation:
     definition: OperationDefinitionNode
     name: str | None
     estimator: SizeEstimator
+    has_directives: bool  # then its fields may differ between requests
+    shaping_variables: list[str]  # those used below the root
 
     @property
     def kind(self) -> OperationType:
@@ -56,24 +64,23 @@ class Documents:
     def __init__(self, schema: GraphQLSchema, limits: Limits) -> None:
         self._schema = schema
         self._limits = limits
+        self._threads = ThreadLane("ciub-document", 2, for_clients=2)
         self._valid: LRUCache[tuple[str, str | None], Operation] = LRUCache(CACHE_BYTES, _bytes)
 
     def known(self, query: str, name: str | None) -> Operation | None:
         return self._valid.get((query, name))
 
-    def prepare(self, query: str, name: str | None = None) -> Operation:
-        """The operation of that name in the text. Raises `RequestError` if it is not valid."""
-        operation = self.known(query, name)
-        if operation is None:
-            operation = self._check(query, self._parse(query), name)
-            if _bytes(operation) <= CACHE_BYTES:
-                operation = self._valid.setdefault((query, name), operation)  # it may have paused
-        return operation
+    async def prepare(self, query: str, name: str | None = None) -> Operation:
+        """Checks a text that is not `known`. Raises `RequestError` if it is not valid."""
+        operation = await self._threads.run(partial(self.check, query, name))
+        if _bytes(operation) > CACHE_BYTES:
+            return operation
+        return self._valid.setdefault((query, name), operation)
 
     def _parse(self, query: str) -> DocumentNode:
         most = self._limits.max_document_tokens
         try:
-            return parse_with_pause_points(IndexedSource(query), most)
+            return parse(IndexedSource(query), max_lexical_tokens=most, max_comments=most)
         except GraphQLError as error:
             code = ErrorCode.GRAPHQL_PARSE_FAILED
             if error.message.startswith("Syntax Error: Document contains more than"):
@@ -82,7 +89,9 @@ class Documents:
                 code = ErrorCode.TOO_DEEP
             raise RequestError(code, [error]) from None
 
-    def _check(self, text: str, document: DocumentNode, name: str | None) -> Operation:
+    def check(self, text: str, name: str | None = None) -> Operation:
+        """The operation of that name in the text. It takes up to a few tenths of a second."""
+        document = self._parse(text)
         if errors := validate(self._schema, document, _RULES, max_errors=MAX_ERRORS):
             if errors[0].message == "Validation aborted.":
                 message = "the document repeats fields or fragments too often to be checked"
@@ -96,7 +105,9 @@ class Documents:
             raise RequestError(ErrorCode.GRAPHQL_VALIDATION_FAILED, message)
         estimator = SizeEstimator(self._schema, document, definition)
         self._check_shape(estimator)
-        return Operation(text, document, definition, name, estimator)
+        visit(document, found := _Search(definition))
+        shaping = sorted(found.variables)
+        return Operation(text, document, definition, name, estimator, found.has_directives, shaping)
 
     def _check_shape(self, estimator: SizeEstimator) -> None:
         limits, size = self._limits, estimator.size({})
@@ -108,6 +119,29 @@ class Documents:
                 f"the operation has {size.aliases:g} aliases; the limit is {limits.max_aliases}"
             )
             raise RequestError(ErrorCode.TOO_MANY_ALIASES, message)
+
+
+class _Search(Visitor):
+    """Finds directives, and variables other than in the arguments of an operation's root fields."""
+
+    def __init__(self, operation: OperationDefinitionNode) -> None:
+        super().__init__()
+        self.has_directives = False
+        self.variables: set[str] = set()
+        roots = [each for each in operation.selection_set.selections if isinstance(each, FieldNode)]
+        self._root_arguments = {id(each) for field in roots for each in field.arguments or ()}
+
+    def enter_directive(self, *_: Any) -> None:
+        self.has_directives = True
+
+    def enter_variable_definition(self, *_: Any) -> Any:
+        return self.SKIP
+
+    def enter_argument(self, node: Any, *_: Any) -> Any:
+        return self.SKIP if id(node) in self._root_arguments else None
+
+    def enter_variable(self, node: VariableNode, *_: Any) -> None:
+        self.variables.add(node.name.value)
 
 
 # That rule is quadratic, and its own budget lets one document block the server for a second.

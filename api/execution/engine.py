@@ -16,12 +16,12 @@ class Engine(Protocol):
 
     async def execute(
         self, operation: Operation, variables: dict[str, Any], context: Context
-    ) -> str:
+    ) -> bytes:
         """The JSON answer to a query or a mutation."""
 
     def subscribe(
         self, operation: Operation, variables: dict[str, Any], context: Context
-    ) -> AsyncGenerator[str, None]:
+    ) -> AsyncGenerator[bytes, None]:
         """A subscription's JSON answers, to be closed after use. Raises `SubscriptionFailed`."""
 
 

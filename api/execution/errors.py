@@ -10,13 +10,13 @@ from graphql import GraphQLError
 
 from domain.reasons import RefusalCode
 from domain.refusals import Refused
+from infra.concurrency.clients import take_turn
 from infra.errors import (
     DamagedMatch,
     LogRewound,
     Overloaded,
     StorageUnavailable,
 )
-from infra.scheduling.slices import pause_point
 
 MAX_ERRORS: Final = 20
 MAX_MESSAGE: Final = 1000
@@ -88,17 +88,17 @@ class SubscriptionFailed(Exception):
         super().__init__(self.errors[0]["message"])
 
 
-def encode_answer(data: Any, errors: Sequence[GraphQLError] | None) -> str:
+async def encode_answer(data: Any, errors: Sequence[GraphQLError] | None) -> bytes:
     """The JSON of an operation's result."""
     answer = {"data": data}
-    if errors:
-        answer["errors"] = [_format_error(error) for error in errors]
-    return msgspec.json.encode(answer).decode()
+    for error in errors or ():
+        await take_turn()  # there may be one in every row
+        answer.setdefault("errors", []).append(_format_error(error))
+    return msgspec.json.encode(answer)
 
 
 def _format_error(error: GraphQLError) -> dict[str, Any]:
     """An error that came up while an operation ran, as the client sees it."""
-    pause_point()
     cause = error.original_error
     # An error that points into the document by itself is about an argument, not about a result.
     if cause is None or (isinstance(cause, GraphQLError) and cause.nodes):

@@ -1,6 +1,6 @@
 """The default engine: graphql-core, with plans, direct mutations and shared answers."""
 
-from collections.abc import AsyncGenerator, AsyncIterable, Sequence
+from collections.abc import AsyncGenerator, AsyncIterable
 from contextlib import aclosing
 from functools import partial
 from inspect import isawaitable
@@ -8,18 +8,18 @@ from typing import Any, NamedTuple, cast
 from weakref import WeakKeyDictionary
 
 from graphql import (
-    FieldNode,
     GraphQLSchema,
     create_source_event_stream,
     located_error,
 )
 
-from api.common.context import Context, Shared
+from api.common.context import Context
 from api.execution.direct_mutation import DirectMutation
 from api.execution.documents import Operation
 from api.execution.errors import ErrorCode, RequestError, SubscriptionFailed, encode_answer
-from api.execution.operation_plans import OperationPlans, can_be_planned
-from api.execution.sharing import Answer, SharedAnswers, variables_that_shape_answers
+from api.execution.operation_plans import OperationPlans
+from api.execution.sharing import SharedAnswers
+from api.execution.subscription_answers import SubscriptionAnswers
 from api.library_internals import FieldCollector, ShortcutExecutor
 
 
@@ -28,7 +28,6 @@ class _Analysis(NamedTuple):
 
     plans: OperationPlans | None
     direct_mutation: DirectMutation | None
-    shaping_variables: list[str]
 
 
 class FastEngine:
@@ -39,57 +38,37 @@ class FastEngine:
 
     async def execute(
         self, operation: Operation, variables: dict[str, Any], context: Context
-    ) -> str:
+    ) -> bytes:
         executor = partial(self._executor, operation, variables, context)
         analysis = self._analyses.get(operation)
         if analysis and analysis.direct_mutation:
             result = await analysis.direct_mutation.execute(variables, context, executor)
+            if isinstance(result, bytes):
+                return result
         else:
             result = executor().execute_operation()
         if isawaitable(result):
             result = await result
-        return encode_answer(result.data, result.errors)
+        return await encode_answer(result.data, result.errors)
 
     async def subscribe(
         self, operation: Operation, variables: dict[str, Any], context: Context
-    ) -> AsyncGenerator[str, None]:
+    ) -> AsyncGenerator[bytes, None]:
         executor = self._executor(operation, variables, context)
-        plans, _, shaping = self._analyses[operation]
-        shape = repr({name: variables[name] for name in shaping if name in variables})
-        planned = partial(self._planned_answers, (operation, shape), plans, context)
-        context.send_shared = lambda payloads: context.outlet(partial(planned, payloads))
+        answers = SubscriptionAnswers(
+            operation, variables, context, self._analyses[operation].plans, executor, self._shared
+        )
+        context.offer = answers.offer
         try:
             async with aclosing(await _source(executor)) as source:
                 try:
                     async for payload in source:
-                        answer = partial(_answer_to, payload, plans, executor, context)
-                        if isinstance(payload, Shared):
-                            yield await self._shared.answer((operation, shape, payload.key), answer)
-                        else:
-                            yield (await answer()).text
+                        yield await answers.to(payload)
                 except Exception as error:
                     raise SubscriptionFailed([located_error(error)]) from error
         finally:
-            context.send_shared = None  # which refers to the context
+            context.offer = None  # which refers to the context
             executor.close()
-
-    def _planned_answers(
-        self,
-        question: tuple[Operation, str],
-        plans: OperationPlans | None,
-        context: Context,
-        payloads: Sequence[Shared],
-    ) -> list[str] | None:
-        """An answer to each payload, or None if any takes more than a plan."""
-        texts = []
-        for payload in payloads:
-            key = (*question, payload.key)
-            if (text := self._shared.known(key)) is None:
-                if (answer := _planned_answer(payload.make(), plans, context)) is None:
-                    return None
-                text = self._shared.share(key, answer)
-            texts.append(text)
-        return texts
 
     def _executor(
         self, operation: Operation, variables: dict[str, Any], context: Context, **options: Any
@@ -109,13 +88,11 @@ class FastEngine:
 
 
 def _analyse(operation: Operation, executor: ShortcutExecutor) -> _Analysis:
-    document, selections = operation.document, operation.definition.selection_set.selections
-    root_fields = [node for node in selections if isinstance(node, FieldNode)]
-    plans = OperationPlans(FieldCollector(executor)) if can_be_planned(document) else None
+    plans = None if operation.has_directives else OperationPlans(FieldCollector(executor))
     direct = (
         DirectMutation.of(plans, operation.definition) if plans and operation.is_mutation else None
     )
-    return _Analysis(plans, direct, variables_that_shape_answers(document, root_fields))
+    return _Analysis(plans, direct)
 
 
 async def _source(executor: ShortcutExecutor) -> AsyncGenerator[Any, None]:
@@ -126,24 +103,3 @@ async def _source(executor: ShortcutExecutor) -> AsyncGenerator[Any, None]:
     if not isinstance(source, AsyncIterable):
         raise SubscriptionFailed(source.errors or ())
     return cast(AsyncGenerator[Any, None], source)
-
-
-async def _answer_to(
-    payload: Any, plans: OperationPlans | None, executor: ShortcutExecutor, context: Context
-) -> Answer:
-    value = payload.make() if isinstance(payload, Shared) else payload
-    if planned := _planned_answer(value, plans, context):
-        return planned
-    result = executor.execute_event(value)
-    result = await result if isawaitable(result) else result
-    suits_everyone = not (context.looked_at_viewer or result.errors)
-    return Answer(encode_answer(result.data, result.errors), suits_everyone)
-
-
-def _planned_answer(value: Any, plans: OperationPlans | None, context: Context) -> Answer | None:
-    context.looked_at_viewer = False
-    try:
-        data = plans.complete_payload(value, context) if plans else None
-    except Exception:
-        return None
-    return Answer(encode_answer(data, None), not context.looked_at_viewer) if data else None

@@ -1,13 +1,17 @@
 """The plans of one operation."""
 
-from typing import Any, cast
+from contextlib import suppress
+from functools import cached_property
+from typing import Any, Final, cast
 
-from graphql import BREAK, DocumentNode, GraphQLObjectType, Visitor, visit
+import msgspec
+from graphql import GraphQLObjectType
 
 from api.common.context import Context
 from api.execution.planner import NeverPlain, NotPlain, Plan, Planner, context_only
 from api.library_internals import FieldCollector, Selected
-from infra.scheduling.slices import pause_point
+
+_encode: Final = msgspec.json.Encoder().encode
 
 
 class OperationPlans:
@@ -37,27 +41,23 @@ class OperationPlans:
             self._plans[key] = None
         raise NotPlain
 
-    def complete_payload(self, payload: Any, context: Context) -> dict[str, Any]:
-        """The data for the value of the operation's only field. Raises, as `complete` does."""
-        if self.lone_root is None:
-            raise NotPlain
-        field, selected = self.lone_root
-        return {self._key: self.complete(field.type, selected, payload, context)}
+    def answer(self, payload: Any, context: Context) -> bytes | None:
+        """The JSON answer with this value in the operation's only field, if a plan can give it."""
+        if self._root_plan is None:
+            return None
+        try:
+            data = self._root_plan(payload, context_only(context))
+        except NeverPlain:
+            self._root_plan = None
+        except Exception:
+            pass
+        else:
+            return _encode({"data": {self._key: data}})
+        return None
 
-
-def can_be_planned(document: DocumentNode) -> bool:
-    """False for a document with @skip or @include, whose fields differ between requests."""
-
-    class Search(Visitor):
-        found = False
-
-        def enter_field(self, *_: Any) -> None:
-            pause_point()
-
-        def enter_directive(self, *_: Any) -> Any:
-            self.found = True
-            return BREAK
-
-    search = Search()
-    visit(document, search)
-    return not search.found
+    @cached_property
+    def _root_plan(self) -> Plan | None:
+        with suppress(NeverPlain):
+            if self.lone_root:
+                return self._planner.plan(self.lone_root[0].type, self.lone_root[1])
+        return None

@@ -2,7 +2,7 @@
 
 graphql-core spends some microseconds on each field, in finding out again what never changes for a
 document. A plan handles the plain case alone. At anything else (an error, a null where none may be,
-a value to await) it gives up, and graphql-core completes that value as it always would.
+a value to await, a very large one) it gives up, and graphql-core completes that value.
 """
 
 from collections.abc import Callable
@@ -10,6 +10,7 @@ from contextlib import suppress
 from inspect import iscoroutine
 from typing import Any, Final, NoReturn, TypeAlias, cast
 
+import msgspec
 from graphql import (
     GraphQLBoolean,
     GraphQLEnumType,
@@ -23,20 +24,25 @@ from graphql import (
     get_nullable_type,
     is_introspection_type,
 )
-from msgspec import Struct
+from msgspec import Raw, Struct
 
 from api.common.context import Context, Info
+from api.common.fields import Constant
 from api.library_internals import FieldCollector, Selected, bare_resolver, python_class, python_enum
-from infra.scheduling.slices import pause_point
 
-Plan: TypeAlias = Callable[[Any, Info], Any]
+Plan: TypeAlias = Callable[[Any, Any], Any]  # takes a value, and what `context_only` gives
 Otherwise: TypeAlias = Callable[[Any], Any]
 # A field's key, its resolver, whether that takes `info`, the class of values that are already
 # JSON, and the plan for any other. A plain tuple, since only those are unpacked quickly.
 _Step: TypeAlias = tuple[str, Callable[..., Any], bool, type | None, Plan]
 
-_AS_THEY_ARE: Final[dict[object, type]] = {GraphQLString: str, GraphQLID: str, GraphQLBoolean: bool}
-_INT_RANGE: Final = range(-(2**31), 2**31)
+MOST_FIELDS: Final = 3000  # of one value. A larger one is completed in parts, between turns
+
+CONSTANTS_BYTES: Final = 4_000_000
+BYTES_PER_CONSTANT: Final = 300
+
+AS_THEY_ARE: Final[dict[object, type]] = {GraphQLString: str, GraphQLID: str, GraphQLBoolean: bool}
+INT_RANGE: Final = range(-(2**31), 2**31)
 
 
 class NotPlain(Exception):
@@ -52,6 +58,7 @@ class NeverPlain(NotPlain):
 
 class _ContextOnly(Struct):
     context: Context
+    fields_left: int = MOST_FIELDS
 
 
 def context_only(context: Context) -> Info:
@@ -71,7 +78,8 @@ class Planner:
         nullable: Any = get_nullable_type(type_)
         otherwise = _give_up if isinstance(type_, GraphQLNonNull) else _null_or_give_up
         if isinstance(nullable, GraphQLList):
-            return _list(self.plan(nullable.of_type, fields), otherwise)
+            complete = _list_of_constants if _is_constant(nullable.of_type) else _list
+            return complete(self.plan(nullable.of_type, fields), otherwise)
         if isinstance(nullable, GraphQLEnumType):
             return _enum(nullable, otherwise)
         if isinstance(nullable, GraphQLScalarType):
@@ -85,13 +93,15 @@ class Planner:
         # Filled for the classes that turn up, so a plan is never larger than its answers.
         steps_by_class: dict[type, list[_Step]] = {}
 
-        def complete(value: Any, info: Info) -> Any:
-            pause_point()
+        def complete(value: Any, info: _ContextOnly) -> Any:
             steps = steps_by_class.get(type(value))
             if steps is None:
                 if type(value) not in types:
                     return otherwise(value)
                 steps = steps_by_class[type(value)] = self._steps(types[type(value)], fields)
+            info.fields_left -= len(steps)
+            if info.fields_left < 0:
+                raise NotPlain
             answer = {}
             for key, fetch, takes_info, as_it_is, plan in steps:
                 found = fetch(value, info=info) if takes_info else fetch(value)
@@ -105,7 +115,6 @@ class Planner:
         return [self._step(parent, key, details) for key, details in subfields.items()]
 
     def _step(self, parent: GraphQLObjectType, key: str, fields: Selected) -> _Step:
-        pause_point()
         node = fields[0].node
         if node.name.value == "__typename":
             return key, lambda _: parent.name, False, str, self.plan(GraphQLString, fields)
@@ -113,7 +122,7 @@ class Planner:
         resolver = bare_resolver(field)
         if node.arguments or resolver is None or resolver.is_async:
             raise NeverPlain
-        as_it_is = _AS_THEY_ARE.get(get_nullable_type(field.type))
+        as_it_is = AS_THEY_ARE.get(get_nullable_type(field.type))
         return key, resolver.function, resolver.takes_info, as_it_is, self.plan(field.type, fields)
 
 
@@ -123,11 +132,50 @@ def _class_of(type_: GraphQLObjectType) -> type:
     return python_class(type_)
 
 
+def _is_constant(type_: Any) -> bool:
+    type_ = get_nullable_type(type_)
+    return isinstance(type_, GraphQLObjectType) and issubclass(_class_of(type_), Constant)
+
+
 def _list(item: Plan, otherwise: Otherwise) -> Plan:
     def complete(value: Any, info: Info) -> Any:
         return [item(each, info) for each in value] if type(value) is list else otherwise(value)
 
     return complete
+
+
+def _list_of_constants(item: Plan, otherwise: Otherwise) -> Plan:
+    """Like `_list`, but it completes and encodes each object only once."""
+    known: dict[int, Raw] = {}
+
+    def complete(value: Any, info: _ContextOnly) -> Any:
+        if type(value) is not list:
+            return otherwise(value)
+        info.fields_left -= len(value)
+        return [known.get(id(each)) or _KEPT.add(known, each, item(each, info)) for each in value]
+
+    return complete
+
+
+class _KeptAnswers:
+    """Bounds the memory of all plans' answers for constants, by dropping them all at a limit."""
+
+    def __init__(self) -> None:
+        self._entries: list[tuple[dict[int, Raw], object]] = []  # which keeps each id in use
+        self._bytes = 0
+
+    def add(self, known: dict[int, Raw], constant: object, answer: Any) -> Raw:
+        if self._bytes > CONSTANTS_BYTES:
+            while self._entries:
+                self._entries.pop()[0].clear()
+            self._bytes = 0
+        encoded = known[id(constant)] = Raw(msgspec.json.encode(answer))
+        self._entries.append((known, constant))
+        self._bytes += BYTES_PER_CONSTANT + len(encoded)
+        return encoded
+
+
+_KEPT: Final = _KeptAnswers()
 
 
 def _enum(type_: Any, otherwise: Otherwise) -> Plan:
@@ -139,10 +187,10 @@ def _enum(type_: Any, otherwise: Otherwise) -> Plan:
 
 
 def _scalar(type_: GraphQLScalarType, otherwise: Otherwise) -> Plan:
-    if as_it_is := _AS_THEY_ARE.get(type_):
+    if as_it_is := AS_THEY_ARE.get(type_):
         return lambda value, info: value if type(value) is as_it_is else otherwise(value)
     if type_ is GraphQLInt:
-        return lambda n, info: n if type(n) is int and n in _INT_RANGE else otherwise(n)
+        return lambda n, info: n if type(n) is int and n in INT_RANGE else otherwise(n)
 
     def complete(value: Any, info: Info) -> Any:
         if value is not None:

@@ -27,14 +27,14 @@ class StrawberryEngine:
 
     async def execute(
         self, operation: Operation, variables: dict[str, Any], context: Context
-    ) -> str:
+    ) -> bytes:
         result = await self._schema.execute(**self._arguments(operation, variables, context))
         _check_validation(result)
-        return encode_answer(result.data, result.errors)
+        return await encode_answer(result.data, result.errors)
 
     async def subscribe(
         self, operation: Operation, variables: dict[str, Any], context: Context
-    ) -> AsyncGenerator[str, None]:
+    ) -> AsyncGenerator[bytes, None]:
         results = await self._schema.subscribe(**self._arguments(operation, variables, context))
         async with aclosing(results):
             async for result in results:
@@ -43,7 +43,7 @@ class StrawberryEngine:
                 # strawberry reports the failure of the stream itself as an error without a path.
                 if failed_before_running(result) or any(not error.path for error in errors):
                     raise SubscriptionFailed(errors)
-                yield encode_answer(result.data, errors)
+                yield await encode_answer(result.data, errors)
 
     def _arguments(
         self, operation: Operation, variables: dict[str, Any], context: Context

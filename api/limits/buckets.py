@@ -79,17 +79,22 @@ class Buckets:
 
     async def take(self, *charges: Charge) -> float:
         """Takes all the charges and returns 0, or takes none and returns the seconds to wait."""
+        wait = self.take_here(*charges)
+        if wait or not self._redis.is_usable:
+            return wait  # a flood never reaches Redis
+        mine = _Charges(charges)
+        if wait := (await self._calls.join(self._take_in_redis, mine)).get(mine, 0):
+            self._add(charges, time.monotonic(), -1)
+        return wait
+
+    def take_here(self, *charges: Charge) -> float:
+        """Like `take`, in this process alone."""
         now = time.monotonic()
         wait = max(self._owed(each, now) + each.seconds - each.period for each in charges)
         if wait > _ROUNDING:
-            return wait  # a flood never reaches Redis
+            return wait
         self._add(charges, now, +1)
-        if not self._redis.is_usable:
-            return 0
-        mine = _Charges(charges)
-        if wait := (await self._calls.join(self._take_in_redis, mine)).get(mine, 0):
-            self._add(charges, now, -1)
-        return wait
+        return 0
 
     def reserve(self, *charges: Charge) -> float:
         """Takes the charges in this process alone, even on credit. Returns the seconds to wait."""

@@ -4,6 +4,7 @@ import hashlib
 import math
 import unicodedata
 from collections.abc import Collection
+from functools import lru_cache, partial
 from typing import Final
 
 from api.limits.buckets import Buckets, Charge
@@ -11,16 +12,20 @@ from api.limits.limits import Limits
 from domain.reasons import Reason
 from domain.refusals import Refused
 from infra.cluster.redis_link import RedisLink
+from infra.concurrency.clients import CLIENT, Client
+from infra.concurrency.time_slices import Stopwatch
 
 MINUTE: Final = 60
 HOUR: Final = 3600
 
 # A name allows this many addresses' worth of guesses, so that no one address can lock it out.
 ADDRESSES_PER_NAME: Final = 3
+REQUESTS_PER_MINUTE: Final = 12_000  # beyond the operations; loading the page takes about 100
 JOINS_PER_HOUR: Final = 100
 INVITATION_TURNOVER: Final = 10  # times an hour that an account can use up its open invitations
 WEBHOOK_CHANGES_PER_MINUTE: Final = 30
 HOST_BURST_SECONDS: Final = 10
+CLIENTS_KEPT: Final = 20_000
 
 
 class RateLimiter:
@@ -29,6 +34,9 @@ class RateLimiter:
     def __init__(self, limits: Limits, redis: RedisLink) -> None:
         self._limits = limits
         self._buckets = Buckets(redis)
+        self.client = lru_cache(CLIENTS_KEPT)(
+            partial(Client, Stopwatch(), limits.address_work_seconds_per_minute)
+        )
 
     async def admit_operation(self, address: str, token: str | None, weight: int) -> None:
         """Counts `weight` operations against the address, and against the token if there is one."""
@@ -42,16 +50,15 @@ class RateLimiter:
         charges = self._operations("sent:", address, token, weight)
         return self._buckets.reserve(*charges) if self._limits.rate_limit else 0
 
-    def charge_work(self, address: str, seconds: float) -> float:
-        """Counts CPU time, and returns the seconds until the address is within its rate again."""
-        charge = Charge(
-            f"work:{address}", seconds, self._limits.address_work_seconds_per_minute, MINUTE
-        )
-        return self._buckets.reserve(charge) if self._limits.rate_limit else 0
+    def admit_request(self, address: str, route: str) -> None:
+        """Counts an HTTP request or a new socket, in this process alone."""
+        most = REQUESTS_PER_MINUTE + self._limits.address_operations_per_minute
+        if wait := self._buckets.take_here(Charge(f"requests:{route}:{address}", 1, most, MINUTE)):
+            raise _refusal(Reason.TOO_MANY_OPERATIONS, wait)
 
-    def admit_read(self, address: str) -> None:
-        """Refuses an address that is over its rate of work."""
-        if wait := self.charge_work(address, 0):
+    def admit_read(self) -> None:
+        """Refuses the running task's client if it is over its rate of work."""
+        if (client := CLIENT.get()) and (wait := client.wait):
             raise _refusal(Reason.TOO_MUCH_WORK, wait)
 
     async def admit_join(self, address: str, match_id: str) -> None:

@@ -3,13 +3,14 @@
 import dataclasses
 from collections.abc import Callable
 from datetime import datetime
+from functools import cache, lru_cache
 from typing import Annotated, Final, TypeVar
 
 import strawberry
 from strawberry import argument, field
 
 from api.common.context import Info
-from api.common.fields import resolver
+from api.common.fields import Constant, resolver
 from api.game.components import Card, Die, card_of, die_of
 from api.game.enums import Phase
 from api.game.move import Move, move_of
@@ -30,16 +31,17 @@ from projections.replays import PastMatch
 T = TypeVar("T")
 
 MAX_SUPPOSED_MOVES: Final = 50
+BOARDS_KEPT: Final = 256
 
 
 @strawberry.type(description="A card in one of the two rows.")
-class DisplayedCard:
+class DisplayedCard(Constant):
     card: Card = field(description="The card.")
     marked_by: int | None = field(description="The seat whose marker lies on it.")
 
 
 @strawberry.type(description="The dice of one colour that nobody owns.")
-class SupplyStack:
+class SupplyStack(Constant):
     color: Color = field(description="The colour.")
     count: int = field(description="How many are left.")
 
@@ -66,7 +68,7 @@ class Board:
     match: strawberry.Private[state.Match]
     position: strawberry.Private[Position]
     is_between_commands: strawberry.Private[bool]
-    gives_advice: strawberry.Private[bool]
+    present: strawberry.Private[state.Match]
     supposed: strawberry.Private[tuple[str, ...]] = ()  # the moves since the match's version
 
     @classmethod
@@ -79,7 +81,7 @@ class Board:
             match=match,
             position=match.position,
             is_between_commands=is_between_commands,
-            gives_advice=is_between_commands and (present.has_ended or not present.is_rated),
+            present=present,
         )
 
     @resolver("The version of the last event that it shows.")
@@ -139,7 +141,7 @@ class Board:
     @resolver("One stack per colour, empty ones too.")
     def supply(self) -> list[SupplyStack]:
         stacks = self.position.supply.stacks
-        return [SupplyStack(color=color, count=len(dice)) for color, dice in stacks.items()]
+        return [_stack(color, len(dice)) for color, dice in stacks.items()]
 
     @resolver("In seat order.")
     def seats(self) -> list[Seat]:
@@ -162,7 +164,9 @@ class Board:
     def legal_moves(self) -> list[Move]:
         if self.position.active_seat is None or not self.is_between_commands:
             return []
-        return list(map(move_of, rulebook_of(self.match).legal_moves(self.position)))
+        if not (moves := _known_moves(self.match.head, self.supposed)):
+            moves += map(move_of, rulebook_of(self.match).legal_moves(self.position))
+        return moves
 
     @resolver(
         "Of each displayed card, bottom row first. Null while a rated match is in play, "
@@ -207,12 +211,29 @@ class Board:
         )
 
     async def _advice(self, info: Info, question: Callable[[Position], T]) -> T | None:
-        if not self.gives_advice or self.position.active_seat is None:
+        is_unfair = self.present.is_rated and not self.present.has_ended
+        if is_unfair or not self.is_between_commands or self.position.active_seat is None:
             return None
         return await info.context.services.views.facts.advice(
             question, self.position, key=(self.match.head, self.supposed)
         )
 
     def _displayed(self, row: tuple[CardCode, ...]) -> list[DisplayedCard]:
-        marked_by = self.position.marked_by
-        return [DisplayedCard(card=card_of(card), marked_by=marked_by(card)) for card in row]
+        markers = {seat.marker: number for number, seat in enumerate(self.position.seats)}
+        return [_displayed_card(card, markers.get(card)) for card in row]
+
+
+@cache
+def _stack(color: Color, count: int) -> SupplyStack:
+    return SupplyStack(color=color, count=count)
+
+
+@cache
+def _displayed_card(card: CardCode, marked_by: int | None) -> DisplayedCard:
+    return DisplayedCard(card=card_of(card), marked_by=marked_by)
+
+
+@lru_cache(BOARDS_KEPT)
+def _known_moves(head: str, supposed: tuple[str, ...]) -> list[Move]:
+    """The list of a board's legal moves, which is empty until its first reader fills it."""
+    return []

@@ -14,6 +14,7 @@ from api.matches.events import MatchEvent
 from api.matches.match import Match
 from api.matches.presence import attending
 from api.services import Services
+from domain.match import state
 from domain.match.entry import Entry
 from infra.errors import LogRewound
 from infra.matches.match_stream import MatchStream
@@ -37,12 +38,13 @@ class MatchSubscriptions:
                 raise LogRewound  # the subscriber has events that the log no longer has
             context = info.context
 
-            def event(entry: Entry) -> MatchEvent:
-                assert stream.match is not None
-                return context.shared(entry.hash, event_of, entry, stream.match)
+            def offer(entry: Entry) -> bool:
+                send = context.offer
+                return send is not None and send(entry.hash, event_of, entry, stream.match)
 
-            async for entry in stream.follow(after, lambda new: context.offer([*map(event, new)])):
-                yield event(entry)
+            async for entry in stream.follow(after, offer):
+                assert stream.match is not None
+                yield context.shared(entry.hash, event_of, entry, stream.match)
 
     @subscription(
         "The match as it is now, then again after each change. A slow reader may skip "
@@ -51,10 +53,19 @@ class MatchSubscriptions:
     async def match_updates(
         self, info: Info, match_id: strawberry.ID, invitation_code: InvitationCode = None
     ) -> AsyncGenerator[Match, None]:
-        info.context.show_code(invitation_code)
+        context = info.context
+        context.show_code(invitation_code)
+
+        def offer(match: state.Match) -> bool:
+            return context.offer is not None and context.offer(match.head, _match_of, match)
+
         async with attending(info, match_id) as stream:
-            async for match in stream.watch():
-                yield info.context.shared(match.head, Match, state=match)
+            async for match in stream.watch(offer):
+                yield context.shared(match.head, _match_of, match)
+
+
+def _match_of(match: state.Match) -> Match:
+    return Match(state=match)
 
 
 def _is_older_than_a_loss(services: Services, stream: MatchStream) -> bool:

@@ -11,13 +11,17 @@ _AS_GZIP: Final = 31
 _OFFER: Final = re.compile(r"([\w*-]+)\s*(?:;\s*q\s*=\s*([\d.]+))?")
 
 
+def takes_gzip(request: Request) -> bool:
+    offers = dict(_OFFER.findall(request.headers.get("accept-encoding", "").lower()))
+    weight = offers.get("gzip", offers.get("*", "0"))
+    return not weight or bool(weight.strip("0."))
+
+
 class Compression:
     """Packs one answer with gzip, or leaves it as it is. `pack` blocks."""
 
     def __init__(self, request: Request) -> None:
-        offers = dict(_OFFER.findall(request.headers.get("accept-encoding", "").lower()))
-        weight = offers.get("gzip", offers.get("*", "0"))
-        is_wanted = not weight or bool(weight.strip("0."))
+        is_wanted = takes_gzip(request)
         self._gzip = zlib.compressobj(_LEVEL, wbits=_AS_GZIP) if is_wanted else None
         self.headers = {"Vary": "Accept-Encoding"} | (
             {"Content-Encoding": "gzip"} if is_wanted else {}

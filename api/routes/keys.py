@@ -18,7 +18,7 @@ async def public_keys(request: Request) -> Response:
     address = client_address(request, services.limits.trusted_proxies)
     try:
         await services.rates.admit_operation(address, None, 1)
-        async with reading(services, address, None, prices.PAGE):
+        async with reading(services, address, prices.PAGE):
             keys = await services.store.database.in_reader(
                 services.proofs.signer.keyring.public_keys
             )

@@ -93,7 +93,7 @@ def _limited(
         try:
             await services.rates.admit_operation(address, None, prices.OPERATIONS_PER_OAUTH_REQUEST)
             form = await _form_of(request)
-            async with reading(services, address, None, prices.PAGE):
+            async with reading(services, address, prices.PAGE):
                 return await handle(request, address, form)
         except Refused as refused:
             return _error(429, "slow_down", refused.message, refused.retry_after or 1)

@@ -1,16 +1,18 @@
 """Serving the web page in api/web."""
 
+import gzip
+import hashlib
 import mimetypes
+from functools import lru_cache
 from pathlib import Path
-from typing import Final
+from typing import Final, NamedTuple
 
-from starlette.middleware import Middleware
-from starlette.middleware.gzip import GZipMiddleware
+from starlette.exceptions import HTTPException
 from starlette.requests import Request
 from starlette.responses import Response
-from starlette.routing import BaseRoute, Mount, Route
-from starlette.staticfiles import StaticFiles
-from starlette.types import Scope
+from starlette.routing import Route
+
+from api.routes.compression import takes_gzip
 
 _POLICY: Final = (
     "default-src 'none'",
@@ -39,23 +41,40 @@ mimetypes.add_type("text/javascript", ".js")
 mimetypes.add_type("font/woff2", ".woff2")
 
 
-class _PageFiles(StaticFiles):
-    """The page's static files, served with its security and caching headers."""
-
-    async def get_response(self, path: str, scope: Scope) -> Response:
-        response = await super().get_response(path, scope)
-        response.headers.update(HEADERS)
-        return response
+_FOLDER: Final = Path(__file__).parents[1] / "web"
+_PATHS: Final = {
+    path.relative_to(_FOLDER).as_posix(): path for path in _FOLDER.rglob("*") if path.is_file()
+}
 
 
-_files = _PageFiles(directory=Path(__file__).parents[1] / "web")
+class _File(NamedTuple):
+    """One of the page's files, ready to send."""
+
+    plain: bytes
+    gzipped: bytes
+    media_type: str | None
+    digest: str
+
+
+@lru_cache(len(_PATHS))
+def _read(path: Path, _modified: int) -> _File:
+    plain = path.read_bytes()
+    digest = hashlib.sha256(plain).hexdigest()[:32]
+    return _File(plain, gzip.compress(plain), mimetypes.guess_type(path)[0], digest)
 
 
 async def serve_page(request: Request) -> Response:
-    return await _files.get_response("index.html", request.scope)
+    """A file of the page, from memory, so that a flood of requests takes no thread."""
+    path = _PATHS.get(request.path_params.get("name", "index.html"))
+    if path is None:
+        raise HTTPException(404)
+    file = _read(path, path.stat().st_mtime_ns)
+    headers = HEADERS | {"ETag": f'W/"{file.digest}"', "Vary": "Accept-Encoding"}
+    if file.digest in request.headers.get("if-none-match", ""):
+        return Response(None, 304, headers)
+    if takes_gzip(request):
+        return Response(file.gzipped, 200, headers | {"Content-Encoding": "gzip"}, file.media_type)
+    return Response(file.plain, 200, headers, file.media_type)
 
 
-ROUTES: list[BaseRoute] = [
-    Route("/", serve_page),
-    Mount("/web", _files, middleware=[Middleware(GZipMiddleware, compresslevel=4)]),
-]
+ROUTES = [Route("/", serve_page), Route("/web/{name:path}", serve_page)]

@@ -1,6 +1,5 @@
 """Streaming the records of all finished matches."""
 
-import asyncio
 import re
 from collections import deque
 from contextlib import suppress
@@ -21,6 +20,7 @@ from api.services import Services
 from domain.match.ids import MatchId
 from domain.reasons import Reason
 from domain.refusals import Refused
+from infra.concurrency.clients import keep_to_the_rate
 from infra.cursors import result_before
 from infra.matches.record_lines import record_line
 from infra.telemetry import metrics
@@ -75,7 +75,7 @@ async def _stream(services: Services, address: str, request: Request, send: Send
         await send({"type": "http.response.body", "body": part, "more_body": True})
         await send({"type": "http.response.body", "more_body": True})  # waits for the buffer
 
-    async with reading(services, address, None, prices.RECORD):
+    async with reading(services, address, prices.RECORD):
         await services.views.projector.wait_for(History)
         part = await lines.next_part()
         await send({"type": "http.response.start", "status": 200, "headers": response.raw_headers})
@@ -87,8 +87,8 @@ async def _stream(services: Services, address: str, request: Request, send: Send
             and request.method == "GET"
             and not services.play.pending_moves.draining_since
         ):
-            await asyncio.sleep(services.rates.charge_work(address, 0))
-            async with reading(services, address, None, prices.RECORD, can_be_shed=False):
+            await keep_to_the_rate()
+            async with reading(services, address, prices.RECORD, can_be_shed=False):
                 await deliver(await lines.next_part())
     await send({"type": "http.response.body", "body": lines.compression.pack(b"", is_last=True)})
 

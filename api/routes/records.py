@@ -25,7 +25,7 @@ CACHE_SECONDS: Final = 24 * 3600
 
 async def _record(services: Services, address: str, request: Request, send: Send) -> None:
     match_id = parse_match_id(request.path_params["match_id"])
-    async with reading(services, address, None, prices.RECORD) as place:
+    async with reading(services, address, prices.RECORD) as place:
         ended = await _ended(services, match_id) if match_id else None
         head, headers = ended and ended.head, await _caching(services, ended)
         if head and {head, "*"} & {

@@ -5,10 +5,10 @@ import logging
 import time
 from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import aclosing, asynccontextmanager, nullcontext, suppress
-from functools import partial
 from typing import Any, Final, NamedTuple, TypeAlias
 
 from api.common.context import Context
+from api.common.outlet import Outlet, SendAtOnce
 from api.common.reads import reading
 from api.execution.documents import Documents, Operation
 from api.execution.engine import Engine
@@ -18,7 +18,6 @@ from api.limits import prices
 from api.limits.read_queue import COSTLY
 from api.schema import schema
 from api.services import Services
-from api.transport.outlet import PAID_IN_SECONDS, Outlet, SendAtOnce
 from api.transport.persisted import PersistedQueries
 from api.transport.refused_mutations import refuse_mutations
 from api.transport.request import GraphQLRequest
@@ -27,10 +26,9 @@ from api.transport.token_watch import TokenWatch
 from domain.refusals import Refused
 from infra.accounts.accounts import Viewer
 from infra.cluster.publisher import Topic
+from infra.concurrency.clients import IS_MOVE, keep_to_the_rate, take_turn
 from infra.concurrency.interruption import Interruptible
 from infra.errors import LogRewound, StorageUnavailable
-from infra.scheduling.bills import Bill
-from infra.scheduling.slices import pause_point
 from infra.telemetry.metrics import OPERATION_SECONDS, SUBSCRIBERS
 from infra.uptime.pending_moves import Arrival
 
@@ -40,7 +38,7 @@ _MUTATION_SECONDS: Final = OPERATION_SECONDS.labels("mutation")
 logger = logging.getLogger(__name__)
 
 
-SendAnswer: TypeAlias = Callable[[str], Awaitable[None]]
+SendAnswer: TypeAlias = Callable[[bytes], Awaitable[None]]
 
 
 class Requester(NamedTuple):
@@ -106,7 +104,7 @@ class Gateway:
     async def answer(self, admitted: AdmittedOperation, send: SendAnswer) -> None:
         """Runs a query or a mutation, and passes its JSON answer to `send`."""
         self.sockets.check_running()
-        operation, variables, requester, cost, refusal, arrival = admitted
+        operation, variables, (address, _), cost, refusal, arrival = admitted
         if refusal:
             arrival.settle()
             await send(refuse_mutations(core_schema(schema), operation, variables, refusal))
@@ -116,66 +114,62 @@ class Gateway:
         if is_mutation and cost <= COSTLY:
             await send(await execute(admitted))
             return
-        async with reading(self.services, *requester, cost, can_be_shed=not is_mutation) as place:
+        async with reading(self.services, address, cost, can_be_shed=not is_mutation) as place:
             answer = await execute(admitted)
             place.hold_answer(len(answer))
             await send(answer)
 
     async def follow(
-        self, admitted: AdmittedOperation, send: SendAnswer, send_at_once: SendAtOnce | None = None
+        self,
+        admitted: AdmittedOperation,
+        send: SendAnswer,
+        send_at_once: SendAtOnce = lambda _: False,
     ) -> None:
         """Runs a subscription, and passes each JSON answer to `send`, or else to `send_at_once`.
 
         It reads on only when `send` returns, so nothing queues up.
         """
         operation, variables, (address, token), cost, *_ = admitted
-        services, scheduler = self.services, self.services.load.scheduler
+        services = self.services
         place = services.load.reads.place(address, cost / prices.SUBSCRIPTION_FACTOR)
         services.load.reads.check_room(place)
-        bill = Bill(scheduler.share_of(address, is_for_moves=False), token)
-        bill.pay = partial(self._pay, address, bill)
-        outlet = Outlet(bill, send_at_once, cost)
+        IS_MOVE.set(False)
+        outlet = Outlet(send_at_once)
         answers = self._engine.subscribe(
-            operation, variables, Context(services, token, address, place, outlet.offer)
+            operation, variables, Context(services, token, address, place, outlet)
         )
         block = Interruptible()
         until_a_loss = block.at(services.cluster.publisher, Topic.COMMITS_LOST, LogRewound)
-        with scheduler.billing(bill):
-            services.load.reads.add_subscription(address)
-            SUBSCRIBERS.inc()
-            try:
-                await scheduler.turn(bill.share)
-                async with until_a_loss, aclosing(answers), self._subscribed(token):
-                    await self._tokens.watch(block, token)
-                    async for answer in answers:
-                        place.hold_answer(size := len(answer))
-                        await send(answer)
-                        place.leave()
-                        del answer
-                        weight, outlet.unpaid = divmod(
-                            outlet.unpaid + size, prices.BYTES_PER_OPERATION
-                        )
-                        if weight and (wait := services.rates.charge_sent(address, token, weight)):
-                            await asyncio.sleep(wait)
-                        if bill.seconds > PAID_IN_SECONDS:
-                            await bill.pay()
-                        pause_point()
-            finally:
-                SUBSCRIBERS.dec()
-                services.load.reads.remove_subscription(address)
-                self._tokens.forget(block)
-                place.leave()
-                bill.pay = None  # which refers to the bill
-                services.rates.charge_work(address, bill.seconds)
+        services.load.reads.add_subscription(address)
+        SUBSCRIBERS.inc()
+        try:
+            await take_turn()
+            async with until_a_loss, aclosing(answers), self._subscribed(token):
+                await self._tokens.watch(block, token)
+                async for answer in answers:
+                    place.hold_answer(size := len(answer))
+                    await send(answer)
+                    place.leave()
+                    del answer
+                    weight, outlet.unpaid = divmod(outlet.unpaid + size, prices.BYTES_PER_OPERATION)
+                    if weight and (wait := services.rates.charge_sent(address, token, weight)):
+                        await asyncio.sleep(wait)
+                    await keep_to_the_rate()
+        finally:
+            SUBSCRIBERS.dec()
+            services.load.reads.remove_subscription(address)
+            self._tokens.forget(block)
+            place.leave()
 
     async def _prepare(self, query: str, name: str | None, address: str) -> Operation:
         """Validates a new document, and only once if many requests bring it together."""
         async with self.services.play.locks[Documents, address, query]:
-            if self._documents.known(query, name) is None:
-                await self.services.rates.admit_new_document(address, len(query))
-            return self._documents.prepare(query, name)
+            if known := self._documents.known(query, name):
+                return known
+            await self.services.rates.admit_new_document(address, len(query))
+            return await self._documents.prepare(query, name)
 
-    async def _query(self, admitted: AdmittedOperation) -> str:
+    async def _query(self, admitted: AdmittedOperation) -> bytes:
         operation, variables, (address, token), *_ = admitted
         began = time.perf_counter()
         await self._note_request(token)
@@ -185,18 +179,13 @@ class Gateway:
         _observe(operation, time.perf_counter() - began)
         return answer
 
-    async def _mutate(self, admitted: AdmittedOperation) -> str:
-        """Executes in the lane of moves. Whatever the payload has to wait for is a read."""
+    async def _mutate(self, admitted: AdmittedOperation) -> bytes:
         operation, variables, (address, token), _, _, arrival = admitted
-        scheduler, began = self.services.load.scheduler, time.perf_counter()
-        bill = Bill(scheduler.share_of(address, is_for_moves=True), token)
-        payload = bill.for_subtasks = Bill(scheduler.share_of(address, is_for_moves=False), token)
-        with arrival, scheduler.billing(bill):
+        began = time.perf_counter()
+        with arrival:
             context = Context(self.services, token, address)
             answer = await self._engine.execute(operation, variables, context)
         _observe(operation, time.perf_counter() - began)
-        if (seconds := bill.seconds + payload.seconds) > PAID_IN_SECONDS:
-            self.services.rates.charge_work(address, seconds)
         return answer
 
     async def _note_request(self, token: str | None) -> Viewer | None:
@@ -216,12 +205,6 @@ class Gateway:
             else nullcontext()
         ):
             yield
-
-    async def _pay(self, address: str, bill: Bill) -> None:
-        """Charges a subscription's work so far, and waits while the address is over its rate."""
-        seconds, bill.seconds = bill.seconds, 0
-        if wait := self.services.rates.charge_work(address, seconds):
-            await asyncio.sleep(wait)
 
     async def _charge(self, requester: Requester, weight: int) -> Refused | None:
         """Counts `weight` operations against the rates. Returns the refusal, if there is one."""

@@ -14,7 +14,7 @@ from domain.refusals import Refused
 
 def refuse_mutations(
     schema: GraphQLSchema, operation: Operation, variables: dict[str, Any], refused: Refused
-) -> str:
+) -> bytes:
     """The JSON answer in which each of the operation's mutations has this refusal.
 
     A payload is otherwise empty, since loading its match would be work as well.
@@ -41,4 +41,4 @@ def refuse_mutations(
     )
     if result.errors:
         raise RequestError.of(refused)
-    return msgspec.json.encode({"data": result.data}).decode()
+    return msgspec.json.encode({"data": result.data})

@@ -1,5 +1,6 @@
 """A GraphQL request, as every transport carries it."""
 
+from codecs import BOM_UTF8
 from typing import Any, Final
 
 import msgspec
@@ -41,7 +42,7 @@ _decode: Final = msgspec.json.Decoder(GraphQLRequest).decode
 def read_request(text: bytes) -> GraphQLRequest:
     """Decodes a request from JSON. Raises `RequestError` if it is malformed or over a limit."""
     try:
-        request = _decode(text.decode("utf-8-sig"))
+        request = _decode(text.removeprefix(BOM_UTF8))
     except msgspec.ValidationError as error:
         message = f"a request is one JSON object, with query and variables: {error}"
         raise RequestError(ErrorCode.BAD_REQUEST, message) from None
@@ -50,7 +51,8 @@ def read_request(text: bytes) -> GraphQLRequest:
         raise RequestError(ErrorCode.BAD_REQUEST, message) from None
     except RecursionError:
         raise RequestError(ErrorCode.TOO_DEEP, _TOO_DEEP) from None
-    if request.variables:
+    is_small = len(text) < MAX_VALUES and text.count(b"{") + text.count(b"[") < MAX_JSON_DEPTH
+    if request.variables and not is_small:
         _check_size(request.variables)
     return request
 

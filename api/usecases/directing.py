@@ -20,8 +20,8 @@ from domain.reasons import Reason
 from domain.tournament.draw import match_seed
 from domain.tournament.pairing import pair_round
 from domain.tournament.rounds import Ending, Result
+from infra.concurrency.heavy_lane import HeavyLane
 from infra.errors import DamagedMatch
-from infra.scheduling.heavy_lane import HeavyLane
 from infra.telemetry import metrics
 from infra.tournaments.state import TournamentStatus
 from infra.tournaments.tournament import Tournament

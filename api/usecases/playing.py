@@ -1,5 +1,7 @@
 """Making a move."""
 
+from collections.abc import Awaitable
+
 from api.services import Services
 from api.usecases.permissions import Caller, Role, requires
 from domain.game.moves import Move
@@ -9,7 +11,7 @@ from infra.matches.command_path import CommandResult
 
 
 @requires(Role.PLAYER)
-async def play_move(
+def play_move(
     services: Services,
     caller: Caller,
     match_id: MatchId,
@@ -17,9 +19,9 @@ async def play_move(
     *,
     expected_version: int | None = None,
     request_id: str | None = None,
-) -> CommandResult:
+) -> Awaitable[CommandResult]:
     """Makes a move in the caller's seat, and returns once it is durable."""
-    return await services.play.commands.execute(
+    return services.play.commands.execute(
         match_id,
         Play(str(move)),
         caller.id,

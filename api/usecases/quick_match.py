@@ -18,8 +18,8 @@ from domain.match.options import Options
 from domain.match.request import check_request_id
 from domain.reasons import Reason, RefusalCode
 from domain.refusals import Refused
+from infra.concurrency.clients import OutOfTurn
 from infra.matches.command_path import CommandResult
-from infra.scheduling.bills import out_of_turn
 from projections.active_matches import ActiveMatches
 
 MAX_MOVES_TO_OLDER_TABLES: Final = 10
@@ -36,7 +36,7 @@ async def quick_match(
     search = _Search(services, caller.id, options, entropy, request_id)
     # The second lock avoids races within this process. Each address has one place in its line.
     async with services.play.locks[Options, caller.address], services.play.locks[options]:
-        with out_of_turn():
+        with OutOfTurn():
             return await search.run()
 
 

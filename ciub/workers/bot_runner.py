@@ -20,9 +20,9 @@ from domain.match.ids import MatchId
 from domain.match.state import Match
 from domain.match.versions import rulebook_of
 from domain.reasons import RefusalCode
+from infra.concurrency.heavy_lane import HeavyLane
 from infra.concurrency.loops import PAUSE_AFTER_FAILURE, repeat
 from infra.errors import DamagedMatch, LogRewound, StorageUnavailable
-from infra.scheduling.heavy_lane import HeavyLane
 
 logger = logging.getLogger(__name__)
 

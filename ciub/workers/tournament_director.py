@@ -14,10 +14,10 @@ from api.usecases.permissions import SERVER
 from domain.game.events import MatchFinished, PlayerTimedOut
 from domain.match.events import MatchCancelled
 from domain.match.ids import TournamentId
+from infra.concurrency.heavy_lane import HeavyLane
 from infra.errors import StorageUnavailable
 from infra.event_log import LoggedEntry
 from infra.event_log.reactor import Reactor, SavedPosition
-from infra.scheduling.heavy_lane import HeavyLane
 from infra.tournaments.tournaments import REACTOR
 from projections.tournaments.backlog import Backlog, PairedTable
 

@@ -71,7 +71,8 @@ class Position(Value, frozen=True):
     @property
     def player(self) -> Seat:
         """The `Seat` that is on turn."""
-        return self.seats[self.mover]
+        seat = self.active_seat
+        return self.seats[self.mover if seat is None else seat]
 
     @property
     def has_earned_roll(self) -> bool:

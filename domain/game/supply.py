@@ -35,5 +35,5 @@ class Supply(Value, frozen=True):
     def minus(self, dice: Iterable[DieCode]) -> "Supply":
         stacks = dict(self.stacks)
         for die in dice:
-            stacks[COLOR_OF[die]] = tuple(other for other in stacks[COLOR_OF[die]] if other != die)
+            stacks[COLOR_OF[die]] = tuple([each for each in stacks[COLOR_OF[die]] if each != die])
         return Supply(stacks)

@@ -1,8 +1,8 @@
 """Reading and changing accounts: tokens, names, bans and erasure."""
 
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Coroutine
 from datetime import datetime
-from typing import Final, TypeAlias
+from typing import Any, Final, TypeAlias
 
 from sqlalchemy import ColumnElement, Connection, select
 
@@ -43,12 +43,12 @@ class Accounts:
 
     # Who is who
 
-    async def authenticate(self, token: str) -> Viewer | None:
+    def authenticate(self, token: str) -> Coroutine[Any, Any, Viewer | None]:
         """Whose token this is, or None if it is not valid.
 
         A valid token is cached, so this suspends only once in `REVOCATION_SECONDS` for it.
         """
-        return await self._viewers.look_up(token)
+        return self._viewers.look_up(token)
 
     async def find(self, name: str) -> PlayerId | None:
         """The id of the player or bot with this name, or None."""

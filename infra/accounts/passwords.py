@@ -9,7 +9,7 @@ from argon2.exceptions import VerificationError
 
 from domain.reasons import Reason
 from domain.refusals import Refused
-from infra.scheduling.thread_lane import ThreadLane
+from infra.concurrency.thread_lane import ThreadLane
 
 T = TypeVar("T")
 

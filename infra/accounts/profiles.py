@@ -1,9 +1,9 @@
 """What everyone can see of a player."""
 
+import time
 from collections.abc import Collection
 from typing import Final, NamedTuple
 
-from cachetools import TTLCache
 from sqlalchemy import select
 
 from domain.match.bot_players import BOT_PLAYERS
@@ -42,11 +42,12 @@ class Profiles:
 
     def __init__(self, database: Database) -> None:
         self._database = database
-        self._cache: TTLCache[PlayerId, Profile] = TTLCache(CACHED_PROFILES, REVOCATION_SECONDS)
+        self._cache: dict[PlayerId, tuple[Profile, float]] = {}  # with the time of expiry
         self._changes = 0
 
     def cached(self, player_id: PlayerId) -> Profile | None:
-        return self._cache.get(player_id) or _BOTS.get(player_id)
+        profile, until = self._cache.get(player_id, (None, 0))
+        return profile if time.monotonic() < until else _BOTS.get(player_id)
 
     async def read(self, player_ids: Collection[PlayerId]) -> dict[PlayerId, Profile]:
         query = select(accounts.c.id, accounts.c.name, accounts.c.is_bot, accounts.c.banned_at)
@@ -57,8 +58,11 @@ class Profiles:
             id: Profile(id, name or ERASED_NAME, is_bot, name is None, banned_at is not None)
             for id, name, is_bot, banned_at in rows
         }
+        if len(self._cache) >= CACHED_PROFILES:
+            self._cache.clear()  # most have expired
         if changes == self._changes:  # or else a name may have been erased since
-            self._cache.update(found)
+            until = time.monotonic() + REVOCATION_SECONDS
+            self._cache.update({id: (profile, until) for id, profile in found.items()})
         return found | {bot: _BOTS[bot] for bot in player_ids if bot in _BOTS}
 
     def forget(self, player_id: PlayerId) -> None:

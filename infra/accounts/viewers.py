@@ -48,7 +48,7 @@ class Viewers:
 
     def __init__(self, database: Database) -> None:
         self._database = database
-        self._trusted: FIFOCache[str, _Trust] = FIFOCache(CACHED_TOKENS)
+        self._trusted: dict[str, _Trust] = {}
         # A token is stored before anyone sees it, so one that is unknown now stays unknown.
         self._unknown: FIFOCache[str, None] = FIFOCache(CACHED_TOKENS)
         self._reads: SharedCall[str, dict[str, Viewer]] = SharedCall(most=BATCH)
@@ -57,11 +57,13 @@ class Viewers:
     async def look_up(self, secret: str) -> Viewer | None:
         """The token's viewer, or None if it is unknown or expired, or its account is banned."""
         token_hash = hash_of(secret)
-        if token_hash is None or token_hash in self._unknown:
+        if token_hash is None:
             return None
         trust = self._trusted.get(token_hash)
         if trust and time.monotonic() < trust.until:
             return trust.viewer
+        if token_hash in self._unknown:
+            return None
         return (await self._reads.join(self._read, token_hash)).get(token_hash)
 
     def forget(self, hashes: Iterable[str]) -> None:
@@ -81,6 +83,8 @@ class Viewers:
         now = self._database.clock.now().timestamp()
         rows = await self._database.read(lambda db: db.execute(query).all(), is_urgent=True)
         self._unknown.update(dict.fromkeys(set(hashes) - {row.token_hash for row in rows}))
+        if len(self._trusted) >= CACHED_TOKENS:
+            self._trusted.clear()  # most have expired
         found = {}
         for row in rows:
             life = row.expires_at.timestamp() - now if row.expires_at else REVOCATION_SECONDS

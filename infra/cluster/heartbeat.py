@@ -10,10 +10,10 @@ from sqlalchemy import Connection, delete, insert, update
 
 from domain.match.uptime import Interval
 from infra.cluster.roster import Member, Roster
+from infra.concurrency.clients import start_shared
 from infra.database.tables import heartbeats
 from infra.errors import StorageUnavailable
 from infra.ids import new_id
-from infra.scheduling.bills import start_shared
 from infra.store import Store
 from infra.uptime.outages import KEPT, LONGEST_WAIT, forget_settled, record_settled, record_stall
 from infra.uptime.pending_moves import PendingMoves

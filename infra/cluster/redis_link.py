@@ -10,8 +10,8 @@ from typing import Any, Final, TypeVar
 from redis.asyncio import BlockingConnectionPool, Redis
 from redis.exceptions import AskError, ClusterCrossSlotError, RedisError
 
+from infra.concurrency.clients import start_shared
 from infra.errors import SetupError, first_line
-from infra.scheduling.bills import start_shared
 from infra.telemetry import metrics
 
 T = TypeVar("T")

@@ -1,1 +1,1 @@
-"""Background jobs, locks, shared work and worker processes."""
+"""Background jobs, locks, shared work, and sharing threads and processes between clients."""

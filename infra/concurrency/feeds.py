@@ -7,11 +7,11 @@ from functools import partial
 from typing import Any, Final, Generic, TypeAlias, TypeVar
 
 from infra.cluster.publisher import Publisher
+from infra.concurrency.clients import keep_to_the_rate, start_shared
 from infra.concurrency.loops import repeat, wait_for_flag
 from infra.concurrency.single_flight import SingleFlightCache
+from infra.concurrency.turns import Turns
 from infra.concurrency.waiters import WOKEN_AT_A_TIME, Waiters
-from infra.scheduling.bills import BILL, start_shared
-from infra.scheduling.turns import Turns
 
 K = TypeVar("K", bound=Hashable)
 T = TypeVar("T")
@@ -88,8 +88,8 @@ class Feeds:
         try:
             last: object = _NOTHING
             while True:
-                if feed not in self._values and (bill := BILL.get()) and bill.pay:
-                    await bill.pay()
+                if feed not in self._values:
+                    await keep_to_the_rate()
                 seen = feed.changes
                 if (value := await self._values.get(feed, read)) != last:
                     yield (last := value)

@@ -8,8 +8,8 @@ from collections.abc import Awaitable, Callable, Coroutine, Hashable, MutableMap
 from functools import partial
 from typing import Any, Generic, TypeVar
 
-from infra.scheduling.bills import Bill, current_client, current_payer, start_shared
-from infra.scheduling.turns import Turns
+from infra.concurrency.clients import CLIENT, Client, current_client, start_shared
+from infra.concurrency.turns import Turns
 
 A = TypeVar("A")
 T = TypeVar("T")
@@ -35,14 +35,14 @@ class SingleFlightCache:
         if task is not None:
             return await asyncio.shield(task)
         return await self._turns.run(
-            current_client(), partial(self._start, key, compute, current_payer())
+            current_client(), partial(self._start, key, compute, CLIENT.get())
         )
 
     def forget(self, key: Hashable) -> None:
         self._results.pop(key, None)
 
     def _start(
-        self, key: Hashable, compute: Callable[[], Coroutine[Any, Any, T]], payer: Bill | None
+        self, key: Hashable, compute: Callable[[], Coroutine[Any, Any, T]], payer: Client | None
     ) -> asyncio.Task[T]:
         task: asyncio.Task[T] | None = self._results.get(key)
         if task is None:
@@ -71,7 +71,7 @@ class SharedCall(Generic[A, T]):
         self._arguments: list[A] | None = None  # of the last call, until it begins
 
     async def join(
-        self, work: Callable[[list[A]], Awaitable[T]], argument: A, payer: Bill | None = None
+        self, work: Callable[[list[A]], Awaitable[T]], argument: A, payer: Client | None = None
     ) -> T:
         if self._last is None or self._arguments is None or len(self._arguments) >= self._most:
             self._arguments = []

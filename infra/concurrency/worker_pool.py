@@ -13,8 +13,8 @@ from typing import Final, TypeVar
 
 T = TypeVar("T")
 
-# One core is left to the server itself.
-MAX_PROCESSES: Final = min(4, max(1, (os.cpu_count() or 1) - 1))
+# One core is left to the server itself. Two are the least, so that no client can take them all.
+MAX_PROCESSES: Final = min(4, max(2, (os.cpu_count() or 1) - 1))
 NICENESS: Final = 10
 
 

@@ -9,14 +9,14 @@ from typing import Final, TypeVar
 
 from sqlalchemy import ColumnElement, Connection, exc, func, select
 
+from infra.concurrency.clients import IS_MOVE
+from infra.concurrency.thread_lane import ThreadLane
 from infra.database.clock import ServiceClock
 from infra.database.engines import MOVERS, READERS, WRITERS, postgres_engine, sqlite_engine
 from infra.database.engines import WAIT_SECONDS as WAIT_SECONDS
 from infra.database.sqlite_files import WriteLock
 from infra.database.url import describe_postgres_url, parse_database_url
 from infra.errors import StorageUnavailable, first_line
-from infra.scheduling.bills import BILL
-from infra.scheduling.thread_lane import ThreadLane
 
 T = TypeVar("T")
 
@@ -80,8 +80,7 @@ class Database:
 
         What `is_urgent` is small, and moves may wait for it. It goes before every client's turn.
         """
-        bill = BILL.get()
-        lane = self.move_lane if is_urgent or (bill and bill.share.is_for_moves) else self._readers
+        lane = self.move_lane if is_urgent or IS_MOVE.get() else self._readers
         return await _answered(lane.run(work, takes_turns=not is_urgent))
 
     async def in_writer(self, work: Callable[[], T]) -> T:

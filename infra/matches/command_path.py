@@ -18,6 +18,7 @@ from domain.match.request import Request, check_request_id
 from domain.match.state import Match
 from domain.reasons import Reason
 from domain.refusals import Refused
+from infra.concurrency.clients import OutOfTurn, current_client
 from infra.concurrency.locks import Locks
 from infra.errors import LogRewound, StorageUnavailable
 from infra.event_log import Conflict, EventRow, Head
@@ -25,7 +26,6 @@ from infra.event_log.group_commit import GroupCommit
 from infra.matches.match_cache import MatchCache
 from infra.matches.match_secrets import MatchSecrets
 from infra.matches.match_stream import MatchStream
-from infra.scheduling.bills import current_client, out_of_turn
 from infra.store import Store
 from infra.telemetry import metrics
 
@@ -105,7 +105,7 @@ class CommandPath:
             if is_current := stream.match is None:
                 await stream.catch_up()
             async with self._place_in_line(stream, actor), stream.command_lock:
-                with out_of_turn():
+                with OutOfTurn():
                     call = _Call(command, actor, request_id, expected_version)
                     return await self._commit(stream, call, is_current=is_current)
         except Refused as refusal:
@@ -146,9 +146,11 @@ class CommandPath:
             # Taken before the check for a repeat. If the match moves on later, the append loses.
             match = stream.match
             try:
-                return await self._earlier_result(stream, call) or await self._append(
-                    stream, match, call
-                )
+                id = call.request_id
+                may_repeat = id is not None and stream.requests.may_have(call.actor, id)
+                if may_repeat and (earlier := await self._earlier_result(stream, call)):
+                    return earlier
+                return await self._append(stream, match, call)
             except Refused:
                 if is_current and match is stream.match:
                     raise
@@ -160,8 +162,7 @@ class CommandPath:
 
     async def _earlier_result(self, stream: MatchStream, call: _Call) -> CommandResult | None:
         """The result with the first call's events if this one is a repeat, or else None."""
-        if call.request_id is None:
-            return None
+        assert call.request_id is not None
         entries = await stream.caused_by(call.actor, call.request_id)
         if not entries:
             return None

@@ -12,16 +12,15 @@ from cachetools import LRUCache
 from domain.match.entry import Entry
 from domain.match.ids import MatchId, PlayerId
 from domain.match.state import Match
+from infra.concurrency.clients import CLIENT
 from infra.concurrency.single_flight import SharedCall, SingleFlightCache
+from infra.concurrency.turns import Turns
 from infra.concurrency.waiters import Waiters
 from infra.errors import DamagedMatch, LogRewound
 from infra.event_log import EventRow, Head
 from infra.event_log.losses import Losses
 from infra.matches.match_reader import HeadIsGone, Reading, follow_on, read_news
 from infra.matches.request_index import RequestIndex
-from infra.scheduling.bills import current_payer
-from infra.scheduling.slices import is_sliced, pause_point
-from infra.scheduling.turns import Turns
 from infra.store import Store
 
 RECENT_ENTRIES: Final = 16
@@ -85,9 +84,9 @@ class MatchStream:
         self.commands = 0  # that hold the lock, or wait for it
         self.seed: bytes | None = None
         self.command_lock = asyncio.Lock()  # spares conflicts; the log's version check is the guard
+        self.requests = RequestIndex()
         self._source = source
         self._recent: deque[Entry] = deque(maxlen=RECENT_ENTRIES)
-        self._requests = RequestIndex()
         self._hinted_version = 0
         self._reads: SharedCall[None, None] = SharedCall()
         self._waiters = Waiters()
@@ -115,9 +114,8 @@ class MatchStream:
         self._source.unconfirmed[self.id] = Head.of(after_them)
         self._recent.extend(entries)
         for entry in entries:
-            self._requests.add(entry)
-        # In a client's own step, a stand-in could be paused halfway.
-        if after_them.has_ended or self.is_behind or is_sliced():
+            self.requests.add(entry)
+        if after_them.has_ended or self.is_behind:
             self._waiters.wake()
         else:
             self._waiters.wake_or_stand_in()
@@ -149,11 +147,11 @@ class MatchStream:
         if self.match is None:
             await self._read_the_rest()  # a whole match is a lot, so it takes the caller's turn
         else:
-            await self._reads.join(lambda _: self._read_the_rest(), None, current_payer())
+            await self._reads.join(lambda _: self._read_the_rest(), None, CLIENT.get())
 
     async def caused_by(self, actor: PlayerId | None, request_id: str) -> list[Entry]:
         """The entries that this request caused, or none if the match has not had it."""
-        for version in self._requests.candidates(actor, request_id):
+        for version in self.requests.candidates(actor, request_id):
             first, *later = await self.entries(version - 1, MOST_ENTRIES_OF_A_COMMAND)
             if (first.actor, first.request_id) == (actor, request_id):
                 return [first, *takewhile(lambda entry: entry.command is None, later)]
@@ -171,7 +169,6 @@ class MatchStream:
 
     async def entry(self, version: int, last: int) -> Entry:
         """One entry of a match that has reached `last`, from a page that all readers share."""
-        pause_point()
         if 0 <= self.version - version < len(self._recent):
             return self._recent[version - self.version - 1]
         self.check_usable()
@@ -183,7 +180,7 @@ class MatchStream:
         return page[version - after - 1]
 
     async def follow(
-        self, after: int, offer: Callable[[Sequence[Entry]], bool] | None = None
+        self, after: int, offer: Callable[[Entry], bool] | None = None
     ) -> AsyncIterator[Entry]:
         """Every entry above a version, to the match's end. A slow reader holds only the one.
 
@@ -192,9 +189,10 @@ class MatchStream:
 
         def stand_in() -> bool:
             nonlocal after
-            if not (offer and (new := self._recent_above(after)) and offer(new)):
-                return False
-            after = self.version
+            for place in range(after - self.version, 0):
+                if not (offer and -place <= len(self._recent) and offer(self._recent[place])):
+                    return False
+                after += 1
             return True
 
         while after < self.version or await self._wait_for_news(stand_in):
@@ -202,10 +200,17 @@ class MatchStream:
                 after += 1
                 yield await self.entry(after, self.version)
 
-    async def watch(self) -> AsyncIterator[Match]:
-        """The newest state after each change, to the match's end."""
+    async def watch(self, offer: Callable[[Match], bool] | None = None) -> AsyncIterator[Match]:
+        """The newest state after each change, to the match's end. `offer` is as for `follow`."""
         seen = 0
-        while seen < self.version or await self._wait_for_news():
+
+        def stand_in() -> bool:
+            nonlocal seen
+            if is_taken := bool(offer and self.match and offer(self.match)):
+                seen = self.version
+            return is_taken
+
+        while seen < self.version or await self._wait_for_news(stand_in):
             if seen < self.version and self.match:
                 seen = self.version
                 yield self.match
@@ -223,7 +228,7 @@ class MatchStream:
             raise LogRewound  # the match is sound, but shorter than it was
         return page
 
-    async def _wait_for_news(self, stand_in: Callable[[], bool] | None = None) -> bool:
+    async def _wait_for_news(self, stand_in: Callable[[], bool]) -> bool:
         """Waits until the match may have gone on. False if it never will."""
         self.check_usable()
         if self.match and self.match.has_ended:

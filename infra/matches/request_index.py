@@ -25,6 +25,10 @@ class RequestIndex:
         else:
             self._marks += _mark(entry.actor, entry.request_id)
 
+    def may_have(self, actor: PlayerId | None, request_id: str) -> bool:
+        """False if the request has no `candidates`, as for nearly every move."""
+        return _mark(actor, request_id) in self._marks
+
     def candidates(self, actor: PlayerId | None, request_id: str) -> Iterator[int]:
         """The versions at which the request may begin: the true one, and very rarely others."""
         mark = _mark(actor, request_id)

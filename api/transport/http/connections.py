@@ -22,7 +22,7 @@ def uvicorn_options(limits: Limits) -> dict[str, Any]:
     """The arguments of `uvicorn.Config` that enforce these limits."""
     return {
         "http": partial(_LimitedHttp, limits, OpenFileWatch()),
-        "reset_contextvars": True,  # so that no request begins on the bill of the one before
+        "reset_contextvars": True,  # so that no request begins as the client of the one before
         "ws_max_size": limits.max_body_bytes,
         "ws_ping_interval": limits.keep_alive_seconds,
         "ws_ping_timeout": limits.stall_seconds,

@@ -74,7 +74,7 @@ class HttpEndpoint:
     async def _run(
         self, admitted: AdmittedOperation, request: Request, accepted: media.Accepted, send: Send
     ) -> None:
-        async def send_answer(answer: str) -> None:
+        async def send_answer(answer: bytes) -> None:
             response = _answer(answer, accepted)
             if admitted.refusal:
                 _advise_retry(response, admitted.refusal.retry_after)
@@ -101,14 +101,14 @@ def _asks_for_a_page(request: Request, accepted: media.Accepted) -> bool:
     return request.query_params.keys().isdisjoint({"query", "extensions"})
 
 
-def _answer(answer: str, accepted: media.Accepted) -> Response:
+def _answer(answer: bytes, accepted: media.Accepted) -> Response:
     if accepted.best == media.EVENT_STREAM:
         return Response(single_answer(answer), 200, _HEADERS, media.EVENT_STREAM)
     return _json(answer, 200, accepted)
 
 
 def _failure(error: RequestError, accepted: media.Accepted, method: str) -> Response:
-    answer = msgspec.json.encode({"errors": error.errors}).decode()
+    answer = msgspec.json.encode({"errors": error.errors})
     status = _STATUS.get(error.code)
     if status is None and accepted.best != media.GRAPHQL_JSON:
         return _answer(answer, accepted)  # these clients read errors only from a 200
@@ -119,7 +119,7 @@ def _failure(error: RequestError, accepted: media.Accepted, method: str) -> Resp
     return response
 
 
-def _json(answer: str, status: int, accepted: media.Accepted) -> Response:
+def _json(answer: bytes, status: int, accepted: media.Accepted) -> Response:
     return Response(answer, status, _HEADERS, f"{accepted.json}; charset=utf-8")
 
 

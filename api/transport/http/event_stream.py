@@ -14,11 +14,11 @@ _HEADERS: Final = [
     (b"cache-control", b"no-store, no-transform"),
     (b"x-accel-buffering", b"no"),  # or nginx holds events back
 ]
-_KEEP_ALIVE: Final = ":\n\n"
-_COMPLETE: Final = "event: complete\ndata:\n\n"
+_KEEP_ALIVE: Final = b":\n\n"
+_COMPLETE: Final = b"event: complete\ndata:\n\n"
 
 
-def single_answer(answer: str) -> str:
+def single_answer(answer: bytes) -> bytes:
     """The body of an event stream that has one answer and then completes."""
     return _next(answer) + _COMPLETE
 
@@ -62,7 +62,7 @@ class EventStream:
         try:
             await self._gateway.follow(self._admitted, lambda answer: self._write(_next(answer)))
         except Exception as problem:
-            await self._write(_next(msgspec.json.encode({"errors": errors_of(problem)}).decode()))
+            await self._write(_next(msgspec.json.encode({"errors": errors_of(problem)})))
         await self._write(_COMPLETE)
 
     async def _dismiss(self) -> None:
@@ -71,11 +71,11 @@ class EventStream:
             task.cancel()
         await asyncio.gather(*self._tasks, return_exceptions=True)
 
-    async def _write(self, text: str) -> None:
-        await self._send({"type": "http.response.body", "body": text.encode(), "more_body": True})
+    async def _write(self, text: bytes) -> None:
+        await self._send({"type": "http.response.body", "body": text, "more_body": True})
         if len(text) > LARGE_BYTES:  # uvicorn then waits for its buffer to empty
             await self._send({"type": "http.response.body", "more_body": True})
 
 
-def _next(answer: str) -> str:
-    return f"event: next\ndata: {answer}\n\n"
+def _next(answer: bytes) -> bytes:
+    return b"event: next\ndata: %b\n\n" % answer

@@ -12,8 +12,8 @@ from starlette.types import Scope
 from uvicorn.protocols.websockets.websockets_sansio_impl import WebSocketsSansIOProtocol
 from websockets import Request, State
 
-from api.transport.websocket.frames import first_frame, lone_text, text_frame
-from infra.scheduling.slices import pause_point
+from api.transport.websocket.frames import first_frame, lone_text, text_header
+from infra.concurrency.clients import take_turn
 
 FLUSH_BYTES: Final = 32_768  # beyond this, write at once, so that back-pressure still works
 PARSED_AT_A_TIME: Final = 2048  # bytes
@@ -70,8 +70,8 @@ class BatchedWebSocketProtocol(WebSocketsSansIOProtocol):
     async def receive(self) -> Any:
         while True:
             while self.queue.empty() and (some := self._next_part_of_a_frame()):
+                await take_turn()
                 super().data_received(some)
-                pause_point()
                 if self._pongs > MOST_PONGS:  # or they would pile up for a peer that reads none
                     await self.writable.wait()
                     self._pongs = 0
@@ -89,13 +89,17 @@ class BatchedWebSocketProtocol(WebSocketsSansIOProtocol):
         self._rest_of_frame -= len(some)
         return some
 
-    def send_at_once(self, *texts: str) -> bool:
-        """Sends small texts, unless the socket is full or closing. False if it has sent none."""
-        is_ready = self.conn.state is _OPEN and not self.disconnected and self.writable.is_set()
-        if not is_ready or sum(map(len, texts)) > FLUSH_BYTES:
+    def send_at_once(self, head: bytes, value: bytes) -> bool:
+        """Sends a small JSON object, from its last value and what comes before that.
+
+        False if the socket is full or closing.
+        """
+        size = len(head) + len(value) + 1
+        if size > FLUSH_BYTES or self.conn.state is not _OPEN:
             return False
-        self.transport.write(b"".join(map(text_frame, texts)))
-        return True
+        if is_ready := not self.disconnected and self.writable.is_set():
+            self.transport.write(b"".join((text_header(size), head, value, b"}")))
+        return is_ready
 
     async def send(self, message: Any) -> None:
         await super().send(message)

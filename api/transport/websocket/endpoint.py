@@ -1,7 +1,6 @@
 """GraphQL over WebSocket, in the graphql-transport-ws protocol."""
 
 import asyncio
-from collections.abc import Sequence
 from contextlib import suppress
 from contextvars import copy_context
 from enum import IntEnum
@@ -19,8 +18,7 @@ from api.limits.addresses import client_address
 from api.transport.gateway import AdmittedOperation, Gateway, Requester, errors_of
 from api.transport.request import bearer_token, read_request
 from api.transport.websocket.batched_sockets import protocol_of
-from infra.scheduling.bills import BILL
-from infra.scheduling.slices import pause_point
+from infra.concurrency.clients import current_slice
 from infra.uptime.pending_moves import Arrival
 
 PROTOCOL: Final = "graphql-transport-ws"
@@ -86,7 +84,8 @@ class _Socket:
         self._receive = receive
         self._send = send
         self._wire = protocol_of(scope)
-        self._context = copy_context()  # with the connection's bill
+        self._context = copy_context()  # with the connection's client
+        self._slice = current_slice()
         self._protocol = PROTOCOL if PROTOCOL in scope["subprotocols"] else None
         self._requester = Requester(
             client_address(connection, gateway.limits.trusted_proxies),
@@ -133,7 +132,7 @@ class _Socket:
 
     def _take_at_once(self, text: str) -> bool:
         """Starts an operation without waking the reader. False leaves the message to the reader."""
-        if len(self._unanswered) >= FEW_UNANSWERED:
+        if len(self._unanswered) >= FEW_UNANSWERED or (self._slice and not self._slice.try_turn()):
             return False
         try:
             message = _decode(text)
@@ -146,7 +145,6 @@ class _Socket:
 
     async def _take_message(self) -> bool:
         """Receives and handles one message. Returns False once the client has gone."""
-        pause_point()
         event = await self._receive()
         if event["type"] != "websocket.receive":
             return False
@@ -157,7 +155,7 @@ class _Socket:
             case "complete", str(id):
                 self._stop(id)
             case "ping", _:
-                await self._send_text('{"type":"pong"}')
+                await self._send_message(b'{"type":', b'"pong"')
             case "pong", _:
                 pass
             case "connection_init", _:
@@ -177,10 +175,8 @@ class _Socket:
             raise _Closing(Close.BAD_MESSAGE, "connection_init's payload is an object") from None
         if token := _token_in(parameters) or _token_in(parameters.get("headers")):
             self._requester = self._requester._replace(token=token)
-            if bill := BILL.get():
-                bill.token = token
         self._is_initialised = True
-        await self._send_text('{"type":"connection_ack"}')
+        await self._send_message(b'{"type":', b'"connection_ack"')
 
     def _start(self, id: str, payload: bytes) -> None:
         if not self._is_initialised:
@@ -205,7 +201,9 @@ class _Socket:
     async def _run(self, id: str, payload: bytes, arrival: Arrival) -> None:
         """Runs one operation, and ends it with `complete` or `error` if it is still wanted."""
         task: Any = asyncio.current_task()
-        head = f'{{"id":{msgspec.json.encode(id).decode()},"type":'
+        if self._slice:
+            self._slice.begin()
+        head = b'{"id":%b,"type":' % msgspec.json.encode(id)
         try:
             try:
                 with arrival:
@@ -213,14 +211,13 @@ class _Socket:
                         read_request(payload), self._requester, arrival
                     )
                     del payload  # a subscription would hold it for good
-                    await self._execute(id, admitted, task, f'{head}"next","payload":')
-                last = f'{head}"complete"}}'
+                    await self._execute(id, admitted, task, head + b'"next","payload":')
+                last = b'"complete"'
             except Exception as problem:
-                errors = msgspec.json.encode(errors_of(problem)).decode()
-                last = f'{head}"error","payload":{errors}}}'
+                last = b'"error","payload":' + msgspec.json.encode(errors_of(problem))
             if self._wanted.get(id) is task:
                 del self._wanted[id]
-                await self._send_text(last)
+                await self._send_message(head, last)
         finally:
             self._unanswered.discard(task)
             self._queries.discard(task)
@@ -228,11 +225,11 @@ class _Socket:
             self._answered.set()
 
     async def _execute(
-        self, id: str, admitted: AdmittedOperation, task: asyncio.Task[None], head: str
+        self, id: str, admitted: AdmittedOperation, task: asyncio.Task[None], head: bytes
     ) -> None:
-        async def send(answer: str) -> None:
+        async def send(answer: bytes) -> None:
             if self._wanted.get(id) is task:
-                await self._send_text(f"{head}{answer}}}")
+                await self._send_message(head, answer)
 
         if admitted.operation.is_mutation:
             await self._gateway.answer(admitted, send)
@@ -244,10 +241,7 @@ class _Socket:
         else:
             # Even while draining: clients subscribe again after a close, but not after an error.
             self._count_subscription(task)
-            await self._gateway.follow(admitted, send, partial(self._send_at_once, head))
-
-    def _send_at_once(self, head: str, answers: Sequence[str]) -> bool:
-        return self._wire.send_at_once(*[f"{head}{answer}}}" for answer in answers])
+            await self._gateway.follow(admitted, send, partial(self._wire.send_at_once, head))
 
     def _count_subscription(self, task: asyncio.Task[None]) -> None:
         most = self._gateway.limits.max_subscriptions_per_socket
@@ -281,8 +275,9 @@ class _Socket:
         reason = reason.encode(errors="replace")[:123].decode(errors="ignore")  # all that fits
         await self._send_event({"type": "websocket.close", "code": int(code), "reason": reason})
 
-    async def _send_text(self, text: str) -> None:
-        if not self._wire.send_at_once(text):
+    async def _send_message(self, head: bytes, value: bytes) -> None:
+        if not self._wire.send_at_once(head, value):
+            text = (b"%b%b}" % (head, value)).decode()
             await self._send_event({"type": "websocket.send", "text": text})
 
     async def _send_event(self, event: dict[str, Any]) -> None:

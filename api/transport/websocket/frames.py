@@ -10,18 +10,13 @@ except ImportError:  # an install without a wheel or a compiler
 
 _WHOLE_TEXT: Final = 0x81
 _MASKED: Final = 0x80
+_pack_long: Final = struct.Struct("!BBH").pack
 _LENGTH_BYTES: Final = {126: 2, 127: 8}
 
 
-def text_frame(text: str) -> bytes:
-    """A server's whole text message."""
-    payload = text.encode()
-    size = len(payload)
-    if size < 126:
-        return struct.pack("!BB", _WHOLE_TEXT, size) + payload
-    if size < 2**16:
-        return struct.pack("!BBH", _WHOLE_TEXT, 126, size) + payload
-    return struct.pack("!BBQ", _WHOLE_TEXT, 127, size) + payload
+def text_header(size: int) -> bytes:
+    """What stands before a server's whole text message of up to 65,535 bytes."""
+    return bytes((_WHOLE_TEXT, size)) if size < 126 else _pack_long(_WHOLE_TEXT, 126, size)
 
 
 def first_frame(data: bytes | memoryview) -> tuple[int, int] | None:

@@ -10,8 +10,8 @@ import pytest
 
 from api.limits import read_queue
 from api.limits.limits import Limits
+from infra.concurrency import heavy_lane
 from infra.event_log import EventLog
-from infra.scheduling import heavy_lane
 from projections.boards import Boards
 from projections.lobbies import Lobbies
 from tests.support.api import Game

@@ -5,8 +5,8 @@ import re
 import pytest
 from sqlalchemy import event
 
+from infra.concurrency import loop_scheduler, slices
 from infra.event_log import EventLog
-from infra.scheduling import loop_scheduler, slices
 from infra.store import open_store
 from projections.boards import Boards
 from tests.support.results import add_accounts, counted, fill, player_ids, resigned

@@ -3,7 +3,7 @@
 import pytest
 
 from domain.match.ids import TournamentId
-from infra.scheduling.heavy_lane import HeavyLane
+from infra.concurrency.heavy_lane import HeavyLane
 from infra.tournaments.tournament import Asker
 from tests.support import damage
 from tests.support.accounts import appointed, done

@@ -4,10 +4,10 @@ from contextlib import ExitStack
 
 import pytest
 
+from api.common.outlet import MOST_COST, Outlet
 from api.limits import prices
-from api.transport.outlet import MOST_COST, Outlet
 from ciub.settings import ExecutorName
-from infra.scheduling.bills import Bill, RightOfWay, Share
+from infra.concurrency.clients import Bill, RightOfWay, Share
 from tests.support.api import Game
 
 PLAIN = "version move ... on DiceRolled { dice { code face } }"

@@ -2,9 +2,9 @@ import asyncio
 
 import pytest
 
+from infra.concurrency.clients import BILL, Bill, RightOfWay, Share
 from infra.concurrency.single_flight import SingleFlightCache
-from infra.scheduling.bills import BILL, Bill, RightOfWay, Share
-from infra.scheduling.turns import Turns
+from infra.concurrency.turns import Turns
 
 
 class Jobs:

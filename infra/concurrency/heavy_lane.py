@@ -7,10 +7,10 @@ from cachetools import LRUCache
 
 from domain.reasons import Reason
 from domain.refusals import Refused
+from infra.concurrency.clients import CLIENT, current_client, start_shared
 from infra.concurrency.single_flight import SingleFlightCache
+from infra.concurrency.turns import Turns
 from infra.concurrency.worker_pool import MAX_PROCESSES, WorkerPool
-from infra.scheduling.bills import current_client, current_payer, start_shared
-from infra.scheduling.turns import Turns
 from infra.telemetry import metrics
 
 T = TypeVar("T")
@@ -24,7 +24,7 @@ class HeavyLane:
 
     def __init__(self, *, gives_way: bool = True) -> None:
         self._pool = WorkerPool(gives_way=gives_way)
-        self._turns = Turns(MAX_PROCESSES, per_client=max(MAX_PROCESSES - 1, 1))
+        self._turns = Turns(MAX_PROCESSES, per_client=MAX_PROCESSES - 1)
         self._results = SingleFlightCache(self._turns, LRUCache(RESULTS_KEPT))
 
     async def once(self, key: Hashable, job: Callable[[], Coroutine[Any, Any, T]]) -> T:
@@ -40,15 +40,15 @@ class HeavyLane:
 
     async def run_for(self, client: str | None, job: Callable[[], Coroutine[Any, Any, T]]) -> T:
         """Like `run`, in the turn of someone whom the server acts for. It is never refused."""
-        payer = current_payer()
+        payer = CLIENT.get()
         return await self._turns.run(client, lambda: start_shared(job(), payer))
 
     async def in_worker(self, work: Callable[[], T]) -> T:
         """Within a job: the result of `work`, which must be picklable and import little."""
         result, seconds = await self._pool.run(work)
         metrics.WORKER_SECONDS.inc(seconds)
-        if payer := current_payer():
-            payer.seconds += seconds
+        if payer := CLIENT.get():
+            payer.charge(seconds)
         return result
 
     async def close(self) -> None:

@@ -1,1 +1,0 @@
-"""Sharing the event loop, the threads and the worker processes fairly between clients."""
