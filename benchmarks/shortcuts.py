@@ -18,7 +18,6 @@ MEANT_FOR = {
     "documents": "moves",
     "direct mutations": "moves",
     "stand-ins": "moves",
-    "taking at once": "moves",
     "plans": "whole boards",
     "constants": "whole boards",
     "sharing": "100 spectators",

@@ -10,7 +10,6 @@ from api.execution.direct_mutation import DirectMutation
 from api.execution.documents import Documents, Operation
 from api.execution.planner import NeverPlain, Planner
 from api.execution.sharing import Answer, SharedAnswers
-from api.transport.websocket.endpoint import _Socket
 from ciub.cli import main
 
 _known = Documents.known
@@ -37,7 +36,6 @@ PATCHES = {
     "constants": (planner, "Constant", type(None)),
     "direct mutations": (DirectMutation, "of", lambda *_: None),
     "stand-ins": (Outlet, "is_open", lambda *_: False),
-    "taking at once": (_Socket, "_take_at_once", lambda *_: False),
     "sharing": (SharedAnswers, "answer", _execute_again),
 }
 

@@ -108,16 +108,14 @@ class Gateway:
         if refusal:
             arrival.settle()
             await send(refuse_mutations(core_schema(schema), operation, variables, refusal))
-            return
-        is_mutation = operation.is_mutation
-        execute = self._mutate if is_mutation else self._query
-        if is_mutation and cost <= COSTLY:
-            await send(await execute(admitted))
-            return
-        async with reading(self.services, address, cost, can_be_shed=not is_mutation) as place:
-            answer = await execute(admitted)
-            place.hold_answer(len(answer))
-            await send(answer)
+        elif operation.is_mutation and cost <= COSTLY:
+            await send(await self._execute(admitted))
+        else:
+            can_be_shed = not operation.is_mutation
+            async with reading(self.services, address, cost, can_be_shed=can_be_shed) as place:
+                answer = await self._execute(admitted)
+                place.hold_answer(len(answer))
+                await send(answer)
 
     async def follow(
         self,
@@ -169,22 +167,16 @@ class Gateway:
             await self.services.rates.admit_new_document(address, len(query))
             return await self._documents.prepare(query, name)
 
-    async def _query(self, admitted: AdmittedOperation) -> bytes:
-        operation, variables, (address, token), *_ = admitted
-        began = time.perf_counter()
-        await self._note_request(token)
-        answer = await self._engine.execute(
-            operation, variables, Context(self.services, token, address)
-        )
-        _observe(operation, time.perf_counter() - began)
-        return answer
-
-    async def _mutate(self, admitted: AdmittedOperation) -> bytes:
+    async def _execute(self, admitted: AdmittedOperation) -> bytes:
         operation, variables, (address, token), _, _, arrival = admitted
         began = time.perf_counter()
-        with arrival:
+        if not operation.is_mutation:
+            await self._note_request(token)
+        try:
             context = Context(self.services, token, address)
             answer = await self._engine.execute(operation, variables, context)
+        finally:
+            arrival.settle()
         _observe(operation, time.perf_counter() - began)
         return answer
 

@@ -172,7 +172,7 @@ def _exchange(position: Position, move: moves.Exchange) -> Objection:
 
 
 def _end(position: Position, move: moves.End) -> Objection:
-    colors = [die.color for die in position.player.dice]
+    colors = [COLOR_OF[die.code] for die in position.player.dice]
     for color in colors:
         if (count := colors.count(color)) > (limit := DIE_KINDS[color].limit):
             return Refused(Reason.COLOR_OVER_LIMIT, count=count, color=color, limit=limit)

@@ -6,6 +6,7 @@ import secrets
 from base64 import urlsafe_b64encode
 from datetime import datetime
 from enum import StrEnum
+from functools import lru_cache
 from typing import Final, NamedTuple
 
 from sqlalchemy import ColumnElement, Connection, Row, delete, func, insert, or_, select, tuple_
@@ -51,6 +52,7 @@ class IssuedToken(NamedTuple):
     secret: str
 
 
+@lru_cache(4096)  # every move asks
 def hash_of(secret: str) -> str | None:
     """The hash that a secret is stored under, or None if the text is not shaped like a token."""
     return hashlib.sha256(secret.encode()).hexdigest() if _SECRET.fullmatch(secret) else None

@@ -5,7 +5,6 @@ than deciding the move does.
 """
 
 import asyncio
-from collections.abc import Callable
 from typing import Any, Final, cast
 
 from starlette.types import Scope
@@ -26,13 +25,11 @@ _EXTENSION: Final = "ciub.socket"
 
 
 class BatchedWebSocketProtocol(WebSocketsSansIOProtocol):
-    """uvicorn's WebSocket protocol, with batched writes and a way for small texts around ASGI.
+    """uvicorn's WebSocket protocol, with batched writes.
 
-    Frames are parsed in `receive`, and so in the client's own turns. But a small text that comes
-    alone, while `receive` waits, is first offered to `take_at_once`.
+    Frames are parsed in `receive`, and so in the client's own turns. Only a small text that comes
+    alone is decoded as it arrives.
     """
-
-    take_at_once: Callable[[str], bool] | None = None
 
     def connection_made(self, transport: asyncio.BaseTransport) -> None:
         super().connection_made(transport)
@@ -53,12 +50,11 @@ class BatchedWebSocketProtocol(WebSocketsSansIOProtocol):
 
     def data_received(self, data: bytes) -> None:
         if self.handshake_complete and not self.close_sent:
-            # Reading is paused whenever `receive` does not wait, so no message can be overtaken.
             is_between_messages = not (self._unparsed or self._rest_of_frame or self.frames)
-            if is_between_messages and self.take_at_once and len(data) <= self._small:
-                text = lone_text(data)
-                if text and self.take_at_once(text):
-                    return
+            is_next = is_between_messages and self.queue.empty() and len(data) <= self._small
+            if is_next and (text := lone_text(data)):
+                self.queue.put_nowait({"type": "websocket.receive", "text": text})
+                return
             self._unparsed = memoryview(bytes(self._unparsed) + data)
             self.queue.put_nowait(_MORE_BYTES)
         elif not self.close_sent or len(data) <= PARSED_AT_A_TIME:

@@ -2,7 +2,6 @@
 
 import asyncio
 from contextlib import suppress
-from contextvars import copy_context
 from enum import IntEnum
 from functools import partial
 from typing import Any, Final
@@ -15,7 +14,7 @@ from starlette.types import Receive, Scope, Send
 
 from api.execution.errors import ErrorCode, RequestError
 from api.limits.addresses import client_address
-from api.transport.gateway import AdmittedOperation, Gateway, Requester, errors_of
+from api.transport.gateway import AdmittedOperation, Gateway, Requester, SendAnswer, errors_of
 from api.transport.request import bearer_token, read_request
 from api.transport.websocket.batched_sockets import protocol_of
 from infra.concurrency.clients import current_slice
@@ -25,10 +24,9 @@ PROTOCOL: Final = "graphql-transport-ws"
 
 # With this many queries and mutations unanswered, the socket is not read until one is.
 MAX_UNANSWERED: Final = 128
-FEW_UNANSWERED: Final = 2  # with these, its next message waits for the client's turn to be read
-
 # What uvicorn raises on a send after the close. The reader learns of it too, and cleans up.
 _GONE: Final = (OSError, RuntimeError)
+_NEXT: Final = b'"next","payload":'
 
 
 class Close(IntEnum):
@@ -84,7 +82,6 @@ class _Socket:
         self._receive = receive
         self._send = send
         self._wire = protocol_of(scope)
-        self._context = copy_context()  # with the connection's client
         self._slice = current_slice()
         self._protocol = PROTOCOL if PROTOCOL in scope["subprotocols"] else None
         self._requester = Requester(
@@ -125,29 +122,17 @@ class _Socket:
                         return
         except TimeoutError:
             raise _Closing(Close.INIT_TIMED_OUT, "connection_init did not come in time") from None
-        self._wire.take_at_once = self._take_at_once
         while await self._take_message():
             if len(self._unanswered) >= MAX_UNANSWERED:
                 await self._until_unanswered_below(MAX_UNANSWERED)
-
-    def _take_at_once(self, text: str) -> bool:
-        """Starts an operation without waking the reader. False leaves the message to the reader."""
-        if len(self._unanswered) >= FEW_UNANSWERED or (self._slice and not self._slice.try_turn()):
-            return False
-        try:
-            message = _decode(text)
-        except (msgspec.DecodeError, RecursionError):
-            return False
-        if message.type != "subscribe" or message.id is None or message.id in self._wanted:
-            return False
-        self._start(message.id, bytes(message.payload))
-        return True
 
     async def _take_message(self) -> bool:
         """Receives and handles one message. Returns False once the client has gone."""
         event = await self._receive()
         if event["type"] != "websocket.receive":
             return False
+        if self._slice:
+            await self._slice.turn()
         message = _read_message(event.get("text") or event.get("bytes") or "")
         match message.type, message.id:
             case "subscribe", str(id):
@@ -184,8 +169,7 @@ class _Socket:
         if id in self._wanted:
             raise _Closing(Close.ID_IN_USE, f"the id {id[:40]!a} is in use")
         arrival = self._gateway.services.play.pending_moves.arrival()
-        run = self._run(id, payload, arrival)
-        task = self._wanted[id] = asyncio.create_task(run, context=self._context.copy())
+        task = self._wanted[id] = asyncio.create_task(self._run(id, payload, arrival))
         self._unanswered.add(task)
 
     def _stop(self, id: str) -> None:
@@ -200,42 +184,42 @@ class _Socket:
 
     async def _run(self, id: str, payload: bytes, arrival: Arrival) -> None:
         """Runs one operation, and ends it with `complete` or `error` if it is still wanted."""
-        task: Any = asyncio.current_task()
+        task: asyncio.Task[None] = asyncio.current_task()  # type: ignore[assignment]
         if self._slice:
             self._slice.begin()
         head = b'{"id":%b,"type":' % msgspec.json.encode(id)
+
+        async def send(answer: bytes) -> None:
+            if self._wanted.get(id) is task:
+                await self._send_message(head + _NEXT, answer)
+
         try:
             try:
-                with arrival:
-                    admitted = await self._gateway.admit(
-                        read_request(payload), self._requester, arrival
-                    )
-                    del payload  # a subscription would hold it for good
-                    await self._execute(id, admitted, task, head + b'"next","payload":')
+                request = read_request(payload)
+                admitted = await self._gateway.admit(request, self._requester, arrival)
+                del payload, request  # a subscription would hold them for good
+                if admitted.operation.is_mutation:
+                    await self._gateway.answer(admitted, send)
+                elif self._wanted.get(id) is task:
+                    await self._read(admitted, task, send, head + _NEXT)
                 last = b'"complete"'
             except Exception as problem:
+                arrival.settle()
                 last = b'"error","payload":' + msgspec.json.encode(errors_of(problem))
             if self._wanted.get(id) is task:
                 del self._wanted[id]
                 await self._send_message(head, last)
         finally:
+            arrival.settle()
             self._unanswered.discard(task)
             self._queries.discard(task)
             self._subscriptions.discard(task)
             self._answered.set()
 
-    async def _execute(
-        self, id: str, admitted: AdmittedOperation, task: asyncio.Task[None], head: bytes
+    async def _read(
+        self, admitted: AdmittedOperation, task: asyncio.Task[None], send: SendAnswer, head: bytes
     ) -> None:
-        async def send(answer: bytes) -> None:
-            if self._wanted.get(id) is task:
-                await self._send_message(head, answer)
-
-        if admitted.operation.is_mutation:
-            await self._gateway.answer(admitted, send)
-        elif self._wanted.get(id) is not task:
-            return
-        elif admitted.operation.kind is OperationType.QUERY:
+        if admitted.operation.kind is OperationType.QUERY:
             self._queries.add(task)
             await self._gateway.answer(admitted, send)
         else:
@@ -264,7 +248,6 @@ class _Socket:
 
     async def _finish(self) -> None:
         """Cancels the subscriptions and queries, and waits for every operation to end."""
-        self._wire.take_at_once = None
         self._wanted.clear()
         for task in self._subscriptions | self._queries:
             task.cancel()
