@@ -6,6 +6,7 @@ import statistics
 import tempfile
 import time
 from contextlib import closing
+from functools import partial
 
 import graphql
 
@@ -46,24 +47,25 @@ def _cost_of_one_board() -> tuple[float, float]:
         closing(ThreadServer(f"sqlite:///{folder}/db")) as server,
     ):
         game = Game([server.register("Ada"), server.register("Bo")], length="NORMAL")
-        operation = Documents(schema._schema, server.services.limits).prepare(query)
+        operation = Documents(schema._schema, server.services.limits).check(query)
         engine, context = FastEngine(schema._schema), Context(server.services)
 
         async def time_both() -> tuple[float, float]:
             match = Match(state=await server.services.play.matches.current(game.id))
             engine._executor(operation, {}, context)
             plans = engine._analyses[operation].plans
+            execute = partial(graphql.execute, schema._schema, operation.document, match, context)
             ways = (
-                lambda: graphql.execute(schema._schema, operation.document, match, context),
-                lambda: graphql.ExecutionResult(plans.complete_payload(match, context)),
+                lambda: json.dumps(execute().data),
+                lambda: plans.answer(match, context),
             )
-            if asyncio.iscoroutine(first := ways[0]()):
+            if asyncio.iscoroutine(first := execute()):
                 await first  # loads the names
             costs = []
-            for execute in ways:
+            for answer in ways:
                 began = time.thread_time()
                 for _ in range(20):
-                    json.dumps(execute().data)
+                    answer()
                 costs.append((time.thread_time() - began) / 20 * 1e6)
             return costs[0], costs[1]
 

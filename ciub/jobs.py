@@ -86,6 +86,7 @@ def all_jobs(
     )
     yield Job("recounting ratings", recount, ONE, every=1)
     yield Job("listing players", relist, ONE, every=SWEEP_SECONDS, rest_factor=REST_FACTOR)
+    yield Job("scrubbing", services.accounts.scrubber.finish, ONE, every=SWEEP_SECONDS)
     yield Job("housekeeping", keep_house, ONE, every=SWEEP_SECONDS, rest_factor=REST_FACTOR)
 
     # Each worker takes the matches that the roster gives it.

@@ -326,6 +326,9 @@ class Reason(Enum):
         "too many new webhooks and tests; try again in {seconds} seconds"
     )
     TOO_MANY_WEBHOOKS = _rate_limited("an account has at most {most} webhooks; delete one first")
+    TOO_MANY_RESULT_WEBHOOKS = _rate_limited(
+        "one address's accounts have at most {most} webhooks of all results; delete one first"
+    )
     TOO_MANY_READS = _rate_limited("this address has {most} reads waiting; let some finish first")
     TOO_MANY_SUBSCRIPTIONS = _rate_limited(
         "this address has {most} subscriptions, which is the limit; complete one"

@@ -1,11 +1,13 @@
 """What takes a replay or a search to know about a match. All of it comes from the heavy lane."""
 
+from bisect import bisect
 from collections.abc import Callable, Coroutine, Hashable, Sequence
 from functools import partial
-from typing import Any, TypeVar
+from typing import Any, Final, TypeVar
 
 from domain.analysis.analysis import Analysis
 from domain.analysis.review import JudgedTurn
+from domain.game.events import TurnStarted
 from domain.game.position import Position
 from domain.match.ids import MatchId
 from domain.match.state import Match
@@ -21,6 +23,8 @@ from projections.replays import PastMatch
 from projections.statistics.summary import SeatSummary
 
 T = TypeVar("T")
+
+TURNS_READ: Final = 10  # for one slice of an analysis
 
 
 class MatchFacts:
@@ -51,13 +55,20 @@ class MatchFacts:
     async def analysis(self, match: Match) -> Analysis:
         """A finished match's analysis. The first to ask has it computed, a slice a turn."""
         self._store.log.set_aside.check(match.id)
-        found: Analysis | list[JudgedTurn] = (
-            await stored_analysis(self._store.database, match) or []
-        )
-        while not isinstance(found, Analysis):
-            job = partial(self._analyse_further, match, found)
-            found = await self._once(match, ("analysis", len(found)), job)
-        return found
+        database, log = self._store
+        if found := await stored_analysis(database, match):
+            return found
+        starts = await database.in_reader(partial(log.entries_of_types, [match.id], [TurnStarted]))
+        ends = [entry.version for entry in starts[match.id]]
+        judged: list[JudgedTurn] = []
+        progress = replays.Progress()
+        while (done := progress.version) < match.version:
+            end = min(ends[bisect(ends, done) + TURNS_READ :], default=match.version)
+            judge = partial(replays.judge_turns, progress)
+            job = partial(self._from_events, match.id, judge, end - done, done)
+            some, progress = await self._once(match, ("turns after", done), job)
+            judged += some
+        return await self._once(match, "analysis", partial(self._conclude, match, judged))
 
     async def advice(
         self, question: Callable[[Position], T], position: Position, key: Hashable
@@ -73,14 +84,10 @@ class MatchFacts:
             return None
         return await self._lane.run(partial(self._from_events, match_id, build_record))
 
-    async def _analyse_further(
-        self, match: Match, judged: list[JudgedTurn]
-    ) -> Analysis | list[JudgedTurn]:
-        work = partial(replays.analyse_further, match.version, judged)
-        found = await self._from_events(match.id, work)
-        if isinstance(found, Analysis):
-            metrics.ANALYSES.inc()
-            await store_analysis(self._store.database, match, found)
+    async def _conclude(self, match: Match, judged: list[JudgedTurn]) -> Analysis:
+        found = await self._from_events(match.id, partial(replays.conclude, match.version, judged))
+        metrics.ANALYSES.inc()
+        await store_analysis(self._store.database, match, found)
         return found
 
     async def _once(
@@ -90,10 +97,14 @@ class MatchFacts:
         return await self._lane.once((match.head, fact), job)
 
     async def _from_events(
-        self, match_id: MatchId, work: Callable[[Sequence[bytes]], T], limit: int | None = None
+        self,
+        match_id: MatchId,
+        work: Callable[[Sequence[bytes]], T],
+        limit: int | None = None,
+        after: int = 0,
     ) -> T:
         database, log = self._store
-        rows = await database.in_reader(partial(log.rows, match_id, limit=limit))
+        rows = await database.in_reader(partial(log.rows, match_id, after, limit))
         try:
             return await self._lane.in_worker(partial(work, [row.stored for row in rows]))
         except Exception:

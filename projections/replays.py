@@ -6,12 +6,13 @@ from typing import Final, NamedTuple
 
 from domain.analysis.analysis import Analysis
 from domain.analysis.review import JudgedTurn, Review
+from domain.game.events import MatchFinished, TurnStarted
 from domain.match.entry import Entry, UnreadableEntry, decode_entry
 from domain.match.evolve import replay
 from domain.match.state import Match
 from projections.statistics.summary import SeatSummary, summarize
 
-ANALYSIS_SLICE_SECONDS: Final = 0.5  # then other clients' jobs get their turn
+ANALYSIS_SLICE_SECONDS: Final = 0.2  # then other clients' jobs get their turn
 
 
 class PastMatch(NamedTuple):
@@ -19,6 +20,17 @@ class PastMatch(NamedTuple):
 
     match: Match
     is_between_commands: bool
+
+
+class Progress(NamedTuple):
+    """The match after the turns that an analysis has judged, and whether they saw a removal."""
+
+    match: Match | None = None
+    has_removal: bool = False
+
+    @property
+    def version(self) -> int:
+        return self.match.version if self.match else 0
 
 
 def match_at(version: int, stored: Sequence[bytes]) -> PastMatch:
@@ -32,17 +44,26 @@ def seats_at(version: int, stored: Sequence[bytes]) -> list[SeatSummary]:
     return summary.seats if summary else []
 
 
-def analyse_further(
-    version: int, judged: Sequence[JudgedTurn], stored: Sequence[bytes]
-) -> Analysis | list[JudgedTurn]:
-    """The analysis of a finished match, or else the turns judged so far once a slice is used up."""
-    review, judged = Review(_decode(stored, version)), list(judged)
+def judge_turns(progress: Progress, stored: Sequence[bytes]) -> tuple[list[JudgedTurn], Progress]:
+    """Judges the whole turns that come next in a finished match, until a slice is used up."""
     until = time.process_time() + ANALYSIS_SLICE_SECONDS
-    for turn in review.turns(skip=len(judged)):
-        judged.append(turn)
-        if time.process_time() > until:
-            return judged
-    return review.conclude(judged)
+    judged: list[JudgedTurn] = []
+    turn: list[Entry] = []
+    for entry in map(decode_entry, stored):
+        turn.append(entry)
+        if isinstance(entry.event, TurnStarted | MatchFinished):  # each is a command's last
+            review = Review(turn, progress.match, had_removal=progress.has_removal)
+            judged += review.turns()
+            progress, turn = Progress(review.match, review.has_removal), []
+            if time.process_time() > until:
+                return judged, progress
+    if turn or not stored:
+        raise UnreadableEntry("an event is missing")
+    return judged, progress
+
+
+def conclude(version: int, judged: Sequence[JudgedTurn], stored: Sequence[bytes]) -> Analysis:
+    return Review(_decode(stored, version)).conclude(judged)
 
 
 def _decode(stored: Sequence[bytes], count: int) -> list[Entry]:

@@ -24,6 +24,7 @@ REQUESTS_PER_MINUTE: Final = 12_000  # beyond the operations; loading the page t
 JOINS_PER_HOUR: Final = 100
 INVITATION_TURNOVER: Final = 10  # times an hour that an account can use up its open invitations
 WEBHOOK_CHANGES_PER_MINUTE: Final = 30
+ACCOUNTS_PER_ADDRESS: Final = 10  # whose rates of that one address can use in full
 HOST_BURST_SECONDS: Final = 10
 CLIENTS_KEPT: Final = 20_000
 
@@ -110,9 +111,13 @@ class RateLimiter:
         ]
         await self._admit(Reason.TOO_MANY_DEVICE_CODES, *charges)
 
-    async def admit_webhook_change(self, player_id: str) -> None:
-        charge = Charge(f"webhooks:{player_id}", 1, WEBHOOK_CHANGES_PER_MINUTE, MINUTE)
-        await self._admit(Reason.TOO_MANY_WEBHOOK_CHANGES, charge)
+    async def admit_webhook_change(self, address: str, player_id: str) -> None:
+        most = WEBHOOK_CHANGES_PER_MINUTE
+        await self._admit(
+            Reason.TOO_MANY_WEBHOOK_CHANGES,
+            Charge(f"webhooks:{player_id}", 1, most, MINUTE),
+            Charge(f"webhooks:{address}", 1, most * ACCOUNTS_PER_ADDRESS, MINUTE),
+        )
 
     async def take_webhook_request(self, hosts: Collection[str]) -> float:
         """Counts a request to a host, by its name and address, or returns the seconds to wait."""

@@ -164,8 +164,9 @@ class Board:
     def legal_moves(self) -> list[Move]:
         if self.position.active_seat is None or not self.is_between_commands:
             return []
+        rulebook = rulebook_of(self.match)
         if not (moves := _known_moves(self.match.head, self.supposed)):
-            moves += map(move_of, rulebook_of(self.match).legal_moves(self.position))
+            moves += [*map(move_of, rulebook.legal_moves(self.position))]
         return moves
 
     @resolver(

@@ -55,6 +55,7 @@ async def _pair_or_finish(
 ) -> None:
     """Pairs the next round, or finishes. A player who leaves meanwhile sits the round out."""
     id, state = tournament.public_id, tournament.state
+    client = await services.accounts.origins.client_of(state.organizer)
     number, present = len(state.rounds) + 1, state.present
 
     def add_round(now: Tournament) -> None:
@@ -64,7 +65,7 @@ async def _pair_or_finish(
     while number <= (state.planned_rounds or 0) and len(present) >= MIN_PLAYERS:
         paired = frozenset(present)
         pair = partial(pair_round, state.terms, state.drawn, paired, state.rounds)
-        pairing = await lane.run_for(state.organizer, partial(lane.in_worker, pair))
+        pairing = await lane.run_for(client, partial(lane.in_worker, pair))
         await services.tournaments.change(id, add_round)
         if present == paired:
             return

@@ -44,7 +44,7 @@ async def add_bot(
     request_id: str | None = None,
 ) -> CommandResult:
     """Seats one of the server's bots."""
-    async with room_for_bots(services, caller.id, match_id):
+    async with room_for_bots(services, caller, match_id):
         return await services.play.commands.execute(
             match_id, AddBot(level), caller.id, request_id=request_id
         )
@@ -122,12 +122,14 @@ async def room_for_a_lobby(
 
 @asynccontextmanager
 async def room_for_bots(
-    services: Services, host: PlayerId, match_id: MatchId | None
+    services: Services, caller: Caller, match_id: MatchId | None
 ) -> AsyncIterator[None]:
     """Guards a block that seats a bot. Raises `Refused` if that makes too many such matches."""
     if not services.limits.rate_limit:
         yield
         return
+    host = caller.id
+    await services.accounts.origins.note(host, caller.address)
     async with services.play.locks[ActiveMatches, host]:
         most = services.limits.max_bot_matches
         await services.views.projector.wait_for(ActiveMatches)

@@ -38,7 +38,7 @@ async def rematch(
     if result.match is None or player not in result.match.players:
         await require_no_block(services, player, earlier.players, Reason.NO_SEAT_FOR_YOU)
     if result.match is None:
-        result = await _open(services, earlier, match_id, player, request_id)
+        result = await _open(services, earlier, match_id, caller, request_id)
     match = result.match
     if match is None or result.refusal:
         return result
@@ -89,7 +89,7 @@ def _too_many_offers() -> NoReturn:
 
 
 async def _open(
-    services: Services, earlier: Match, previous: MatchId, host: PlayerId, request_id: str | None
+    services: Services, earlier: Match, previous: MatchId, host: Caller, request_id: str | None
 ) -> CommandResult:
     options = replace(earlier.options, max_players=len(earlier.players), auto_start=True)
     if (await services.play.secrets.details([earlier.id]))[earlier.id].is_private:
@@ -98,7 +98,7 @@ async def _open(
     create = commands.Create(options, rematch_of=previous)
     has_bots = any(each.bot for each in earlier.participants)
     async with room_for_bots(services, host, None) if has_bots else nullcontext():
-        result = await open_lobby(services, host, create, None, request_id)
+        result = await open_lobby(services, host.id, create, None, request_id)
     if result.refusal and result.refusal.code is RefusalCode.WRONG_STATUS:
         return CommandResult(result.match)  # someone else opened it at the same moment
     return result

@@ -33,6 +33,8 @@ async def create_tournament(
 
     title = tidy_line(title or "", "title", MAX_TITLE_LENGTH) or None
     check_request_id(request_id)
+    if services.limits.rate_limit:
+        await services.accounts.origins.note(caller.id, caller.address)
     return await services.tournaments.create(caller.id, terms, title, request_id, admit)
 
 

@@ -10,7 +10,6 @@ from api.usecases.moderation import finish_pending_acts
 from api.usecases.permissions import Caller, Role, requires
 from api.usecases.withdrawal import expel
 from infra.accounts.request_secrets import delete_expired_secrets
-from infra.database.scrubbing import finish_scrubs
 from projections.active_matches import ActiveMatches
 from projections.ratings.ratings import Ratings
 from projections.tournaments.backlog import Backlog
@@ -21,14 +20,13 @@ LONGEST_DELAY_SECONDS: Final = 30.0
 
 @requires(Role.SERVER)
 async def keep_house(services: Services, caller: Caller) -> None:
-    """Finishes bans, acts and erasures that were cut short, and deletes what has expired."""
+    """Finishes bans and acts that were cut short, and deletes what has expired."""
     database = services.store.database
     # Another replica trusts a token for a moment after a ban, and may have seated its player.
     seated = await services.views.projector[ActiveMatches].seated_though_closed()
     for player in {*seated, *await Backlog(database).involved_though_closed()}:
         await expel(services, player)
     await finish_pending_acts(services, caller)
-    await database.in_writer(lambda: finish_scrubs(database, attempts=1))
     await delete_expired_secrets(database)
     await services.apps.delete_expired()
     await services.webhooks.remove_ended()

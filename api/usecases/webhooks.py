@@ -26,7 +26,9 @@ async def create_webhook(
         raise Refused(Reason.RESULTS_NEED_FULL_TOKEN)
     limits = services.limits
     url = clean_url(url, limits.webhook_allowed_networks)
-    await services.rates.admit_webhook_change(caller.id)
+    await services.rates.admit_webhook_change(caller.address, caller.id)
+    if limits.rate_limit and Topic.RESULT in topics:
+        await services.accounts.origins.note(caller.id, caller.address)
     most = limits.max_account_webhooks if limits.rate_limit else None
     return await services.webhooks.create(caller.token_holder, url, topics, request_id, most)
 
@@ -43,7 +45,7 @@ async def list_webhooks(
 async def send_test(services: Services, caller: Caller, webhook_id: str) -> Webhook:
     """Queues a test. If it gets through, a webhook that was switched off is on again."""
     webhook = await services.webhooks.find(caller.token_holder, webhook_id)
-    await services.rates.admit_webhook_change(caller.id)
+    await services.rates.admit_webhook_change(caller.address, caller.id)
     test = Delivery.new(webhook.id, new_id(), TEST, services.now(), {"matchId": None})
     await services.webhooks.outbox.add([test])
     return webhook

@@ -7,6 +7,7 @@ import random
 import secrets
 import time
 from collections import defaultdict
+from contextlib import closing
 from typing import Any
 
 from benchmarks.fairness.wire import Http, Json, Origin, Socket, mutation, registered
@@ -22,9 +23,10 @@ READS = [
 
 
 class Bystanders:
-    """Matches over HTTP and WebSocket, a game against a bot, a host, a reader and a probe."""
+    """Matches over HTTP and WebSocket, a game against a bot, a host, two readers and a probe."""
 
-    def __init__(self, port: int) -> None:
+    def __init__(self, port: int, finished: str) -> None:
+        self._finished = finished
         self.seconds: defaultdict[str, list[float]] = defaultdict(list)  # by kind of request
         self.failures: list[object] = []
         self.bot_has_moved = asyncio.Event()
@@ -32,7 +34,8 @@ class Bystanders:
 
     async def run(self) -> None:
         tables = [self._play(over_http=number % 2 == 0) for number in range(TABLES)]
-        await asyncio.gather(*tables, self._play_a_bot(), self._host(), self._read(), self._probe())
+        others = self._play_a_bot(), self._host(), self._read(), self._download(), self._probe()
+        await asyncio.gather(*tables, *others)
 
     async def _player(self) -> Origin:
         return await registered(next(self._origins), f"Bystander {secrets.token_hex(6)}")
@@ -101,9 +104,22 @@ class Bystanders:
         for query in itertools.cycle(READS):
             await self._ask("other", client, query)
 
-    async def _probe(self) -> None:
-        client = Http(next(self._origins))
+    async def _download(self) -> None:
+        origin = next(self._origins)
         while True:
-            if (status := await client.get("/readyz")) != 200:
-                self.failures.append(f"/readyz said {status}")
-            await asyncio.sleep(PAUSE_SECONDS)
+            await self._get("records", origin, f"/matches/{self._finished}/record.json")
+            await asyncio.sleep(4 * PAUSE_SECONDS)
+
+    async def _probe(self) -> None:
+        origin = next(self._origins)
+        while True:
+            await self._get("other", origin, "/readyz")
+
+    async def _get(self, kind: str, origin: Origin, path: str) -> None:
+        """On a new connection."""
+        began = time.perf_counter()
+        with closing(Http(origin)) as client:
+            if (status := await client.get(path)) != 200:
+                self.failures.append(f"{path} said {status}")
+        self.seconds[kind].append(time.perf_counter() - began)
+        await asyncio.sleep(PAUSE_SECONDS)

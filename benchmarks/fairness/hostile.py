@@ -21,7 +21,8 @@ class Hostile:
     def __init__(self, origin: Origin, finished: list[str]) -> None:
         self.origin = origin
         self.outcomes: Counter[str] = Counter()
-        self.aim_at(finished)
+        self.longest = finished[0]
+        self.aim_at(finished[1:])
         self._kept: list[object] = []  # connections that nobody reads
 
     def match(self) -> str:

@@ -8,7 +8,7 @@ import random
 import secrets
 import sys
 from collections.abc import Awaitable, Callable
-from contextlib import suppress
+from contextlib import closing, suppress
 
 from graphql import get_introspection_query
 
@@ -270,8 +270,72 @@ async def tiny_frames(hostile):
 
 
 @load
+async def page_files(hostile):
+    """900 connections ask for a file with gzip, and are dropped after four seconds."""
+    request = b"GET /web/verifier.js HTTP/1.1\r\nHost: ciub\r\nAccept-Encoding: gzip\r\n\r\n"
+    port, address, _ = hostile.origin
+
+    async def ask():
+        reader, writer = await asyncio.open_connection("127.0.0.1", port, local_addr=(address, 0))
+        with closing(writer), suppress(TimeoutError, OSError):
+            async with asyncio.timeout(4):
+                while answer := writer.write(request) or await reader.read(2**16):
+                    hostile.outcomes[answer[9:12].decode(errors="replace")] += 1
+
+    while True:
+        await asyncio.gather(*(ask() for _ in range(900)))
+
+
+@load
+async def erasures(hostile):
+    clients = [Http(await hostile.account()) for _ in range(10)]
+    await asyncio.gather(*(hostile.command(each, "deleteAccount", "") for each in clients))
+    await asyncio.Event().wait()
+
+
+@load
+def long_analysis(hostile):
+    hostile.aim_at([hostile.longest])
+    return hostile.keep_asking(2, of_a_match("analysis { seats { luck } }"))
+
+
+@load
+async def tiny_matches(hostile):
+    """Each leaves a result for the projections to count."""
+
+    async def play():
+        host, guest = Http(await hostile.account()), Http(await hostile.account())
+        while True:
+            if made := await hostile.command(host, "createMatch", maxPlayers=2, autoStart=True):
+                await hostile.command(guest, "joinMatch", matchId=made["match"]["id"])
+                await hostile.command(guest, "resign", matchId=made["match"]["id"])
+
+    await asyncio.gather(*(play() for _ in range(20)))
+
+
+@load
+async def tables_against_bots(hostile):
+    """A hundred accounts play at 300 tables. Its matches go on, as do those of the next."""
+    board = "match { id board { activeSeat legalMoves { notation } } }"
+
+    async def play(origin):
+        client, socket = Http(origin), await Socket.open(origin)
+        made = await hostile.command(client, "createMatch", maxPlayers=2, autoStart=True)
+        id = made["match"]["id"]
+        await hostile.command(client, "addBot", matchId=id, level="STRONG")
+        await socket.start(f'subscription {{ it: matchUpdates(matchId: "{id}") {board[6:]} }}')
+        async for message in socket.connection:
+            now = json.loads(message)["payload"]["data"]["it"]["board"]
+            if now["activeSeat"] == 0:
+                move = random.choice(now["legalMoves"])["notation"]
+                await hostile.command(client, "playMove", "", matchId=id, move=move)
+
+    origins = await asyncio.gather(*(hostile.account() for _ in range(100)))
+    await asyncio.gather(*map(play, origins * 3))
+
+
+@load
 async def abandoned_bots(hostile):
-    """It comes last, since its matches go on."""
     client = Http(await hostile.account())
     for _ in range(300):
         id = (await hostile.command(client, "createMatch"))["match"]["id"]

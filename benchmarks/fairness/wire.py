@@ -52,6 +52,10 @@ class Http:
         length = int(head.partition(b"content-length:")[2].split()[0])
         return int(head.split()[1]), await self._streams[0].readexactly(length)
 
+    def close(self) -> None:
+        if self._streams:
+            self._streams[1].close()
+
     async def chunks(self) -> AsyncIterator[bytes]:
         """An event stream, as it comes."""
         assert self._streams

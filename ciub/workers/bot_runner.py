@@ -16,10 +16,11 @@ from api.usecases.playing import play_move
 from domain.bots.choose import choose_move, legal_or_fallback
 from domain.game.moves import TurnMove
 from domain.match.bot_players import ALL_BOTS
-from domain.match.ids import MatchId
+from domain.match.ids import MatchId, PlayerId
 from domain.match.state import Match
 from domain.match.versions import rulebook_of
 from domain.reasons import RefusalCode
+from infra.concurrency.clients import CLIENT, keep_to_the_rate
 from infra.concurrency.heavy_lane import HeavyLane
 from infra.concurrency.loops import PAUSE_AFTER_FAILURE, repeat
 from infra.errors import DamagedMatch, LogRewound, StorageUnavailable
@@ -67,17 +68,27 @@ class BotRunner:
 
     async def _play_to_the_end(self, match_id: MatchId) -> None:
         stream = await self._services.play.matches.open(match_id)
+        client = None
         async for match in stream.watch():
             if match.on_turn and match.on_turn.bot:
-                await self._move(match)
+                client = client or await self._work_for(match.host)
+                await keep_to_the_rate()
+                await self._move(match, client)
 
-    async def _move(self, match: Match) -> None:
+    async def _work_for(self, host: PlayerId) -> str:
+        """Charges this task's work to the host's origin, and returns the name to queue under."""
+        name = await self._services.accounts.origins.client_of(host)
+        if self._services.limits.rate_limit:
+            CLIENT.set(self._services.rates.client(name))
+        return name
+
+    async def _move(self, match: Match, client: str) -> None:
         """Chooses the bot's move, and plays it unless the match has moved on meanwhile."""
         bot = match.on_turn
         assert bot and bot.bot and match.position
         choose = partial(choose_move, match.position, bot.bot, random.Random())
         move = legal_or_fallback(
-            await self._think(match, choose), match.position, rulebook_of(match)
+            await self._think(match, client, choose), match.position, rulebook_of(match)
         )
         result = await play_move(
             self._services,
@@ -89,11 +100,10 @@ class BotRunner:
         if result.refusal and result.refusal.code is not RefusalCode.STALE_VERSION:
             raise result.refusal
 
-    async def _think(self, match: Match, choose: Callable[[], TurnMove]) -> TurnMove:
-        """Chooses a move in a worker process, fairly by host. Matches of only bots come last."""
+    async def _think(self, match: Match, client: str, choose: Callable[[], TurnMove]) -> TurnMove:
+        """Chooses a move in a worker process. Matches of only bots get those that give way."""
         departed = match.position.departed if match.position else ()
         seats = enumerate(match.participants)
-        if any(not each.bot and seat not in departed for seat, each in seats):
-            return await self._lane.run_for(match.host, partial(self._lane.in_worker, choose))
-        lane = self._services.load.heavy_lane
-        return await lane.run_for("bots alone", partial(lane.in_worker, choose))
+        is_awaited = any(not each.bot and seat not in departed for seat, each in seats)
+        lane = self._lane if is_awaited else self._services.load.heavy_lane
+        return await lane.run_for(client, partial(lane.in_worker, choose))

@@ -23,6 +23,7 @@ from domain.game import moves
 from domain.game.rules import Phase
 from domain.match.entry import Entry
 from domain.match.plays import PlayedMove, plays_in
+from domain.match.state import Match
 from domain.match.versions import require_known_versions
 
 MOMENTS_OF_A_KIND: Final = 3
@@ -43,21 +44,27 @@ def analyse(entries: Sequence[Entry]) -> Analysis:
 
 
 class Review:
-    """The steps of `analyse`, for a caller who has to pause between turns."""
+    """The steps of `analyse`, for all of a match or for some whole turns.
 
-    def __init__(self, entries: Sequence[Entry]) -> None:
-        plays, self._match = plays_in(entries)
-        require_known_versions(self._match)
+    `before` is the match before these entries, and `had_removal` whether it had seen a removal.
+    """
+
+    def __init__(
+        self, entries: Sequence[Entry], before: Match | None = None, *, had_removal: bool = False
+    ) -> None:
+        plays, self.match = plays_in(entries, before)
+        require_known_versions(self.match)
         removals = (
             each.entries[0].version for each in plays if isinstance(each.move, moves.Remove)
         )
-        self._first_removal = next(removals, math.inf)
+        self._first_removal = 0 if had_removal else next(removals, math.inf)
+        self.has_removal = self._first_removal < math.inf
         in_turn = (play for play in plays if not isinstance(play.move, moves.Resign))
         self._turns = {n: list(same) for n, same in groupby(in_turn, lambda p: p.before.turn)}
 
-    def turns(self, skip: int = 0) -> Iterator[JudgedTurn]:
-        """Each turn in which a move was made, but for the first `skip`."""
-        for turn, plays in list(self._turns.items())[skip:]:
+    def turns(self) -> Iterator[JudgedTurn]:
+        """Each turn in which a move was made."""
+        for turn, plays in self._turns.items():
             moments = list(self._moments(plays))
             throws = [each for each in moments if each.kind is MomentKind.THROW]
             figures = TurnAnalysis(
@@ -71,7 +78,7 @@ class Review:
 
     def conclude(self, turns: Sequence[JudgedTurn]) -> Analysis:
         seats = []
-        for seat in range(len(self._match.participants)):
+        for seat in range(len(self.match.participants)):
             own = tuple(turn.figures for turn in turns if turn.seat == seat)
             luck, loss = _total(each.luck for each in own), _total(each.loss for each in own)
             seats.append(SeatAnalysis(seat, luck, loss, own))
@@ -126,7 +133,7 @@ class Review:
 
     def _sampler(self, play: PlayedMove) -> random.Random:
         """The same for every analysis of the match, and settled before the throw."""
-        return random.Random(f"{self._match.commitment}:{play.entries[0].version}")
+        return random.Random(f"{self.match.commitment}:{play.entries[0].version}")
 
 
 def _total(points: Iterable[float]) -> float:

@@ -22,10 +22,11 @@ class PlayedMove(Value, frozen=True):
     after: Position
 
 
-def plays_in(entries: Sequence[Entry]) -> tuple[list[PlayedMove], Match]:
-    """The moves in all of a match's entries, and the match after them."""
+def plays_in(
+    entries: Sequence[Entry], match: Match | None = None
+) -> tuple[list[PlayedMove], Match]:
+    """The moves in entries that follow on `match`, or begin one, and the match after them."""
     plays: list[PlayedMove] = []
-    match = None
     for caused in _by_command(entries):
         before, match = match, replay(caused, match)
         command, seat = caused[0].command, match.seat_of(caused[0].actor)

@@ -1,6 +1,8 @@
 """Reading and changing accounts: tokens, names, bans and erasure."""
 
+import asyncio
 from collections.abc import Callable, Collection, Coroutine
+from contextlib import suppress
 from datetime import datetime
 from typing import Any, Final, TypeAlias
 
@@ -13,18 +15,22 @@ from infra.accounts import erasure, rows, tokens
 from infra.accounts.credentials import Credentials
 from infra.accounts.names import clean_name, clean_player_name, lookup_key
 from infra.accounts.naming import DAY, claiming, spend_a_rename
+from infra.accounts.origins import Origins
 from infra.accounts.profiles import BOTS_BY_KEY, Profile, Profiles
 from infra.accounts.search import Found, search
 from infra.accounts.tokens import IssuedToken, Token, TokenScope
 from infra.accounts.viewers import REVOCATION_SECONDS, Viewer, Viewers
 from infra.database import tables
 from infra.database.database import Database
-from infra.database.scrubbing import finish_scrubs
+from infra.database.scrubbing import Scrubber
+from infra.errors import StorageUnavailable
 from infra.ids import parse_id
 
 __all__ = ["REVOCATION_SECONDS", "Accounts", "Profile", "Viewer"]
 
 _account: Final = tables.accounts.c
+SCRUB_WAIT_SECONDS: Final = 2  # then an erasure answers, and its scrubbing goes on
+
 _token: Final = tables.tokens.c
 
 # A change to an account, which returns the hashes of the tokens that it revoked.
@@ -39,6 +45,8 @@ class Accounts:
         self._now = database.clock.now
         self._viewers = Viewers(database)
         self._profiles = Profiles(database)
+        self.scrubber = Scrubber(database)
+        self.origins = Origins(database)
         self.credentials = Credentials(database, self._viewers)
 
     # Who is who
@@ -212,7 +220,8 @@ class Accounts:
             return erasure.erase(connection, player_id, self._now()).token_hashes
 
         await self._apply(player_id, change)
-        await self._database.in_writer(lambda: finish_scrubs(self._database))
+        with suppress(TimeoutError, StorageUnavailable):
+            await asyncio.wait_for(self.scrubber.finish(), SCRUB_WAIT_SECONDS)
 
     async def _apply(self, player_id: PlayerId, change: _Change) -> list[str]:
         """Commits a change, and drops the profile and the revoked tokens from the caches."""

@@ -15,7 +15,7 @@ from infra.database.tables import UtcDateTime, accounts
 from infra.moderation.acts import ActKind, Acts, Attribution
 
 _BLANK: Final = {
-    **dict.fromkeys(("name", "name_key", "password_hash", "renames_refill_at")),
+    **dict.fromkeys(("name", "name_key", "password_hash", "renames_refill_at", "origin")),
     **dict.fromkeys(("shown_skeleton", "key_skeleton"), ""),
 }
 # The first column's text goes if the second has the player's id.

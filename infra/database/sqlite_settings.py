@@ -8,6 +8,7 @@ WAL_BYTES_KEPT: Final = 8 * 2**20  # twice what the file reaches between two che
 _PRAGMAS: Final = (
     "synchronous = FULL",
     "fullfsync = ON",  # on macOS, a plain fsync stops at the drive's cache
+    "foreign_keys = OFF",  # or a reference would follow a table that `table_copies` renames
     "secure_delete = ON",  # an erased name leaves the file too
     "cache_size = -256",  # in KiB; a reader's cache is emptied by every commit anyway
     f"journal_size_limit = {WAL_BYTES_KEPT}",  # a long reader, such as a backup, lets it grow

@@ -57,6 +57,7 @@ accounts = Table(
     Column("key_skeleton", Text, index=True),
     Column("renames_refill_at", UtcDateTime),
     Column("recovery_hash", Text),
+    Column("origin", Integer),  # see infra/accounts/origins.py
 )
 # For a search by prefix, which needs the plain order that SQLite has anyway.
 Index("ix_accounts_name_prefix", accounts.c.name_key.collate("C")).ddl_if(dialect="postgresql")
@@ -209,8 +210,13 @@ pending_acts = Table(
     Column("about", Text),
 )
 
-# A row for each deletion whose bytes may still be in SQLite's write-ahead log.
-pending_scrubs = Table("pending_scrubs", metadata, Column("id", Text, primary_key=True))
+# A row for each deletion whose bytes may still be in a SQLite file.
+pending_scrubs = Table(
+    "pending_scrubs",
+    metadata,
+    Column("id", Text, primary_key=True),
+    Column("table_name", Text),  # NULL for the write-ahead log
+)
 
 database_identity = Table("database_identity", metadata, Column("identity", Text, primary_key=True))
 

@@ -6,7 +6,7 @@ from joserfc.jwk import OKPKey
 from sqlalchemy import Connection, exists, select, update
 
 from infra.database.database import Database
-from infra.database.scrubbing import finish_scrubs, scrub
+from infra.database.scrubbing import empty_the_wal, scrub
 from infra.database.sql import insert_if_absent, take_turn
 from infra.database.tables import signing_keys
 from infra.proofs.signatures import CURVE, public_jwk
@@ -51,7 +51,7 @@ class Keyring:
             if connection.execute(erase.values(private_key=None)).rowcount:
                 scrub(connection, [signing_keys])
             key = self._add(connection)
-        finish_scrubs(self._database)
+        empty_the_wal(self._database)
         return key
 
     def public_keys(self) -> list[dict[str, str]]:

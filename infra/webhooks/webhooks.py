@@ -26,13 +26,15 @@ from domain.refusals import Refused
 from infra.accounts import rows
 from infra.accounts.viewers import Viewer
 from infra.cluster.publisher import Publisher
-from infra.database.tables import webhooks
+from infra.database.tables import accounts, webhooks
 from infra.event_log.reactor import SavedPosition
 from infra.ids import new_id, parse_id
 from infra.store import Store
 from infra.webhooks.outbox import Outbox, is_live, lock_outbox
 
 REACTOR: Final = "webhooks"
+
+ORIGIN_FACTOR: Final = 2  # of an account's limit, for one address's webhooks of all results
 
 _columns: Final = webhooks.c
 
@@ -97,6 +99,8 @@ class Webhooks:
             )
             if most is not None and connection.execute(theirs).scalar_one() >= most:
                 raise Refused(Reason.TOO_MANY_WEBHOOKS, most=most)
+            if most is not None and Topic.RESULT in topics:
+                _check_room_for_results(connection, viewer.player_id, ORIGIN_FACTOR * most, now)
             new = insert(webhooks).values(
                 id=new_id(),
                 account_id=viewer.player_id,
@@ -173,3 +177,18 @@ class Webhooks:
             .limit(limit)
         )
         return await self._database.read(lambda db: list(map(Webhook.of, db.execute(query))))
+
+
+def _check_room_for_results(
+    connection: Connection, player_id: PlayerId, most: int, now: datetime
+) -> None:
+    """Every result of the server goes to each of these, so they are limited by origin too."""
+    owner, asker = accounts.alias(), accounts.alias()
+    origin = select(asker.c.origin).where(asker.c.id == player_id).scalar_subquery()
+    theirs = select(func.count()).where(
+        _columns.topics.contains(Topic.RESULT),
+        is_live(now),
+        exists().where(owner.c.id == _columns.account_id, owner.c.origin == origin),
+    )
+    if connection.execute(theirs).scalar_one() >= most:
+        raise Refused(Reason.TOO_MANY_RESULT_WEBHOOKS, most=most)

@@ -120,7 +120,8 @@ def test_the_operator_finds_rebuilds_and_retires(server, database_url):
     audit, rebuild = ciub("audit"), ciub("rebuild")
     assert audit.returncode == 1 and f"INVALID: match {bad.id}" in audit.stdout
     assert rebuild.returncode == 0 and f"left out match {bad.id}" in rebuild.stdout
-    eventually(lambda: server.metric("ciub_damaged_matches") == 1)
+    eventually(lambda: bad.id in server.services.store.log.set_aside)
+    assert server.metric("ciub_damaged_matches") == 1
     assert [match.id for match in check_recount(server)] == [good.id]
     later = "query($after: String) { results(after: $after) { nodes { match { id } } } }"
     assert ids(players[0].query(later, after=cursor)["results"]) == {good.id}

@@ -22,4 +22,5 @@ async def erase(services: Services, player: str, yes: bool) -> None:
     if not yes:
         click.confirm(f"Erase {named(profile)}? That cannot be undone", abort=True)
     await moderation.erase(services, OPERATOR, profile.id)
+    await services.accounts.scrubber.finish()
     click.echo(f"player {profile.id} is erased")

@@ -19,6 +19,7 @@ from alembic.script import ScriptDirectory
 from sqlalchemy import Connection, column, func, inspect, select, table
 
 from infra.database.database import Database
+from infra.database.table_copies import finish_copies
 from infra.database.tables import UtcDateTime, match_secrets
 from infra.errors import SetupError
 
@@ -95,6 +96,8 @@ def _last_heartbeats(connection: Connection) -> list[datetime]:
 
 def _upgrade(connection: Connection, current: str | None) -> None:
     if current:
+        if connection.dialect.name == "sqlite":
+            finish_copies(connection)
         connection.exec_driver_sql(f"DROP TABLE IF EXISTS {_SECOND_VERSION_TABLE}")
         command.stamp(_config(connection), current)
     command.upgrade(_config(connection), "head")

@@ -127,7 +127,8 @@ def test_a_hook_that_keeps_failing_rests(sqlite_server, receiver, monkeypatch):
     assert second.at - first.at >= 1.5
 
 
-def test_an_account_and_a_host_have_limits(serve, sqlite_url, receiver):
+def test_an_account_and_a_host_have_limits(serve, sqlite_url, receiver, monkeypatch):
+    monkeypatch.setattr("infra.webhooks.webhooks.ORIGIN_FACTOR", 7)
     limits = loopback_allowed(
         rate_limit=True, max_account_webhooks=2, webhook_host_requests_per_minute=60
     )
@@ -143,6 +144,15 @@ def test_an_account_and_a_host_have_limits(serve, sqlite_url, receiver):
     requests = receiver.at("/", 14)
     assert requests[-1].at - requests[0].at > 1  # ten at once, and then one a second
     assert len({each.id for each in requests}) == 14
+
+
+def test_one_address_has_only_so_many_webhooks_of_all_results(serve, database_url, receiver):
+    server = serve(database_url, limits=loopback_allowed(rate_limit=True, max_account_webhooks=1))
+    first, second, third = (server.register(f"Player {number}") for number in range(3))
+    Hook(first, receiver.url, ["RESULT"])
+    Hook(second, receiver.url, ["RESULT"])
+    assert refusal(third, "createWebhook", url=receiver.url, topics=["RESULT"]) == "RATE_LIMITED"
+    assert refusal(third, "createWebhook", url=receiver.url, topics=["YOUR_TURN"]) is None
 
 
 def test_a_default_server_calls_no_private_address(serve, sqlite_url, receiver):

@@ -105,7 +105,7 @@ def engine(request, monkeypatch):
 
 
 def prepared(query):
-    return Documents(core_schema(SCHEMA), Limits()).prepare(query)
+    return Documents(core_schema(SCHEMA), Limits()).check(query)
 
 
 @pytest.mark.parametrize(

@@ -9,9 +9,10 @@ import pytest
 from graphql import get_named_type, is_abstract_type, is_leaf_type, is_required_argument, parse
 
 from api.common.context import Context
-from api.execution import fast_engine
+from api.execution import fast_engine, operation_plans, planner
 from api.execution.documents import Operation
 from api.execution.operation_plans import OperationPlans
+from api.execution.planner import context_only
 from api.schema import schema
 from ciub.settings import ExecutorName
 from tests.support.api import Game
@@ -46,7 +47,7 @@ def both_answers(server, query, **variables):
     async def run():
         services = server.services
         document = parse(query)  # larger than the limits allow
-        operation = Operation(query, document, document.definitions[0], name=None, estimator=None)
+        operation = Operation(query, document, document.definitions[0], None, None, False, [])
         ours = fast_engine.FastEngine(GRAPHQL)
         ordinary = await schema.execute(query, variables, Context(services))
         cold, warm = [await ours.execute(operation, variables, Context(services)) for _ in "12"]
@@ -88,6 +89,7 @@ def test_planned_answers_equal_the_ordinary_ones(sqlite_server, game, monkeypatc
 
 def test_a_failing_field_is_reported_as_ordinarily(sqlite_server, game, monkeypatch):
     monkeypatch.setattr("api.matches.board.move_of", lambda move: 1 / 0)
+    monkeypatch.setattr("api.matches.board._known_moves", lambda *_: [])
     query = f'{{ match(id: "{game.id}") {{ version board {{ turn legalMoves {{ notation }} }} }} }}'
 
     ours, ordinary = both_answers(sqlite_server, query)
@@ -133,6 +135,8 @@ def test_a_direct_mutation_reads_its_variables_as_ordinarily(sqlite_server, decl
     query = f"mutation({declaration}) {{ playMove(input: {argument}) {{ refusal {{ message }} }} }}"
     player, move = sqlite_server.register("Ada"), {"matchId": "given", "move": "roll"}
     inputs = [move, "roll", None, {}, [move], {**move, "move": 1}, {**move, "surplus": 1}]
+    inputs += [{**move, "expectedVersion": n} for n in (None, 1, 1.0, 1.5, True, "1", 2**31)]
+    inputs += [{**move, "matchId": 7}, {**move, "move": None}]
     for variables in [*({"input": input} for input in inputs), {}] * 2:
         ours = player.post(query, **variables)
         context = Context(sqlite_server.services, player.token)
@@ -167,16 +171,15 @@ def test_spectators_share_one_execution(sqlite_server, game, monkeypatch):
         ]
         assert {next(feed)["version"] for feed in feeds} == {game.version}
         executions = []
-        answer_to = fast_engine._answer_to
         monkeypatch.setattr("api.execution.sharing.SHARE_SECONDS", 60)
         monkeypatch.setattr(
-            fast_engine, "_answer_to", lambda *a: executions.append(a) or answer_to(*a)
+            operation_plans, "context_only", lambda c: executions.append(c) or context_only(c)
         )
 
         game.play_randomly(1)
 
         assert {next(feed)["version"] for feed in feeds} == {game.version}
-    assert len(executions) == 1
+    assert len([context for context in executions if context.outlet]) == 1  # not the mover's
 
 
 def test_subscribers_with_other_variables_get_their_own_answers(game):
@@ -210,3 +213,10 @@ def test_no_viewer_gets_what_was_meant_for_another(sqlite_server, host_first):
         after = [update["invitationCode"] for update in pool.map(next, feeds)]
     assert code
     assert before == after == [expected for _, expected in viewers]
+
+
+def test_answers_for_constants_are_dropped_at_a_limit_and_stay_right(sqlite_server, monkeypatch):
+    monkeypatch.setattr(planner, "CONSTANTS_BYTES", 1000)
+    ours, ordinary = both_answers(sqlite_server, "{ cards { code points description } }")
+    assert ours["data"] == ordinary.data
+    assert len(planner._KEPT._entries) <= 4

@@ -1,3 +1,5 @@
+import asyncio
+
 import pytest
 from graphql import (
     get_introspection_query,
@@ -17,7 +19,7 @@ GRAPHQL = schema._schema
 
 
 def cost(query, **variables):
-    return Documents(GRAPHQL, Limits()).prepare(query).estimator.size(variables).cost
+    return Documents(GRAPHQL, Limits()).check(query).estimator.size(variables).cost
 
 
 def everything(
@@ -73,7 +75,7 @@ def test_a_page_costs_by_its_size_however_that_is_given():
 
 def test_a_cached_operation_is_measured_again_for_another_page_size():
     query = "query($n: Int!) { lobbies(first: $n) { ...Page } } fragment Page on MatchConnection {"
-    measure = Documents(GRAPHQL, Limits()).prepare(query + "nodes { id } }").estimator
+    measure = Documents(GRAPHQL, Limits()).check(query + "nodes { id } }").estimator
     costs = [measure.size({"n": n}).cost - prices.PAGE for n in (1, 100, 100, 1)]
     assert [each / (prices.ROW + 2) for each in costs] == [1, 100, 100, 1]
 
@@ -99,16 +101,16 @@ def test_the_cache_of_documents_is_bounded_by_their_size(monkeypatch):
     documents = Documents(GRAPHQL, Limits())
     padding = "," * 10 + "#" + "🎲" * 10_000
     queries = [f"query Q{n} {{ __typename }}{padding}" for n in range(6)]
-    operations = [documents.prepare(query) for query in queries]
+    operations = [asyncio.run(documents.prepare(query)) for query in queries]
     assert documents.known(queries[0], None) is None
-    assert documents.prepare(queries[-1]) is operations[-1]
+    assert documents.known(queries[-1], None) is operations[-1]
 
 
 def test_depth_is_counted_through_fragments():
     query = '{ match(id: "") { ...M } } fragment M on Match { board { seats { player { id } } } }'
-    assert Documents(GRAPHQL, Limits(max_depth=5)).prepare(query)
+    assert Documents(GRAPHQL, Limits(max_depth=5)).check(query)
     with pytest.raises(RequestError, match="5 fields deep; the limit is 4"):
-        Documents(GRAPHQL, Limits(max_depth=4)).prepare(query)
+        Documents(GRAPHQL, Limits(max_depth=4)).check(query)
 
 
 def test_the_deepest_document_that_validates_can_be_measured():

@@ -182,7 +182,7 @@ def test_a_subscription_pays_for_each_push_and_never_costs_a_move(sqlite_url, se
         return (await run(work))[0], 1200
 
     monkeypatch.setattr(pool, "run", as_if_slow)
-    server.services.rates.charge_work("127.0.0.1", 300)
+    server.services.rates.client("127.0.0.1").charge(300)
     with players[0].socket() as socket:
         socket.start("1", "subscription { results { match { verification { valid } } } }")
         assert socket.receive()["type"] == "next"

@@ -55,8 +55,10 @@ def test_it_is_null_unless_the_match_is_finished(sqlite_server):
 def test_a_long_analysis_gives_way_between_turns(monkeypatch):
     monkeypatch.setattr(replays, "ANALYSIS_SLICE_SECONDS", -1)
     entries = lopsided_table().entries
-    found, slices = [], 0
-    while isinstance(found, list):
-        found = replays.analyse_further(len(entries), found, list(map(encode_entry, entries)))
-        slices += 1
+    stored = list(map(encode_entry, entries))
+    judged, progress, slices = [], replays.Progress(), 0
+    while progress.version < len(entries):
+        some, progress = replays.judge_turns(progress, stored[progress.version :])
+        judged, slices = judged + some, slices + 1
+    found = replays.conclude(len(entries), judged, stored)
     assert (found, slices) == (analyse(entries), lopsided_table().position.turn + 1)

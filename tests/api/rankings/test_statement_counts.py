@@ -5,7 +5,6 @@ import re
 import pytest
 from sqlalchemy import event
 
-from infra.concurrency import loop_scheduler, slices
 from infra.event_log import EventLog
 from infra.store import open_store
 from projections.boards import Boards
@@ -32,8 +31,6 @@ MATCH = f"""
     ],
 )
 def test_a_page_loads_in_batches(sqlite_url, serve, monkeypatch, field, selection, most):
-    monkeypatch.setattr(slices, "SLICE_SECONDS", 60)  # the end of a turn can split a batch
-    monkeypatch.setattr(loop_scheduler, "READ_ROUND_SECONDS", 60)
     with open_store(sqlite_url) as store:
         add_accounts(store, PLAYERS)
         matches = fill(store, [resigned(PLAYERS[n : n + 2]) for n in range(0, 40, 2)])

@@ -5,8 +5,10 @@ import httpx
 import pytest
 from starlette.requests import Request
 
+from api.limits.limits import Limits
 from api.routes import record_stream
 from api.routes.compression import Compression
+from infra.concurrency.clients import CLIENT
 from infra.cursors import result_cursor
 from tests.support import damage
 from tests.support.records import cancelled_table, finished_table, record_of
@@ -97,17 +99,15 @@ def test_bad_parameters_are_named(sqlite_server):
 
 
 def test_the_stream_pays_for_its_work_and_ends_at_a_line_when_the_server_drains(
-    sqlite_server, monkeypatch
+    sqlite_url, serve, monkeypatch
 ):
     monkeypatch.setattr(record_stream, "PART_BYTES", 1)
-    services, charged = sqlite_server.services, []
-    save(services.store, *resigned_tables(4))
+    server, waits = serve(sqlite_url, limits=Limits()), []
+    save(server.services.store, *resigned_tables(4))
 
-    def charge_work(address, seconds):
-        charged.extend([seconds] if seconds else [])
-        if len(charged) == 2:
-            services.play.pending_moves.begin_draining()
-        return 0
+    async def keep_to_the_rate():
+        waits.append(CLIENT.get().address)
+        server.services.play.pending_moves.begin_draining()
 
-    monkeypatch.setattr(services.rates, "charge_work", charge_work)
-    assert len(lines(sqlite_server)) == len(charged) == 2
+    monkeypatch.setattr(record_stream, "keep_to_the_rate", keep_to_the_rate)
+    assert (len(lines(server)), waits) == (2, ["127.0.0.1"])

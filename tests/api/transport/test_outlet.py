@@ -1,13 +1,17 @@
 """A subscription gives the same answers, whether its task sends them or a stand-in does."""
 
+import asyncio
 from contextlib import ExitStack
 
 import pytest
 
-from api.common.outlet import MOST_COST, Outlet
+from api.common.outlet import Outlet
+from api.execution.subscription_answers import SubscriptionAnswers
 from api.limits import prices
+from api.limits.limits import Limits
 from ciub.settings import ExecutorName
-from infra.concurrency.clients import Bill, RightOfWay, Share
+from infra.concurrency.clients import CLIENT, Client
+from infra.concurrency.time_slices import Stopwatch
 from tests.support.api import Game
 
 PLAIN = "version move ... on DiceRolled { dice { code face } }"
@@ -19,13 +23,13 @@ def events_of(selection):
 
 
 def test_live_answers_equal_replayed_ones(sqlite_url, serve, monkeypatch):
-    outcomes, offer = [], Outlet.offer
+    outcomes, offer = [], SubscriptionAnswers.offer
 
     def noting(*arguments):
         outcomes.append(offer(*arguments))
         return outcomes[-1]
 
-    monkeypatch.setattr(Outlet, "offer", noting)
+    monkeypatch.setattr(SubscriptionAnswers, "offer", noting)
     monkeypatch.setattr(prices, "BYTES_PER_OPERATION", 1000)  # so that the task takes over at times
     server = serve(sqlite_url, executor=ExecutorName.FAST)
     game = Game([server.register("Ada"), server.register("Bo")])
@@ -45,17 +49,26 @@ def test_live_answers_equal_replayed_ones(sqlite_url, serve, monkeypatch):
             assert given == list(replayed) and len(given) == game.version
 
 
-@pytest.mark.parametrize("obstacle", [None, "cost", "bytes", "work", "debt"])
-def test_only_what_is_cheap_and_paid_for_is_sent_at_once(obstacle):
-    sent, bill = [], Bill(Share(RightOfWay(), "an address", is_for_moves=False))
-    outlet = Outlet(
-        bill, lambda answers: not sent.extend(answers), MOST_COST + (obstacle == "cost")
-    )
-    outlet.unpaid = prices.BYTES_PER_OPERATION * (obstacle == "bytes")
-    bill.seconds = 1.0 * (obstacle == "work")
-    bill.share.debt.add(1.0 * (obstacle == "debt"))
+def test_a_live_board_equals_the_one_that_a_query_gives(sqlite_url, serve):
+    server = serve(sqlite_url, executor=ExecutorName.FAST, limits=Limits())
+    game = Game([server.register("Ada"), server.register("Bo")])
+    board = "version board { legalMoves { notation } seats { dice { code face } } }"
+    query = f"subscription($id: ID!) {{ matchUpdates(matchId: $id) {{ {board} }} }}"
+    with game.mover.subscription(query, id=game.id) as updates:
+        for _ in range(10):
+            assert next(updates) == game.mover.match(game.id, board)
+            game.play_randomly(1)
 
-    is_sent = outlet.offer(lambda: ["one", "two"])
 
-    assert (is_sent, sent) == ((False, []) if obstacle else (True, ["one", "two"]))
-    assert obstacle or (outlet.unpaid == 6 and bill.seconds > 0)
+@pytest.mark.parametrize("obstacle", [None, "bytes", "rate of work", "slice"])
+def test_only_what_is_paid_for_is_sent_at_once(obstacle):
+    async def is_open():
+        CLIENT.set(client := Client(Stopwatch(), 1000, "an address"))
+        outlet = Outlet(lambda answer: True)
+        outlet.unpaid = prices.BYTES_PER_OPERATION * (obstacle == "bytes")
+        client.reads.add(1.0 * (obstacle == "slice"))
+        for _ in range(2):
+            client.charge(1000 * (obstacle == "rate of work"))
+        return outlet.is_open()
+
+    assert asyncio.run(is_open()) == (obstacle is None)

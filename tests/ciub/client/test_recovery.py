@@ -15,7 +15,6 @@ from ciub import Client, ClientError, Refused
 from domain.match.commands import RestartClock
 from tests.support.clients import first_move, seated
 from tests.support.services import free_port
-from tests.support.waiting import eventually
 
 
 class Proxy:
@@ -153,7 +152,8 @@ def test_the_servers_own_rate_limit_only_slows_a_client(serve, sqlite_url, caplo
     with caplog.at_level("INFO", "ciub.client"), Client(server.url, match_fields="") as client:
         client.register("Ada")
         lobby = client.create_match()
-        eventually(lambda: client.match(lobby) == lobby and "RATE_LIMITED" in caplog.text)
+        while "RATE_LIMITED" not in caplog.text:
+            assert client.match(lobby) == lobby
         assert client.leave_match(lobby)["status"] == "CANCELLED"
 
 

@@ -67,8 +67,10 @@ def test_each_moment_points_at_its_board(rules):
 
 def test_a_review_can_pause_between_turns():
     entries = lopsided_table().entries
-    first = [next(Review(entries).turns())]
-    assert Review(entries).conclude([*first, *Review(entries).turns(skip=1)]) == analysed()
+    cut = [each.version for each in entries if each.type.startswith("turn-started")][3]
+    first = Review(entries[:cut])
+    rest = Review(entries[cut:], first.match, had_removal=first.has_removal)
+    assert Review(entries).conclude([*first.turns(), *rest.turns()]) == analysed()
 
 
 def test_luck_is_zero_over_all_that_a_throw_could_show():

@@ -13,7 +13,7 @@ from domain.refusals import Refused
 from infra.accounts import erasure, passwords, tokens
 from infra.accounts.accounts import Accounts
 from infra.database import tables
-from infra.database.scrubbing import finish_scrubs
+from infra.database.scrubbing import Scrubber
 from infra.errors import StorageUnavailable
 from infra.store import open_store
 
@@ -157,7 +157,7 @@ def test_erasure_leaves_no_copy_in_a_file_whose_pages_have_been_split(database):
             db.execute(update(table).where(earlier), {"password_hash": "h" * chance.randrange(97)})
 
     def copies():
-        finish_scrubs(database)
+        asyncio.run(Scrubber(database).finish())
         files = Path(str(database)).parent.iterdir()
         data = b"".join(file.read_bytes() for file in files if not file.name.endswith("-shm"))
         return [data.count(name[:8].encode()) for name in names]

@@ -2,8 +2,9 @@ import asyncio
 
 import pytest
 
-from infra.concurrency.clients import BILL, Bill, RightOfWay, Share
+from infra.concurrency.clients import CLIENT, Client
 from infra.concurrency.single_flight import SingleFlightCache
+from infra.concurrency.time_slices import Stopwatch
 from infra.concurrency.turns import Turns
 
 
@@ -33,7 +34,7 @@ async def settle():
 
 def as_client(client, work):
     async def run():
-        BILL.set(Bill(Share(RightOfWay(), client, is_for_moves=False)))
+        CLIENT.set(Client(Stopwatch(), 45, str(client)))
         return await work
 
     return asyncio.create_task(run())

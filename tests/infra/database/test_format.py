@@ -15,7 +15,7 @@ def test_new_events_rules_scopes_and_projections_come_with_a_new_format():
         **{each.name: each.version for each in PROJECTIONS},
     }
     assert (formats()[-1], stored) == (
-        "0011",
+        "0012",
         {
             "event types": 29,
             "rules": 1,
