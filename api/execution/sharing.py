@@ -39,7 +39,7 @@ class SharedAnswers:
 
     async def answer(self, key: Hashable, execute: Callable[[], Awaitable[Answer]]) -> bytes:
         """The first caller executes. The others take its text, unless that is for it alone."""
-        if (time_slice := current_slice()) and time_slice.is_crowded:
+        if (time_slice := current_slice()) and time_slice.may_have_to_wait:
             key = key, time_slice  # it may have to wait for its turns, and nobody else should
         while key in self._recent:
             found = self._recent[key]

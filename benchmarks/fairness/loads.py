@@ -1,4 +1,7 @@
-"""The loads. `python -m benchmarks.fairness.loads NAME PORT ADDRESS SECONDS` runs one."""
+"""The loads. `python -m benchmarks.fairness.loads NAME PORT ADDRESS SECONDS` runs one.
+
+A load that yields has prepared itself up to there, before anyone is measured.
+"""
 
 import asyncio
 import itertools
@@ -7,8 +10,10 @@ import os
 import random
 import secrets
 import sys
-from collections.abc import Awaitable, Callable
+from collections.abc import Callable
 from contextlib import closing, suppress
+from inspect import isasyncgen
+from typing import Any
 
 from graphql import get_introspection_query
 
@@ -16,7 +21,7 @@ from benchmarks.fairness.hostile import Hostile
 from benchmarks.fairness.wire import Http, Origin, Socket
 from benchmarks.harness import LOAD
 
-LOADS: dict[str, Callable[[Hostile], Awaitable[object]]] = {}
+LOADS: dict[str, Callable[[Hostile], Any]] = {}
 EVENTS = "subscription($id: ID!) { matchEvents(matchId: $id) { version at hash description } }"
 ROLL = "mutation($id: ID!) { rollDice(input: {matchId: $id}) { refusal { code } } }"
 LARGEST = """{ matches(first: 24, status: FINISHED) { nodes {
@@ -280,7 +285,7 @@ async def page_files(hostile):
         with closing(writer), suppress(TimeoutError, OSError):
             async with asyncio.timeout(4):
                 while answer := writer.write(request) or await reader.read(2**16):
-                    hostile.outcomes[answer[9:12].decode(errors="replace")] += 1
+                    hostile.outcomes["answered"] += answer.startswith(b"HTTP/1.1 200")
 
     while True:
         await asyncio.gather(*(ask() for _ in range(900)))
@@ -289,6 +294,7 @@ async def page_files(hostile):
 @load
 async def erasures(hostile):
     clients = [Http(await hostile.account()) for _ in range(10)]
+    yield
     await asyncio.gather(*(hostile.command(each, "deleteAccount", "") for each in clients))
     await asyncio.Event().wait()
 
@@ -316,14 +322,19 @@ async def tiny_matches(hostile):
 @load
 async def tables_against_bots(hostile):
     """A hundred accounts play at 300 tables. Its matches go on, as do those of the next."""
-    board = "match { id board { activeSeat legalMoves { notation } } }"
+    board = "{ board { activeSeat legalMoves { notation } } }"
 
-    async def play(origin):
-        client, socket = Http(origin), await Socket.open(origin)
+    async def sit_down(origin):
+        client = Http(origin)
         made = await hostile.command(client, "createMatch", maxPlayers=2, autoStart=True)
-        id = made["match"]["id"]
-        await hostile.command(client, "addBot", matchId=id, level="STRONG")
-        await socket.start(f'subscription {{ it: matchUpdates(matchId: "{id}") {board[6:]} }}')
+        await hostile.command(client, "addBot", matchId=made["match"]["id"], level="STRONG")
+        return origin, made["match"]["id"], await Socket.open(origin)
+
+    async def play(origin, id, socket):
+        client = Http(origin)
+        await socket.start(
+            f"subscription($id: ID!) {{ it: matchUpdates(matchId: $id) {board} }}", id=id
+        )
         async for message in socket.connection:
             now = json.loads(message)["payload"]["data"]["it"]["board"]
             if now["activeSeat"] == 0:
@@ -331,7 +342,9 @@ async def tables_against_bots(hostile):
                 await hostile.command(client, "playMove", "", matchId=id, move=move)
 
     origins = await asyncio.gather(*(hostile.account() for _ in range(100)))
-    await asyncio.gather(*map(play, origins * 3))
+    tables = await asyncio.gather(*map(sit_down, origins * 3))
+    yield
+    await asyncio.gather(*itertools.starmap(play, tables))
 
 
 @load
@@ -347,11 +360,17 @@ async def abandoned_bots(hostile):
 
 
 async def _run(name: str, origin: Origin, seconds: float) -> None:
-    hostile = Hostile(origin, sys.stdin.read().split())
-    print("starting", flush=True)
+    hostile = Hostile(origin, input().split())
+    work = LOADS[name](hostile)
+    if isasyncgen(work):
+        await anext(work)
+        work = anext(work, None)
+    print("ready", flush=True)
+    input()
+    hostile.outcomes.clear()
     with suppress(TimeoutError):
         async with asyncio.timeout(seconds):
-            await LOADS[name](hostile)
+            await work
     print(json.dumps(hostile.outcomes), flush=True)
     os._exit(0)  # closing its unread connections in good order would take long
 

@@ -120,13 +120,15 @@ def _compare(bench: Bench, arguments: list[str], finished: list[str]) -> None:
 async def _measure(
     server: ProcessServer, finished: list[str], seconds: float, load: str | None, address: str
 ) -> Figures:
+    hostile = await _start(load, server.port, address, seconds, finished) if load else None
     others = Bystanders(server.port, finished[1])
     async with asyncio.TaskGroup() as tasks:
         playing = tasks.create_task(others.run())
         await Http(Origin(server.port, "127.0.0.1")).ask(WARM_UP, id=finished[1])  # starts a worker
         await asyncio.sleep(min(seconds, 2))
         await others.bot_has_moved.wait()  # so that its worker process counts as no growth
-        hostile = await _start(load, server.port, address, seconds, finished) if load else None
+        if hostile and hostile.stdin:
+            hostile.stdin.write(b"go\n")
         others.seconds.clear()
         before = peak = _megabytes(server)
         for _ in range(int(seconds * 4)):
@@ -149,8 +151,7 @@ async def _start(
     pipe = asyncio.subprocess.PIPE
     process = await asyncio.create_subprocess_exec(*command, stdin=pipe, stdout=pipe)
     assert process.stdin and process.stdout
-    process.stdin.write(" ".join(finished).encode())
-    process.stdin.close()
+    process.stdin.write(" ".join(finished).encode() + b"\n")
     await process.stdout.readline()
     return process
 

@@ -23,7 +23,7 @@ from infra.telemetry import logging_setup
 
 PORT: Final = WholeNumber(0, 65535)
 # A move changes threads a dozen times, and may wait this long for the GIL each time.
-SWITCH_SECONDS: Final = 0.002
+SWITCH_SECONDS: Final = 0.0003
 _YEAR: Final = 365 * 24 * 60 * 60
 
 logger = logging.getLogger(__name__)

@@ -9,6 +9,7 @@ import random
 from collections.abc import Callable
 from contextlib import aclosing
 from functools import partial
+from typing import Final
 
 from api.services import Services
 from api.usecases.permissions import Caller
@@ -24,6 +25,8 @@ from infra.concurrency.clients import CLIENT, keep_to_the_rate
 from infra.concurrency.heavy_lane import HeavyLane
 from infra.concurrency.loops import PAUSE_AFTER_FAILURE, repeat
 from infra.errors import DamagedMatch, LogRewound, StorageUnavailable
+
+BACKLOG: Final = 8  # bots of one client that wait to think
 
 logger = logging.getLogger(__name__)
 
@@ -101,9 +104,14 @@ class BotRunner:
             raise result.refusal
 
     async def _think(self, match: Match, client: str, choose: Callable[[], TurnMove]) -> TurnMove:
-        """Chooses a move in a worker process. Matches of only bots get those that give way."""
+        """Chooses a move in a worker process.
+
+        It takes one that gives way to the server if no person waits, or the client has a backlog.
+        """
         departed = match.position.departed if match.position else ()
         seats = enumerate(match.participants)
         is_awaited = any(not each.bot and seat not in departed for seat, each in seats)
-        lane = self._lane if is_awaited else self._services.load.heavy_lane
+        low = self._services.load.heavy_lane
+        has_backlog = self._lane.waiting(client) + low.waiting(client) >= BACKLOG
+        lane = self._lane if is_awaited and not has_backlog else low
         return await lane.run_for(client, partial(lane.in_worker, choose))

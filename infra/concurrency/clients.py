@@ -20,8 +20,8 @@ class Client:
 
     def __init__(self, stopwatch: Stopwatch, seconds_per_minute: float, address: str) -> None:
         self.address = address
-        self.moves = TimeSlice(stopwatch, self.charge)
-        self.reads = TimeSlice(stopwatch, self.charge)
+        self.moves = TimeSlice(stopwatch, address, self.charge)
+        self.reads = TimeSlice(stopwatch, address, self.charge)
         self._seconds_per_minute = seconds_per_minute
         self._paid_at = 0.0
 

@@ -51,11 +51,15 @@ class HeavyLane:
             payer.charge(seconds)
         return result
 
+    def waiting(self, client: str) -> int:
+        """How many of the client's jobs have yet to start."""
+        return self._turns.waiting(client)
+
     async def close(self) -> None:
         await self._pool.close()
 
     def _check_room(self) -> None:
         client = current_client()
-        if client is not None and self._turns.waiting(client) >= MOST_WAITING:
+        if client is not None and self.waiting(client) >= MOST_WAITING:
             metrics.READS_SHED.labels("address").inc()
             raise Refused(Reason.TOO_MANY_HEAVY_JOBS, retry_after=2, most=MOST_WAITING)

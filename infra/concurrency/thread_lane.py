@@ -8,7 +8,8 @@ from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from typing import TypeVar
 
-from infra.concurrency.clients import CLIENT, Client, current_client
+from infra.concurrency.clients import current_client, current_slice
+from infra.concurrency.time_slices import TimeSlice
 from infra.concurrency.turns import Turns
 
 T = TypeVar("T")
@@ -30,7 +31,7 @@ class ThreadLane:
         return now - min(self._began.copy().values(), default=now)
 
     def run(self, work: Callable[[], T], *, takes_turns: bool = True) -> Awaitable[T]:
-        start = partial(self._start, work, CLIENT.get())
+        start = partial(self._start, work, current_slice())
         client = current_client() if takes_turns else None
         return start() if client is None else self._turns.run(client, start)
 
@@ -39,7 +40,7 @@ class ThreadLane:
         self._is_closed = True
         self._pool.shutdown(cancel_futures=True)
 
-    def _start(self, work: Callable[[], T], payer: Client | None) -> asyncio.Future[T]:
+    def _start(self, work: Callable[[], T], payer: TimeSlice | None) -> asyncio.Future[T]:
         loop = asyncio.get_running_loop()
         if not self._is_closed:
             return loop.run_in_executor(self._pool, self._measure, work, payer)
@@ -47,11 +48,11 @@ class ThreadLane:
         dropped.cancel()  # like the work that was waiting when it closed
         return dropped
 
-    def _measure(self, work: Callable[[], T], payer: Client | None) -> T:
+    def _measure(self, work: Callable[[], T], payer: TimeSlice | None) -> T:
         self._began[threading.get_ident()], began = time.monotonic(), time.thread_time()
         try:
             return work()
         finally:
             del self._began[threading.get_ident()]
             if payer:
-                payer.charge(time.thread_time() - began)
+                payer.add(time.thread_time() - began)

@@ -6,6 +6,8 @@ from contextlib import ExitStack
 from typing import TypeVar
 from weakref import WeakValueDictionary
 
+from infra.concurrency.clients import current_slice
+
 T = TypeVar("T")
 
 
@@ -37,9 +39,12 @@ class Turns:
         with ExitStack() as held:
             line.waiting += 1
             try:
-                for semaphore in (line, self._common):
-                    await semaphore.acquire()
-                    held.callback(semaphore.release)
+                await line.acquire()
+                held.callback(line.release)
+                if client and (time_slice := current_slice()):
+                    await time_slice.wait_for_share()
+                await self._common.acquire()
+                held.callback(self._common.release)
             finally:
                 line.waiting -= 1
             job, release = start(), held.pop_all().close

@@ -57,7 +57,7 @@ def blocked_lane(server):
 
 
 def waiting_jobs(server):
-    return server.services.load.heavy_lane._turns.waiting("127.0.0.1")
+    return server.services.load.heavy_lane.waiting("127.0.0.1")
 
 
 def test_moves_and_probes_go_on_while_every_reader_is_stuck(database_url, serve):

@@ -34,10 +34,9 @@ FAILING = "{ matches { nodes { id board(version: 99999) { turn } players { name 
 
 @pytest.fixture
 def quick_clock(monkeypatch):
-    """Each look at the time takes a tenth of a slice, however fast the machine is."""
+    """Each look at the time takes a twentieth of a slice, however fast the machine is."""
     ticks = count()
-    monkeypatch.setattr(time_slices, "perf_counter", lambda: next(ticks) / 5000)
-    monkeypatch.setattr(time_slices, "REST_SECONDS", 0)
+    monkeypatch.setattr(time_slices, "perf_counter", lambda: next(ticks) / 20_000)
 
 
 @pytest.mark.parametrize("by_strawberry", [False, True])
@@ -68,7 +67,9 @@ def test_an_operation_in_parts_has_the_same_answer(
     assert len(whole[1]) == 9 * (query == "errors") and stopwatch.iteration > 2
 
 
-def test_a_client_gets_one_slice_of_an_iteration_and_others_go_between(quick_clock):
+def test_a_client_gets_one_slice_of_an_iteration_and_others_go_between(monkeypatch):
+    monkeypatch.setattr(time_slices, "perf_counter", lambda: 1.0)
+
     async def scenario():
         stopwatch, order = Stopwatch(), []
 
@@ -83,6 +84,23 @@ def test_a_client_gets_one_slice_of_an_iteration_and_others_go_between(quick_clo
     order = asyncio.run(scenario())
     assert ("modest", 0) in order and len(order) == 501
     assert max(map(order.count, set(order))) <= time_slices.TURNS_PER_SLICE
+
+
+def test_a_client_over_its_share_waits_only_while_another_needs_the_server(monkeypatch):
+    now = [100.0]
+    monkeypatch.setattr(time_slices, "perf_counter", lambda: now[0])
+
+    async def scenario():
+        stopwatch = Stopwatch()
+        greedy, modest = (Client(stopwatch, 45, name) for name in ("greedy", "modest"))
+        greedy.reads.add(1)
+        assert not (greedy.reads.is_used_up() or modest.moves.is_used_up())
+        assert greedy.reads.is_used_up() and not greedy.moves.is_used_up()
+        stopwatch.switch_to(None)
+        now[0] += 2 * time_slices.NEED_SECONDS
+        assert not greedy.reads.is_used_up()
+
+    asyncio.run(scenario())
 
 
 @pytest.mark.parametrize(

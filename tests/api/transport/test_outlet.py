@@ -66,7 +66,7 @@ def test_only_what_is_paid_for_is_sent_at_once(obstacle):
         CLIENT.set(client := Client(Stopwatch(), 1000, "an address"))
         outlet = Outlet(lambda answer: True)
         outlet.unpaid = prices.BYTES_PER_OPERATION * (obstacle == "bytes")
-        client.reads.add(1.0 * (obstacle == "slice"))
+        client.reads.add(1.0 * (obstacle == "slice"), on_the_loop=True)
         for _ in range(2):
             client.charge(1000 * (obstacle == "rate of work"))
         return outlet.is_open()
