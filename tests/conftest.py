@@ -7,6 +7,7 @@ from hypothesis import HealthCheck, settings
 
 from infra.store import open_store
 from tests.support.receiver import Receiver
+from tests.support.reuse import reusing_set_up
 from tests.support.servers import ProcessServer, ThreadServer
 from tests.support.services import Postgres, Redis
 
@@ -40,6 +41,12 @@ def pytest_collection_finish():
     """As `ciub serve` does, so that the collector does not walk all imports again and again."""
     gc.freeze()
     gc.set_threshold(100_000, 10, 10)
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _reuse():
+    with reusing_set_up():
+        yield
 
 
 @pytest.fixture(scope="session")

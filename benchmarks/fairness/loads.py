@@ -323,6 +323,7 @@ async def tiny_matches(hostile):
 async def tables_against_bots(hostile):
     """A hundred accounts play at 300 tables. Its matches go on, as do those of the next."""
     board = "{ board { activeSeat legalMoves { notation } } }"
+    updates = f"subscription($id: ID!) {{ it: matchUpdates(matchId: $id) {board} }}"
 
     async def sit_down(origin):
         client = Http(origin)
@@ -332,9 +333,7 @@ async def tables_against_bots(hostile):
 
     async def play(origin, id, socket):
         client = Http(origin)
-        await socket.start(
-            f"subscription($id: ID!) {{ it: matchUpdates(matchId: $id) {board} }}", id=id
-        )
+        await socket.start(updates, id=id)
         async for message in socket.connection:
             now = json.loads(message)["payload"]["data"]["it"]["board"]
             if now["activeSeat"] == 0:
@@ -360,13 +359,13 @@ async def abandoned_bots(hostile):
 
 
 async def _run(name: str, origin: Origin, seconds: float) -> None:
-    hostile = Hostile(origin, input().split())
+    hostile = Hostile(origin, sys.stdin.readline().split())
     work = LOADS[name](hostile)
     if isasyncgen(work):
         await anext(work)
         work = anext(work, None)
     print("ready", flush=True)
-    input()
+    sys.stdin.readline()
     hostile.outcomes.clear()
     with suppress(TimeoutError):
         async with asyncio.timeout(seconds):

@@ -39,9 +39,9 @@ def test_a_bot_answers_a_person_at_a_replica_that_does_no_work(postgres_url, ser
 def test_one_worker_thinks_for_a_match_and_the_other_takes_over(sqlite_url, serve, monkeypatch):
     thinkers, move = defaultdict(set), BotRunner._move
 
-    def noting(runner, match):
+    def noting(runner, match, client):
         thinkers[match.id].add(runner._services.cluster.roster.me)
-        return move(runner, match)
+        return move(runner, match, client)
 
     monkeypatch.setattr(BotRunner, "_move", noting)
     servers = [serve(sqlite_url), serve(sqlite_url)]
