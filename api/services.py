@@ -19,6 +19,7 @@ from infra.event_log.losses import Losses
 from infra.matches.command_path import CommandPath
 from infra.matches.match_cache import MatchCache
 from infra.matches.match_secrets import MatchSecrets
+from infra.matches.wanted_opponents import WantedOpponents
 from infra.moderation.moderation import Moderation
 from infra.moderation.reports import Reports
 from infra.oauth.apps import Apps
@@ -31,10 +32,10 @@ from infra.tournaments.tournaments import Tournaments
 from infra.uptime.pending_moves import PendingMoves
 from infra.visibility import Visibility
 from infra.webhooks.webhooks import Webhooks
+from projections.corrections import Corrections
 from projections.match_facts import MatchFacts
 from projections.player_matches import PlayerMatches
 from projections.projector import Projector
-from projections.ratings.corrections import Corrections
 from projections.tournaments.reader import TournamentReader
 
 
@@ -53,6 +54,7 @@ class Play(NamedTuple):
 
     matches: MatchCache
     secrets: MatchSecrets
+    wanted_opponents: WantedOpponents
     commands: CommandPath
     pending_moves: PendingMoves
     locks: Locks

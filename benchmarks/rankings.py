@@ -22,12 +22,14 @@ from functools import partial
 from itertools import product
 
 import psutil
+from sqlalchemy import update
 
 from benchmarks.harness import Bench, ratios, report, report_ratio, spread
 from benchmarks.verification import PEAK_KIB
 from ciub.simulation.demo_matches import play_matches
 from infra.cursors import encode_cursor
 from infra.database.microseconds import to_microseconds
+from infra.database.tables import accounts
 from infra.event_log import EventRow
 from infra.store import Store, open_store
 from projections.catalog import PROJECTIONS
@@ -35,9 +37,9 @@ from projections.projection import Tables
 from projections.projector import Projector
 from projections.ratings.leaderboard import ALL_TIME_SCOPE, Filters, Leaderboard, Measure, Score
 from projections.ratings.ranking import Ranking, SortKey
-from projections.ratings.score_tables import WORST_KEY, Listing, ScoreRow, ScoreTables, key_of
-from projections.statistics.key_value_table import KeyValueTable
-from projections.statistics.tallies import Career, SeatTally
+from projections.ratings.score_tables import WORST_KEY, ScoreTables, key_of
+from projections.results.key_value_table import KeyValueTable
+from projections.results.tallies import Career, SeatTally
 from tests.support.api import Caller, Game
 from tests.support.results import add_accounts, player_ids
 from tests.support.servers import CIUB, ProcessServer
@@ -72,7 +74,9 @@ def invent_players(store: Store, count: int) -> dict[str, str]:
         wins, points = round(matches * rng.betavariate(2, 4)), int(matches * rng.gauss(25, 5))
         skill = rng.gauss(25, 5), 8.3 / (1 + matches / 8) ** 0.5
         player = str(uuid.UUID(int=rng.getrandbits(128), version=4))
-        scores[ALL_TIME_SCOPE, player] = Score(matches, wins, points, rng.randint(20, 60), *skill)
+        scores[ALL_TIME_SCOPE, player] = Score(
+            matches, wins, points, rng.randint(20, 60), *skill, 0, min(wins, rng.randint(1, 8))
+        )
     careers = {
         player: Career(
             SeatTally(points=score.points), {1: score.wins, 2: score.matches - score.wins}
@@ -81,12 +85,14 @@ def invent_players(store: Store, count: int) -> dict[str, str]:
     }
     add_accounts(store, list(careers))
     now, day = to_microseconds(datetime.now(UTC)), 86_400 * 10**6
-    rows = {
-        key: ScoreRow(score, now - rng.randrange(365 * day), Listing(is_bot=rng.random() < 0.2))
-        for key, score in scores.items()
-    }
+    rows = [
+        (key, s._replace(last_result=now - rng.randrange(365 * day))) for key, s in scores.items()
+    ]
     with store.database.writing() as connection:
-        ScoreTables(store.database, Tables()).replace(connection, {}, rows)
+        connection.execute(update(accounts).where(accounts.c.id < "3"), {"is_bot": True})  # 19%
+        tables = ScoreTables(store.database, Tables())
+        for start in range(0, count, 1000):
+            tables.save(connection, dict(rows[start : start + 1000]))
         KeyValueTable(store.database, Tables(), "careers", Career).save(connection, careers)
     if not store.database.is_sqlite:
         with store.database.engine.connect().execution_options(isolation_level="AUTOCOMMIT") as db:

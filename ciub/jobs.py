@@ -9,6 +9,7 @@ from api.usecases import upkeep
 from api.usecases.permissions import SERVER
 from ciub.workers.bot_runner import BotRunner
 from ciub.workers.clock_keeper import TICK_SECONDS, ClockKeeper
+from ciub.workers.farming import farming_reactor
 from ciub.workers.tournament_director import TournamentDirector
 from ciub.workers.webhook_news import WebhookNews
 from ciub.workers.webhook_sender import WebhookSender
@@ -42,10 +43,9 @@ def all_jobs(
     clocks, bots = ClockKeeper(services), BotRunner(services, lane)
     director = TournamentDirector(services, lane)
     news, sender = WebhookNews(services), WebhookSender(services)
-    keep_house, relist, recount = (
-        partial(use_case, services, SERVER)
-        for use_case in (upkeep.keep_house, upkeep.relist_players, upkeep.recount_after_a_lull)
-    )
+    keep_house = partial(upkeep.keep_house, services, SERVER)
+    relist = partial(upkeep.relist_players, services, SERVER)
+    recount = partial(upkeep.recount_after_a_lull, services, SERVER, lane)
 
     yield Job("the poll of the log", poll.look, ALL, every=POLL_SECONDS)
     yield _reacting("players' matches", services.views.player_matches.reactor, ALL, pause=0.05)
@@ -84,8 +84,9 @@ def all_jobs(
         wakes_on=[MatchFinished],
         pause=0.25,
     )
-    yield Job("recounting ratings", recount, ONE, every=1)
-    yield Job("listing players", relist, ONE, every=SWEEP_SECONDS, rest_factor=REST_FACTOR)
+    yield Job("recounting", recount, ONE, every=1)
+    yield Job("listing players", relist, ONE, every=SWEEP_SECONDS)
+    yield _reacting("looking for farming", farming_reactor(services), ONE, pause=1)
     yield Job("scrubbing", services.accounts.scrubber.finish, ONE, every=SWEEP_SECONDS)
     yield Job("housekeeping", keep_house, ONE, every=SWEEP_SECONDS, rest_factor=REST_FACTOR)
 

@@ -26,6 +26,7 @@ from infra.matches.command_path import CommandPath
 from infra.matches.log_poll import LogPoll
 from infra.matches.match_cache import MatchCache
 from infra.matches.match_secrets import MatchSecrets
+from infra.matches.wanted_opponents import WantedOpponents
 from infra.moderation.moderation import Moderation
 from infra.moderation.reports import Reports
 from infra.oauth.apps import Apps
@@ -41,10 +42,10 @@ from infra.uptime.pending_moves import PendingMoves
 from infra.visibility import Visibility
 from infra.webhooks.webhooks import Webhooks
 from projections.catalog import PROJECTIONS
+from projections.corrections import Corrections
 from projections.match_facts import MatchFacts
 from projections.player_matches import PlayerMatches
 from projections.projector import Projector
-from projections.ratings.corrections import Corrections
 from projections.tournaments.reader import TournamentReader
 from projections.tournaments.rows import project
 
@@ -88,6 +89,7 @@ async def running(
             play=Play(
                 matches=matches,
                 secrets=secrets,
+                wanted_opponents=WantedOpponents(store.database),
                 commands=CommandPath(store, matches, secrets, writer),
                 pending_moves=pending_moves,
                 locks=Locks(),

@@ -88,6 +88,9 @@ class Reason(Enum):
     ONLY_HOST_STARTS = _forbidden("only the host can start the match")
     NOT_AT_TABLE = _forbidden("you do not sit at this table")
     NO_SEAT_FOR_YOU = _forbidden("this table has no seat for you")
+    TABLE_WANTS_PEOPLE = _forbidden("a player at this table has asked to play only with people")
+    TABLE_WANTS_BOTS = _forbidden("a player at this table has asked to play only with bots")
+    BOT_STAYS_A_BOT = _forbidden("an account that has played a rated match as a bot stays a bot")
     MODERATING_OWN_MATCH = _forbidden(
         "a moderator cannot void or cancel a match or a tournament that they have a part in"
     )

@@ -6,15 +6,17 @@ from projections.active_matches import ActiveMatches
 from projections.boards import Boards
 from projections.history import History
 from projections.lobbies import Lobbies
-from projections.projection import Projection
+from projections.projection import BaseProjection
 from projections.ratings.ratings import Ratings
-from projections.statistics.statistics import Statistics
+from projections.results.results import Results
+from projections.statistics import Statistics
 
-PROJECTIONS: Final[tuple[type[Projection[Any]], ...]] = (
+PROJECTIONS: Final[tuple[type[BaseProjection[Any]], ...]] = (
     Lobbies,
     ActiveMatches,
     Boards,
     History,
+    Results,
     Ratings,
     Statistics,
 )

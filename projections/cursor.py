@@ -1,19 +1,16 @@
 """How far a set of tables has got in the log, and taking it further."""
 
 import time
-from collections.abc import Sequence
 from typing import Any, Final, NamedTuple
 
 from sqlalchemy import Connection, Update, delete, insert, select, update
 
-from domain.match.ids import MatchId
 from infra.database.sql import upsert
 from infra.database.tables import projection_bookmarks as bookmarks
 from infra.database.tables import projection_cursors as cursors
 from infra.errors import DamagedMatch
 from infra.event_log import Bookmark
-from infra.event_log.follower import Follower
-from projections.projection import Projection
+from projections.projection import BaseProjection, Step
 
 NO_VERSION: Final = 0  # below every release's, so that any of them rebuilds the tables
 
@@ -36,12 +33,11 @@ class Cursor:
     lock. A bookmark beside it shows whether the positions still mean what they did.
     """
 
-    def __init__(self, name: str, projection: Projection[Any]) -> None:
+    def __init__(self, name: str, projection: BaseProjection[Any]) -> None:
         self.name = name
         self.projection = projection
         self.seconds_locked = 0.0  # by the last batch
         self._database, self._log = projection.store
-        self._follower = Follower(self._log, projection.event_types, projection.batch_size)
         self._is_mine = cursors.c.name == name
         self._state = select(cursors.c.version, cursors.c.position).where(self._is_mine)
 
@@ -62,7 +58,7 @@ class Cursor:
         """Makes the cursor and its empty tables, in place of any that are there."""
         self.delete(connection)
         self.projection.tables.metadata.drop_all(connection)
-        self.projection.tables.metadata.create_all(connection)
+        self.projection.create_tables(connection)
         row = {"name": self.name, "version": self.projection.version, "position": 0}
         connection.execute(insert(cursors), row)
 
@@ -96,29 +92,39 @@ class Cursor:
         with self._database.reading() as connection:
             last = self._log.bookmark(connection)
         head = last.position if last else 0
-        batch = self._follower.read(position, head)
-        items = self._follower.decode(batch, self.projection.prepare)
-        if slack and not (items or batch.has_more) and 0 <= head - position <= slack:
+        step = self.projection.next_step(position, head)
+        if slack and not (step.items or step.has_more) and 0 <= head - position <= slack:
             return False
-        if head < position or not self._is_anchored():
+        if head < position or not self.is_anchored():
             raise CursorMismatch
-        if last is None or head == position:
+        if last is None or step.reached == position:
             return False
-        return not self._commit(position, batch.reached, items, last) or batch.has_more
+        return not self._commit(position, step, last) or step.has_more
 
-    def apply_all(self, connection: Connection, after: int, up_to: int) -> None:
-        """Applies the events between two positions, in the caller's transaction."""
-        for batch in self._follower.read_all(after, up_to):
-            for _, prepared in self._follower.decode(batch, self.projection.prepare):
+    def apply_all(self, connection: Connection, after: int, up_to: int) -> int:
+        """Applies what lies between two positions, in the caller's transaction.
+
+        Returns the position that it reached.
+        """
+        while True:
+            items, after, has_more, _ = self.projection.next_step(after, up_to)
+            for prepared in items:
                 self.projection.apply(connection, prepared)
+            if not has_more:
+                return after
 
-    def _commit(
-        self, position: int, reached: int, items: Sequence[tuple[MatchId, Any]], last: Bookmark
-    ) -> bool:
+    def is_anchored(self) -> bool:
+        """Whether the log holds the bookmark. A cursor that has none is trusted."""
+        query = select(*bookmarks.c[Bookmark._fields]).where(bookmarks.c.name == self.name)
+        with self._database.reading() as connection:
+            kept = connection.execute(query).first()
+        return kept is None or self._log.holds(Bookmark(*kept))
+
+    def _commit(self, position: int, step: Step[Any], last: Bookmark) -> bool:
         """Applies a batch that was read when the log ended at `last`. False if it could not."""
+        items, reached, _, match_ids = step
         log, claim = self._log, self._at(position).values(position=reached)
         log.set_aside.save()  # no match is passed over without a trace
-        match_ids = {match_id for match_id, _ in items}
         try:
             with log.examining(*match_ids), self._database.writing() as connection:
                 started = time.monotonic()
@@ -126,7 +132,7 @@ class Cursor:
                     return False  # the batch came from a primary that has since failed over
                 if not connection.execute(claim).rowcount:
                     return False  # another process took this batch
-                for _, prepared in items:
+                for prepared in items:
                     self.projection.apply(connection, prepared)
                 is_last = reached == last.position
                 self._keep(connection, last if is_last else log.bookmark(connection, reached))
@@ -140,13 +146,6 @@ class Cursor:
         return update(cursors).where(
             self._is_mine, cursors.c.version == version, cursors.c.position == position
         )
-
-    def _is_anchored(self) -> bool:
-        """Whether the log holds the bookmark. A cursor that has none is trusted."""
-        query = select(*bookmarks.c[Bookmark._fields]).where(bookmarks.c.name == self.name)
-        with self._database.reading() as connection:
-            kept = connection.execute(query).first()
-        return kept is None or self._log.holds(Bookmark(*kept))
 
     def _keep(self, connection: Connection, bookmark: Bookmark | None) -> None:
         if bookmark:

@@ -1,5 +1,6 @@
 """The matches that wait for players."""
 
+from collections.abc import Collection
 from typing import NamedTuple
 
 from sqlalchemy import (
@@ -151,6 +152,10 @@ class Lobbies(EventProjection):
         query = select(lobbies.match_id).where(self._fitting(wanted))
         query = query.order_by(lobbies.position).limit(limit)
         return await self.store.database.read(lambda db: list(db.scalars(query)))
+
+    async def open_among(self, match_ids: Collection[MatchId]) -> set[MatchId]:
+        query = select(self._lobbies.c.match_id).where(self._lobbies.c.match_id.in_(match_ids))
+        return await self.store.database.read(lambda db: set(db.scalars(query)))
 
     async def count(self, wanted: LobbyCriteria) -> int:
         return await self.store.database.count(self._fitting(wanted))

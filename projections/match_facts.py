@@ -20,7 +20,7 @@ from infra.telemetry import metrics
 from projections import replays
 from projections.analyses import store_analysis, stored_analysis
 from projections.replays import PastMatch
-from projections.statistics.summary import SeatSummary
+from projections.results.summary import SeatSummary
 
 T = TypeVar("T")
 

@@ -2,15 +2,17 @@
 
 import secrets
 from abc import ABC, abstractmethod
-from collections.abc import Callable
-from typing import Any, ClassVar, Generic, TypeVar
+from collections.abc import Callable, Collection
+from typing import Any, ClassVar, Generic, NamedTuple, TypeVar
 
 from sqlalchemy import Column, ColumnElement, Connection, Index, MetaData, Table
 from sqlalchemy.exc import ProgrammingError
 
 from domain.match.events import Event
+from domain.match.ids import MatchId
 from infra.errors import StorageUnavailable
 from infra.event_log import LoggedEntry
+from infra.event_log.follower import Follower
 from infra.store import Store
 
 Prepared = TypeVar("Prepared")
@@ -32,7 +34,19 @@ class Tables:
         Index(f"{name}_{secrets.token_hex(4)}", *columns)
 
 
-class Projection(ABC, Generic[Prepared]):
+class Step(NamedTuple, Generic[Prepared]):
+    """What a projection has to apply to get as far as `reached` in the log.
+
+    `match_ids` are those whose events were read for it.
+    """
+
+    items: list[Prepared]
+    reached: int
+    has_more: bool
+    match_ids: Collection[MatchId] = ()
+
+
+class BaseProjection(ABC, Generic[Prepared]):
     """A read model: some tables, and how the events of `event_types` change them."""
 
     name: ClassVar[str]
@@ -40,14 +54,18 @@ class Projection(ABC, Generic[Prepared]):
     event_types: ClassVar[tuple[type[Event], ...]]
     batch_size: ClassVar[int] = 100  # events a transaction, during which SQLite takes no move
     serves_play: ClassVar[bool] = False  # if so, it never queues behind other projections
+    source: ClassVar["type[BaseProjection[Any]] | None"] = None  # what it reads in place of the log
 
     def __init__(self, store: Store, tables: Tables) -> None:
         self.store = store
         self.tables = tables
 
+    def create_tables(self, connection: Connection) -> None:
+        self.tables.metadata.create_all(connection)
+
     @abstractmethod
-    def prepare(self, logged: LoggedEntry) -> Prepared:
-        """Works out what `apply` needs for an event.
+    def next_step(self, after: int, up_to: int) -> Step[Prepared]:
+        """Works out what `apply` needs for the next batch between two positions.
 
         This is the slow part, such as replaying a match, so it normally runs before any lock is
         taken.
@@ -56,10 +74,6 @@ class Projection(ABC, Generic[Prepared]):
     @abstractmethod
     def apply(self, connection: Connection, prepared: Prepared) -> None:
         """Changes the tables, in the transaction that also moves the cursor."""
-
-    def is_outdated(self, connection: Connection) -> bool:
-        """Whether the tables need a rebuild, for a reason that lies outside the log."""
-        return False
 
     async def read(self, query: Callable[[Connection], T]) -> T:
         """Runs a query whose statements all see the tables as of one moment."""
@@ -75,6 +89,21 @@ class Projection(ABC, Generic[Prepared]):
         except ProgrammingError as error:
             # Until its rebuild is done, a new release may find tables of another shape.
             raise StorageUnavailable(f"the tables of {self.name} do not fit") from error
+
+
+class Projection(BaseProjection[Prepared]):
+    """A projection that reads the log itself. It passes over damaged matches."""
+
+    @abstractmethod
+    def prepare(self, logged: LoggedEntry) -> Prepared:
+        """What `apply` needs for an event."""
+
+    def next_step(self, after: int, up_to: int) -> Step[Prepared]:
+        follower = Follower(self.store.log, self.event_types, self.batch_size)
+        batch = follower.read(after, up_to)
+        found = follower.decode(batch, self.prepare)
+        items, match_ids = [item for _, item in found], {match_id for match_id, _ in found}
+        return Step(items, batch.reached, batch.has_more, match_ids)
 
 
 class EventProjection(Projection[LoggedEntry]):

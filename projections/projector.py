@@ -2,7 +2,7 @@
 
 import asyncio
 import logging
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from contextlib import nullcontext, suppress
 from functools import partial
 from typing import Any, Final, NamedTuple, TypeVar, cast
@@ -15,11 +15,10 @@ from infra.database.tables import projection_cursors as cursors
 from infra.errors import StorageUnavailable
 from infra.store import Store
 from projections.cursor import Cursor, CursorMismatch, CursorState
-from projections.projection import Projection, Tables
+from projections.projection import BaseProjection, Tables
 from projections.rebuild import Rebuild, rebuild_name
 
-P = TypeVar("P", bound=Projection[Any])
-T = TypeVar("T")
+P = TypeVar("P", bound=BaseProjection[Any])
 
 WAIT_SECONDS: Final = 1.0  # of a reader who would rather have older figures than none
 RETRY_SECONDS: Final = 0.1
@@ -42,7 +41,7 @@ class Progress(NamedTuple):
 class Projector:
     """Holds this process's projections, by their class, and brings them up to date."""
 
-    def __init__(self, store: Store, kinds: Iterable[type[Projection[Any]]]) -> None:
+    def __init__(self, store: Store, kinds: Iterable[type[BaseProjection[Any]]]) -> None:
         self._store = store
         self._updaters = {kind: _Updater(store, kind) for kind in kinds}
         self._threads = asyncio.Semaphore(THREADS)
@@ -68,7 +67,9 @@ class Projector:
         await self._catch_up(kind, READERS_SLACK)
         return self[kind]
 
-    async def wait_for(self, kind: type[Projection[Any]], *, within: float = WAIT_SECONDS) -> bool:
+    async def wait_for(
+        self, kind: type[BaseProjection[Any]], *, within: float = WAIT_SECONDS
+    ) -> bool:
         """Like `up_to_date`, but gives up after `within` seconds. True if it got there."""
         with suppress(TimeoutError):
             async with asyncio.timeout(within):
@@ -78,11 +79,6 @@ class Projector:
                         return True
                     await asyncio.sleep(RETRY_SECONDS)
         return False
-
-    async def in_thread(self, work: Callable[[], T]) -> T:
-        """Runs other work on the rankings in one of the threads that they may use."""
-        async with self._threads:
-            return await self._store.database.in_writer(work)
 
     async def progress(self) -> list[Progress]:
         database, log = self._store
@@ -95,11 +91,13 @@ class Projector:
             for kind in self._updaters
         ]
 
-    async def advance(self, kind: type[Projection[Any]]) -> None:
+    async def advance(self, kind: type[BaseProjection[Any]]) -> None:
         """Like `up_to_date`, but it always saves the cursor."""
         await self._catch_up(kind, slack=0)
 
-    async def _catch_up(self, kind: type[Projection[Any]], slack: int) -> None:
+    async def _catch_up(self, kind: type[BaseProjection[Any]], slack: int) -> None:
+        if kind.source:
+            await self._catch_up(kind.source, slack)
         updater = self._updaters[kind]
         while await updater.steps.join(lambda slacks: self._step(updater, min(slacks)), slack):
             pass
@@ -112,7 +110,7 @@ class Projector:
 class _Updater:
     """Advances one projection in this process, and rebuilds it if its stored version differs."""
 
-    def __init__(self, store: Store, kind: type[Projection[Any]]) -> None:
+    def __init__(self, store: Store, kind: type[BaseProjection[Any]]) -> None:
         self.cursor = Cursor(kind.name, kind(store, Tables()))
         self.steps: SharedCall[int, bool] = SharedCall()
         self._store = store

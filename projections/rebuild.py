@@ -13,14 +13,14 @@ from sqlalchemy.exc import OperationalError
 
 from infra.store import Store
 from projections.cursor import Cursor, CursorMismatch
-from projections.projection import Projection, Tables
+from projections.projection import BaseProjection, Tables
 
 _RETIRED: Final = "retired_"
 _ROWS_AT_A_TIME: Final = 2000
 _LOCK_NOT_AVAILABLE: Final = "55P03"
 
 
-def rebuild_name(kind: type[Projection[Any]]) -> str:
+def rebuild_name(kind: type[BaseProjection[Any]]) -> str:
     """The name of a rebuild's cursor. One for an earlier version is never taken up."""
     return f"{kind.name}_next_{kind.version}"
 
@@ -28,7 +28,7 @@ def rebuild_name(kind: type[Projection[Any]]) -> str:
 class Rebuild:
     """One projection's rebuild. Call `begin`, then `step` until it returns False."""
 
-    def __init__(self, store: Store, kind: type[Projection[Any]]) -> None:
+    def __init__(self, store: Store, kind: type[BaseProjection[Any]]) -> None:
         self._store = store
         self._kind = kind
         self._suffix = f"_next_{kind.version}"
@@ -44,18 +44,13 @@ class Rebuild:
     def begin(self, *, unless_current: bool = False) -> bool:
         """Creates the second set of tables, unless a rebuild is under way. True if it did.
 
-        With `unless_current`, it also does nothing if the tables in use are as they should be.
+        With `unless_current`, it also does nothing if the tables in use have this version.
         """
         with self._store.database.changing_schema() as connection:
             if self.next.lock(connection):
                 return False
             live = self.live.lock(connection)
-            has_this_version = live is not None and live.version == self._kind.version
-            if (
-                unless_current
-                and has_this_version
-                and not self.live.projection.is_outdated(connection)
-            ):
+            if unless_current and live and live.version == self._kind.version:
                 return False
             self._start_afresh(connection)
         return True
@@ -95,7 +90,7 @@ class Rebuild:
                 return True  # another process has done it
             # No figure may go back in time, and the old tables may just have moved ahead.
             position = max(built.position, min(live.position, self._store.log.head()))
-            self.next.apply_all(connection, built.position, position)
+            position = self.next.apply_all(connection, built.position, position)
             try:
                 self._rename(connection)
             except OperationalError as error:

@@ -10,7 +10,7 @@ from domain.game.events import MatchFinished, TurnStarted
 from domain.match.entry import Entry, UnreadableEntry, decode_entry
 from domain.match.evolve import replay
 from domain.match.state import Match
-from projections.statistics.summary import SeatSummary, summarize
+from projections.results.summary import SeatSummary, summarize
 
 ANALYSIS_SLICE_SECONDS: Final = 0.2  # then other clients' jobs get their turn
 

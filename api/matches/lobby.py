@@ -4,6 +4,7 @@ import strawberry
 from strawberry import field
 
 from api.common.context import Info
+from api.common.enums import publish_enum
 from api.common.fields import given, mutation, optional
 from api.game.enums import BotLevel, GameLength, RuleSet
 from api.matches.payload import (
@@ -19,9 +20,18 @@ from api.usecases.quick_match import quick_match
 from api.usecases.rematch import decline_match, rematch
 from domain.match.commands import Arrange
 from domain.match.options import DEFAULT_TURN_SECONDS, Options
+from domain.match.player_kind import PlayerKind
 from infra.ids import NO_PLAYER, parse_player_id
 
 ENTROPY = "Up to 64 printable ASCII characters that the dice will depend on."
+
+publish_enum(
+    PlayerKind,
+    "Which players are meant.",
+    PEOPLE="Those whose `isBot` is false.",
+    BOTS="Those whose `isBot` is true.",
+    ANY="Both.",
+)
 
 
 @strawberry.input
@@ -58,6 +68,7 @@ class CreateMatchInput(GameOptions):
 class QuickMatchInput(GameOptions):
     max_players: int = field(default=2, description="From 2 to 4. It starts with this many.")
     entropy: str = field(default="", description=f"{ENTROPY} Unused if a table is opened.")
+    opponents: PlayerKind | None = optional("Whom to play. By default, the caller's own kind.")
     request_id: str | None = optional(
         "Chosen by the client: up to 128 characters, and public. A repeat returns the first "
         "call's match, for as long as the caller takes part in that."
@@ -149,7 +160,8 @@ class LobbyMutations:
     )
     async def quick_match(self, info: Info, input: QuickMatchInput) -> MatchPayload:
         options = input.options(input.max_players, private=False, auto_start=True)
-        return await seat_caller(info, quick_match, options, input.entropy, given(input.request_id))
+        request_id, opponents = given(input.request_id), given(input.opponents)
+        return await seat_caller(info, quick_match, options, input.entropy, request_id, opponents)
 
     @mutation(
         "Play again with the same table and options. The first to ask opens the new match, "

@@ -13,8 +13,8 @@ from api.players.player import Player
 from api.services import Services
 from domain.match import state
 from domain.match.ids import MatchId
-from projections.statistics.statistics import Statistics
-from projections.statistics.summary import SeatSummary
+from projections.results.results import Results
+from projections.results.summary import SeatSummary
 
 
 @strawberry.type(description="A moment at which a seat's points rose.")
@@ -76,4 +76,5 @@ def _seat_statistics(number: int, seat: SeatSummary) -> SeatStatistics:
 async def _final_seats(
     services: Services, match_ids: Collection[MatchId]
 ) -> dict[MatchId, list[SeatSummary]]:
-    return await services.views.projector[Statistics].final_seats(match_ids)
+    found = await services.views.projector[Results].of_matches(match_ids)
+    return {id: stored.seats for id, stored in found.items()}

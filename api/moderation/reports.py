@@ -26,7 +26,9 @@ from infra.social import chat
 _CURSOR: Final = "reports"
 
 
-@strawberry.type(description="What a player has told the moderators about another.")
+@strawberry.type(
+    description="What a player, or the server itself, has told the moderators about a player."
+)
 class Report:
     stored: strawberry.Private[reports.Report]
 
@@ -41,6 +43,15 @@ class Report:
     @resolver("Who filed it. The report outlives their account.")
     def reporter(self) -> Player:
         return Player.of(self.stored.reporter_id)
+
+    @resolver("The server filed it, because results look arranged. Its `reporter` is a stand-in.")
+    def is_automatic(self) -> bool:
+        return self.stored.is_automatic
+
+    @resolver("The results that an automatic report rests on, newest first.")
+    async def matches(self, info: Info) -> list[Match]:
+        found = await current_matches(info.context.services, self.stored.matches)
+        return [each for id in self.stored.matches if isinstance(each := found.get(id), Match)]
 
     @resolver("Whom it is about.")
     def player(self) -> Player:

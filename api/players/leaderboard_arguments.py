@@ -24,12 +24,14 @@ publish_enum(
     AVERAGE_POINTS="Points over matches, to two decimals.",
     BEST_SCORE="The most points in one match.",
     MATCHES_PLAYED="Finished rated matches.",
+    LONGEST_WIN_STREAK="The most wins in a row.",
 )
 publish_enum(
     Period,
     "Which matches a leaderboard counts, by the time of their result.",
     name="LeaderboardPeriod",
     ALL_TIME="All of them.",
+    YEAR="Those of a calendar year in UTC.",
     MONTH="Those of a calendar month in UTC.",
     WEEK="Those of a week from Monday to Sunday in UTC.",
 )
@@ -37,7 +39,7 @@ publish_enum(
 By = Annotated[Measure, argument(description="What to order by.")]
 During = Annotated[Period, argument(description="Which span of time to count.")]
 At = Annotated[
-    datetime | None, argument(description="Any time in the month or week. By default, now.")
+    datetime | None, argument(description="Any time in the year, month or week. By default, now.")
 ]
 PlayerCount = Annotated[
     int | None,

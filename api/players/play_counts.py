@@ -6,7 +6,7 @@ from strawberry import field
 from api.common.fields import resolver
 from api.game.components import CardLevel
 from domain.game.dice import Color
-from projections.statistics.tallies import SeatTally
+from projections.results.tallies import SeatTally
 
 
 @strawberry.type(description="How often each kind of move was made.")

@@ -3,6 +3,7 @@
 from collections.abc import Awaitable, Callable, Collection
 from typing import Annotated, TypeVar
 
+import msgspec
 import strawberry
 from strawberry import UNSET, argument, field
 
@@ -26,11 +27,14 @@ from api.players.statistics import HeadToHead, PlayerStatistics, head_to_head, s
 from api.services import Services
 from domain.match.ids import PlayerId
 from infra.accounts.profiles import UNKNOWN_NAME, Profile
+from infra.accounts.search import Found
 from infra.cursors import decode_cursor
 from infra.ids import NO_PLAYER, parse_player_id
 from projections.ratings.leaderboard import Filters, Measure, Period
 
 T = TypeVar("T")
+
+_Word = Annotated[int, msgspec.Meta(ge=0, lt=2**31)]
 
 
 @strawberry.type(description="A person or a bot.")
@@ -181,18 +185,19 @@ class PlayerQueries:
     ) -> Player | None:
         return await find_player(info, id)
 
-    @resolver("Players whose name starts with the text, compared as names are, and in that order.")
+    @resolver("Players with a word in their name that starts with the text, by that word.")
     async def players(
         self,
         info: Info,
-        search: Annotated[str, argument(description="In any letter case.")],
+        search: Annotated[str, argument(description="In any letter case, with accents or not.")],
         first: First = 20,
         after: After = UNSET,
     ) -> PlayerConnection:
         check_page_size(first)
-        start = decode_cursor("players", given(after), str)
+        place = decode_cursor("players", given(after), tuple[str, _Word, PlayerId])
+        start = Found(*place) if place else None
         found = await info.context.services.accounts.search(search, first + 1, start)
-        page = page_of("players", found, first, after, lambda each: each.name_key)
+        page = page_of("players", found, first, after, tuple)
         return PlayerConnection.of(page, lambda each: Player.of(each.id))
 
     @resolver("The player with this name, if there is one.")

@@ -14,7 +14,7 @@ from api.common.paging import CountedConnection, check_page_size, page_of
 from api.services import Services
 from domain.match.ids import MatchId, PlayerId
 from infra.cursors import decode_cursor
-from projections.ratings import ratings
+from projections.ratings import rating_changes
 from projections.ratings.leaderboard import Leaderboard
 from projections.ratings.ratings import Ratings
 from projections.ratings.skill import SETTLED_DEVIATION, Skill
@@ -26,7 +26,7 @@ _HistoryPage: TypeAlias = tuple[int, int | None]  # its size, and the number tha
 _CURSOR: Final = "ratings"
 
 
-@strawberry.type(description="A player's strength, by the Bradley-Terry model of OpenSkill.")
+@strawberry.type(description="A player's strength, by Weng and Lin's Bradley-Terry model.")
 class Rating:
     value: float = field(
         description="`mean` less three times `deviation`, to two decimals. A newcomer has 0."
@@ -53,7 +53,7 @@ class RatingChange:
     after: Rating = field(description="With this result.")
 
     @classmethod
-    def of(cls, change: ratings.RatingChange) -> "RatingChange":
+    def of(cls, change: rating_changes.RatingChange) -> "RatingChange":
         return cls(
             match_id=strawberry.ID(change.match_id),
             at=change.at,
@@ -117,7 +117,7 @@ async def _ranks(
 
 async def _changes(
     services: Services, keys: Collection[tuple[MatchId, PlayerId]]
-) -> dict[tuple[MatchId, PlayerId], ratings.RatingChange]:
+) -> dict[tuple[MatchId, PlayerId], rating_changes.RatingChange]:
     projection, match_ids = services.views.projector[Ratings], _grouped(keys).keys()
     changes = await projection.changes_in(match_ids)
     if match_ids != {change.match_id for change in changes}:
@@ -129,7 +129,7 @@ async def _changes(
 
 async def _histories(
     services: Services, keys: Collection[tuple[_HistoryPage, PlayerId]]
-) -> dict[tuple[_HistoryPage, PlayerId], list[ratings.RatingChange]]:
+) -> dict[tuple[_HistoryPage, PlayerId], list[rating_changes.RatingChange]]:
     found = defaultdict(list)
     for page, players in _grouped(keys).items():
         for change in await services.views.projector[Ratings].histories(players, *page):

@@ -10,8 +10,8 @@ from api.players.play_counts import PlayCounts, ratio
 from api.services import Services
 from domain.game.rules import MAX_PLAYERS
 from domain.match.ids import PlayerId
-from projections.statistics.statistics import Statistics
-from projections.statistics.tallies import Career, Rivalry
+from projections.results.tallies import Career, Rivalry
+from projections.statistics import Statistics
 
 
 @strawberry.type(description="How often a player finished with one rank.")
@@ -20,7 +20,7 @@ class Placing:
     count: int = field(description="Shared or not.")
 
 
-@strawberry.type(description="Over finished matches, rated or not.")
+@strawberry.type(description="Over finished matches, rated or not, but for void ones.")
 class PlayerStatistics(PlayCounts):
     matches_played: int = field(description="Also those that the player left early.")
     wins: int = field(description="Rank 1, shared or not.")
@@ -37,7 +37,7 @@ class PlayerStatistics(PlayCounts):
 
 
 @strawberry.type(
-    description="Public results that two players both had a part in, with others or not."
+    description="Public results that two players both had a part in, but for void ones."
 )
 class HeadToHead:
     matches_played: int = field(description="The sum of the other three.")

@@ -12,13 +12,12 @@ from api.common.paging import After, Connection, Count, First, check_page_size, 
 from api.matches.match import Match, current_matches
 from api.players.player import PlayerConnection, page_of_players
 from domain.match.ids import MatchId
-from infra.cursors import decode_cursor, result_cursor
-from projections.ratings.no_show_rule import rule_change
+from infra.cursors import decode_cursor
 
 _VOIDS: Final = "voids"
 
 
-@strawberry.type(description="A match that a moderator has taken out of the ratings.")
+@strawberry.type(description="A match that a moderator has taken out of all figures.")
 class Void:
     match_id: MatchId = field(description="The match.", graphql_type=strawberry.ID)
     at: datetime = field(description="When it was voided.")
@@ -31,16 +30,6 @@ class Void:
 @strawberry.type(description="A page of voids, the last voided first.")
 class VoidConnection(Connection[Void]):
     pass
-
-
-@strawberry.type(
-    description="A player who runs out of time without having made a move is left out of that "
-    "match's rating."
-)
-class NoShowRule:
-    after: str | None = field(
-        description="It covers the `results` after this cursor. Null if it covers all."
-    )
 
 
 @strawberry.type
@@ -73,8 +62,3 @@ class ExclusionQueries:
         return await page_of_players(
             "unlisted", first, after, info.context.services.accounts.closed
         )
-
-    @resolver("From which result on a no-show is left out. It is never null.")
-    async def no_show_rule(self, info: Info) -> NoShowRule | None:
-        change = await info.context.services.store.database.read(rule_change)
-        return NoShowRule(after=change.after_match_id and result_cursor(change.after_match_id))

@@ -13,7 +13,7 @@ from api.common.paging import After, Count, First, check_page_size, page_of
 from api.game.enums import MatchStatus
 from api.matches.match import Match, MatchConnection, current_matches
 from api.rankings.overall_statistics import Length, Rules
-from domain.match.ids import MatchId
+from domain.match.ids import MatchId, PlayerId
 from infra.cursors import decode_cursor
 from infra.ids import NO_PLAYER, parse_player_id
 from projections.history import History, HistoryKey, MatchFilter
@@ -45,11 +45,14 @@ class HistoryQueries:
         private: Annotated[
             bool | None, argument(description="Only private, or only public.")
         ] = UNSET,
+        opponent_id: Annotated[
+            strawberry.ID | None, argument(description="Only those that this player sits in too.")
+        ] = UNSET,
     ) -> MatchConnection:
         check_page_size(first)
         before = decode_cursor(_CURSOR, given(after), tuple[Count, MatchId])
-        player = None if (id := given(player_id)) is None else parse_player_id(id) or NO_PLAYER
-        viewer = await info.context.viewer() if player else None
+        player, opponent = _player(given(player_id)), _player(given(opponent_id))
+        viewer = await info.context.viewer() if player or opponent else None
         wanted = MatchFilter(
             player,
             given(status),
@@ -59,7 +62,8 @@ class HistoryQueries:
             given(since),
             given(until),
             given(private),
-            with_unlisted=viewer is not None and viewer.player_id == player,
+            opponent,
+            with_unlisted=viewer is not None and viewer.player_id in (player, opponent),
         )
         services = info.context.services
         await services.views.projector.wait_for(History)
@@ -73,5 +77,9 @@ class HistoryQueries:
             for id, match in found.items()
             if isinstance(match, Match) and wanted.status in (None, match.state.status)
         }
-        count = partial(history.count, wanted) if wanted.player else None
+        count = partial(history.count, wanted) if wanted.players else None
         return MatchConnection.of(page, lambda row: fitting.get(row.match_id), count=count)
+
+
+def _player(id: str | None) -> PlayerId | None:
+    return None if id is None else parse_player_id(id) or NO_PLAYER

@@ -53,6 +53,7 @@ class LeaderboardEntry:
     win_rate: float = field(description="From 0 to 1, to four decimals.")
     average_points: float = field(description="To two decimals.")
     best_score: int = field(description="The most points in one match.")
+    longest_win_streak: int = field(description="The most wins in a row.")
 
 
 def _entry(measure: Measure, row: Ranked) -> LeaderboardEntry:
@@ -68,6 +69,7 @@ def _entry(measure: Measure, row: Ranked) -> LeaderboardEntry:
         win_rate=score.value(Measure.WIN_RATE),
         average_points=score.value(Measure.AVERAGE_POINTS),
         best_score=score.best_score,
+        longest_win_streak=score.longest_win_streak,
     )
 
 
@@ -127,7 +129,7 @@ class LeaderboardQueries:
 class LeaderboardSubscriptions:
     @subscription(
         "The top of a leaderboard now, then again whenever it changes. A slow reader may skip "
-        "to the newest. A MONTH or WEEK is always the current one."
+        "to the newest. A YEAR, MONTH or WEEK is always the current one."
     )
     async def leaderboard_updates(
         self,

@@ -1,5 +1,7 @@
 """Figures over all matches: their length, the turn order, the cards and the dice."""
 
+from datetime import UTC, date, datetime, time, timedelta
+from itertools import product
 from typing import Annotated
 
 import strawberry
@@ -13,9 +15,11 @@ from api.players.leaderboard_arguments import PlayerCount, check_player_count
 from api.players.play_counts import ratio
 from domain.game.cards import CARDS, OPUS_MAGNUM
 from domain.game.dice import Color, Face
+from domain.game.rules import MAX_PLAYERS
 from domain.match.face_tally import MIN_THROWS, ColorFrequencies, FaceTally
-from projections.statistics.statistics import Statistics
-from projections.statistics.tallies import CardTally, MatchTally
+from projections.results.tallies import MatchTally
+from projections.results.variants import VariantFilter
+from projections.statistics import Statistics
 
 Rules = Annotated[RuleSet | None, argument(description="Only matches under this rule set.")]
 Length = Annotated[GameLength | None, argument(description="Only matches of this length.")]
@@ -36,6 +40,9 @@ class CardStatistics:
     marked: int = field(description="Markers placed on it.")
     removed: int = field(description="Times that it was removed from the top row.")
     claimed: int = field(description="Times that it was claimed.")
+    claimer_win_rate: float | None = field(
+        description="Of the matches in which it was claimed, the share that its claimer won."
+    )
     turns_displayed: int = field(description="Turns that began with it in a row.")
     average_turns_displayed: float | None = field(description="Per display. Null without one.")
 
@@ -58,56 +65,55 @@ class ColorStatistics:
     )
 
 
-@strawberry.type(description="Over finished matches, rated or not.")
+@strawberry.type(description="Over the finished matches that are not void.")
 class OverallStatistics:
     tally: strawberry.Private[MatchTally]
 
     @resolver("How many there are.")
     def matches(self) -> int:
-        return self.tally.matches
+        return self.tally["matches"]
 
     @resolver("Turns a match, by all seats. Null without a match.")
     def average_turns(self) -> float | None:
-        return ratio(self.tally.turns, self.tally.matches)
+        return ratio(self.tally["turns"], self.tally["matches"])
 
     @resolver("From a match's start to its result. Null without a match.")
     def average_seconds(self) -> float | None:
-        return ratio(self.tally.seconds, self.tally.matches)
+        return ratio(self.tally["microseconds"] / 10**6, self.tally["matches"])
 
     @resolver("Whether it pays to begin. It says most with a `playerCount`.")
     def turn_orders(self) -> list[TurnOrderStatistics]:
-        wins = self.tally.wins_by_turn_order
+        counts = (
+            (n, self.tally["matches by turn order", n], self.tally["wins by turn order", n])
+            for n in range(1, MAX_PLAYERS + 1)
+        )
         return [
-            TurnOrderStatistics(
-                turn_order=n,
-                matches=matches,
-                wins=wins.get(n, 0),
-                win_rate=wins.get(n, 0) / matches,
-            )
-            for n, matches in sorted(self.tally.matches_by_turn_order.items())
+            TurnOrderStatistics(turn_order=n, matches=matches, wins=wins, win_rate=wins / matches)
+            for n, matches, wins in counts
+            if matches
         ]
 
     @resolver("Every card but D1, which is never displayed.")
     def cards(self) -> list[CardStatistics]:
         codes = [code for code in CARDS if code != OPUS_MAGNUM.code]
-        return [_card_statistics(code, self.tally.cards.get(code, CardTally())) for code in codes]
+        return [_card_statistics(code, self.tally) for code in codes]
 
     @resolver("All seven colours, in dice order.")
     def colors(self) -> list[ColorStatistics]:
-        thrown = self.tally.faces
-        faces = FaceTally({(c, face): n for c in thrown for face, n in thrown[c].items()})
+        faces = FaceTally({key: self.tally[key] for key in product(Color, Face)})
         return [_color_statistics(faces.frequencies(color)) for color in Color]
 
 
-def _card_statistics(code: str, tally: CardTally) -> CardStatistics:
+def _card_statistics(code: str, tally: MatchTally) -> CardStatistics:
     return CardStatistics(
         card=card_of(code),
-        displayed=tally.displayed,
-        marked=tally.marked,
-        removed=tally.removed,
-        claimed=tally.claimed,
-        turns_displayed=tally.turns_displayed,
-        average_turns_displayed=ratio(tally.turns_displayed, tally.displayed),
+        displayed=tally["displayed", code],
+        marked=tally["marked", code],
+        removed=tally["removed", code],
+        claimed=tally["claimed", code],
+        claimer_win_rate=ratio(tally["claimer won", code], tally["claimed", code]),
+        turns_displayed=tally["turns displayed", code],
+        average_turns_displayed=ratio(tally["turns displayed", code], tally["displayed", code]),
     )
 
 
@@ -125,15 +131,38 @@ def _color_statistics(frequencies: ColorFrequencies) -> ColorStatistics:
 
 @strawberry.type
 class StatisticsQueries:
-    @resolver("Figures about matches, cards and dice, over all that are finished.")
+    @resolver("Figures about matches, cards and dice, over all that are finished and not void.")
     async def statistics(
         self,
         info: Info,
         rules: Rules = UNSET,
         length: Length = UNSET,
         player_count: PlayerCount = UNSET,
+        rated: Annotated[bool | None, argument(description="Only rated, or only unrated.")] = UNSET,
+        played_out: Annotated[
+            bool | None,
+            argument(description="Only those played to their last round, or only the others."),
+        ] = UNSET,
+        since: Annotated[
+            datetime | None, argument(description="Finished on that day in UTC, or later.")
+        ] = UNSET,
+        until: Annotated[
+            datetime | None,
+            argument(description="Finished on a day in UTC that began before then."),
+        ] = UNSET,
     ) -> OverallStatistics:
         check_player_count(given(player_count))
+        wanted = VariantFilter(
+            given(rules), given(length), given(player_count), given(rated), given(played_out)
+        )
         projection = info.context.services.views.projector[Statistics]
-        tally = await projection.totals(given(rules), given(length), given(player_count))
+        tally = await projection.totals(wanted, *_whole_days(given(since), given(until)))
         return OverallStatistics(tally=tally)
+
+
+def _whole_days(since: datetime | None, until: datetime | None) -> tuple[date, date]:
+    """The first day that a span of time touches, and the day after its last."""
+    first = since.astimezone(UTC).date() if since else date.min
+    if until is None or (until := until.astimezone(UTC)).date() == date.max:
+        return first, date.max
+    return first, until.date() + timedelta(days=until.time() > time.min)

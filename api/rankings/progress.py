@@ -14,7 +14,7 @@ from infra.ids import parse_match_id
 from projections.boards import Boards
 from projections.history import History
 from projections.ratings.ratings import Ratings
-from projections.statistics.statistics import Statistics
+from projections.statistics import Statistics
 
 MAX_WAIT_SECONDS: Final = 10
 
@@ -29,30 +29,34 @@ class Projection:
     position: float = field(description="Every event up to this position is counted.")
     log_position: float = field(description="The position of the log's last event.")
     rebuild_position: float | None = field(
-        description="How far a rebuild has got. Null unless one has begun and is not done."
+        description="How far a rebuild or a recount has got. Null unless one is under way."
     )
-
-    @resolver("Its figures do not honour some void or retirement yet. They are counted again.")
-    async def is_outdated(self, info: Info) -> bool:
-        return (
-            self.name == Ratings.name
-            and await info.context.services.views.corrections.needs_recount()
-        )
+    is_outdated: bool = field(
+        description="Its figures do not honour some void or retirement yet. They are counted again."
+    )
 
 
 @strawberry.type
 class ProgressQueries:
     @resolver("How far each projection has got.")
     async def projections(self, info: Info) -> list[Projection]:
+        views = info.context.services.views
+        outdated = await views.corrections.outdated()
+        recounts = {name: each.position for name, each in outdated.items()}
         return [
             Projection(
                 name=each.name,
                 version=each.version,
                 position=each.position,
                 log_position=each.head,
-                rebuild_position=each.rebuild_position,
+                rebuild_position=(
+                    recounts.get(each.name)
+                    if each.rebuild_position is None
+                    else each.rebuild_position
+                ),
+                is_outdated=each.name in outdated,
             )
-            for each in await info.context.services.views.projector.progress()
+            for each in await views.projector.progress()
         ]
 
     @resolver(

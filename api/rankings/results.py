@@ -11,7 +11,9 @@ from strawberry import UNSET, argument, field
 from api.common.context import Info
 from api.common.fields import given, resolver, subscription
 from api.common.paging import Connection, First, check_page_size, page_of
+from api.library_internals import field_of
 from api.matches.match import Match, current_matches
+from api.players.ratings import RatingChange
 from api.services import Services
 from domain.game.events import MatchFinished
 from domain.match.ids import MatchId
@@ -101,3 +103,11 @@ async def _results(services: Services, ids: Sequence[MatchId]) -> dict[MatchId, 
         for id, match in (await current_matches(services, ids)).items()
         if isinstance(match, Match)
     }
+
+
+@field_of(RatingChange, "The match as it is now.")
+async def match(self: RatingChange, info: Info) -> Match:
+    found = await info.context.load(current_matches, MatchId(self.match_id))
+    if found is None:
+        raise Refused(Reason.NO_SUCH_MATCH)
+    return found

@@ -5,11 +5,16 @@ from datetime import datetime
 from api.services import Services
 from api.usecases.permissions import Caller, Role, requires
 from api.usecases.withdrawal import withdraw
+from domain.match.ids import PlayerId
+from domain.reasons import Reason
+from domain.refusals import Refused
 from infra.accounts.credentials import Reset, Session
 from infra.accounts.names import lookup_key
 from infra.accounts.request_secrets import RequestSecret
 from infra.accounts.tokens import IssuedToken, TokenScope
 from infra.ids import parse_id
+from projections.active_matches import ActiveMatches
+from projections.results.results import Results
 
 
 @requires(Role.ANYONE)
@@ -106,11 +111,24 @@ async def update_account(
     """Changes what everyone sees of the caller. None leaves a value as it is."""
     if name is not None:
         caller.require(Role.OWNER)
+    if is_bot is False and (since := await services.accounts.bot_since(caller.id)):
+        await _require_unrated_since(services, caller.id, since)
     renames_per_day = services.limits.renames_per_day if services.limits.rate_limit else None
     await services.accounts.update(
         caller.token_holder, name=name, is_bot=is_bot, renames_per_day=renames_per_day
     )
-    await services.views.corrections.relist([caller.id])
+    await services.views.corrections.relist()
+
+
+async def _require_unrated_since(services: Services, player: PlayerId, since: datetime) -> None:
+    """Refuses a bot that has a rated result as one, or is playing for it."""
+    active = await services.views.projector.up_to_date(ActiveMatches)
+    for match in await services.play.matches.readable(await active.matches_of(player)):
+        if match.is_rated and match.started_at and match.started_at >= since:
+            raise Refused(Reason.BOT_STAYS_A_BOT)
+    results = await services.views.projector.up_to_date(Results)
+    if (last := await results.last_rated(player)) and last.at >= since:
+        raise Refused(Reason.BOT_STAYS_A_BOT)
 
 
 @requires(Role.OWNER)
@@ -121,7 +139,7 @@ async def delete_account(services: Services, caller: Caller, password: str | Non
     await withdraw(services, caller.id)  # first, so that a failure here can be retried
     await services.accounts.erase_own(caller.token_holder)
     await withdraw(services, caller.id)  # another of the player's clients may have sat down
-    await services.views.corrections.relist([caller.id])
+    await services.views.corrections.relist()
 
 
 async def _admit_guess(services: Services, caller: Caller, name: str) -> None:

@@ -2,6 +2,7 @@
 
 from api.services import Services
 from api.usecases.permissions import Caller, Role, requires
+from api.usecases.player_kinds import require_wanted
 from api.usecases.relations import require_no_block
 from domain.match import lobby
 from domain.match.commands import Join, Leave
@@ -72,7 +73,7 @@ async def _join(
 
 
 async def _check_welcome(services: Services, match_id: MatchId, player: PlayerId) -> None:
-    """Refuses a newcomer whom the host has blocked, or at a reserved seat, after any block."""
+    """Refuses an unwanted newcomer. At a reserved seat any block counts, else the host's."""
     match = await _known(services, match_id)
     if match is None or player in match.players:
         return
@@ -84,6 +85,8 @@ async def _check_welcome(services: Services, match_id: MatchId, player: PlayerId
             await require_no_block(services, player, match.players, Reason.NO_SEAT_FOR_YOU)
         elif await services.community.blocks.blocked_among(match.host, [player]):
             raise Refused(Reason.NO_SEAT_FOR_YOU)
+        else:
+            await require_wanted(services, match, player)
     except Refused:
         lobby.require_seat_for(match, player)  # where anyone would be refused, for their reason
         raise

@@ -68,7 +68,7 @@ async def ban(
     left = await expel(services, player_id)
     if void:
         await _finish_voiding(services, voiding)
-    await services.views.corrections.relist([player_id])
+    await services.views.corrections.relist()
     return Ban(left, voided)
 
 
@@ -91,7 +91,7 @@ async def unban(services: Services, caller: Caller, player_id: PlayerId, reason:
     await services.accounts.set_banned(
         player_id, False, recording(ActKind.UNBAN, player_id, attribution)
     )
-    await services.views.corrections.relist([player_id])
+    await services.views.corrections.relist()
 
 
 @requires(Role.MODERATOR)
@@ -113,7 +113,7 @@ async def erase(services: Services, caller: Caller, player_id: PlayerId) -> None
     attribution = attribution_for(services, caller, reason="")
     await services.accounts.erase(player_id, recording(ActKind.ERASE, player_id, attribution))
     await expel(services, player_id)
-    await services.views.corrections.relist([player_id])
+    await services.views.corrections.relist()
 
 
 @requires(Role.OPERATOR)
@@ -143,7 +143,7 @@ async def set_moderator(
 async def void_match(
     services: Services, caller: Caller, match_id: MatchId, reason: str
 ) -> CommandResult:
-    """Takes a finished match out of all ratings. Its record is unchanged."""
+    """Takes a finished match out of all figures. Its record is unchanged."""
     attribution = attribution_for(services, caller, reason)
     match = await find_match(services, match_id)
     await _require_no_stake(services, caller, match)

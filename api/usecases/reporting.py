@@ -1,5 +1,6 @@
 """Reporting a player or a message, and working through the reports."""
 
+from collections.abc import Sequence
 from typing import Final
 
 from api.services import Services
@@ -18,6 +19,9 @@ from infra.moderation.acts import ActKind
 from infra.moderation.moderation import recording
 from infra.moderation.reports import Complaint, Report
 from infra.social.chat import Message
+from projections.ratings.farming import suspicion_of
+from projections.ratings.rated_result import rated_seats
+from projections.results.results import Results
 
 SHOWN_MESSAGES: Final = 20
 
@@ -42,6 +46,21 @@ async def report_message(services: Services, caller: Caller, message_id: str, re
     await require_other_player(services, caller, message.author_id)
     complaint = Complaint(message.author_id, message.match_id, message.id, message.sent)
     await services.community.reports.file(caller.token_holder, complaint, _given(reason))
+
+
+@requires(Role.SERVER)
+async def report_farming(services: Services, caller: Caller, match_ids: Sequence[MatchId]) -> None:
+    """Reports those of these matches' winners whose results look arranged.
+
+    What came before the closing of a report about a player has been judged, and is left out.
+    """
+    results = await services.views.projector.up_to_date(Results)
+    found = (await results.of_matches(match_ids)).values()
+    winners = {seat.player for each in found for seat in rated_seats(each.result) if seat.rank == 1}
+    for player in winners:
+        since = await services.community.moderation.last_closing(player)
+        if suspicion := await suspicion_of(results, player, since):
+            await services.community.reports.file_automatic(player, *suspicion)
 
 
 @requires(Role.MODERATOR)

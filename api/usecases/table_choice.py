@@ -8,8 +8,10 @@ from statistics import fmean
 from typing import Final, TypeVar
 
 from api.services import Services
+from api.usecases.player_kinds import agreeable
 from domain.match.ids import MatchId, PlayerId
 from domain.match.options import Options
+from domain.match.player_kind import PlayerKind
 from domain.match.state import Match, MatchStatus
 from infra.cluster.presence import HEARD_SECONDS, PlayerAtMatch
 from infra.errors import StorageUnavailable
@@ -30,10 +32,13 @@ SLOW_TURN_SECONDS: Final = 3600  # from here on, nobody needs to be around for t
 class TableChoice:
     """Looks at the open tables with some options, for one player."""
 
-    def __init__(self, services: Services, player: PlayerId, options: Options) -> None:
+    def __init__(
+        self, services: Services, player: PlayerId, options: Options, opponents: PlayerKind
+    ) -> None:
         self._services = services
         self._player = player
         self._options = options
+        self._opponents = opponents
 
     async def own_tables(self) -> list[Match]:
         return [table for table in await self._tables() if self._player in table.players]
@@ -47,7 +52,9 @@ class TableChoice:
         welcome = await self.around(tables) - await self._services.community.blocks.estranged(
             self._player
         )
-        tables = await self._near_in_rating([t for t in tables if welcome.issuperset(t.players)])
+        tables = [table for table in tables if welcome.issuperset(table.players)]
+        tables = await agreeable(self._services, tables, self._player, self._opponents)
+        tables = await self._near_in_rating(tables)
         last = await _if_quick(self._last_opponents()) if len(tables) > 1 else None
         return sorted(tables, key=lambda table: any(each in table.players for each in last or ()))
 

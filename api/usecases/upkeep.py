@@ -10,8 +10,10 @@ from api.usecases.moderation import finish_pending_acts
 from api.usecases.permissions import Caller, Role, requires
 from api.usecases.withdrawal import expel
 from infra.accounts.request_secrets import delete_expired_secrets
+from infra.concurrency.heavy_lane import HeavyLane
 from projections.active_matches import ActiveMatches
-from projections.ratings.ratings import Ratings
+from projections.corrections import RECOUNTED
+from projections.lobbies import Lobbies
 from projections.tournaments.backlog import Backlog
 
 LULL_SECONDS: Final = 1.0
@@ -27,6 +29,9 @@ async def keep_house(services: Services, caller: Caller) -> None:
     for player in {*seated, *await Backlog(database).involved_though_closed()}:
         await expel(services, player)
     await finish_pending_acts(services, caller)
+    if asked := await services.play.wanted_opponents.old_matches():
+        lobbies = await services.views.projector.up_to_date(Lobbies)
+        await services.play.wanted_opponents.forget(asked - await lobbies.open_among(asked))
     await delete_expired_secrets(database)
     await services.apps.delete_expired()
     await services.webhooks.remove_ended()
@@ -40,23 +45,26 @@ async def relist_players(services: Services, caller: Caller) -> None:
 
 
 @requires(Role.SERVER)
-async def recount_after_a_lull(services: Services, caller: Caller) -> None:
-    """Makes the ratings honour every void. It waits for a pause, so many cost one recount."""
-    if not await services.views.corrections.needs_recount():
+async def recount_after_a_lull(services: Services, caller: Caller, lane: HeavyLane) -> None:
+    """Makes the figures honour every void. It waits for a pause, so many cost one recount."""
+    if not await services.views.corrections.outdated():
         return
     give_up_at = time.monotonic() + LONGEST_DELAY_SECONDS
     earlier, last = None, await services.community.moderation.last_position()
     while last != earlier and time.monotonic() < give_up_at:
         await asyncio.sleep(LULL_SECONDS)
         earlier, last = last, await services.community.moderation.last_position()
-    await services.views.corrections.recount()
+    await services.views.corrections.recount(lane)
 
 
 @requires(Role.OPERATOR)
 async def recount_now(services: Services, caller: Caller, on_start: Callable[[], None]) -> bool:
-    """Makes the ratings honour every void. False if they did already."""
-    await services.views.projector.up_to_date(Ratings)
-    if is_needed := await services.views.corrections.needs_recount():
+    """Makes the figures honour every void. False if they did already."""
+    corrections = services.views.corrections
+    if is_needed := bool(await corrections.outdated()):
         on_start()
-        await services.views.corrections.recount()
+    for kind in RECOUNTED:
+        await services.views.projector.up_to_date(kind)
+    while await corrections.outdated():
+        await corrections.recount(services.load.heavy_lane)
     return is_needed

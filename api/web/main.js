@@ -9,6 +9,7 @@ import { followMyMatches, myTurns } from "./mine/my-matches.js";
 import { appsScreen } from "./screens/apps.js";
 import { cardsScreen } from "./screens/cards.js";
 import { appConsentScreen, deviceConsentScreen } from "./screens/consent.js";
+import { headToHeadScreen } from "./screens/head-to-head.js";
 import { homeScreen } from "./screens/home.js";
 import { matchScreen } from "./screens/match.js";
 import { moderationScreen } from "./screens/moderation.js";
@@ -26,6 +27,7 @@ const router = new Router(Promise.all([loadComponents(), checkLogin().then(follo
   [/^matches\/([^/]+)$/, matchScreen],
   [/^matches\/([^/]+)\/replay(?:\/(\d+))?$/, replayScreen],
   [/^players\/([^/]+)$/, playerScreen],
+  [/^players\/([^/]+)\/against\/([^/]+)$/, headToHeadScreen],
   [/^tournaments$/, tournamentsScreen],
   [/^tournaments\/([^/]+)$/, tournamentScreen],
   [/^rankings$/, rankingsScreen],

@@ -194,6 +194,7 @@ interface LeaderboardEntry {
   winRate: number;
   averagePoints: number;
   bestScore: number;
+  longestWinStreak: number;
 }
 
 interface MatchSummary {

@@ -13,10 +13,10 @@ from ciub.auditing.tournament_match import TournamentMatch
 from domain.match.ids import MatchId, TournamentId
 from domain.printable import printable
 from domain.proofs.leaf import Leaf
-from projections.ratings.rated_result import RatedResult
+from projections.results.result import Result
 
 APPLICATION_ID: Final = int.from_bytes(b"ciua")
-FORMAT: Final = 1
+FORMAT: Final = 2
 PAGE: Final = 500
 
 _TABLES: Final = f"""
@@ -41,8 +41,15 @@ _TABLES: Final = f"""
     );
     COMMIT;
 """
+# Format 1 did not note who had left a match, so its rated ones are verified again.
+_FROM_FORMAT_1: Final = """
+    BEGIN;
+    UPDATE leaves SET result = NULL WHERE result <> 'null';
+    PRAGMA user_version = 2;
+    COMMIT;
+"""
 _LABELS: Final = "application_id", "user_version"
-_RESULT: Final = msgspec.json.Decoder(RatedResult | None)
+_RESULT: Final = msgspec.json.Decoder(Result | None)
 
 
 class UnusableAuditState(Exception):
@@ -62,9 +69,9 @@ class NotedLeaf(NamedTuple):
     stored_result: str | None
 
     @property
-    def result(self) -> RatedResult | None:
+    def result(self) -> Result | None:
         """None if the match is not rated, or not verified."""
-        result: RatedResult | None = _RESULT.decode(self.stored_result or "null")
+        result: Result | None = _RESULT.decode(self.stored_result or "null")
         return result
 
 
@@ -101,7 +108,7 @@ class AuditState:
                     raise RepeatedLeaf(each.match_id) from None
             self._sql.execute("UPDATE place SET checkpoint = ?", [checkpoint])
 
-    def note(self, number: int, result: RatedResult | None, match: TournamentMatch | None) -> None:
+    def note(self, number: int, result: Result | None, match: TournamentMatch | None) -> None:
         """Notes that a leaf's record has been verified."""
         stored = msgspec.json.encode(result).decode()
         with self._sql:
@@ -151,7 +158,9 @@ def open_audit_state(path: str | None) -> Iterator[AuditState]:
             if not sql.execute("SELECT count(*) FROM sqlite_schema").fetchone()[0]:
                 sql.executescript(_TABLES)
             found = [sql.execute(f"PRAGMA {name}").fetchone()[0] for name in _LABELS]
-            if found != [APPLICATION_ID, FORMAT]:
+            if found == [APPLICATION_ID, 1]:
+                sql.executescript(_FROM_FORMAT_1)
+            elif found != [APPLICATION_ID, FORMAT]:
                 raise sqlite3.DatabaseError("this release of ciub audit did not write it")
             sql.execute("PRAGMA journal_mode = WAL")
             sql.execute("PRAGMA synchronous = NORMAL")

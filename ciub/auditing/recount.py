@@ -7,7 +7,10 @@ from typing import Final, NamedTuple
 from ciub.auditing.audit_state import NotedLeaf
 from ciub.auditing.remote_server import Answer
 from domain.match.ids import MatchId, PlayerId
+from infra.database.microseconds import to_microseconds
 from projections.ratings.leaderboard import Measure, Score
+from projections.ratings.rated_result import Beaten, RatedResult, rated_seats
+from projections.results.result import Result
 
 ENTRY_FIELDS: Final = "rank player { id } value rating matchesPlayed wins averagePoints bestScore"
 
@@ -32,7 +35,6 @@ class Exclusions(NamedTuple):
 
     voids: frozenset[MatchId]
     unlisted: frozenset[PlayerId]
-    no_show_rule_after: str | None  # a cursor
 
 
 class Recount:
@@ -45,17 +47,10 @@ class Recount:
         self._unlisted = exclusions.unlisted
         self._settled: dict[PlayerId, Score] = {}
         self._later: dict[PlayerId, list[Score]] = {}
-        has_rule = exclusions.no_show_rule_after is None
+        self._beaten: dict[PlayerId, Beaten] = {}
         for noted in leaves:
             if noted.leaf.match_id not in exclusions.voids and (result := noted.result):
-                players = result.counted_players(leaves_out_no_shows=has_rule)
-                before = {player: self._scores(player)[-1] for player in players}
-                for player, score in result.scores_after(before).items() if players else ():
-                    if noted.number < settled:
-                        self._settled[player] = score
-                    else:
-                        self._later.setdefault(player, []).append(score)
-            has_rule |= noted.cursor == exclusions.no_show_rule_after
+                self._count(result, is_settled=noted.number < settled)
         self._ratings = sorted(self._settled[player].skill.rating for player in self.listed)
 
     @property
@@ -69,6 +64,19 @@ class Recount:
         """What is wrong with each of these players' entries, or with their lack of one."""
         found = {player: self._difference(player, board.get(player)) for player in players}
         return {player: why for player, why in found.items() if why}
+
+    def _count(self, result: Result, *, is_settled: bool) -> None:
+        if not (seats := rated_seats(result)):
+            return
+        rated = RatedResult(seats, self._beaten)
+        before = [self._scores(seat.player)[-1] for seat in seats]
+        after = rated.scores_after(before, to_microseconds(result.at))
+        self._beaten |= rated.newly_beaten()
+        for seat, score in zip(seats, after, strict=True):
+            if is_settled:
+                self._settled[seat.player] = score
+            else:
+                self._later.setdefault(seat.player, []).append(score)
 
     def _scores(self, player: PlayerId) -> list[Score]:
         return [self._settled.get(player, Score()), *self._later.get(player, ())]

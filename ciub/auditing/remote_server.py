@@ -1,9 +1,9 @@
 """Asking a server that may lie. Every answer is checked for its shape."""
 
 import time
-from collections.abc import Callable, Generator, Iterator
+from collections.abc import Callable, Generator, Iterator, Sequence
 from contextlib import closing
-from typing import TYPE_CHECKING, Final, Generic, TypeVar, cast
+from typing import TYPE_CHECKING, Any, Final, Generic, TypeVar, cast
 from urllib.parse import urlencode
 
 import msgspec
@@ -56,6 +56,10 @@ class _Owner(Answer, Generic[T]):
     page: T
 
 
+class _Projection(Answer):
+    is_outdated: bool
+
+
 class RemoteServer:
     """Reads without a token, within the default rate limits. Raises `ServerFailure`."""
 
@@ -79,11 +83,26 @@ class RemoteServer:
         **variables: object,
     ) -> T:
         """The value of a query's one field."""
+        return self._fields(document, shape, operations, variables)[0]
+
+    def by_ids(self, field: str, ids: Sequence[str], selection: str, shape: type[T]) -> list[T]:
+        """What a query by id finds for each of up to `PAGE` ids, in one request."""
+        variables = {f"id{number}": id for number, id in enumerate(ids)}
+        declared = " ".join(f"${name}: ID!" for name in variables)
+        asked = " ".join(f"{name}: {field}(id: ${name}) {{ {selection} }}" for name in variables)
+        document = f"query({declared}) {{ {asked} }}"
+        optional = cast("TypeForm[T | None]", shape | None)
+        found = self._fields(document, optional, OPERATIONS_PER_QUERY, variables)
+        return [each for each in found if each]
+
+    def _fields(
+        self, document: str, shape: "TypeForm[T]", operations: int, variables: dict[str, Any]
+    ) -> list[T]:
         data = self._send(
             operations, lambda: self._transport.request(document, variables, is_repeatable=True)
         )
         try:
-            return cast(T, msgspec.convert(next(iter(data.values()), None), shape))
+            return [cast(T, msgspec.convert(value, shape)) for value in data.values() or [None]]
         except msgspec.ValidationError as error:
             raise ServerFailure(f"an answer is malformed: {printable(str(error))}") from None
 
@@ -118,6 +137,11 @@ class RemoteServer:
             if page.page_info.end_cursor in (after, None):
                 raise ServerFailure(f"the pages of {field} go round in a circle")
             after = page.page_info.end_cursor
+
+    def is_recounting(self) -> bool:
+        """Whether some figures do not honour every void yet."""
+        projections = self.ask("{ projections { isOutdated } }", list[_Projection])
+        return any(each.is_outdated for each in projections)
 
     def download(self, path: str, limit: int) -> bytes | None:
         """What a route sends, or None if it has nothing. Past `limit` bytes it is cut off."""

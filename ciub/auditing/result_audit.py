@@ -21,7 +21,7 @@ from domain.proofs.statements import Checkpoint
 from domain.record.verdict import Outcome, Verdict
 from domain.record.verification import examine_record
 from infra.proofs.signatures import BadSignature, Signed, verified
-from projections.ratings.rated_result import rated_result
+from projections.results.result import result_of
 
 MAX_FAILURES: Final = 100
 WAITS_FOR_COUNTING: Final = 6
@@ -155,7 +155,10 @@ class ResultAudit:
         if noted.leaf.head == UNKNOWN_HEAD:
             self._report.notices.append(f"the tree has match {match_id} without its head")
         self._report.dice.add(entry.event for entry in entries)
-        self._state.note(noted.number, rated_result(entries), TournamentMatch.of(entries))
+        result = result_of(match_id, entries)
+        self._state.note(
+            noted.number, result if result.is_rated else None, TournamentMatch.of(entries)
+        )
         return verdict
 
     # The feed

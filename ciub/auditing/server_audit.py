@@ -32,14 +32,6 @@ class _Void(Answer):
     match_id: MatchId
 
 
-class _Rule(Answer):
-    after: str | None
-
-
-class _Projection(Answer):
-    is_outdated: bool
-
-
 def audit_server(evidence: Evidence, state: AuditState, since: Sequence[str]) -> Report:
     """`since` holds signed checkpoints, with which the tree must begin."""
     report = Report()
@@ -93,11 +85,7 @@ def _steady_exclusions(server: RemoteServer) -> Exclusions | None:
     """The published exclusions, or None while the leaderboard is still being recounted."""
     voids = _voids(server)
     unlisted = frozenset(each.id for each in server.nodes("unlistedPlayers", "id", Named))
-    rule = server.ask("{ noShowRule { after } }", _Rule)
-    projections = server.ask("{ projections { isOutdated } }", list[_Projection])
-    if any(each.is_outdated for each in projections):
-        return None
-    return Exclusions(voids, unlisted, rule.after)
+    return None if server.is_recounting() else Exclusions(voids, unlisted)
 
 
 def _voids(server: RemoteServer) -> frozenset[MatchId]:

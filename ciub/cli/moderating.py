@@ -69,7 +69,7 @@ def so_many_matches(count: int) -> str:
 
 
 async def recount(services: Services) -> None:
-    """Makes the ratings honour every void before the command ends, with or without a server."""
+    """Makes the figures honour every void before the command ends, with or without a server."""
     notice = "counting the ratings again; if you interrupt this, a server goes on with it"
     if await recount_now(services, OPERATOR, on_start=lambda: click.echo(notice)):
         click.echo("the ratings are up to date")

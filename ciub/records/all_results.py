@@ -27,7 +27,7 @@ def all_records(
 def has_result(database_url: str, server_url: str | None, match_id: MatchId, head: str) -> bool:
     """Whether the same source has this match, with this last hash."""
     if server_url:
-        with _remote(server_url) as server:
+        with remote(server_url) as server:
             return head.encode() in (server.record(match_id) or b"")
     from infra.store import open_store
 
@@ -50,12 +50,13 @@ def _from_database(url: str, after: str | None) -> Iterator[RecordLine]:
 
 
 def _from_server(url: str, after: str | None) -> Iterator[RecordLine]:
-    with _remote(url) as server:
+    with remote(url) as server:
         yield from server.records(after)
 
 
 @contextmanager
-def _remote(url: str) -> Iterator["RemoteServer"]:
+def remote(url: str) -> Iterator["RemoteServer"]:
+    """A server, whose failures within the block end the command."""
     from ciub.auditing.remote_server import RemoteServer, ServerFailure
 
     try:

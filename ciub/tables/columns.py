@@ -71,10 +71,68 @@ class ClaimRow(NamedTuple):
     won_opus_magnum: bool
 
 
+class DisplayRow(NamedTuple):
+    match_id: str
+    card: str
+    row: str
+    came_by: str
+    came_version: int
+    came_turn: int
+    left_by: str | None = None
+    left_version: int | None = None
+    left_turn: int | None = None
+    left_seat: int | None = None
+
+
+class HandRow(NamedTuple):
+    match_id: str
+    version: int
+    turn: int
+    seat: int
+    dice: int
+    white: int
+    yellow: int
+    orange: int
+    pink: int
+    green: int
+    purple: int
+    blue: int
+
+
+class PlayerRow(NamedTuple):
+    player_id: str
+    name: str
+    is_bot: bool
+    is_banned: bool
+    is_deleted: bool
+
+
+class RatingRow(NamedTuple):
+    match_id: str
+    player_id: str
+    rated_at: datetime
+    rating_before: float
+    mean_before: float
+    deviation_before: float
+    rating_after: float
+    mean_after: float
+    deviation_after: float
+
+
+class VoidRow(NamedTuple):
+    match_id: str
+    voided_at: datetime
+
+
+# Those that follow from the records, and so only grow.
 TABLES: Final = {
     "matches": MatchRow,
     "seats": SeatRow,
     "moves": MoveRow,
     "throws": ThrowRow,
     "claims": ClaimRow,
+    "displays": DisplayRow,
+    "hands": HandRow,
 }
+NOT_IN_RELEASE_1_1: Final = frozenset({"displays", "hands"})
+CHANGING_TABLES: Final = {"players": PlayerRow, "ratings": RatingRow, "voids": VoidRow}

@@ -2,8 +2,9 @@
 
 from collections import deque
 from collections.abc import Iterable, Sequence
-from contextlib import ExitStack, closing
+from contextlib import AbstractContextManager, ExitStack, closing
 from datetime import datetime
+from itertools import islice
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any, Final, NamedTuple, get_args, get_type_hints
@@ -11,7 +12,8 @@ from typing import Any, Final, NamedTuple, get_args, get_type_hints
 import pyarrow as pa
 from pyarrow.parquet import ParquetFile, ParquetWriter, read_schema
 
-from ciub.tables.columns import TABLES
+from ciub.tables.changing import AT_A_TIME, ChangingRows, changing_rows
+from ciub.tables.columns import CHANGING_TABLES, NOT_IN_RELEASE_1_1, TABLES
 from ciub.tables.rows import Rows
 from domain.match.ids import MatchId
 
@@ -21,6 +23,7 @@ _FINISHED: Final = ".finished"
 _TYPES: Final = {
     str: pa.string(),
     int: pa.int32(),
+    float: pa.float64(),
     bool: pa.bool_(),
     datetime: pa.timestamp("us", "UTC"),
 }
@@ -41,25 +44,39 @@ class LastMatch(NamedTuple):
 def last_match_in(folder: Path) -> LastMatch | None:
     """None if the folder has no tables, or empty ones. Raises `ForeignTables`."""
     _move_into_place(folder)
-    paths = {name: _path(folder, name) for name in TABLES}
-    if not any(path.exists() for path in paths.values()):
-        return None
+    tables = TABLES | CHANGING_TABLES
+    paths = {name: path for name in tables if (path := _path(folder, name)).exists()}
     for name, path in paths.items():
-        if not path.exists():
-            raise ForeignTables(f"{path.name} is missing")
         try:
-            is_ours = read_schema(path) == _schema(TABLES[name])
+            is_ours = read_schema(path) == _schema(tables[name])
         except pa.ArrowInvalid:
             raise ForeignTables(f"{path.name} is no Parquet file") from None
         if not is_ours:
             raise ForeignTables(f"{path.name} has other columns than an export")
+    if not paths:
+        return None
+    if missing := TABLES.keys() - paths.keys() - NOT_IN_RELEASE_1_1:
+        raise ForeignTables(f"{min(missing)}.parquet is missing")
     with ParquetFile(paths["matches"]) as matches:
         last = deque(matches.iter_batches(columns=list(LastMatch._fields)), maxlen=1)
     return LastMatch(**last[0][-1:].to_pylist()[0]) if last else None
 
 
-def append_to_tables(matches: Iterable[Rows], folder: Path) -> None:
-    """Writes NAME.parquet for each table: its earlier rows, and then the new. All or none."""
+def lacking_tables(folder: Path) -> set[str]:
+    return {name for name in TABLES if not _path(folder, name).exists()}
+
+
+def match_ids_in(folder: Path) -> list[MatchId]:
+    return _distinct(_path(folder, "matches"), "match_id")
+
+
+def append_to_tables(
+    matches: Iterable[Rows], changing: AbstractContextManager[ChangingRows], folder: Path
+) -> None:
+    """Writes NAME.parquet for each table, all or none.
+
+    Those of matches get their earlier rows, and then the new. The changing ones are written anew.
+    """
     folder.mkdir(parents=True, exist_ok=True)
     with TemporaryDirectory(dir=folder, prefix=".unfinished-") as scratch:
         (draft := Path(scratch, "tables")).mkdir()
@@ -71,10 +88,28 @@ def append_to_tables(matches: Iterable[Rows], folder: Path) -> None:
             for name, table in tables.items():
                 table.copy(_path(folder, name))
             for rows in matches:
-                for name, table in tables.items():
-                    table.add(rows[name])
+                for name, more in rows.items():
+                    tables[name].add(more)
+        with changing as source:
+            _write_changing(source, draft)
         draft.rename(folder / _FINISHED)
     _move_into_place(folder)
+
+
+def _write_changing(source: ChangingRows, folder: Path) -> None:
+    players = _distinct(_path(folder, "seats"), "player_id")
+    for name, rows in changing_rows(source, match_ids_in(folder), players).items():
+        with closing(_Table(_path(folder, name), CHANGING_TABLES[name])) as table:
+            remaining = iter(rows)
+            while some := list(islice(remaining, AT_A_TIME)):
+                table.add(some)
+
+
+def _distinct(path: Path, column: str) -> list[Any]:
+    """A column's values, each once, in the order of their first rows."""
+    with ParquetFile(path) as file:
+        batches = file.iter_batches(columns=[column])
+        return list(dict.fromkeys(value for each in batches for value in each[0].to_pylist()))
 
 
 def _move_into_place(folder: Path) -> None:

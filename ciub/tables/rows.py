@@ -6,11 +6,12 @@ from typing import Any, TypeAlias
 import msgspec
 
 from ciub.records.files import RecordLine
-from ciub.tables.columns import ClaimRow, MatchRow, MoveRow, SeatRow, ThrowRow
+from ciub.tables.columns import ClaimRow, DisplayRow, HandRow, MatchRow, MoveRow, SeatRow, ThrowRow
 from domain.game import events
-from domain.game.dice import COLOR_OF
-from domain.match.entry import UnreadableEntry, decode_entry
-from domain.match.evolve import BrokenHistory
+from domain.game.dice import COLOR_OF, Color
+from domain.match.entry import Entry, UnreadableEntry, decode_entry
+from domain.match.events import MatchStarted
+from domain.match.evolve import BrokenHistory, replay
 from domain.match.plays import PlayedMove, plays_in
 from domain.match.state import Match
 from domain.record.reader import UnreadableRecord
@@ -35,6 +36,8 @@ def rows_of(line: RecordLine) -> Rows:
             "moves": [_move(match, play) for play in plays],
             "throws": [row for play in plays for row in _throws(match, play)],
             "claims": [row for play in plays for row in _claims(match, play)],
+            "displays": _displays(match, entries),
+            "hands": list(_hands(entries)),
         }
     except _BROKEN as error:
         why = f"the record at the cursor {line.cursor} is no finished match: {error}"
@@ -102,3 +105,45 @@ def _claims(match: Match, play: PlayedMove) -> Iterator[ClaimRow]:
         won_opus_magnum = before.opus_magnum_seat != play.after.opus_magnum_seat
         place = match.id, first.version, before.turn, play.seat
         yield ClaimRow(*place, claim.card, claim.points, len(before.player.dice), won_opus_magnum)
+
+
+def _displays(match: Match, entries: Sequence[Entry]) -> list[DisplayRow]:
+    ended: list[DisplayRow] = []
+    staying: dict[str, DisplayRow] = {}
+    turn = 0
+
+    def come(card: str, row: str, how: str, entry: Entry) -> None:
+        staying[card] = DisplayRow(match.id, card, row, how, entry.version, turn)
+
+    def leave(card: str, seat: int, how: str, entry: Entry) -> None:
+        stay = staying.pop(card)._replace(left_by=how, left_seat=seat)
+        ended.append(stay._replace(left_version=entry.version, left_turn=turn))
+
+    for entry in entries:
+        match entry.event:
+            case MatchStarted(setup=setup):
+                for row, cards in ("TOP", setup.top_row), ("BOTTOM", setup.bottom_row):
+                    for card in cards:
+                        come(card, row, "SET_UP", entry)
+            case events.TurnStarted():
+                turn += 1
+            case events.CardDrawn(_, card):
+                come(card, "TOP", "DRAWN", entry)
+            case events.CardPromoted(seat, card):
+                leave(card, seat, "PROMOTED", entry)
+                come(card, "BOTTOM", "PROMOTED", entry)
+            case events.CardRemoved(seat, card):
+                leave(card, seat, "REMOVED", entry)
+            case events.CardClaimed(seat, card):
+                leave(card, seat, "CLAIMED", entry)
+    return sorted([*ended, *staying.values()], key=lambda stay: stay.came_version)
+
+
+def _hands(entries: Sequence[Entry]) -> Iterator[HandRow]:
+    match = None
+    for entry in entries:
+        match = replay([entry], match)
+        if isinstance(entry.event, events.TurnStarted) and match.position:
+            seat = match.position.seats[entry.event.seat]
+            place = match.id, entry.version, match.position.turn, entry.event.seat
+            yield HandRow(*place, len(seat.dice), *map(seat.count, Color))

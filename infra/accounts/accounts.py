@@ -3,7 +3,7 @@
 import asyncio
 from collections.abc import Callable, Collection, Coroutine
 from contextlib import suppress
-from datetime import datetime
+from datetime import UTC, datetime
 from typing import Any, Final, TypeAlias
 
 from sqlalchemy import ColumnElement, Connection, select
@@ -65,7 +65,7 @@ class Accounts:
         query = select(_account.id).where(rows.is_named(name))
         return BOTS_BY_KEY.get(key) or await self._database.read(lambda db: db.scalar(query))
 
-    async def search(self, text: str, limit: int, after: str | None) -> list[Found]:
+    async def search(self, text: str, limit: int, after: Found | None) -> list[Found]:
         return await self._database.read(lambda db: search(db, text, limit, after))
 
     def cached_profile(self, player_id: PlayerId) -> Profile | None:
@@ -74,6 +74,12 @@ class Accounts:
     async def profiles(self, player_ids: Collection[PlayerId]) -> dict[PlayerId, Profile]:
         """The profiles of those players that exist, read in one statement."""
         return await self._profiles.read(player_ids)
+
+    async def bot_since(self, player_id: PlayerId) -> datetime | None:
+        """Since when the account has been a bot's. None if it is a person's."""
+        query = select(_account.bot_since).where(_account.id == player_id, _account.is_bot)
+        row = await self._database.read(lambda db: db.execute(query).first())
+        return (row.bot_since or datetime.min.replace(tzinfo=UTC)) if row else None
 
     async def closed(self, limit: int, after: PlayerId | None) -> list[PlayerId]:
         """A page of the banned and the erased players, in the order of their ids."""
@@ -153,8 +159,8 @@ class Accounts:
                 if renames_per_day:
                     refill_at = spend_a_rename(refill_at, self._now(), renames_per_day)
                 _rename(connection, viewer.player_id, name, refill_at)
-            if is_bot is not None:
-                rows.change(connection, viewer.player_id, is_bot=is_bot)
+            if is_bot not in (None, account.is_bot):
+                rows.change(connection, viewer.player_id, is_bot=is_bot, bot_since=self._now())
 
         await self._apply(viewer.player_id, change)
 

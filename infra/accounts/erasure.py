@@ -31,6 +31,7 @@ _PERSONAL: Final = {
     tables.blocks: ["blocker_id", "blocked_id"],
     tables.moderation_reasons: ["player_id"],
     tables.request_secrets: ["account_id"],
+    tables.name_parts: ["account_id"],
 }
 
 
@@ -41,7 +42,7 @@ def erase(connection: Connection, player_id: PlayerId, now: datetime) -> Ended:
             ActKind.LAPSE_REPORT, player_id, Attribution(None, now, "")
         )
     ended = end_ways_in(connection, player_id, now)
-    changed = [accounts, tables.webhooks] if ended.webhooks else [accounts]
+    changed = [accounts, *([tables.webhooks] if ended.webhooks else [])]
     if _strike_name_from_reports(connection, player_id):
         changed.append(tables.reports)
     erased_at = func.coalesce(accounts.c.erased_at, literal(now, UtcDateTime))

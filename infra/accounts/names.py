@@ -34,6 +34,12 @@ _ALIKE: Final = str.maketrans(
     | dict.fromkeys("・･‧", "·")
     | dict.fromkeys("\u200c\u200d", "")
 )
+_ACCENTS: Final = re.compile("[\u0300-\u036f]")
+# Latin letters that Unicode does not take apart, as people type them without those keys.
+_PLAIN_LETTERS: Final = str.maketrans(
+    {"æ": "ae", "œ": "oe", "ø": "o", "ł": "l", "đ": "d", "ð": "d", "ħ": "h", "þ": "th"}
+)
+_WORD_START: Final = re.compile(r"^|(?<=[-\s_'.·(\[])\w")
 
 
 def clean_name(text: str) -> str:
@@ -75,6 +81,18 @@ def lookup_key(text: str) -> str | None:
         return None
     key = name_key(text)
     return None if any(unicodedata.category(char) in ("Cc", "Cs") for char in key) else key
+
+
+def search_key(text: str) -> str:
+    """The form in which names are searched: as they are compared, but without accents."""
+    letters = _ACCENTS.sub("", unicodedata.normalize("NFD", name_key(text)))
+    return unicodedata.normalize("NFC", letters).translate(_PLAIN_LETTERS)
+
+
+def name_parts(name: str) -> list[str]:
+    """A name's search key from each of its words on. They are stored, like `name_key`."""
+    key = search_key(name)
+    return [key[start.start() :] for start in _WORD_START.finditer(key)]
 
 
 def spelling_beyond_this_unicode(text: str) -> str | None:

@@ -15,6 +15,7 @@ from domain.refusals import Refused
 from infra.accounts.look_alikes import Skeletons, readings
 from infra.accounts.names import name_key
 from infra.accounts.profiles import RESERVED_NAMES
+from infra.accounts.search import set_name
 from infra.database.sql import take_turn
 from infra.database.tables import accounts
 
@@ -42,6 +43,7 @@ def claiming(connection: Connection, player_id: PlayerId, name: str) -> Iterator
         yield {"name": name, "name_key": name_key(name), **Skeletons.of(name)._asdict()}
     except IntegrityError:
         raise taken from None
+    set_name(connection, player_id, name)
 
 
 def spend_a_rename(refill_at: datetime | None, now: datetime, per_day: int) -> datetime:

@@ -34,7 +34,12 @@ _BOTS: Final = {
     for number, bot in enumerate(bots, start=1)
 }
 BOTS_BY_KEY: Final = {name_key(profile.name): profile.id for profile in _BOTS.values()}
-RESERVED_NAMES: Final = (*(bot.name for bot in _BOTS.values()), ERASED_NAME, UNKNOWN_NAME)
+# Stands as the reporter of what the server itself reports. It has no account, and never plays.
+THE_CHECK: Final = Profile(
+    PlayerId("00000000-0000-4000-8000-000000000c00"), "Automatic check", True, is_deleted=False
+)
+_FIXED: Final = {**_BOTS, THE_CHECK.id: THE_CHECK}
+RESERVED_NAMES: Final = (*(each.name for each in _FIXED.values()), ERASED_NAME, UNKNOWN_NAME)
 
 
 class Profiles:
@@ -47,7 +52,7 @@ class Profiles:
 
     def cached(self, player_id: PlayerId) -> Profile | None:
         profile, until = self._cache.get(player_id, (None, 0))
-        return profile if time.monotonic() < until else _BOTS.get(player_id)
+        return profile if time.monotonic() < until else _FIXED.get(player_id)
 
     async def read(self, player_ids: Collection[PlayerId]) -> dict[PlayerId, Profile]:
         query = select(accounts.c.id, accounts.c.name, accounts.c.is_bot, accounts.c.banned_at)

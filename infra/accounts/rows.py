@@ -4,7 +4,17 @@ from collections.abc import Callable
 from datetime import datetime
 from typing import Final, TypeAlias
 
-from sqlalchemy import ColumnElement, Connection, Select, SelectBase, false, or_, select, update
+from sqlalchemy import (
+    ColumnElement,
+    Connection,
+    Select,
+    SelectBase,
+    false,
+    insert,
+    or_,
+    select,
+    update,
+)
 
 from domain.match.ids import PlayerId
 from domain.reasons import Reason
@@ -12,7 +22,8 @@ from domain.refusals import Refused
 from infra.accounts import tokens
 from infra.accounts.names import lookup_key, spelling_beyond_this_unicode
 from infra.accounts.viewers import Viewer
-from infra.database.tables import accounts
+from infra.database.tables import accounts, pending_listings
+from infra.ids import new_id
 
 _account: Final = accounts.c
 
@@ -62,4 +73,6 @@ def lock_own(connection: Connection, viewer: Viewer, now: datetime) -> None:
 
 
 def change(connection: Connection, player_id: PlayerId, **values: object) -> None:
+    if values.keys() & {"banned_at", "erased_at", "is_bot"}:
+        connection.execute(insert(pending_listings), {"id": new_id(), "player_id": player_id})
     connection.execute(update(accounts).where(_account.id == player_id).values(values))

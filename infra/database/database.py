@@ -32,6 +32,7 @@ class Database:
     """
 
     def __init__(self, url: str) -> None:
+        self.address = url  # as it was given, for a worker process
         self.url = parse_database_url(url)
         self.is_sqlite = self.url.get_backend_name() == "sqlite"
         self.engine = (

@@ -1,15 +1,12 @@
 """SQL that the two databases spell differently."""
 
-from collections.abc import Collection
-from typing import Final
+from collections.abc import Collection, Iterable, Iterator
+from typing import Any
 
-from sqlalchemy import Connection, Insert, Table, Text, func, select
+from sqlalchemy import ColumnElement, Connection, Insert, Table, func, select
 from sqlalchemy.dialects import postgresql, sqlite
 
 from infra.database.database import Database
-
-# Text that sorts as Python sorts it, whatever the database's locale.
-PLAIN_TEXT: Final = Text().with_variant(Text(collation="C"), "postgresql")
 
 
 def upsert(database: Database, table: Table, *, adding: Collection[str] = ()) -> Insert:
@@ -26,6 +23,14 @@ def upsert(database: Database, table: Table, *, adding: Collection[str] = ()) ->
 def insert_if_absent(database: Database, table: Table) -> Insert:
     """An insert that leaves a row with the same key as it is."""
     return _insert(database, table).on_conflict_do_nothing()
+
+
+def all_rows(
+    connection: Connection, columns: Iterable[ColumnElement[Any]]
+) -> Iterator[tuple[Any, ...]]:
+    """These columns of a whole table, without holding all of it in memory."""
+    with connection.execute(select(*columns).execution_options(yield_per=2000)) as rows:
+        yield from map(tuple, rows)
 
 
 def take_turn(connection: Connection, name: str) -> None:

@@ -21,6 +21,7 @@ from sqlalchemy import (
     Text,
     TypeDecorator,
     UniqueConstraint,
+    text,
 )
 
 
@@ -38,6 +39,9 @@ class UtcDateTime(TypeDecorator[datetime]):
             return None
         return value.astimezone(UTC) if value.tzinfo else value.replace(tzinfo=UTC)
 
+
+# Text that sorts as Python sorts it, whatever the database's locale.
+PLAIN_TEXT = Text().with_variant(Text(collation="C"), "postgresql")
 
 metadata = MetaData()
 
@@ -58,9 +62,37 @@ accounts = Table(
     Column("renames_refill_at", UtcDateTime),
     Column("recovery_hash", Text),
     Column("origin", Integer),  # see infra/accounts/origins.py
+    Column("bot_since", UtcDateTime),  # NULL if it has been one from the start
 )
-# For a search by prefix, which needs the plain order that SQLite has anyway.
-Index("ix_accounts_name_prefix", accounts.c.name_key.collate("C")).ddl_if(dialect="postgresql")
+_IS_CLOSED = text("banned_at IS NOT NULL OR erased_at IS NOT NULL")
+Index("ix_accounts_closed", accounts.c.id, sqlite_where=_IS_CLOSED, postgresql_where=_IS_CLOSED)
+
+# For the search: each name from each of its words on.
+name_parts = Table(
+    "name_parts",
+    metadata,
+    Column("part", PLAIN_TEXT, primary_key=True),
+    Column("word", Integer, primary_key=True, autoincrement=False),  # its first, from 0
+    Column("account_id", PLAIN_TEXT, primary_key=True, index=True),
+)
+
+# A row for each ban, erasure or change of `is_bot` that the leaderboards have yet to follow.
+pending_listings = Table(
+    "pending_listings",
+    metadata,
+    Column("id", Text, primary_key=True),
+    Column("player_id", Text, nullable=False),
+)
+
+# Whom each player who asked for a quick match is willing to play.
+wanted_opponents = Table(
+    "wanted_opponents",
+    metadata,
+    Column("match_id", Text, primary_key=True),
+    Column("player_id", Text, primary_key=True),
+    Column("kind", Text, nullable=False),
+    Column("asked_at", UtcDateTime, nullable=False),
+)
 
 tokens = Table(
     "tokens",
@@ -177,6 +209,7 @@ reports = Table(
     Column("message_id", Text),
     Column("reason", Text, nullable=False),
     Column("message_sent", BigInteger),
+    Column("match_ids", Text),  # the evidence of an automatic one, separated by spaces
 )
 
 moderation_events = Table(
@@ -196,6 +229,15 @@ moderation_reasons = Table(
     Column("position", BigInteger, primary_key=True, autoincrement=False),  # of its event
     Column("player_id", Text, index=True),  # whom it is about, and is erased with
     Column("reason", Text, nullable=False),
+)
+
+# The last act that voided or restored each match. It commits with that act.
+voids = Table(
+    "voids",
+    metadata,
+    Column("match_id", Text, primary_key=True),
+    Column("position", BigInteger, nullable=False, index=True),
+    Column("is_void", Boolean, nullable=False),
 )
 
 # What a moderator has begun that takes more than one transaction.
@@ -219,14 +261,6 @@ pending_scrubs = Table(
 )
 
 database_identity = Table("database_identity", metadata, Column("identity", Text, primary_key=True))
-
-rule_changes = Table(
-    "rule_changes",
-    metadata,
-    Column("name", Text, primary_key=True),
-    Column("after_match_id", Text),  # the last result under the old rule
-    Column("after_position", BigInteger, nullable=False),
-)
 
 match_secrets = Table(
     "match_secrets",
@@ -376,6 +410,8 @@ tournaments = Table(
     Column("listed", Boolean, nullable=False),
     Column("due_at", UtcDateTime, index=True),
     Column("summary", Text, nullable=False),  # JSON
+    Index("ix_tournaments_listed", "listed", "created", "id"),
+    Index("ix_tournaments_listed_by_status", "listed", "status", "created", "id"),
 )
 
 tournament_standings = Table(

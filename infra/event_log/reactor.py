@@ -4,10 +4,10 @@ import time
 from collections.abc import Awaitable, Callable, Collection, Sequence
 from typing import Final, Protocol
 
-from sqlalchemy import Connection, select, update
+from sqlalchemy import Connection, select
 
 from domain.match.events import Event
-from infra.database.sql import insert_if_absent
+from infra.database.sql import insert_if_absent, upsert
 from infra.database.tables import reactor_cursors
 from infra.event_log.follower import Batch, Follower
 from infra.event_log.losses import Losses
@@ -86,7 +86,9 @@ class SinceStart:
 class SavedPosition:
     """A position in the table `reactor_cursors`. Unlike a projection's, it is never rebuilt."""
 
-    def __init__(self, store: Store, name: str) -> None:
+    def __init__(self, store: Store, name: str, *, from_the_first_event: bool = False) -> None:
+        """Unless it begins `from_the_first_event`, the reactor waits for `start`."""
+        self._before_start = 0 if from_the_first_event else None
         self._store = store
         self._name = name
         self._loaded = 0
@@ -106,14 +108,14 @@ class SavedPosition:
             query = select(reactor_cursors).where(_columns.name == self._name)
             row = connection.execute(query).first()
         if row is None:
-            return None
+            return self._before_start
         moved = log.position_of(row.match_id, row.version) if row.match_id else None
         self._loaded = moved or min(int(row.position), log.head())
         return self._loaded
 
     async def save(self, position: int) -> None:
         if position > self._loaded and time.monotonic() > self._saved_at + SAVE_SECONDS:
-            change = update(reactor_cursors).where(_columns.name == self._name)
+            change = upsert(self._store.database, reactor_cursors).values(name=self._name)
             await self._store.database.write(lambda db: db.execute(change, self._row(db, position)))
             self._saved_at = time.monotonic()
 

@@ -39,7 +39,6 @@ _LEFT_BY_A_START: Final = (
     tables.roster,
     tables.move_lanes,
     tables.stalls,
-    tables.rule_changes,
     tables.log_origin,
     tables.signing_keys,
 )

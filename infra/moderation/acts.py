@@ -1,5 +1,6 @@
 """The application that records moderators' acts, and reads them back."""
 
+from collections.abc import Iterable
 from datetime import datetime
 from enum import Enum
 from typing import Final, NamedTuple, TypeAlias, TypeVar, cast
@@ -7,11 +8,11 @@ from uuid import UUID
 
 from eventsourcing.application import AggregateNotFoundError
 from eventsourcing.utils import get_topic
-from sqlalchemy import ColumnElement, and_, exists, insert, select
+from sqlalchemy import ColumnElement, and_, delete, exists, insert, select
 
 from domain.match.ids import MatchId, PlayerId, TournamentId
 from infra.applications.application import TableApplication
-from infra.database.tables import moderation_events, moderation_reasons
+from infra.database.tables import moderation_events, moderation_reasons, voids
 from infra.moderation.case_files import Act, MatchFile, PlayerFile, TournamentFile
 from infra.telemetry import metrics
 
@@ -90,14 +91,22 @@ class Acts(TableApplication):
         """Voids or restores a match. False if that is done already."""
         file = self._file(MatchFile, match_id, attribution.at)
         if is_change := file.is_void != is_void:
-            self._save(file, ActKind.VOID if is_void else ActKind.RESTORE, attribution)
+            position = self._save(file, ActKind.VOID if is_void else ActKind.RESTORE, attribution)
+            self.connection.execute(delete(voids).where(voids.c.match_id == match_id))
+            row = {"match_id": match_id, "position": position, "is_void": is_void}
+            self.connection.execute(insert(voids), row)
         return is_change
 
     def page(
-        self, limit: int, before: int | None, *conditions: ColumnElement[bool]
+        self,
+        limit: int,
+        before: int | None,
+        *conditions: ColumnElement[bool],
+        kinds: Iterable[ActKind] = ActKind,
     ) -> list[RecordedAct]:
         """The acts below a position that meet the conditions, newest first."""
-        conditions += (_events.topic.in_([get_topic(kind.value) for kind in ActKind]),)
+        topics = [get_topic(kind.value) for kind in kinds]
+        conditions += (_events.topic.concat("").in_(topics),)  # its index has the wrong order
         if before is not None:
             conditions += (_events.position < before,)
         found = self.recorder.select(*conditions, limit=limit, newest_first=True)
@@ -116,7 +125,8 @@ class Acts(TableApplication):
         except AggregateNotFoundError:
             return kind.open(UUID(subject), now)
 
-    def _save(self, file: File, kind: ActKind, attribution: Attribution) -> None:
+    def _save(self, file: File, kind: ActKind, attribution: Attribution) -> int:
+        """Records an act, and returns its position."""
         file.trigger_event(kind.value, by=attribution.by, timestamp=attribution.at)
         position = self.save(file)[-1].notification.id
         if attribution.reason:
@@ -127,6 +137,7 @@ class Acts(TableApplication):
             }
             self.connection.execute(insert(moderation_reasons), row)
         metrics.MODERATION_ACTS.labels(kind.name).inc()
+        return position
 
 
 def _recorded(position: int, act: Act, reason: str | None) -> RecordedAct:
@@ -152,6 +163,5 @@ def _stands(done: ActKind, undone: ActKind) -> ColumnElement[bool]:
 
 
 SUBJECT: Final = _events.originator_id
-IS_STANDING_VOID: Final = _stands(ActKind.VOID, ActKind.RESTORE)
-VOID_MATCHES: Final = select(SUBJECT).where(IS_STANDING_VOID)
+VOID_MATCHES: Final = select(voids.c.match_id).where(voids.c.is_void)
 MODERATORS: Final = select(SUBJECT).where(_stands(ActKind.APPOINT, ActKind.DISMISS))

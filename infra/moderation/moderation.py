@@ -1,6 +1,7 @@
 """Recording moderators' acts, and reading which of them are in force."""
 
 from collections.abc import Collection, Sequence
+from datetime import datetime
 from functools import partial
 from typing import Final
 
@@ -9,9 +10,8 @@ from sqlalchemy import Connection, select
 from domain.match.ids import MatchId, PlayerId
 from infra.accounts import rows
 from infra.database.database import Database
-from infra.database.tables import accounts
+from infra.database.tables import accounts, moderation_events, voids
 from infra.moderation.acts import (
-    IS_STANDING_VOID,
     MODERATORS,
     SUBJECT,
     VOID_MATCHES,
@@ -43,6 +43,15 @@ class Moderation:
         """A page of all acts, or of those on one player or match, newest first."""
         about = [] if subject is None else [SUBJECT.in_([subject])]
         return await self._database.read(lambda db: Acts(db).page(limit, before, *about))
+
+    async def last_closing(self, player_id: PlayerId) -> datetime | None:
+        """When a report about the player was last closed, if ever."""
+        found = await self._database.read(
+            lambda db: Acts(db).page(
+                1, None, SUBJECT.in_([player_id]), kinds=[ActKind.CLOSE_REPORT]
+            )
+        )
+        return found[0].at if found else None
 
     async def last_position(self) -> int:
         return await self._database.read(lambda db: Acts(db).recorder.max_notification_id() or 0)
@@ -101,9 +110,13 @@ class Moderation:
         return changed
 
     async def void_among(self, match_ids: Collection[MatchId]) -> set[MatchId]:
-        query = VOID_MATCHES.where(SUBJECT.in_(match_ids))
+        query = VOID_MATCHES.where(voids.c.match_id.in_(match_ids))
         return await self._database.read(lambda db: set(db.scalars(query)))
 
     async def voids(self, limit: int, before: int | None) -> list[RecordedAct]:
         """A page of the voids that stand, newest first."""
-        return await self._database.read(lambda db: Acts(db).page(limit, before, IS_STANDING_VOID))
+        position = voids.c.position
+        query = select(position).where(voids.c.is_void).order_by(position.desc()).limit(limit)
+        on_page = query if before is None else query.where(position < before)
+        is_on_page = moderation_events.c.position.in_(on_page)
+        return await self._database.read(lambda db: Acts(db).page(limit, None, is_on_page))

@@ -1,13 +1,15 @@
 """What players have reported, until a moderator closes it."""
 
+from collections.abc import Sequence
 from typing import Final, NamedTuple
 
-from sqlalchemy import Connection, delete, insert, select, tuple_
+from sqlalchemy import Connection, delete, insert, select, tuple_, update
 
 from domain.match.ids import MatchId, PlayerId
 from domain.reasons import Reason
 from domain.refusals import Refused
 from infra.accounts import rows
+from infra.accounts.profiles import THE_CHECK
 from infra.accounts.viewers import Viewer
 from infra.database.database import Database
 from infra.database.microseconds import to_microseconds
@@ -39,6 +41,16 @@ class Report(NamedTuple):
     message_id: str | None
     reason: str
     message_sent: int | None
+    match_ids: str | None
+
+    @property
+    def is_automatic(self) -> bool:
+        return self.reporter_id == THE_CHECK.id
+
+    @property
+    def matches(self) -> list[MatchId]:
+        """The evidence of an automatic report."""
+        return [MatchId(id) for id in (self.match_ids or "").split()]
 
     @property
     def chat_until(self) -> int:
@@ -68,6 +80,23 @@ class Reports:
                 raise Refused(Reason.TOO_MANY_REPORTS, most=MAX_OPEN_REPORTS)
             row = {"id": new_id(), "filed": to_microseconds(now), "reporter_id": reporter.player_id}
             connection.execute(insert(reports), {**row, **complaint._asdict(), "reason": reason})
+
+        await self._database.write(change)
+
+    async def file_automatic(
+        self, player_id: PlayerId, reason: str, match_ids: Sequence[MatchId]
+    ) -> None:
+        """Adds the server's own report of a player, or brings the open one up to date."""
+        theirs = _columns.reporter_id == THE_CHECK.id, _columns.player_id == player_id
+        evidence = {"reason": reason, "match_ids": " ".join(match_ids)}
+
+        def change(connection: Connection) -> None:
+            if not rows.lock(connection, player_id, ~rows.IS_CLOSED):
+                return
+            if not connection.execute(update(reports).where(*theirs), evidence).rowcount:
+                row = {"id": new_id(), "filed": to_microseconds(self._database.clock.now())}
+                people = {"reporter_id": THE_CHECK.id, "player_id": player_id}
+                connection.execute(insert(reports), row | people | evidence)
 
         await self._database.write(change)
 

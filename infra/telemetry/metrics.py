@@ -35,7 +35,9 @@ ROUND_DELAY_SECONDS: Final = Histogram(
 )
 MODERATION_ACTS: Final = Counter("ciub_moderation_acts", "Moderators' acts.", ["kind"])
 OPEN_REPORTS: Final = Gauge("ciub_open_reports", "Reports that wait for a moderator.")
-RECOUNTS: Final = Counter("ciub_recounts", "Recounts of the ratings that this process began.")
+RECOUNTS: Final = Counter(
+    "ciub_recounts", "Recounts of ratings and statistics that this process began."
+)
 OAUTH_ANSWERS: Final = Counter(
     "ciub_oauth_answers", "Answers to apps' OAuth requests.", ["endpoint", "outcome"]
 )

@@ -4,8 +4,10 @@ from datetime import UTC, datetime
 from enum import StrEnum
 from typing import Final, NamedTuple
 
-from domain.game.events import Standing
 from projections.ratings.skill import Skill
+from projections.results.result import SeatResult
+
+ALL_TIME_SCOPE: Final = "all"
 
 
 class Measure(StrEnum):
@@ -17,12 +19,14 @@ class Measure(StrEnum):
     AVERAGE_POINTS = "average_points"
     BEST_SCORE = "best_score"
     MATCHES_PLAYED = "matches_played"
+    LONGEST_WIN_STREAK = "longest_win_streak"
 
 
 class Period(StrEnum):
     """The span of time that a leaderboard counts."""
 
     ALL_TIME = "all"
+    YEAR = "year"
     MONTH = "month"
     WEEK = "week"
 
@@ -35,18 +39,29 @@ UNITS: Final = {
     Measure.AVERAGE_POINTS: 100,
     Measure.BEST_SCORE: 1,
     Measure.MATCHES_PLAYED: 1,
+    Measure.LONGEST_WIN_STREAK: 1,
 }
 
 
 def scope_of(period: Period, at: datetime, player_count: int | None) -> str:
     """Names the matches that a board counts, such as `2026-W52/4`."""
+    return _spans(at)[period] + (f"/{player_count}" if player_count else "")
+
+
+def scopes_of(at: datetime, player_count: int) -> list[str]:
+    """The scopes that a result is in. The first is `ALL_TIME_SCOPE`."""
+    return [span + size for span in _spans(at).values() for size in ("", f"/{player_count}")]
+
+
+def _spans(at: datetime) -> dict[Period, str]:
     at = at.astimezone(UTC)
     year, week, _ = at.isocalendar()
-    spans = {Period.MONTH: f"{at.year}-{at.month:02}", Period.WEEK: f"{year}-W{week:02}"}
-    return spans.get(period, "all") + (f"/{player_count}" if player_count else "")
-
-
-ALL_TIME_SCOPE: Final = "all"
+    return {
+        Period.ALL_TIME: ALL_TIME_SCOPE,
+        Period.YEAR: str(at.year),
+        Period.MONTH: f"{at.year}-{at.month:02}",
+        Period.WEEK: f"{year}-W{week:02}",
+    }
 
 
 class Filters(NamedTuple):
@@ -67,7 +82,7 @@ class Leaderboard(NamedTuple):
 
 
 class Score(NamedTuple):
-    """One player's results within one scope."""
+    """One player's results within one scope. `last_result` is in microseconds."""
 
     matches: int = 0
     wins: int = 0
@@ -75,19 +90,26 @@ class Score(NamedTuple):
     best_score: int = 0
     mean: float = Skill().mean
     deviation: float = Skill().deviation
+    win_streak: int = 0
+    longest_win_streak: int = 0
+    last_result: int = 0
 
     @property
     def skill(self) -> Skill:
         return Skill(self.mean, self.deviation)
 
-    def after(self, standing: Standing, skill: Skill) -> "Score":
+    def after(self, seat: SeatResult, skill: Skill, at: int) -> "Score":
         """This score with one more match in it, and the `skill` that the match left."""
+        streak = self.win_streak + 1 if seat.rank == 1 else 0
         return Score(
             self.matches + 1,
-            self.wins + (standing.rank == 1),
-            self.points + standing.points,
-            max(self.best_score, standing.points),
+            self.wins + (seat.rank == 1),
+            self.points + seat.points,
+            max(self.best_score, seat.points),
             *skill,
+            streak,
+            max(self.longest_win_streak, streak),
+            max(self.last_result, at),
         )
 
     def units(self, measure: Measure) -> int:
@@ -106,6 +128,8 @@ class Score(NamedTuple):
                 return self.best_score
             case Measure.MATCHES_PLAYED:
                 return self.matches
+            case Measure.LONGEST_WIN_STREAK:
+                return self.longest_win_streak
 
     def value(self, measure: Measure) -> float:
         return self.units(measure) / UNITS[measure]

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection
 from functools import cached_property
+from itertools import product
 from typing import Any, Final, NamedTuple
 
 from sqlalchemy import (
@@ -19,17 +20,16 @@ from sqlalchemy import (
 
 from domain.match.ids import PlayerId
 from infra.database.microseconds import to_microseconds
-from projections.ratings.leaderboard import Filters, Leaderboard, Score
+from projections.ratings.leaderboard import Leaderboard, Score
 from projections.ratings.score_tables import (
     BLOCK,
     CENSUS_TIERS,
     TIERS,
-    UNLISTED,
     WORST_KEY,
     ScoreTables,
+    cohorts_of,
     tier_of,
 )
-from projections.ratings.skill import SETTLED_DEVIATION
 
 
 class SortKey(NamedTuple):
@@ -58,11 +58,13 @@ class Ranking:
         self._board = board
         self._scores = tables.scores.c
         self._key = tables.keys[board.measure]
-        self._is_in_a_tier = self._scores.tier != UNLISTED
+        self._cohorts = cohorts_of(board.filters)
+        # Not as the column itself, or SQLite would scan a cohort to look up a few players.
+        self._is_in_a_cohort = (self._scores.cohort + 0).in_(self._cohorts)
         self._tiers = [tier for tier in TIERS if tier >= tier_of(board.min_matches)]
-        # The census knows no filter, nor a minimum that cuts through a tier.
+        # The census knows no time, nor a minimum that cuts through a tier.
         census_tiers = [tier for tier in CENSUS_TIERS[board.measure] if tier >= board.min_matches]
-        if board.filters != Filters():
+        if board.filters.active_since:
             self._census_tiers, self._counted_tiers = [], self._tiers
         elif board.min_matches in census_tiers:
             self._census_tiers, self._counted_tiers = census_tiers, []
@@ -91,7 +93,7 @@ class Ranking:
     def key_before(self, connection: Connection, player: PlayerId, gap: int) -> SortKey | None:
         """The `after` of a page with `gap` others above the player. None if they are unlisted."""
         query = select(self._key).where(
-            *self._listed(self._scores), self._is_in_a_tier, self._scores.player == player
+            *self._listed(self._scores), self._is_in_a_cohort, self._scores.player == player
         )
         key = connection.scalar(query)
         if key is None:
@@ -135,7 +137,7 @@ class Ranking:
         return self._nearest(upwards=True)
 
     def _nearest(self, *, upwards: bool) -> Executable:
-        """The rows next to a sort key, `limit` from each tier."""
+        """The `limit` rows next to a sort key, merged from each tier of each cohort."""
         order = (self._key, self._scores.player)
         here, sort_key = tuple_(*order), tuple_(bindparam("key"), bindparam("player"))
         nearest = (
@@ -144,9 +146,13 @@ class Ranking:
             .order_by(*(column.desc() if upwards else column for column in order))
             .limit(bindparam("limit"))
         )
-        return union_all(
-            *(select(nearest.where(self._scores.tier == tier).subquery()) for tier in self._tiers)
+        parts = (
+            nearest.where(self._scores.tier == tier, self._scores.cohort == cohort)
+            for tier, cohort in product(self._tiers, self._cohorts)
         )
+        rows = union_all(*(select(part.subquery()) for part in parts)).subquery()
+        merged = (column.desc() if upwards else column for column in rows.c[:2])
+        return select(rows).order_by(*merged).limit(bindparam("limit"))
 
     @cached_property
     def _ranks(self) -> Executable:
@@ -156,20 +162,16 @@ class Ranking:
         player = self._scores.player
         last_key = func.lag(self._key, 1, 0).over(order_by=(self._key, player))
         asked = select(player, self._key.label("key"), last_key.label("last_key")).where(
-            *self._listed(self._scores), self._is_in_a_tier, player.in_(bindparam("players"))
+            *self._listed(self._scores), self._is_in_a_cohort, player.in_(bindparam("players"))
         )
         each = asked.subquery().c
         counts = self._in_census_before(each.key), self._counted_between(each.last_key, each.key)
         return select(each.player, *counts).order_by(each.key, each.last_key)
 
     def _listed(self, scores: ColumnCollection[str, Any]) -> list[ColumnElement[bool]]:
-        """The conditions for being on the board, apart from the tier."""
+        """The conditions for being on the board, apart from the tier and the cohort."""
         scope, _, min_matches, filters = self._board
         conditions = [scores.scope == scope, scores.matches >= min_matches]
-        if not filters.include_bots:
-            conditions.append(~scores.is_bot)
-        if not filters.include_provisional:
-            conditions.append(scores.deviation <= SETTLED_DEVIATION)
         if filters.active_since:
             conditions.append(scores.last_result >= to_microseconds(filters.active_since))
         return conditions
@@ -182,6 +184,7 @@ class Ranking:
         total = select(func.coalesce(func.sum(census.players), 0)).where(
             census.scope == self._board.scope,
             census.measure == self._board.measure.value,
+            census.cohort.in_(self._cohorts),
             census.tier.in_(self._census_tiers),
         )
         block = key - key % BLOCK
@@ -197,5 +200,6 @@ class Ranking:
             return literal(0)
         others = self._tables.scores.alias().c
         key = others[self._key.name]
-        in_range = others.tier.in_(self._counted_tiers), key >= first, key < end
+        parts = others.tier.in_(self._counted_tiers), others.cohort.in_(self._cohorts)
+        in_range = *parts, key >= first, key < end
         return select(func.count()).where(*self._listed(others), *in_range).scalar_subquery()

@@ -5,7 +5,7 @@ from collections.abc import Collection
 from typing import Any, Final, NamedTuple
 
 import msgspec
-from sqlalchemy import ColumnElement, Connection, Row, Select, func, select, tuple_
+from sqlalchemy import ColumnElement, Connection, Row, Select, func, select, true, tuple_
 
 from domain.match.ids import MatchId, PlayerId, TournamentId
 from infra.database import tables
@@ -128,7 +128,9 @@ def count_organized(connection: Connection, organizer: PlayerId) -> int:
 
 
 def _fitting(wanted: TournamentFilter) -> list[ColumnElement[bool]]:
-    conditions: list[ColumnElement[bool]] = [] if wanted.with_unlisted else [_tournament.listed]
+    conditions: list[ColumnElement[bool]] = (
+        [] if wanted.with_unlisted else [_tournament.listed == true()]
+    )
     if wanted.status:
         conditions.append(_tournament.status == wanted.status)
     if wanted.player:

@@ -100,8 +100,10 @@ def test_players_are_found_by_the_start_of_their_name(server):
         )
         return [node["name"] for node in page["nodes"]] + rest
 
-    assert found(" E\u0301A") == ["Éabha", "éamon"]
-    assert found("ｅａ") == ["Eamon Óg", *(f"Easy Bot {n}" for n in (1, 2, 3)), "Easy Rider"]
+    bots = [f"Easy Bot {n}" for n in (1, 2, 3)]
+    assert (
+        found(" E\u0301A") == found("ｅａ") == ["Éabha", "éamon", "Eamon Óg", *bots, "Easy Rider"]
+    )
     assert found("100%") == ["100% Bo"]
     assert found("STRASS") == ["Straße"]
     assert found("_") == found("\x00") == found("a" * 1000) == []

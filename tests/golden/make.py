@@ -39,7 +39,6 @@ MATCH = """
 COMMUNITY = """{
     voids { nodes { at match { id isVoid } } }
     account { blockedPlayers { nodes { name } } }
-    noShowRule { after }
 }"""
 TOURNAMENTS = f"{{ tournaments(first: 2) {{ nodes {{ id title format startsAt {WHOLE} }} }} }}"
 

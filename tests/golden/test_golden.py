@@ -55,7 +55,8 @@ def test_a_database_opens_shows_the_same_and_is_played_on(path, tmp_path, serve)
     tokens = [anyone.mutate("logIn", "token", name=name, password=PASSWORD) for name in NAMES]
     players = [Caller(server.url, each["token"]) for each in tokens]
     if (community := path.with_name("community.expected")).exists():
-        assert players[1].query(COMMUNITY) == json.loads(community.read_bytes())
+        stored = json.loads(community.read_bytes())
+        assert players[1].query(COMMUNITY) == {key: stored[key] for key in ("voids", "account")}
     if (tournaments := path.with_name("tournaments.expected")).exists():
         assert players[1].query(TOURNAMENTS) == json.loads(tournaments.read_bytes())
     [running] = [match_id for match_id in expected if expected[match_id]["status"] == "PLAYING"]

@@ -1,34 +1,39 @@
 """The census against plain counting, on more players than matches could be played for."""
 
 import random
+from datetime import UTC, datetime
 
 import pytest
+from sqlalchemy import update
 
 from infra.database.microseconds import from_microseconds
+from infra.database.tables import accounts
 from projections.projection import Tables
 from projections.ratings.leaderboard import Filters, Leaderboard, Measure, Score
 from projections.ratings.ranking import TOP, Ranking
-from projections.ratings.score_tables import Listing, ScoreRow, ScoreTables
-from tests.support.results import player_ids
+from projections.ratings.score_tables import ScoreTables
+from tests.support.results import add_accounts, player_ids
 
 PLAYERS = player_ids(150)
+BOTS, BANNED = PLAYERS[::3], PLAYERS[::10]
 
 
-def any_row(rng):
+def any_score(rng):
     matches = rng.choice([1, 2, 4, 5, 7, 9, 10, 24, 25, 100, 400])
     wins, mean = rng.randint(0, matches), rng.choice([25, rng.uniform(10, 30)])
     points, deviation = matches * rng.randint(0, 9), rng.choice([5, 6, 8])
-    score = Score(matches, wins, points, rng.randint(0, 9), mean, deviation)
-    return ScoreRow(score, rng.randint(0, 3), Listing(rng.random() < 0.9, rng.random() < 0.3))
+    streaks, last_result = (0, rng.randint(0, wins)), rng.randint(0, 3)
+    return Score(matches, wins, points, rng.randint(0, 9), mean, deviation, *streaks, last_result)
 
 
-def passes(row, min_matches, filters):
+def passes(player, score, min_matches, filters):
+    since = filters.active_since
     return (
-        row.listing.is_listed
-        and row.score.matches >= min_matches
-        and (filters.include_bots or not row.listing.is_bot)
-        and (filters.include_provisional or not row.score.skill.is_provisional)
-        and (not filters.active_since or from_microseconds(row.last_result) >= filters.active_since)
+        player not in BANNED
+        and score.matches >= min_matches
+        and (filters.include_bots or player not in BOTS)
+        and (filters.include_provisional or not score.skill.is_provisional)
+        and (not since or from_microseconds(score.last_result) >= since)
     )
 
 
@@ -44,13 +49,17 @@ def passes(row, min_matches, filters):
 def test_pages_and_ranks_equal_plain_counting(store, min_matches, filters):
     rng, names = random.Random(min_matches), Tables()
     tables = ScoreTables(store.database, names)
+    add_accounts(store, PLAYERS)
     with store.database.writing() as db:
         names.metadata.create_all(db)
+        db.execute(update(accounts).where(accounts.c.id.in_(BOTS)), {"is_bot": True})
+        db.execute(
+            update(accounts).where(accounts.c.id.in_(BANNED)), {"banned_at": datetime.now(UTC)}
+        )
         for changed in (PLAYERS, PLAYERS[::2]):
-            new = {("all", player): any_row(rng) for player in changed}
-            tables.replace(db, tables.load(db, ["all"], changed), new)
-        rows = tables.load(db, ["all"], PLAYERS)
-        scores = {p: row.score for (_, p), row in rows.items() if passes(row, min_matches, filters)}
+            tables.save(db, {("all", player): any_score(rng) for player in changed})
+        tables.delete(db, [("all", player) for player in PLAYERS[::7]])
+        scores = {p: s for (_, p), s in tables.scan(db) if passes(p, s, min_matches, filters)}
 
         for measure in Measure:
             ranking = Ranking(tables, Leaderboard("all", measure, min_matches, filters))
@@ -71,13 +80,20 @@ def test_pages_and_ranks_equal_plain_counting(store, min_matches, filters):
 
 
 @pytest.mark.parametrize("database_url", ["sqlite"], indirect=True)
-@pytest.mark.parametrize("board", [Leaderboard(), Leaderboard("all", Measure.WIN_RATE, 7)])
+@pytest.mark.parametrize(
+    "board",
+    [
+        Leaderboard(),
+        Leaderboard("all", Measure.WIN_RATE, 7),
+        Leaderboard(filters=Filters(False, False)),
+    ],
+)
 def test_a_deep_page_passes_over_no_other_players(store, board):
     """Counts the steps of SQLite's virtual machine, which a bad query plan would multiply."""
     rng, names = random.Random(0), Tables()
     tables = ScoreTables(store.database, names)
     ranking, players = Ranking(tables, board), player_ids(3000)
-    hopeless = ScoreRow(Score(matches=400, mean=0))
+    hopeless = Score(matches=400, mean=0, deviation=5)
 
     def steps(db):
         counted = []
@@ -89,9 +105,9 @@ def test_a_deep_page_passes_over_no_other_players(store, board):
 
     with store.database.writing() as db:
         names.metadata.create_all(db)
-        tables.replace(db, {}, {("all", player): hopeless for player in players[:20]})
-        kinds = [any_row(rng) for _ in range(20)]
-        tables.replace(db, {}, {("all", p): kinds[n % 20] for n, p in enumerate(players[20:300])})
+        tables.save(db, {("all", player): hopeless for player in players[:20]})
+        kinds = [any_score(rng) for _ in range(20)]
+        tables.save(db, {("all", p): kinds[n % 20] for n, p in enumerate(players[20:300])})
         among_few = steps(db)
-        tables.replace(db, {}, {("all", p): kinds[n % 20] for n, p in enumerate(players[300:])})
+        tables.save(db, {("all", p): kinds[n % 20] for n, p in enumerate(players[300:])})
         assert steps(db) < 1.2 * among_few

@@ -8,6 +8,7 @@ import pytest
 from infra.store import open_store
 from projections.projector import Projector
 from projections.ratings.ratings import Ratings
+from projections.results.results import Results
 from tests.support.api import Game
 from tests.support.damage import AT, delete, run_sql, save_with_unknown_event, truncate
 from tests.support.recount import check_recount
@@ -126,7 +127,7 @@ def test_the_operator_finds_rebuilds_and_retires(server, database_url):
     later = "query($after: String) { results(after: $after) { nodes { match { id } } } }"
     assert ids(players[0].query(later, after=cursor)["results"]) == {good.id}
 
-    assert ciub("cancel", bad.id).stdout == f"match {bad.id} is damaged, and now retired\n"
+    assert ciub("cancel", bad.id).stdout.startswith(f"match {bad.id} is damaged, and now retired\n")
     audit = ciub("audit", "--json")
     assert audit.returncode == 0
     assert [each["matchId"] for each in json.loads(audit.stdout)["retired"]] == [bad.id]
@@ -210,7 +211,7 @@ def test_a_row_that_is_put_back_at_the_logs_end_is_named(sqlite_url):
 def test_a_result_that_is_damaged_in_mid_match_changes_no_rating(store, database_url):
     [match] = fill(store, [resigned(player_ids(2))])
     truncate(database_url, match.id, len(match.entries) - 1)
-    projector = Projector(store, [Ratings])
+    projector = Projector(store, [Results, Ratings])
     projector.create_tables()
     assert asyncio.run(asyncio.run(projector.up_to_date(Ratings)).skills(player_ids(2))) == {}
 

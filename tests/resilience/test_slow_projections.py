@@ -4,7 +4,7 @@ from api.limits.limits import Limits
 from infra.errors import StorageUnavailable
 from projections.boards import Boards
 from projections.ratings.ratings import Ratings
-from projections.statistics.statistics import Statistics
+from projections.results.results import Results
 from tests.support.api import Game
 
 
@@ -19,7 +19,7 @@ def test_play_does_not_wait_for_rankings(database_url, serve, monkeypatch):
     async def unavailable(*_):
         raise StorageUnavailable("the tables of ratings do not fit")
 
-    for kind in (Boards, Ratings, Statistics):
+    for kind in (Boards, Results):
         monkeypatch.setattr(kind, "prepare", hang)
     monkeypatch.setattr(Ratings, "skills", unavailable)
     server = serve(database_url, limits=Limits())

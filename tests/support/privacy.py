@@ -11,7 +11,9 @@ EVERYTHING = f"""query($player: ID!) {{
     results {{ nodes {{ match {{ {MATCH} }} }} }}
     voids {{ nodes {{ matchId }} }}
     checkpoint {{ size }}
-    player(id: $player) {{ ratingHistory {{ nodes {{ matchId }} }} }}
+    player(id: $player) {{ ratingHistory {{ nodes {{ matchId match {{ {MATCH} }} }} }} }}
+    pair: matches(opponentId: $player) {{ totalCount nodes {{ id }} }}
+    records {{ match {{ {MATCH} }} }}
     tournaments(first: 2) {{
         nodes {{ id title rounds {{ matches(first: 4) {{ nodes {{ id }} }} }} }}
     }}

@@ -10,7 +10,7 @@ import re
 from collections import Counter, defaultdict
 from datetime import datetime
 from decimal import ROUND_HALF_UP, Decimal
-from itertools import permutations, product
+from itertools import product
 
 import pytest
 
@@ -38,6 +38,7 @@ MEASURES = {
     "AVERAGE_POINTS": "averagePoints",
     "BEST_SCORE": "bestScore",
     "MATCHES_PLAYED": "matchesPlayed",
+    "LONGEST_WIN_STREAK": "longestWinStreak",
 }
 NEWCOMER = (25, 25 / 3)
 
@@ -50,12 +51,18 @@ def check_recount(server, *, thorough=False):
         await_counted(api, matches[-1].id)
     _note_exclusions(api, matches)
     _check_results(api, matches)
+    counting = [match for match in matches if not match.is_void]
     _check_players(api, matches)
+    _check_records(api, counting)
     variants = [{}]
     boards = [{}, {"by": "WINS"}]
     if thorough:
         variants += [{"playerCount": 3}, {"rules": "DESIGNER", "length": "SHORT"}]
-        spans = [{"period": period, "at": matches[-1].at} for period in ("MONTH", "WEEK")]
+        variants += [{"rated": False}, {"playedOut": True}, {"playedOut": False, "rated": True}]
+        days = [match.at for match in matches[:: max(len(matches) // 3, 1)]]
+        variants += [{"since": day} for day in days] + [{"until": day} for day in days]
+        variants += [{"since": days[0], "until": day} for day in days]
+        spans = [{"period": period, "at": matches[-1].at} for period in ("YEAR", "MONTH", "WEEK")]
         boards += [
             {"by": by, **span, **size}
             for by, span, size in product(MEASURES, [{}, *spans], [{}, {"playerCount": 2}])
@@ -65,7 +72,7 @@ def check_recount(server, *, thorough=False):
         middle = matches[len(matches) // 2].at
         boards += [{"includeBots": False}, {"includeProvisional": False}, {"activeSince": middle}]
     for variant in variants:
-        _check_overall(api, matches, variant)
+        _check_overall(api, counting, variant)
     for board in boards:
         _check_leaderboard(api, matches, board)
     return matches
@@ -84,6 +91,13 @@ class Played:
         self.standings = dict(zip(self.players, self.finish["standings"], strict=True))
         self.at = self.finish["entry"]["at"]
         self.rated_players = self.players if self.start["rated"] else []
+        left = self.all("player-resigned", "player-timed-out", "player-expelled")
+        self.leavers = {self.players[event["seat"]] for event in left}
+        self.is_played_out = self.finish["reason"] == "LAST_ROUND_PLAYED"
+        self.is_void = False
+
+    def rank(self, player):
+        return self.standings[player]["rank"]
 
     def no_shows(self):
         entries = [event["entry"] for event in self.events]
@@ -174,21 +188,41 @@ def _color(die):
 # Ratings
 
 
-def _rate(skills, ranks):
+def _model(skill, games):
     """Weng and Lin's Bradley-Terry update with full pairing (JMLR 12, 2011, algorithm 1)."""
     beta, tau = 25 / 6, 25 / 300
-    variances = [deviation**2 + tau**2 for _, deviation in skills]
-    gains, shrinks = [0] * len(skills), [0] * len(skills)
-    for me, other in permutations(range(len(skills)), 2):
-        c = math.sqrt(variances[me] + variances[other] + 2 * beta**2)
-        odds = 1 / (1 + math.exp((skills[other][0] - skills[me][0]) / c))
-        outcome = 0.5 if ranks[me] == ranks[other] else ranks[me] < ranks[other]
-        gains[me] += variances[me] / c * (outcome - odds)
-        shrinks[me] += math.sqrt(variances[me]) / c * variances[me] / c**2 * odds * (1 - odds)
-    return [
-        (mean + gain, math.sqrt(variance * max(1 - shrink, 0.0001)))
-        for (mean, _), gain, variance, shrink in zip(skills, gains, variances, shrinks, strict=True)
-    ]
+    variance, gain, shrink = skill[1] ** 2 + tau**2, 0, 0
+    for (mean, deviation), outcome in games:
+        c = math.sqrt(variance + deviation**2 + tau**2 + 2 * beta**2)
+        odds = 1 / (1 + math.exp((mean - skill[0]) / c))
+        gain += variance / c * (outcome - odds)
+        shrink += math.sqrt(variance) / c * variance / c**2 * odds * (1 - odds)
+    return (skill[0] + gain, math.sqrt(variance * (1 - shrink))) if games else skill
+
+
+def _value(skill):
+    return skill[0] - 3 * skill[1]
+
+
+def _rate(match, player, skills):
+    """The rule as docs/rankings.md states it."""
+
+    def against(others):
+        signs = [(skills[other], match.rank(other) - match.rank(player)) for other in others]
+        return _model(old, [(skill, 0.5 if lead == 0 else lead > 0) for skill, lead in signs])
+
+    old, others = skills[player], [each for each in match.rated_players if each != player]
+    if player in match.leavers:
+        new = against([each for each in others if match.rank(each) < match.rank(player)])
+        return new if _value(new) < _value(old) else (new[0], old[1])
+    proven = [each for each in others if match.beaten_before[each] - {player}]
+    ceiling, low, high = 3.5 * (len(others) - len(proven)), against(proven), against(others)
+    if round(_value(old), 2) > ceiling:
+        return low
+    if _value(high) <= (top := max(ceiling, _value(low))):
+        return high
+    share = (top - _value(low)) / (_value(high) - _value(low))
+    return tuple(a + share * (b - a) for a, b in zip(low, high, strict=True))
 
 
 def _rating(skill):
@@ -204,13 +238,15 @@ def _rating(skill):
 def _note_exclusions(api, matches):
     """Leaves out of the ratings what the API says is left out."""
     voids = {each["matchId"] for each in pages(api, "voids", "matchId")}
-    rule = api.query("{ noShowRule { after } }")["noShowRule"]
-    covered = pages(api, "results", "match { id }", after=rule["after"]) if rule else []
-    covered = {each["match"]["id"] for each in covered}
+    beaten = defaultdict(set)
     for match in matches:
-        absent = match.no_shows() if match.id in covered else ()
-        rest = [player for player in match.rated_players if player not in absent]
-        match.rated_players = rest if len(rest) > 1 and match.id not in voids else []
+        match.is_void = match.id in voids
+        rest = [player for player in match.rated_players if player not in match.no_shows()]
+        match.rated_players = rest if len(rest) > 1 and not match.is_void else []
+        match.beaten_before = {player: set(beaten[player]) for player in rest}
+        winners = [player for player in match.rated_players if match.rank(player) == 1]
+        if len(winners) == 1:
+            beaten[winners[0]] |= set(rest) - set(winners)
 
 
 def _rating_histories(matches):
@@ -218,7 +254,7 @@ def _rating_histories(matches):
     for match in matches:
         if players := match.rated_players:
             old = [skills.get(player, NEWCOMER) for player in players]
-            new = _rate(old, [match.standings[player]["rank"] for player in players])
+            new = [_rate(match, each, dict(zip(players, old, strict=True))) for each in players]
             for player, before, after in zip(players, old, new, strict=True):
                 skills[player] = after
                 change = {"matchId": match.id, "before": _rating(before), "after": _rating(after)}
@@ -234,7 +270,7 @@ _CHANGE = f"matchId before {_RATING} after {_RATING}"
 
 
 def _is_on(board, match):
-    span = {"MONTH": "%Y %m", "WEEK": "%G %V"}.get(board.get("period"), "")
+    span = {"YEAR": "%Y", "MONTH": "%Y %m", "WEEK": "%G %V"}.get(board.get("period"), "")
     times = {
         datetime.fromisoformat(at).strftime(span) for at in (match.at, board.get("at", match.at))
     }
@@ -244,6 +280,10 @@ def _is_on(board, match):
 
 def _rounded(dividend, divisor, step):
     return float((Decimal(dividend) / divisor).quantize(Decimal(step), ROUND_HALF_UP))
+
+
+def _streaks(ranks):
+    return "".join("w" if rank == 1 else " " for rank in ranks).split(" ")
 
 
 def leaderboard(matches, board, left_off=()):
@@ -264,6 +304,7 @@ def leaderboard(matches, board, left_off=()):
             "winRate": _rounded(wins, len(results), "0.0001"),
             "averagePoints": _rounded(sum(points), len(results), "0.01"),
             "bestScore": max(points),
+            "longestWinStreak": max(map(len, _streaks([each["rank"] for each in results]))),
         }
         last_result = max(datetime.fromisoformat(match.at) for match in played)
         if (
@@ -320,16 +361,16 @@ def _player_statistics(matches, player):
     points = [match.standings[player]["points"] for match in matches]
     events = [event for match in matches for event in match.by(player)]
     types = Counter(event["type"] for event in events)
-    streaks = "".join("w" if rank == 1 else " " for rank in ranks).split(" ")
+    streaks = _streaks(ranks)
     return {
         **_play_counts(events),
         "matchesPlayed": len(matches),
         "wins": ranks.count(1),
-        "winRate": ranks.count(1) / len(matches),
+        "winRate": _over(ranks.count(1), len(matches)),
         "placings": [{"rank": rank, "count": ranks.count(rank)} for rank in (1, 2, 3, 4)],
         "totalPoints": sum(points),
-        "averagePoints": sum(points) / len(matches),
-        "bestScore": max(points),
+        "averagePoints": _over(sum(points), len(matches)),
+        "bestScore": max(points, default=None),
         "winStreak": len(streaks[-1]),
         "longestWinStreak": max(map(len, streaks)),
         "opusMagnums": types["opus-magnum-won"],
@@ -356,9 +397,9 @@ def _check_players(api, all_matches):
     histories = _rating_histories(all_matches)
     for player in sorted({player for match in all_matches for player in match.players}):
         matches = [match for match in all_matches if player in match.players]
-        history = histories[player][::-1]
+        history, counting = histories[player][::-1], [m for m in matches if not m.is_void]
         expected = {
-            "statistics": _player_statistics(matches, player),
+            "statistics": _player_statistics(counting, player),
             "rating": history[0]["after"] if history else None,
             "ratingHistory": {"nodes": history[:100]},
         }
@@ -368,7 +409,7 @@ def _check_players(api, all_matches):
         """
         opponents = sorted({other for match in matches for other in match.players} - {player})
         for number, opponent in enumerate(opponents[:8]):
-            expected[f"h{number}"] = figures = _head_to_head(matches, player, opponent)
+            expected[f"h{number}"] = figures = _head_to_head(counting, player, opponent)
             asked += f' h{number}: headToHead(opponentId: "{opponent}") {_selection(figures)}'
         _same(api.query(f'{{ player(id: "{player}") {{ {asked} }} }}')["player"], expected, player)
 
@@ -376,6 +417,13 @@ def _check_players(api, all_matches):
         created = {m.id: datetime.fromisoformat(m.events[0]["entry"]["at"]) for m in matches}
         newest_first = sorted(created, key=lambda id: (created[id], id), reverse=True)
         _same([match["id"] for match in listed], newest_first, f"the history of {player}")
+        shared = {match.id for match in matches if opponents[0] in match.players}
+        listed = pages(
+            api, "matches", "id", playerId=player, opponentId=opponents[0], status="FINISHED"
+        )
+        _same(
+            [match["id"] for match in listed], [id for id in newest_first if id in shared], player
+        )
 
 
 def _seat_statistics(match, player):
@@ -432,6 +480,8 @@ def _card_statistics(matches, card):
     for match in matches:
         events = {event["type"]: event for event in match.events if event.get("card") == card}
         counts.update(event["type"] for event in match.events if event.get("card") == card)
+        if claim := events.get("card-claimed"):
+            counts["won"] += match.rank(match.players[claim["seat"]]) == 1
         setup = match.start["setup"]
         came = match.start if card in setup["topRow"] + setup["bottomRow"] else None
         if came := came or events.get("card-drawn"):
@@ -443,6 +493,7 @@ def _card_statistics(matches, card):
         "marked": counts["marker-placed"],
         "removed": counts["card-removed"],
         "claimed": counts["card-claimed"],
+        "claimerWinRate": _over(counts["won"], counts["card-claimed"]),
         "turnsDisplayed": sum(stays),
         "averageTurnsDisplayed": _over(sum(stays), len(stays)),
     }
@@ -456,12 +507,33 @@ def _faces(matches):
     return Counter((_color(die), NUMBERS.get(face, face.upper())) for die, face in thrown)
 
 
+def _check_records(api, matches):
+    closed, best = {each["id"] for each in pages(api, "unlistedPlayers", "id")}, {}
+    for match in (each for each in matches if each.start["rated"] and each.is_played_out):
+        stayed = {p: match.standings[p]["points"] for p in match.players if p not in match.leavers}
+        for player in sorted(stayed.keys() - closed):
+            marks = {"HIGHEST_SCORE": stayed[player]}
+            if match.rank(player) == 1:
+                marks["WIDEST_MARGIN"] = stayed[player] - sorted(stayed.values())[-2]
+                marks["FEWEST_TURNS"] = -len(match.all("turn-started"))
+            for kind, mark in marks.items():
+                if kind not in best or mark > best[kind][0]:
+                    best[kind] = mark, player, match.id
+    found = api.query("{ records { kind value player { id } match { id } } }")["records"]
+    assert {e["kind"]: (e["value"], e["player"]["id"], e["match"]["id"]) for e in found} == {
+        kind: (abs(mark), *rest) for kind, (mark, *rest) in best.items()
+    }
+
+
+def _fits(match, since="0000", until="9999", **wanted):
+    """`since` and `until` are no midnights, so their days count whole."""
+    facts = {"playerCount": len(match.players), "playedOut": match.is_played_out}
+    facts = match.options | facts | {"rated": match.start["rated"]}
+    return since[:10] <= match.at[:10] <= until[:10] and wanted.items() <= facts.items()
+
+
 def _check_overall(api, all_matches, variant):
-    matches = [
-        match
-        for match in all_matches
-        if variant.items() <= {**match.options, "playerCount": len(match.players)}.items()
-    ]
+    matches = [match for match in all_matches if _fits(match, **variant)]
     ranks = defaultdict(list)
     seconds = 0
     for match in matches:

@@ -5,14 +5,13 @@ import uuid
 from datetime import UTC, datetime, timedelta
 from functools import cache
 
-from sqlalchemy import insert, update
+from sqlalchemy import insert
 
 from ciub.simulation.demo_matches import DemoMatch, play_matches, store_match
 from domain.match import commands
 from domain.match.options import Options
 from domain.match.versions import rulebook_of
-from infra.database.tables import accounts, rule_changes
-from infra.store import open_store
+from infra.database.tables import accounts
 from tests.support.play import await_counted
 
 
@@ -82,11 +81,3 @@ def reach(server, players, is_wanted, **options):
 def offers(start):
     """For `reach`: a legal move begins with these words."""
     return lambda _, legal: any(move.startswith(start) for move in legal)
-
-
-def as_before_the_no_show_rule(url, last):
-    """Dates that rule after this match, the last in the log, as a migration from 1.0 does."""
-    with open_store(url) as store, store.database.writing() as connection:
-        connection.execute(
-            update(rule_changes).values(after_match_id=last.id, after_position=store.log.head())
-        )

@@ -65,9 +65,13 @@ export function playerActs({ id, name, isBanned }, done) {
 /** @type {(match: MatchSummary & {isVoid: boolean}, done: () => unknown) => View[]} */
 export function matchActs({ id, status, title, isVoid, endedAt }, done) {
   const acts = [
-    isVoid && ["Restore the match", "It counts in the ratings again.", "restoreMatch"],
+    isVoid && ["Restore the match", "It counts again.", "restoreMatch"],
     !isVoid &&
-      status === "FINISHED" && ["Void the match", "It counts in no rating any more.", "voidMatch"],
+      status === "FINISHED" && [
+        "Void the match",
+        "It counts in no rating and no statistic any more.",
+        "voidMatch",
+      ],
     !endedAt && ["Cancel the match", "It ends now, without a result.", "abortMatch"],
     title && ["Clear the title", "The title is deleted for good.", "clearTitle"],
   ];

@@ -61,7 +61,7 @@ export class Results {
         h(
           "p",
           ending,
-          this.#aftermath.isVoid && " A moderator has voided this result: it counts in no rating.",
+          this.#aftermath.isVoid && " A moderator has voided this result: it counts nowhere.",
           this.luck.sentence(),
         ),
       ),
@@ -117,6 +117,8 @@ export class Results {
 
 /** @param {RatingChange} change */
 function ratingChange({ before, after }) {
+  if (after.value === before.value)
+    return h("span.rating-change", `Rating stays at\u00a0${decimal(after.value)}`);
   const [style, verb] = after.value < before.value ? ["down", "falls"] : ["up", "rises"];
   return h(
     "span.rating-change",

@@ -1,4 +1,4 @@
-/** Finding a player by the start of their name. */
+/** Finding a player by the start of any word of their name. */
 
 import { query } from "../client/http.js";
 import { h } from "../lib/dom.js";
@@ -18,7 +18,7 @@ export function createFinder() {
     /** @type {Pages<Player>} */
     const found = new Pages(async (after) => (await query(SEARCH, { search, after })).players);
     const { nodes } = await found.more();
-    if (!nodes.length) throw new Error("nobody’s name starts like that");
+    if (!nodes.length) throw new Error("nobody has a name like that");
     if (nodes.length === 1) return go(`players/${nodes[0].id}`);
     openDialog("Which player?", () =>
       h(

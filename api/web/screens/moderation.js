@@ -7,13 +7,14 @@ import { h } from "../lib/dom.js";
 import { PAGE_INFO, Pages } from "../lib/pages.js";
 import { redraw } from "../lib/redraw.js";
 import { listed, moment, titled } from "../lib/words.js";
+import { matchList } from "../lobby/match-list.js";
 import { MESSAGE, PLAYER, SUMMARY } from "../match/fields.js";
 import { moreButton, playerLink } from "../shell/parts.js";
 
 const REPORTS = `query($after: String) {
   list: reports(first: 10, after: $after) {
     nodes {
-      id at reason reporter { ${PLAYER} } player { ${PLAYER} isBanned }
+      id at reason isAutomatic matches { ${SUMMARY} } reporter { ${PLAYER} } player { ${PLAYER} isBanned }
       match { ${SUMMARY} isVoid } message { id } isMessageDeleted chat { ${MESSAGE} }
     }
     ${PAGE_INFO}
@@ -82,7 +83,14 @@ function reportEntry(report, refresh) {
   return h(
     "li",
     { key: id },
-    h("p", playerLink(reporter), " reports ", playerLink(player), " ", h("small", moment(at))),
+    h(
+      "p",
+      report.isAutomatic ? "The server" : playerLink(reporter),
+      " reports ",
+      playerLink(player),
+      " ",
+      h("small", moment(at)),
+    ),
     h("blockquote", h("bdi", reason)),
     match &&
       h(
@@ -93,6 +101,8 @@ function reportEntry(report, refresh) {
           match.title ?? listed(match.players.map((/** @type {Player} */ { name }) => name)),
         ),
       ),
+    report.isAutomatic &&
+      matchList(report.matches, "", ({ endedAt }) => h("small", moment(endedAt ?? ""))),
     chat.length > 0 && h("ul.messages", chat.map(line)),
     report.isMessageDeleted && h("p.aside", "The reported message has been deleted."),
     h(

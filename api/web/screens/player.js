@@ -14,13 +14,15 @@ import { counted, day, decimal, ordinal, percent, titled } from "../lib/words.js
 import { challenge } from "../lobby/arranging.js";
 import { matchList, result } from "../lobby/match-list.js";
 import { PLAYER, SUMMARY } from "../match/fields.js";
+import { narrowest, placeInWords, placeOf } from "../rankings/board.js";
+import { choiceIn } from "../rankings/choice.js";
 import { figure, meter, moreButton } from "../shell/parts.js";
 import { reopen } from "../shell/router.js";
 import { loadTournaments, tournamentSheet } from "../tournaments/list.js";
 
 const PROFILE = `query($id: ID!, $viewer: ID!, $compare: Boolean!) {
   player(id: $id) {
-    ${PLAYER} rank isBanned isBlocked
+    ${PLAYER} isBanned isBlocked
     rating { value isProvisional }
     headToHead(opponentId: $viewer) @include(if: $compare) { matchesPlayed wins losses draws }
     statistics {
@@ -59,8 +61,11 @@ export async function playerScreen({ params: [id], memory, signal }) {
   const ratings = new Pages(
     async (after) => (await query(RATINGS, { id, after }, signal)).player.ratingHistory,
   );
-  const [tournaments] = await Promise.all([
+  const [tournaments, place] = await Promise.all([
     loadTournaments({ playerId: player.id }, signal),
+    narrowest(choiceIn(new URLSearchParams()), signal).then((board) =>
+      placeOf(player.id, board, signal),
+    ),
     history.open(),
     ratings.open(),
   ]);
@@ -72,7 +77,7 @@ export async function playerScreen({ params: [id], memory, signal }) {
       h(
         "header.profile",
         portrait(player),
-        h("div", h("h1", h("bdi", player.name)), h("p.aside", standing(player))),
+        h("div", h("h1", h("bdi", player.name)), h("p.aside", standing(player, place))),
       ),
       me() && me()?.id !== player.id && !player.isDeleted && dealings(player),
       figures(player),
@@ -87,6 +92,7 @@ export async function playerScreen({ params: [id], memory, signal }) {
           ),
         ),
         moreButton(history),
+        opponents(player, history.nodes),
       ),
       tournamentSheet("Tournaments", tournaments),
       player.statistics.matchesPlayed > 0 && habits(player.statistics),
@@ -99,14 +105,35 @@ async function loadTheRest(pages) {
   while (pages.hasMore) await pages.more().then(redraw);
 }
 
-/** @param {any} player */
-function standing({ isBot, isBanned, rank, headToHead: versus }) {
+/** @type {(player: any, place: import("../rankings/board.js").Place | null) => Child} */
+function standing({ id, isBot, isBanned, headToHead: versus }, place) {
+  const rank =
+    place &&
+    h(
+      "a",
+      { href: `#/rankings?${new URLSearchParams(place.choice)}` },
+      `rank ${placeInWords(place)}`,
+    );
   const record =
     versus?.matchesPlayed > 0 &&
-    `against you: ${versus.wins} won, ${versus.losses} lost, ${versus.draws} drawn`;
-  return [isBot ? "Bot" : "Apprentice", isBanned && "banned", rank && `rank ${rank}`, record]
-    .filter(Boolean)
-    .join(" · ");
+    h(
+      "a",
+      { href: `#/players/${id}/against/${me()?.id}` },
+      `against you: ${versus.wins} won, ${versus.losses} lost, ${versus.draws} drawn`,
+    );
+  const details = [isBanned && "banned", rank, record].filter(Boolean);
+  return [isBot ? "Bot" : "Apprentice", details.map((each) => [" · ", each])];
+}
+
+/** @type {(player: Player, matches: ListedMatch[]) => Child} Links to the head-to-heads. */
+function opponents({ id }, matches) {
+  const others = new Map(matches.flatMap(({ players }) => players).map((each) => [each.id, each]));
+  others.delete(id);
+  const links = [...others.values()].map((other, n) => [
+    n > 0 && ", ",
+    h("a", { href: `#/players/${id}/against/${other.id}` }, h("bdi", other.name)),
+  ]);
+  return links.length > 0 && h("p.aside.opponents", "Head-to-head against ", links);
 }
 
 /** @param {any} player */

@@ -6,6 +6,7 @@ import os
 import re
 import shutil
 from collections.abc import Iterable, Iterator
+from itertools import chain
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -37,7 +38,7 @@ from domain.record.reader import UnreadableRecord
     "--parquet",
     metavar="DIR",
     type=click.Path(file_okay=False, path_type=Path),
-    help="With --all: write five Parquet tables to this folder instead, or add to those there.",
+    help="With --all: write Parquet tables to this folder instead, or add to those there.",
 )
 @database_option
 @record_server_option
@@ -125,6 +126,7 @@ def _append_to_tables(
     """`after` counts only for a folder without tables. Others go on from where they end."""
     try:
         from ciub.tables.parquet import ForeignTables, append_to_tables, last_match_in
+        from ciub.tables.sources import changing_source, earlier_rows
     except ImportError:
         raise click.ClickException("--parquet needs pyarrow: pip install 'ciub[parquet]'") from None
     try:
@@ -136,7 +138,9 @@ def _append_to_tables(
             )
         progress = _Progress(last.cursor if last else after)
         lines = progress.counting(all_records(database_url, server_url, progress.cursor))
-        append_to_tables(in_parallel(rows_of, lines, cores()), folder)
+        earlier = earlier_rows(folder, database_url, server_url) if last else ()
+        matches = chain(earlier, in_parallel(rows_of, lines, cores()))
+        append_to_tables(matches, changing_source(database_url, server_url), folder)
     except ForeignTables as error:
         why = f"cannot add to the tables in {folder}: {error}; export to another folder"
         raise click.ClickException(printable(why)) from None

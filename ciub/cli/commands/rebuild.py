@@ -1,5 +1,8 @@
 """`ciub rebuild`"""
 
+import asyncio
+from functools import partial
+
 import click
 from tqdm import tqdm
 
@@ -30,12 +33,13 @@ def rebuild(names: tuple[str, ...], database_url: str) -> None:
     back those whose rows have been restored. The tree of results is only compared with the log.
     """
     with open_store(database_url, must_exist=True) as store:
-        Projector(store, PROJECTIONS).create_tables()
+        projector = Projector(store, PROJECTIONS)
+        projector.create_tables()
         if not names:
             for match_id in take_back_mended(store.log):
                 click.echo(f"match {match_id} is whole again")
-        for name in dict.fromkeys(names or _NAMES):
-            _run(store, name)
+        for name in filter(partial(_is_asked_for, names), _NAMES):
+            _run(store, projector, name)
             click.echo(f"rebuilt {name}")
         for match_id in store.log.set_aside.unretired:
             click.echo(f"left out match {printable(match_id)}, which is damaged; see ciub audit")
@@ -45,10 +49,18 @@ def rebuild(names: tuple[str, ...], database_url: str) -> None:
                 click.echo(f"the log no longer fits the signed tree, which is kept: {misfit}")
 
 
-def _run(store: Store, name: str) -> None:
+def _is_asked_for(names: tuple[str, ...], name: str) -> bool:
+    """A projection is also rebuilt with the one that it counts from."""
+    source = _BY_NAME[name].source if name in _BY_NAME else None
+    return not names or name in names or (source is not None and source.name in names)
+
+
+def _run(store: Store, projector: Projector, name: str) -> None:
     if name not in _BY_NAME:
         rebuild_tournaments(store.database)
         return
+    if source := _BY_NAME[name].source:
+        asyncio.run(projector.advance(source))
     work = Rebuild(store, _BY_NAME[name])
     work.begin()
     start, head = work.position or 0, store.log.head()

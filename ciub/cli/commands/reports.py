@@ -20,18 +20,19 @@ from infra.database.microseconds import from_microseconds
 @reason_option
 @on_the_database
 async def reports(services: Services, report_id: str | None, reason: str) -> None:
-    """List the open reports, oldest first, each with the chat that it shows."""
+    """List the open reports, oldest first, each with the chat or the matches that it shows."""
     if report_id is not None:
         await reporting.close_report(services, OPERATOR, report_id, reason)
         click.echo("the report is closed")
         return
     for report in await reporting.list_reports(services, OPERATOR, None):
         click.echo(f"report {report.id}, {from_microseconds(report.filed):%Y-%m-%d %H:%M} UTC")
-        click.echo(f"  by     {await name_of(services, report.reporter_id)}")
+        by = "the server" if report.is_automatic else await name_of(services, report.reporter_id)
+        click.echo(f"  by     {by}")
         click.echo(f"  about  {await name_of(services, report.player_id)}")
         click.echo(f"  reason {printable(report.reason)}")
-        if report.match_id:
-            click.echo(f"  match  {report.match_id}")
+        for match_id in filter(None, [report.match_id, *report.matches]):
+            click.echo(f"  match  {match_id}")
         chat = await reporting.evidence(services, report)
         for message in chat:
             author = await find_player(services, message.author_id)

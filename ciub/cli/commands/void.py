@@ -20,9 +20,9 @@ from domain.refusals import Refused
 @reason_option
 @on_the_database
 async def void(services: Services, match_ids: tuple[str, ...], undo: bool, reason: str) -> None:
-    """Take finished matches out of all ratings and leaderboards.
+    """Take finished matches out of all ratings, statistics and records.
 
-    Their records stay as they are. The ratings are then counted again, once, while play goes on.
+    Their records stay as they are. The figures are then counted again, once, while play goes on.
     """
     act = moderation.restore_match if undo else moderation.void_match
     for match_id in [match_id_in(each) for each in match_ids]:

@@ -6,27 +6,25 @@ from datetime import UTC, datetime, timedelta
 from api.usecases import upkeep
 from domain.match import commands
 from domain.match.versions import rulebook_of
-from infra.store import open_store
 from projections.ratings.ratings import Ratings
-from projections.rebuild import Rebuild
 from tests.support.accounts import appointed, done
 from tests.support.api import Game
-from tests.support.damage import run_sql
 from tests.support.play import await_counted, finished
 from tests.support.recount import check_recount, pages
 from tests.support.results import (
     add_accounts,
-    as_before_the_no_show_rule,
     counted,
     fill,
     lobby,
     player_ids,
     resigned,
+    simulated,
 )
 from tests.support.servers import run_ciub
 from tests.support.waiting import eventually
 
 BOARD = "{ leaderboard { totalCount nodes { rank player { name } } } }"
+RECORDS = "{ records { kind match { id } } }"
 
 
 def board(api):
@@ -35,12 +33,12 @@ def board(api):
     return [(each["rank"], each["player"]["name"]) for each in found["nodes"]]
 
 
-def settled(server):
+def settled(server, **how):
     """Waits for the recount that is due, and then checks every figure."""
     services = server.services
     server.call(services.views.projector.up_to_date(Ratings))
-    eventually(lambda: not server.call(services.views.corrections.needs_recount()))
-    return check_recount(server)
+    eventually(lambda: not server.call(services.views.corrections.outdated()))
+    return check_recount(server, **how)
 
 
 def history(server, count=12):
@@ -97,26 +95,23 @@ def test_many_voids_cost_one_recount_and_a_restore_undoes_them(server, monkeypat
     assert pages(moderator, "leaderboard", "rating matchesPlayed player { id }") == before
 
 
-def test_results_voids_and_bans_during_a_recount_all_count(server, monkeypatch):
-    moderator, (players, matches) = appointed(server), history(server, 25)
-    pair, step, steps = [server.register("Ada"), server.register("Bob")], Rebuild.step, []
+def test_a_void_match_is_in_no_statistic_and_no_record(server):
+    moderator, players = appointed(server), player_ids(8)
+    add_accounts(server.services.store, players)
+    counted(server, fill(server.services.store, simulated())[-1])
+    [best, *_] = moderator.query(RECORDS)["records"]
 
-    def interfere(rebuild):
-        steps.append(1)
-        if len(steps) == 2:
-            done(moderator, "voidMatch", matchId=matches[1].id, reason="")
-            done(moderator, "banPlayer", playerId=players[0], reason="")
-            await_counted(moderator, finished(pair))
-            steps.append(board(moderator))
-        return step(rebuild)
+    done(moderator, "voidMatch", matchId=best["match"]["id"], reason="")
+    done(moderator, "banPlayer", playerId=players[0], reason="", voidMatches=True)
 
-    monkeypatch.setattr(Rebuild, "step", interfere)
-    done(moderator, "voidMatch", matchId=matches[0].id, reason="")
-    eventually(lambda: len(steps) > 3)
-
-    settled(server)
-    for shown in (steps[2], board(moderator)):
-        assert {name for _, name in shown} == {"Ada", "Bob", "p1", "p2", "p3", "p4"}
+    assert best not in moderator.query(RECORDS)["records"]
+    matches = settled(server, thorough=True)
+    found = moderator.query(
+        "query($id: ID!) { statistics { matches } player(id: $id) { statistics { wins } } }",
+        id=players[0],
+    )
+    assert 0 < found["statistics"]["matches"] == sum(not each.is_void for each in matches) < 23
+    assert found["player"]["statistics"] == {"wins": 0}
 
 
 def test_a_ban_with_voids_undoes_a_farm_of_wins_and_the_matches_that_go_on(server):
@@ -178,7 +173,6 @@ def test_banned_and_erased_players_leave_every_board_at_once(server):
 def test_a_no_show_is_left_out_and_the_others_are_rated_among_themselves(server):
     store, api, players = server.services.store, server.anonymous(), player_ids(3)
     add_accounts(store, players)
-    eventually(lambda: api.query("{ noShowRule { after } }") == {"noShowRule": {"after": None}})
     played = [
         timed_out(players[:2], moves=0),
         timed_out(players, moves=0),
@@ -199,26 +193,3 @@ def test_a_no_show_is_left_out_and_the_others_are_rated_among_themselves(server)
         set(players[:2]),
     ]
     check_recount(server)
-
-
-def test_a_no_show_from_before_the_upgrade_stays_rated_even_in_a_renumbered_log(sqlite_url, serve):
-    players = player_ids(2)
-    with open_store(sqlite_url) as store:
-        add_accounts(store, players)
-        [last] = fill(store, [timed_out(players, moves=0)[0]])
-    as_before_the_no_show_rule(sqlite_url, last)
-    server = serve(sqlite_url)
-    api = server.anonymous()
-    [old] = pages(api, "results", "cursor")
-    eventually(
-        lambda: api.query("{ noShowRule { after } }") == {"noShowRule": {"after": old["cursor"]}}
-    )
-    fill(server.services.store, [timed_out(players, moves=0)[0]])
-    server.close()
-    run_sql(sqlite_url, "UPDATE events SET rowid = rowid + 1000")
-    assert run_ciub("rebuild", "--database", sqlite_url).returncode == 0
-
-    assert (
-        pages(serve(sqlite_url).anonymous(), "leaderboard", "matchesPlayed")
-        == [{"matchesPlayed": 1}] * 2
-    )

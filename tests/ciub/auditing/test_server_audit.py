@@ -1,6 +1,7 @@
 """`ciub audit --server`, against honest servers and lying ones."""
 
 import json
+import sqlite3
 from contextlib import closing
 from datetime import UTC, datetime, timedelta
 from itertools import cycle
@@ -26,7 +27,6 @@ from tests.support.merkle import checkpoint, part_of
 from tests.support.records import record_of
 from tests.support.results import (
     add_accounts,
-    as_before_the_no_show_rule,
     counted,
     fill,
     lobby,
@@ -35,7 +35,6 @@ from tests.support.results import (
 )
 from tests.support.servers import ThreadServer
 from tests.support.services import free_port
-from tests.support.waiting import eventually
 
 PLAYERS = player_ids(5)
 
@@ -87,10 +86,8 @@ def findings(server, *flags):
 def test_an_honest_server_passes_with_all_that_it_leaves_out(database_url, serve):
     with open_store(database_url) as store:
         matches = [*filled(store), *fill(store, [no_show(PLAYERS[:3])])]
-    as_before_the_no_show_rule(database_url, matches[-1])
     server = serve(database_url, limits=Limits())
     moderator = appointed(server)
-    eventually(lambda: moderator.query("{ noShowRule { after } }")["noShowRule"])
     counted(server, fill(server.services.store, [no_show(PLAYERS[2:])])[0])
     damage.delete(database_url, matches[3].id, 3)
     assert run("cancel", "--database", database_url, matches[3].id).exit_code == 0
@@ -103,6 +100,19 @@ def test_an_honest_server_passes_with_all_that_it_leaves_out(database_url, serve
     [retired] = report["retired"]
     assert retired["matchId"] == matches[3].id and matches[3].match.head in retired["message"]
     assert report["tree"].items() <= checkpoint(server).items()
+
+
+def test_the_state_of_an_earlier_release_is_taken_up(sqlite_server, tmp_path):
+    counted(sqlite_server, filled(sqlite_server.services.store)[-1])
+    first = audit(sqlite_server, "--state", state := tmp_path / "state")
+    with closing(sqlite3.connect(state)) as sql:
+        sql.executescript("UPDATE leaves SET result = '[{}, []]' WHERE result <> 'null'")
+        sql.execute("PRAGMA user_version = 1")
+
+    again = audit(sqlite_server, "--state", state)
+
+    assert (again["failures"], again["players"]) == ([], first["players"])
+    assert (first["matches"]["VALID"], again["matches"]["VALID"]) == (8, 7)
 
 
 def test_an_empty_server_passes(sqlite_server):

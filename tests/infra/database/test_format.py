@@ -15,7 +15,7 @@ def test_new_events_rules_scopes_and_projections_come_with_a_new_format():
         **{each.name: each.version for each in PROJECTIONS},
     }
     assert (formats()[-1], stored) == (
-        "0012",
+        "0013",
         {
             "event types": 29,
             "rules": 1,
@@ -23,8 +23,9 @@ def test_new_events_rules_scopes_and_projections_come_with_a_new_format():
             "lobbies": 1,
             "agenda": 1,
             "boards": 2,
-            "history": 1,
-            "ratings": 2,
-            "statistics": 2,
+            "history": 2,
+            "results": 1,
+            "ratings": 3,
+            "statistics": 3,
         },
     )

@@ -11,6 +11,7 @@ from tests.support.accounts import appointed, done, refusal
 from tests.support.api import Game
 from tests.support.damage import run_sql
 from tests.support.merkle import checkpoint
+from tests.support.play import await_counted
 from tests.support.receiver import Hook
 from tests.support.release import RELEASES
 from tests.support.servers import environment, run_ciub
@@ -67,14 +68,12 @@ def test_it_is_refused_beside_a_release_and_whole_after_it(
     old.kill()
     move(players, new := serve(database_url))
 
+    await_counted(ada, finished.id)
     assert everything() == before
+    assert ada.query('{ players(search: "will") { nodes { name } } }')["players"]["nodes"]
     assert new.anonymous().mutate("logIn", "token", name="Ada", password=PASSWORD)["token"]
     assert refusal(new.anonymous(), "register", name="WiIIow") == "NAME_TAKEN"
     running.play_randomly(2).play("resign")
-    first, _ = ada.query("{ results { edges { cursor } } }")["results"]["edges"]
-    assert (ada.query("{ noShowRule { after } }")["noShowRule"]["after"] == first["cursor"]) == (
-        release == "1.0"
-    )
     for source in (["--database", database_url], ["--server", new.url]):
         assert (audit := run_ciub("audit", *source)).returncode == 0, audit.stdout
 

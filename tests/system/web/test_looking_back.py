@@ -1,6 +1,7 @@
 """What a result, a replay and the rankings tell."""
 
 import json
+import re
 from datetime import UTC, datetime, timedelta
 
 from playwright.sync_api import expect
@@ -8,12 +9,21 @@ from playwright.sync_api import expect
 from domain.match import commands
 from domain.proofs.statements import Receipt
 from infra.proofs.signatures import sign
-from tests.support.accounts import done
+from tests.support.accounts import appointed, done
 from tests.support.api import Game
 from tests.support.browser import PHONE
 from tests.support.merkle import part_of
 from tests.support.records import rechain
-from tests.support.results import add_accounts, counted, fill, lobby, player_ids, reach, resigned
+from tests.support.results import (
+    add_accounts,
+    counted,
+    fill,
+    lobby,
+    player_ids,
+    reach,
+    resigned,
+    simulated,
+)
 from tests.support.waiting import eventually
 
 
@@ -124,8 +134,12 @@ def test_the_rankings_show_established_people_first_and_keep_the_place(
     )
 
     visitor = visit(sqlite_server, ada, viewport=PHONE).open("rankings?period=nonsense&by=wins")
+    expect(visitor.find("tbody .player")).to_have_count(25)  # the unsettled too
+    expect(visitor.find(".own-rank")).to_contain_text("1 of 31 by wins, all time")
+    visitor.open("rankings")
     expect(visitor.find("tbody .player")).to_have_text(["Ada"])
-    expect(visitor.find(".own-rank")).to_have_text("Your rank is 1 of 1.")
+    board = "1 of 1 by rating, all time, among active people with a settled rating"
+    expect(visitor.find(".own-rank")).to_have_text(f"Your rank is {board}.")
     for part in (".own-rank", '[data-name="Matches"]'):
         expect(visitor.find(part)).to_be_in_viewport(ratio=1)
     visitor.open("rankings?period=week&bots=1&unsettled=1").sees("Everyone starts the week from 0")
@@ -137,8 +151,46 @@ def test_the_rankings_show_established_people_first_and_keep_the_place(
     visitor.page.go_back()
     expect(last).to_be_in_viewport()
 
+    visitor.open(f"players/{ada.id}").sees(f"rank {board}")
     visitor.open(f"players/{brendan.id}").sees("Rating over 101 matches")
+    visitor.sees("of 32 by rating, all time, among people and bots")
     visitor.sees("against you: 51 won")
     visitor.click("Account: Ada", "Log out", "Log out for good")
     expect(visitor.find(".profile")).to_contain_text("Brendan")
     expect(visitor.find(".profile")).not_to_contain_text("against you")
+
+
+def test_records_years_and_a_head_to_head_lead_to_their_matches(sqlite_server, visit):
+    store, players, year = sqlite_server.services.store, player_ids(8), datetime.now(UTC).year - 2
+    add_accounts(store, players)
+    old = resigned(players[6:], datetime(year, 6, 1, tzinfo=UTC))
+    counted(sqlite_server, fill(store, [old, *simulated()])[-1])
+    api = sqlite_server.anonymous()
+    best, *_ = api.query("{ records { value match { id } } }")["records"]
+
+    visitor = visit(sqlite_server).open(f"rankings?period=year&year={year}&by=longest-win-streak")
+    expect(visitor.find("tbody .player")).to_have_text(["p6", "p7"])
+    expect(visitor.find(".records dd").first).to_contain_text(f"{best['value']} points")
+    visitor.page.get_by_role("link", name="in the match of").first.click()
+    expect(visitor.page).to_have_url(re.compile(f"matches/{best['match']['id']}$"))
+
+    shared = [each for each in (old, *simulated()) if {*players[6:]} <= {*each.match.players}]
+    visitor.open(f"players/{players[6]}").find(".opponents").get_by_text("p7").click()
+    expect(visitor.find("h1")).to_have_text("p6 against p7")
+    expect(visitor.find(".match-list li")).to_have_count(len(shared))
+
+
+def test_a_moderator_sees_the_matches_of_an_automatic_report(sqlite_server, visit):
+    store, players, moderator = (
+        sqlite_server.services.store,
+        player_ids(2),
+        appointed(sqlite_server),
+    )
+    add_accounts(store, players)
+    fill(store, [resigned(players) for _ in range(8)])
+    eventually(lambda: moderator.query("{ reports { totalCount } }")["reports"]["totalCount"])
+
+    visitor = visit(sqlite_server, moderator).open("moderation")
+
+    visitor.sees("The server reports p0")
+    expect(visitor.find(".match-list li")).to_have_count(8)

@@ -40,7 +40,6 @@ def upgrade() -> None:
     connection = op.get_bind()
     _complete_erasures()
     _add_skeletons(connection)
-    _leave_out_no_shows_from_now_on(connection)
 
 
 def _complete_erasures() -> None:
@@ -64,15 +63,3 @@ def _add_skeletons(connection: sa.Connection) -> None:
     )
     if rows := [{"id": id, **Skeletons.of(name)._asdict()} for id, name in lacking]:
         connection.execute(change, rows)
-
-
-def _leave_out_no_shows_from_now_on(connection: sa.Connection) -> None:
-    if connection.scalar(sa.text("SELECT name FROM rule_changes")):
-        return
-    position = "rowid" if connection.dialect.name == "sqlite" else "notification_id"
-    results = f"SELECT originator_id, {position} FROM events WHERE topic = 'match-finished.1'"
-    has_log = sa.inspect(connection).has_table("events")
-    last = has_log and connection.execute(sa.text(f"{results} ORDER BY 2 DESC LIMIT 1")).first()
-    match_id, after = last or (None, 0)
-    change = sa.text("INSERT INTO rule_changes VALUES ('no-shows', :match_id, :after)")
-    connection.execute(change, {"match_id": match_id, "after": after})

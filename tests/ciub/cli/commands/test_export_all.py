@@ -6,17 +6,21 @@ from pathlib import Path
 import duckdb
 import pytest
 from click.testing import CliRunner
+from pyarrow.parquet import read_table
 
 from ciub.cli.commands.export import export
-from ciub.tables.columns import TABLES
+from ciub.tables.columns import CHANGING_TABLES, TABLES
 from domain.game.dice import sides_of
 from domain.match.versions import chance_of
 from infra.cursors import result_cursor
 from infra.store import open_store
 from tests.support import damage
+from tests.support.accounts import appointed, done
 from tests.support.docs import blocks
+from tests.support.play import finished
 from tests.support.records import cancelled_table, finished_table, moderated_table
-from tests.support.servers import ROOT
+from tests.support.results import add_accounts, fill, player_ids, simulated
+from tests.support.servers import ROOT, run_ciub
 from tests.support.stored import save
 from tests.support.table import lopsided_table, resigned_tables
 
@@ -59,7 +63,9 @@ def test_the_tables_hold_every_move_throw_and_claim(sqlite_url, tmp_path, monkey
     with open_store(sqlite_url) as store:
         save(store, cancelled_table(), *tables)
     assert run("--all", "--parquet", tmp_path / "data", "--database", sqlite_url).exit_code == 0
-    assert {path.name for path in (tmp_path / "data").iterdir()} == {f"{n}.parquet" for n in TABLES}
+    assert {path.name for path in (tmp_path / "data").iterdir()} == {
+        f"{n}.parquet" for n in TABLES | CHANGING_TABLES
+    }
     monkeypatch.chdir(tmp_path)
 
     def rows(columns, name, table, order="version"):
@@ -85,14 +91,31 @@ def test_the_tables_hold_every_move_throw_and_claim(sqlite_url, tmp_path, monkey
     assert (True,) in rows("is_reroll", "throws", finished_table())
     assert ("EXPELLED",) in rows("departure", "seats", moderated_table(), "seat")
 
-    queries = blocks("docs/data.md", "sql")
-    assert len(queries) == 5 and all(duckdb.execute(query).fetchall() for query in queries)
+
+def test_the_documented_queries_answer_and_leave_out_voids(sqlite_url, tmp_path, monkeypatch):
+    with open_store(sqlite_url) as store:
+        add_accounts(store, player_ids(8))
+        matches = fill(store, simulated()[:3])
+    monkeypatch.chdir(tmp_path)
+
+    def answers():
+        assert run("--all", "--parquet", "data", "--database", sqlite_url).exit_code == 0
+        return [bool(duckdb.execute(query).fetchall()) for query in blocks("docs/data.md", "sql")]
+
+    assert answers() == [True] * 7
+    assert (
+        run_ciub("void", *(each.id for each in matches), "--database", sqlite_url).returncode == 0
+    )
+    assert answers() == [False] * 7
 
 
 def test_every_column_is_documented():
     page = (ROOT / "docs" / "data.md").read_text(encoding="utf-8")
     assert [
-        name for row in TABLES.values() for name in row._fields if f"`{name}`" not in page
+        name
+        for row in (TABLES | CHANGING_TABLES).values()
+        for name in row._fields
+        if f"`{name}`" not in page
     ] == []
 
 
@@ -187,3 +210,76 @@ def test_an_export_that_dies_between_two_files_loses_no_row(sqlite_url, tmp_path
     assert run(*arguments).exit_code == 0
     assert match_ids(tmp_path / "data") == [table.id for table in tables]
     assert match_ids(tmp_path / "data", "seats") == [t.id for t in tables for _ in t.match.players]
+
+
+def rows(folder, query):
+    with duckdb.connect(config={"file_search_path": str(folder)}) as database:
+        return database.sql(query).fetchall()
+
+
+def everything(folder):
+    return {path.stem: read_table(path).to_pylist() for path in folder.iterdir()}
+
+
+def test_players_ratings_and_voids_are_written_anew_and_name_nothing_hidden(
+    sqlite_server, tmp_path
+):
+    server, moderator = sqlite_server, appointed(sqlite_server)
+    ada, bob, cy, hidden = map(server.register, ("Ada", "Bob", "Cyd", "Hidden"))
+    first, second = finished([ada, bob]), finished([cy, ada])
+    secret = hidden.must("createMatch", private=True, rated=False)["id"]
+    ada.must("acceptInvitation", **hidden.match(secret, "invitationCode"))
+    hidden.must("startMatch", matchId=secret), hidden.must("resign", matchId=secret)
+    sources = {"remote": ("--server", server.url), "local": ("--database", server.database_url)}
+
+    def exported():
+        for name, source in sources.items():
+            assert run("--all", "--parquet", tmp_path / name, *source).exit_code == 0
+        found = everything(tmp_path / "local")
+        assert everything(tmp_path / "remote") == found
+        return found
+
+    before = exported()
+    assert {row["name"] for row in before["players"]} == {"Ada", "Bob", "Cyd"}
+    assert [row["match_id"] for row in before["ratings"]] == [first, first, second, second]
+    for match_id in (first, secret):
+        done(moderator, "voidMatch", matchId=match_id, reason="")
+    done(moderator, "banPlayer", playerId=cy.id, reason=""), done(bob, "deleteAccount")
+
+    after = exported()
+    assert [row["match_id"] for row in after["voids"]] == [first]
+    assert {row["rating_after"] for row in after["ratings"]} == {3.44, -1.83}
+    assert {tuple(row.values())[1:] for row in after["players"]} == {
+        ("Ada", False, False, False),
+        ("Deleted player", False, False, True),
+        ("Cyd", False, True, False),
+    }
+    assert after["matches"] == before["matches"]
+
+
+def test_displays_and_hands_agree_with_the_other_tables_and_come_to_an_older_folder(
+    sqlite_url, tmp_path
+):
+    with open_store(sqlite_url) as store:
+        fill(store, simulated()[:3])
+    arguments = "--all", "--database", sqlite_url, "--parquet"
+    run(*arguments, older := tmp_path / "older", "--after", result_cursor(simulated()[0].id))
+    for name in ("displays", "hands", "players", "ratings", "voids"):
+        (older / f"{name}.parquet").unlink()
+    with open_store(sqlite_url) as store:
+        fill(store, simulated()[3:5])
+
+    assert run(*arguments, older).exit_code == 0
+
+    run(*arguments, fresh := tmp_path / "fresh", "--after", result_cursor(simulated()[0].id))
+    assert everything(older) == everything(fresh)
+    claimed = "match_id, left_version, left_turn, left_seat, card FROM 'displays.parquet'"
+    assert rows(fresh, f"SELECT {claimed} WHERE left_by = 'CLAIMED' ORDER BY ALL") == rows(
+        fresh, "SELECT match_id, version, turn, seat, card FROM 'claims.parquet' ORDER BY ALL"
+    )
+    for match in simulated()[1:5]:
+        own = f"WHERE match_id = '{match.id}'"
+        staying = rows(fresh, f"SELECT card FROM 'displays.parquet' {own} AND left_by IS NULL")
+        assert {card for (card,) in staying} == set(match.match.position.displayed)
+        hands = rows(fresh, f"SELECT turn, dice, white FROM 'hands.parquet' {own}")
+        assert hands[0] == (1, 5, 5) and len(hands) == hands[-1][0] == match.match.position.turn

@@ -1,31 +1,51 @@
 """Counts that can be added up: over a player's seats, or over many matches."""
 
-from typing import Any, Self, TypeVar
+from collections import Counter
+from collections.abc import Hashable, Iterable
+from itertools import product
+from typing import Final, Self, TypeAlias, TypeVar
 
 from msgspec import Struct, field
 
-from domain.game.cards import CardCode
-from domain.game.dice import Color, Face
+from domain.game.cards import CARDS
+from domain.game.dice import DIE_KINDS, Color
+from domain.game.rules import MAX_PLAYERS
 
 K = TypeVar("K")
 
+# The totals of one match or of many, under keys such as "turns" and ("claimed", "A1").
+MatchTally: TypeAlias = Counter[Hashable]
+# The same as a list in the order of `_KEYS`, which is smaller and far quicker to add.
+Counts: TypeAlias = list[int]
+
+_CARD_COUNTS: Final = "displayed", "marked", "removed", "claimed", "claimer won", "turns displayed"
+_KEYS: Final = (  # stored, so a change raises the version of `Results`
+    *("matches", "turns", "microseconds"),
+    *product(("matches by turn order", "wins by turn order"), range(1, MAX_PLAYERS + 1)),
+    *product(_CARD_COUNTS, CARDS),
+    *((color, face) for color in Color for face in dict.fromkeys(DIE_KINDS[color].sides)),
+)
+
+
+def to_counts(tally: MatchTally) -> Counts:
+    return [tally[key] for key in _KEYS]
+
+
+def total_of(counts: Iterable[Counts]) -> MatchTally:
+    return Counter(dict(zip(_KEYS, map(sum, zip(*counts, strict=True)), strict=False)))
+
 
 class Tally(Struct, omit_defaults=True):
-    """Counts that add up field by field. Each field is a number, a tally, or a dict of those."""
+    """Counts that add up field by field. Each field is a number, or a dict of numbers."""
 
-    def add(self, other: Self) -> Self:
-        """Adds `other` to this tally in place, and returns this one."""
+    def add(self, other: Self) -> None:
         for name in self.__struct_fields__:
-            setattr(self, name, _sum(getattr(self, name), getattr(other, name)))
-        return self
-
-
-def _sum(mine: Any, other: Any) -> Any:
-    if isinstance(mine, dict):
-        for key, value in other.items():
-            mine[key] = _sum(mine.get(key) or type(value)(), value)
-        return mine
-    return mine.add(other) if isinstance(mine, Tally) else mine + other
+            if isinstance(more := getattr(other, name), dict):
+                mine = getattr(self, name)
+                for key, number in more.items():
+                    mine[key] = mine.get(key, 0) + number
+            elif more:
+                setattr(self, name, getattr(self, name) + more)
 
 
 def count(counts: dict[K, int], key: K) -> None:
@@ -55,28 +75,6 @@ class SeatTally(Tally):
     @property
     def cards_claimed(self) -> int:
         return sum(self.cards_by_level.values())
-
-
-class CardTally(Tally):
-    """What happened to one card, in one match or in many."""
-
-    displayed: int = 0
-    marked: int = 0
-    removed: int = 0
-    claimed: int = 0
-    turns_displayed: int = 0
-
-
-class MatchTally(Tally):
-    """The totals of one match or of many."""
-
-    matches: int = 0
-    turns: int = 0
-    seconds: float = 0
-    matches_by_turn_order: dict[int, int] = field(default_factory=dict)
-    wins_by_turn_order: dict[int, int] = field(default_factory=dict)
-    cards: dict[CardCode, CardTally] = field(default_factory=dict)
-    faces: dict[Color, dict[Face, int]] = field(default_factory=dict)
 
 
 class Rivalry(Tally):

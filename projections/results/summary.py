@@ -1,8 +1,7 @@
 """Counting what happened in one match."""
 
-from collections import defaultdict
 from collections.abc import Sequence
-from datetime import datetime
+from datetime import datetime, timedelta
 from typing import NamedTuple
 
 from msgspec import Struct
@@ -14,7 +13,7 @@ from domain.match.entry import Entry
 from domain.match.events import MatchStarted
 from domain.match.face_tally import FaceTally
 from domain.match.ids import PlayerId
-from projections.statistics.tallies import CardTally, MatchTally, SeatTally, count
+from projections.results.tallies import MatchTally, SeatTally, count
 
 
 class Gain(Struct, array_like=True):
@@ -60,8 +59,7 @@ class _Count:
             SeatSummary(player, 1 + (seat - first) % seats, SeatTally(), [])
             for seat, player in enumerate(start.players)
         ]
-        self._tally = MatchTally(matches=1)
-        self._cards: defaultdict[CardCode, CardTally] = defaultdict(CardTally)
+        self._tally = MatchTally({"matches": 1})
         self._displayed: set[CardCode] = set()
         for card in (*start.setup.top_row, *start.setup.bottom_row):
             self._display(card)
@@ -71,10 +69,8 @@ class _Count:
             self._count(entry)
         faces = FaceTally()
         faces.add(entry.event for entry in entries)
-        for (color, face), throws in faces.counts.items():
-            self._tally.faces.setdefault(color, {})[face] = throws
-        self._tally.cards = dict(self._cards)
-        self._tally.seconds = (entries[-1].at - entries[0].at).total_seconds()
+        self._tally.update(faces.counts.elements())
+        self._tally["microseconds"] = (entries[-1].at - entries[0].at) // timedelta.resolution
         return Summary(self._seats, self._tally)
 
     def _count(self, entry: Entry) -> None:
@@ -85,9 +81,9 @@ class _Count:
                 self._play(seat).rolls += 1
             case events.TurnStarted(seat):
                 self._play(seat).turns += 1
-                self._tally.turns += 1
+                self._tally["turns"] += 1
                 for card in self._displayed:
-                    self._cards[card].turns_displayed += 1
+                    self._tally["turns displayed", card] += 1
             case events.DieSwapped(seat, _, die):
                 self._take(seat, die).swaps += 1
             case events.DieExchanged(seat, _, die):
@@ -102,15 +98,15 @@ class _Count:
                 self._play(seat).adjusts += 1
             case events.MarkerPlaced(seat, card):
                 self._play(seat).marks += 1
-                self._cards[card].marked += 1
+                self._tally["marked", card] += 1
             case events.CardDrawn(_, card):
                 self._display(card)
             case events.CardRemoved(seat, card):
                 self._play(seat).removals += 1
-                self._take_away(card).removed += 1
+                self._take_away(card, "removed")
             case events.CardClaimed(seat, card, points):
                 count(self._gain(seat, card, points, entry).cards_by_level, CARDS[card].level)
-                self._take_away(card).claimed += 1
+                self._take_away(card, "claimed")
             case events.OpusMagnumWon(seat, points):
                 self._gain(seat, OPUS_MAGNUM.code, points, entry).opus_magnums += 1
             case events.PlayerResigned(seat):
@@ -119,10 +115,13 @@ class _Count:
                 self._play(seat).timeouts += 1
             case events.MatchFinished(_, standings):
                 for standing in standings:
-                    turn_order = self._seats[standing.seat].turn_order
-                    count(self._tally.matches_by_turn_order, turn_order)
-                    if standing.rank == 1:
-                        count(self._tally.wins_by_turn_order, turn_order)
+                    self._finish(self._seats[standing.seat], has_won=standing.rank == 1)
+
+    def _finish(self, seat: SeatSummary, *, has_won: bool) -> None:
+        self._tally["matches by turn order", seat.turn_order] += 1
+        if has_won:
+            self._tally["wins by turn order", seat.turn_order] += 1
+            self._tally.update(("claimer won", gain.card) for gain in seat.gains)
 
     def _play(self, seat: int) -> SeatTally:
         return self._seats[seat].play
@@ -135,14 +134,14 @@ class _Count:
     def _gain(self, seat: int, card: CardCode, points: int, entry: Entry) -> SeatTally:
         play = self._play(seat)
         play.points += points
-        gain = Gain(self._tally.turns, entry.version, entry.at, card, play.points)
+        gain = Gain(self._tally["turns"], entry.version, entry.at, card, play.points)
         self._seats[seat].gains.append(gain)
         return play
 
     def _display(self, card: CardCode) -> None:
         self._displayed.add(card)
-        self._cards[card].displayed += 1
+        self._tally["displayed", card] += 1
 
-    def _take_away(self, card: CardCode) -> CardTally:
+    def _take_away(self, card: CardCode, how: str) -> None:
         self._displayed.discard(card)
-        return self._cards[card]
+        self._tally[how, card] += 1

@@ -1,1 +1,0 @@
-"""Figures about players, matches, cards and dice, from all finished matches."""
