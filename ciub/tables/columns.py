@@ -134,5 +134,5 @@ TABLES: Final = {
     "displays": DisplayRow,
     "hands": HandRow,
 }
-NOT_IN_RELEASE_1_1: Final = frozenset({"displays", "hands"})
+IN_EVERY_EXPORT: Final = "matches", "seats", "moves", "throws", "claims"  # release 1.1 had no more
 CHANGING_TABLES: Final = {"players": PlayerRow, "ratings": RatingRow, "voids": VoidRow}

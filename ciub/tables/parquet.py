@@ -13,7 +13,7 @@ import pyarrow as pa
 from pyarrow.parquet import ParquetFile, ParquetWriter, read_schema
 
 from ciub.tables.changing import AT_A_TIME, ChangingRows, changing_rows
-from ciub.tables.columns import CHANGING_TABLES, NOT_IN_RELEASE_1_1, TABLES
+from ciub.tables.columns import CHANGING_TABLES, IN_EVERY_EXPORT, TABLES
 from ciub.tables.rows import Rows
 from domain.match.ids import MatchId
 
@@ -45,18 +45,20 @@ def last_match_in(folder: Path) -> LastMatch | None:
     """None if the folder has no tables, or empty ones. Raises `ForeignTables`."""
     _move_into_place(folder)
     tables = TABLES | CHANGING_TABLES
-    paths = {name: path for name in tables if (path := _path(folder, name)).exists()}
+    paths = {name: _path(folder, name) for name in tables}
+    if not any(path.exists() for path in paths.values()):
+        return None
     for name, path in paths.items():
+        if not path.exists():
+            if name in IN_EVERY_EXPORT:
+                raise ForeignTables(f"{path.name} is missing")
+            continue
         try:
             is_ours = read_schema(path) == _schema(tables[name])
         except pa.ArrowInvalid:
             raise ForeignTables(f"{path.name} is no Parquet file") from None
         if not is_ours:
             raise ForeignTables(f"{path.name} has other columns than an export")
-    if not paths:
-        return None
-    if missing := TABLES.keys() - paths.keys() - NOT_IN_RELEASE_1_1:
-        raise ForeignTables(f"{min(missing)}.parquet is missing")
     with ParquetFile(paths["matches"]) as matches:
         last = deque(matches.iter_batches(columns=list(LastMatch._fields)), maxlen=1)
     return LastMatch(**last[0][-1:].to_pylist()[0]) if last else None

@@ -2,7 +2,7 @@
 
 from typing import Final, NamedTuple
 
-from sqlalchemy import Connection, delete, exists, insert, select, tuple_
+from sqlalchemy import Connection, delete, exists, func, insert, select, tuple_
 
 from domain.match.ids import PlayerId
 from infra.accounts.names import lookup_key, name_parts, search_key
@@ -39,7 +39,7 @@ def search(connection: Connection, text: str, limit: int, after: Found | None) -
     is_found_earlier = exists().where(
         other.account_id == _parts.c.account_id,
         other.word < _parts.c.word,
-        other.part.concat("").between(start, end),  # not by the index of all parts
+        func.substr(other.part, 1, len(start)) == start,
     )
     query = select(_parts).where(tuple_(*_parts.c) > after, _parts.c.part < end, ~is_found_earlier)
     people = [Found(*row) for row in connection.execute(query.order_by(*_parts.c).limit(limit))]
