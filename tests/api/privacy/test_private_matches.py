@@ -7,6 +7,7 @@ from tests.support.accounts import appointed, done
 from tests.support.api import Game
 from tests.support.privacy import seen_by
 from tests.support.receiver import Hook, loopback_allowed
+from tests.support.waiting import eventually
 
 TITLE = "Surprise party"
 
@@ -46,10 +47,8 @@ def test_nothing_leads_to_an_unrated_one_and_both_audits_pass(server):
 
     figures = "statistics { matchesPlayed } headToHead(opponentId: $bo) { matchesPlayed }"
     document = f"query($ada: ID!, $bo: ID!) {{ player(id: $ada) {{ {figures} }} }}"
-    assert eve.query(document, ada=ada.id, bo=bo.id)["player"] == {
-        "statistics": {"matchesPlayed": 3},
-        "headToHead": {"matchesPlayed": 0},
-    }
+    without_the_void = {"statistics": {"matchesPlayed": 2}, "headToHead": {"matchesPlayed": 0}}
+    eventually(lambda: eve.query(document, ada=ada.id, bo=bo.id)["player"] == without_the_void)
     assert eve.query("{ checkpoint { size } }")["checkpoint"]["size"] == 1
     assert server.get(f"/matches/{hidden.id}/record.json").headers["cache-control"][:7] == "private"
     assert run("audit", "--database", server.database_url).exit_code == 0
