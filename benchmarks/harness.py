@@ -185,3 +185,15 @@ def report_ratio(
         report(measure, spread(values), f"at most {at_most:.3g}", middle <= at_most)
     else:
         report(measure, spread(values))
+
+
+def run_parts(parts: Sequence[Callable[[Bench, str], None]], rounds: int, seconds: float) -> None:
+    """Runs the parts that the command line names, or else all, on each kind of database."""
+    by_name = {part.__name__: part for part in parts}
+    if unknown := set(sys.argv[1:]) - set(by_name):
+        raise SystemExit(f"{', '.join(unknown)}: choose from {', '.join(by_name)}")
+    with ExitStack() as resources:
+        bench = Bench(resources, rounds, seconds)
+        for name in sys.argv[1:] or by_name:
+            for kind in ("SQLite", "PostgreSQL"):
+                by_name[name](bench, kind)

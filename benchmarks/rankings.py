@@ -15,7 +15,7 @@ import tempfile
 import time
 import uuid
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager
 from datetime import UTC, datetime, timedelta
 from functools import partial
@@ -24,7 +24,7 @@ from itertools import product
 import psutil
 from sqlalchemy import update
 
-from benchmarks.harness import Bench, ratios, report, report_ratio, spread
+from benchmarks.harness import Bench, ratios, report, report_ratio, run_parts, spread
 from benchmarks.verification import PEAK_KIB
 from ciub.simulation.demo_matches import play_matches
 from infra.cursors import encode_cursor
@@ -278,18 +278,5 @@ def freshness(bench: Bench, kind: str) -> None:
     report(measure, spread(delays, 0), "under 1,000", max(delays) < 1000)
 
 
-def main() -> None:
-    parts: dict[str, Callable[[Bench, str], None]] = {
-        part.__name__: part for part in (queries, filters, rebuild, freshness)
-    }
-    if unknown := set(sys.argv[1:]) - set(parts):
-        raise SystemExit(f"{', '.join(unknown)}: choose from {', '.join(parts)}")
-    with ExitStack() as resources:
-        bench = Bench(resources, ROUNDS, LOAD_SECONDS)
-        for name in sys.argv[1:] or parts:
-            for kind in ("SQLite", "PostgreSQL"):
-                parts[name](bench, kind)
-
-
 if __name__ == "__main__":
-    main()
+    run_parts([queries, filters, rebuild, freshness], ROUNDS, LOAD_SECONDS)

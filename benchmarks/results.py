@@ -7,11 +7,9 @@ The parts are recount and pages. The results are invented, and written straight 
 import asyncio
 import random
 import statistics
-import sys
 import time
 import timeit
 import uuid
-from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, closing
 from datetime import UTC, datetime, timedelta
@@ -20,7 +18,7 @@ import psutil
 from msgspec.structs import replace
 from sqlalchemy import insert, update
 
-from benchmarks.harness import Bench, ratios, report, report_ratio
+from benchmarks.harness import Bench, ratios, report, report_ratio, run_parts
 from benchmarks.rankings import new_database
 from infra.database.tables import voids
 from infra.event_log import LoggedEntry
@@ -158,16 +156,5 @@ def pages(bench: Bench, kind: str) -> None:
             report_ratio(measure, ratios(large, small), at_most=1.5)
 
 
-def main() -> None:
-    parts: dict[str, Callable[[Bench, str], None]] = {"recount": recount, "pages": pages}
-    if unknown := set(sys.argv[1:]) - set(parts):
-        raise SystemExit(f"{', '.join(unknown)}: choose from {', '.join(parts)}")
-    with ExitStack() as resources:
-        bench = Bench(resources, ROUNDS, LOAD_SECONDS)
-        for name in sys.argv[1:] or parts:
-            for kind in ("SQLite", "PostgreSQL"):
-                parts[name](bench, kind)
-
-
 if __name__ == "__main__":
-    main()
+    run_parts([recount, pages], ROUNDS, LOAD_SECONDS)

@@ -35,7 +35,7 @@ PATCHES = {
     "plans": (Planner, "plan", _decline),
     "constants": (planner, "Constant", type(None)),
     "direct mutations": (DirectMutation, "of", lambda *_: None),
-    "stand-ins": (Outlet, "is_open", lambda *_: False),
+    "stand-ins": (Outlet, "try_turn", lambda *_: False),
     "sharing": (SharedAnswers, "answer", _execute_again),
 }
 

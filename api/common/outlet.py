@@ -20,7 +20,7 @@ class Outlet:
         self.unpaid = 0
         self._client = CLIENT.get()
 
-    def is_open(self) -> bool:
+    def try_turn(self) -> bool:
         """Takes the client's turn. False if its task has to pay, or to wait, first."""
         if self.unpaid >= prices.BYTES_PER_OPERATION:
             return False

@@ -44,7 +44,7 @@ class SubscriptionAnswers:
     def offer(self, name: Hashable, make: Callable[..., Any], *arguments: Any) -> bool:
         """Sends the answer here and now. False if that takes more than a plan, or has to wait."""
         outlet = self._context.outlet
-        if outlet is None or not outlet.is_open():
+        if outlet is None or not outlet.try_turn():
             return False
         key = self._operation, self._shape, name
         if (text := self._shared.known(key)) is None:

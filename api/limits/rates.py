@@ -24,7 +24,7 @@ REQUESTS_PER_MINUTE: Final = 12_000  # beyond the operations; loading the page t
 JOINS_PER_HOUR: Final = 100
 INVITATION_TURNOVER: Final = 10  # times an hour that an account can use up its open invitations
 WEBHOOK_CHANGES_PER_MINUTE: Final = 30
-ACCOUNTS_PER_ADDRESS: Final = 10  # whose rates of that one address can use in full
+ACCOUNTS_PER_ADDRESS: Final = 10  # an address may change webhooks as often as so many accounts
 HOST_BURST_SECONDS: Final = 10
 CLIENTS_KEPT: Final = 20_000
 

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from datetime import datetime
 from typing import Final
 
+from ciub.auditing.recount import Named
 from ciub.auditing.remote_server import Answer, RemoteServer, ServerFailure
 from ciub.tables.changing import rating_row
 from ciub.tables.columns import PlayerRow, RatingRow, VoidRow
@@ -20,11 +21,7 @@ _RATINGS: Final = """match { id standings {
 _COUNTED: Final = "query($id: ID!) { resultCounted(matchId: $id, waitSeconds: 10) }"
 
 
-class _Named(Answer):
-    id: str
-
-
-class _Player(_Named):
+class _Player(Named):
     name: str
     is_bot: bool
     is_banned: bool
@@ -43,11 +40,12 @@ class _Change(Answer):
 
 
 class _Standing(Answer):
-    player: _Named
+    player: Named
     rating_change: _Change | None
 
 
-class _Match(_Named):
+class _Match(Answer):
+    id: str
     standings: list[_Standing]
 
 

@@ -71,7 +71,7 @@ class Position(Value, frozen=True):
     @property
     def player(self) -> Seat:
         """The `Seat` that is on turn."""
-        seat = self.active_seat
+        seat = self.active_seat  # spares a call in every check of a move; `mover` only raises
         return self.seats[self.mover if seat is None else seat]
 
     @property

@@ -52,7 +52,7 @@ def versions_of(match: Match) -> Versions:
 
 def require_known_versions(match: Match) -> None:
     """Refuses a match whose versions this release lacks, as in a newer server's record."""
-    if match.rules_version not in RULEBOOKS or match.chance_version not in DERIVATIONS:
+    if not versions_of(match).are_known:
         raise Refused(Reason.RULES_TOO_NEW)
 
 

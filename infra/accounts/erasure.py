@@ -42,7 +42,7 @@ def erase(connection: Connection, player_id: PlayerId, now: datetime) -> Ended:
             ActKind.LAPSE_REPORT, player_id, Attribution(None, now, "")
         )
     ended = end_ways_in(connection, player_id, now)
-    changed = [accounts, *([tables.webhooks] if ended.webhooks else [])]
+    changed = [accounts, tables.webhooks] if ended.webhooks else [accounts]
     if _strike_name_from_reports(connection, player_id):
         changed.append(tables.reports)
     erased_at = func.coalesce(accounts.c.erased_at, literal(now, UtcDateTime))

@@ -35,10 +35,10 @@ _BOTS: Final = {
 }
 BOTS_BY_KEY: Final = {name_key(profile.name): profile.id for profile in _BOTS.values()}
 # Stands as the reporter of what the server itself reports. It has no account, and never plays.
-THE_CHECK: Final = Profile(
+AUTOMATIC_REPORTER: Final = Profile(
     PlayerId("00000000-0000-4000-8000-000000000c00"), "Automatic check", True, is_deleted=False
 )
-_FIXED: Final = {**_BOTS, THE_CHECK.id: THE_CHECK}
+_FIXED: Final = {**_BOTS, AUTOMATIC_REPORTER.id: AUTOMATIC_REPORTER}
 RESERVED_NAMES: Final = (*(each.name for each in _FIXED.values()), ERASED_NAME, UNKNOWN_NAME)
 
 

@@ -21,12 +21,11 @@ class Found(NamedTuple):
     id: PlayerId
 
 
-def set_name(connection: Connection, player_id: PlayerId, name: str | None) -> None:
+def set_name(connection: Connection, player_id: PlayerId, name: str) -> None:
     """Makes a player findable under this name, and under no other."""
     connection.execute(delete(_parts).where(_parts.c.account_id == player_id))
-    if name:
-        rows = [{"part": part, "word": word} for word, part in enumerate(name_parts(name))]
-        connection.execute(insert(_parts).values(account_id=player_id), rows)
+    rows = [{"part": part, "word": word} for word, part in enumerate(name_parts(name))]
+    connection.execute(insert(_parts).values(account_id=player_id), rows)
 
 
 def search(connection: Connection, text: str, limit: int, after: Found | None) -> list[Found]:

@@ -9,7 +9,7 @@ from domain.match.ids import MatchId, PlayerId
 from domain.reasons import Reason
 from domain.refusals import Refused
 from infra.accounts import rows
-from infra.accounts.profiles import THE_CHECK
+from infra.accounts.profiles import AUTOMATIC_REPORTER
 from infra.accounts.viewers import Viewer
 from infra.database.database import Database
 from infra.database.microseconds import to_microseconds
@@ -45,7 +45,7 @@ class Report(NamedTuple):
 
     @property
     def is_automatic(self) -> bool:
-        return self.reporter_id == THE_CHECK.id
+        return self.reporter_id == AUTOMATIC_REPORTER.id
 
     @property
     def matches(self) -> list[MatchId]:
@@ -87,7 +87,7 @@ class Reports:
         self, player_id: PlayerId, reason: str, match_ids: Sequence[MatchId]
     ) -> None:
         """Adds the server's own report of a player, or brings the open one up to date."""
-        theirs = _columns.reporter_id == THE_CHECK.id, _columns.player_id == player_id
+        theirs = _columns.reporter_id == AUTOMATIC_REPORTER.id, _columns.player_id == player_id
         evidence = {"reason": reason, "match_ids": " ".join(match_ids)}
 
         def change(connection: Connection) -> None:
@@ -95,7 +95,7 @@ class Reports:
                 return
             if not connection.execute(update(reports).where(*theirs), evidence).rowcount:
                 row = {"id": new_id(), "filed": to_microseconds(self._database.clock.now())}
-                people = {"reporter_id": THE_CHECK.id, "player_id": player_id}
+                people = {"reporter_id": AUTOMATIC_REPORTER.id, "player_id": player_id}
                 connection.execute(insert(reports), row | people | evidence)
 
         await self._database.write(change)

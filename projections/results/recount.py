@@ -22,6 +22,7 @@ from projections.results.result_projection import ResultProjection
 RESULTS_AT_A_TIME: Final = 1000
 ROWS_AT_A_TIME: Final = 100
 LOCK_SECONDS: Final = 0.02  # then a transaction takes on no more rows
+_NO_RECOUNT: Final = {"recount_for": None, "recount_position": None}
 
 
 class _Superseded(Exception):
@@ -42,7 +43,7 @@ def call_off(connection: Connection, projection: ResultProjection, wanted: str) 
     """Makes a recount stop at its next step, in whichever process it runs."""
     state = projection.state
     change = update(state).where(state.c.recount_for == wanted)
-    connection.execute(change, {"recount_for": None, "recount_position": None})
+    connection.execute(change, _NO_RECOUNT)
 
 
 def recount_in_a_worker(database_url: str, kind: type[ResultProjection], wanted: str) -> None:
@@ -96,8 +97,7 @@ class Recount:
                 ) and time.monotonic() < until:
                     pass
                 if not has_more:
-                    ended = {"recount_for": None, "recount_position": None}
-                    self._note(connection, honours=self._wanted, **ended)
+                    self._note(connection, honours=self._wanted, **_NO_RECOUNT)
             time.sleep(LOCK_SECONDS if self._database.is_sqlite else 0)  # for the moves
             yield
 

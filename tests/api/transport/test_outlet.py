@@ -62,13 +62,13 @@ def test_a_live_board_equals_the_one_that_a_query_gives(sqlite_url, serve):
 
 @pytest.mark.parametrize("obstacle", [None, "bytes", "rate of work", "slice"])
 def test_only_what_is_paid_for_is_sent_at_once(obstacle):
-    async def is_open():
+    async def try_turn():
         CLIENT.set(client := Client(Stopwatch(), 1000, "an address"))
         outlet = Outlet(lambda answer: True)
         outlet.unpaid = prices.BYTES_PER_OPERATION * (obstacle == "bytes")
         client.reads.add(1.0 * (obstacle == "slice"), on_the_loop=True)
         for _ in range(2):
             client.charge(1000 * (obstacle == "rate of work"))
-        return outlet.is_open()
+        return outlet.try_turn()
 
-    assert asyncio.run(is_open()) == (obstacle is None)
+    assert asyncio.run(try_turn()) == (obstacle is None)
