@@ -17,9 +17,7 @@ WORKLOADS: dict[str, dict[str, Any]] = {
 MEANT_FOR = {
     "documents": "moves",
     "direct mutations": "moves",
-    "stand-ins": "moves",
     "plans": "whole boards",
-    "constants": "whole boards",
     "sharing": "100 spectators",
 }
 

@@ -4,8 +4,6 @@ import sys
 from collections.abc import Awaitable, Callable
 from typing import NoReturn
 
-from api.common.outlet import Outlet
-from api.execution import planner
 from api.execution.direct_mutation import DirectMutation
 from api.execution.documents import Documents, Operation
 from api.execution.planner import NeverPlain, Planner
@@ -33,9 +31,7 @@ async def _execute_again(_: object, key: object, execute: Callable[[], Awaitable
 PATCHES = {
     "documents": (Documents, "known", _check_again),
     "plans": (Planner, "plan", _decline),
-    "constants": (planner, "Constant", type(None)),
     "direct mutations": (DirectMutation, "of", lambda *_: None),
-    "stand-ins": (Outlet, "try_turn", lambda *_: False),
     "sharing": (SharedAnswers, "answer", _execute_again),
 }
 

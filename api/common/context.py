@@ -8,7 +8,6 @@ import strawberry
 from msgspec import Struct
 from strawberry.dataloader import DataLoader
 
-from api.common.outlet import Outlet
 from api.limits.read_queue import Place
 from api.services import Services
 from api.usecases.permissions import Caller, Role, UseCase
@@ -39,16 +38,12 @@ class Context:
         token: str | None = None,
         address: str = "",
         place: Place | None = None,
-        outlet: Outlet | None = None,
     ) -> None:
         self.services = services
         self.place = place  # in the queue of reads, for a subscription to enter before each answer
-        self.outlet = outlet
         self._address = address
         self.looked_at_viewer = False  # if so, the answer is never shared with another viewer
-        # Set by an engine that understands `Shared`. It takes the arguments of `shared`, and sends
-        # that value while the subscription waits. If it returns False, the value has to be yielded.
-        self.offer: Callable[..., bool] | None = None
+        self.can_share = False  # set by an engine that understands `Shared`
         self._token = token
         self._codes: frozenset[str] = frozenset()
         self._loaders: dict[object, DataLoader[Any, Any]] = {}
@@ -88,7 +83,7 @@ class Context:
         Subscribers who yield one `key` at the same time may get one answer, so equal keys must
         mean equal values.
         """
-        if self.offer:
+        if self.can_share:
             return cast(V, Shared(key, partial(make, *args, **kwargs)))
         return make(*args, **kwargs)
 

@@ -22,10 +22,6 @@ InvitationCode = Annotated[
 ]
 
 
-class Constant:
-    """Marks a type whose objects are few, made once and never changed, so answers can be kept."""
-
-
 def resolver(description: str, *, graphql_type: object = None) -> Callable[[F], F]:
     """Declares a method as a field.
 

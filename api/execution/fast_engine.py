@@ -58,7 +58,7 @@ class FastEngine:
         answers = SubscriptionAnswers(
             operation, variables, context, self._analyses[operation].plans, executor, self._shared
         )
-        context.offer = answers.offer
+        context.can_share = True
         try:
             async with aclosing(await _source(executor)) as source:
                 try:
@@ -67,7 +67,6 @@ class FastEngine:
                 except Exception as error:
                     raise SubscriptionFailed([located_error(error)]) from error
         finally:
-            context.offer = None  # which refers to the context
             executor.close()
 
     def _executor(

@@ -10,7 +10,6 @@ from contextlib import suppress
 from inspect import iscoroutine
 from typing import Any, Final, NoReturn, TypeAlias, cast
 
-import msgspec
 from graphql import (
     GraphQLBoolean,
     GraphQLEnumType,
@@ -24,10 +23,9 @@ from graphql import (
     get_nullable_type,
     is_introspection_type,
 )
-from msgspec import Raw, Struct
+from msgspec import Struct
 
 from api.common.context import Context, Info
-from api.common.fields import Constant
 from api.library_internals import FieldCollector, Selected, bare_resolver, python_class, python_enum
 
 Plan: TypeAlias = Callable[[Any, Any], Any]  # takes a value, and what `context_only` gives
@@ -37,9 +35,6 @@ Otherwise: TypeAlias = Callable[[Any], Any]
 _Step: TypeAlias = tuple[str, Callable[..., Any], bool, type | None, Plan]
 
 MOST_FIELDS: Final = 3000  # of one value. A larger one is completed in parts, between turns
-
-CONSTANTS_BYTES: Final = 4_000_000
-BYTES_PER_CONSTANT: Final = 300
 
 AS_THEY_ARE: Final[dict[object, type]] = {GraphQLString: str, GraphQLID: str, GraphQLBoolean: bool}
 INT_RANGE: Final = range(-(2**31), 2**31)
@@ -78,8 +73,7 @@ class Planner:
         nullable: Any = get_nullable_type(type_)
         otherwise = _give_up if isinstance(type_, GraphQLNonNull) else _null_or_give_up
         if isinstance(nullable, GraphQLList):
-            complete = _list_of_constants if _is_constant(nullable.of_type) else _list
-            return complete(self.plan(nullable.of_type, fields), otherwise)
+            return _list(self.plan(nullable.of_type, fields), otherwise)
         if isinstance(nullable, GraphQLEnumType):
             return _enum(nullable, otherwise)
         if isinstance(nullable, GraphQLScalarType):
@@ -132,50 +126,11 @@ def _class_of(type_: GraphQLObjectType) -> type:
     return python_class(type_)
 
 
-def _is_constant(type_: Any) -> bool:
-    type_ = get_nullable_type(type_)
-    return isinstance(type_, GraphQLObjectType) and issubclass(_class_of(type_), Constant)
-
-
 def _list(item: Plan, otherwise: Otherwise) -> Plan:
     def complete(value: Any, info: Info) -> Any:
         return [item(each, info) for each in value] if type(value) is list else otherwise(value)
 
     return complete
-
-
-def _list_of_constants(item: Plan, otherwise: Otherwise) -> Plan:
-    """Like `_list`, but it completes and encodes each object only once."""
-    known: dict[int, Raw] = {}
-
-    def complete(value: Any, info: _ContextOnly) -> Any:
-        if type(value) is not list:
-            return otherwise(value)
-        info.fields_left -= len(value)
-        return [known.get(id(each)) or _KEPT.add(known, each, item(each, info)) for each in value]
-
-    return complete
-
-
-class _KeptAnswers:
-    """Bounds the memory of all plans' answers for constants, by dropping them all at a limit."""
-
-    def __init__(self) -> None:
-        self._entries: list[tuple[dict[int, Raw], object]] = []  # which keeps each id in use
-        self._bytes = 0
-
-    def add(self, known: dict[int, Raw], constant: object, answer: Any) -> Raw:
-        if self._bytes > CONSTANTS_BYTES:
-            while self._entries:
-                self._entries.pop()[0].clear()
-            self._bytes = 0
-        encoded = known[id(constant)] = Raw(msgspec.json.encode(answer))
-        self._entries.append((known, constant))
-        self._bytes += BYTES_PER_CONSTANT + len(encoded)
-        return encoded
-
-
-_KEPT: Final = _KeptAnswers()
 
 
 def _enum(type_: Any, otherwise: Otherwise) -> Plan:

@@ -28,15 +28,6 @@ class SharedAnswers:
         # An answer, an execution that is under way, or None if everybody needs their own.
         self._recent: dict[Hashable, bytes | asyncio.Future[None] | None] = {}
 
-    def known(self, key: Hashable) -> bytes | None:
-        found = self._recent.get(key)
-        return found if isinstance(found, bytes) else None
-
-    def share(self, key: Hashable, answer: Answer) -> bytes:
-        """Keeps the answer for the others, if it suits them, and gives its text."""
-        self._note(key, answer.text if answer.suits_everyone else None)
-        return answer.text
-
     async def answer(self, key: Hashable, execute: Callable[[], Awaitable[Answer]]) -> bytes:
         """The first caller executes. The others take its text, unless that is for it alone."""
         if (time_slice := current_slice()) and time_slice.may_have_to_wait:
@@ -50,7 +41,9 @@ class SharedAnswers:
         under_way = asyncio.get_running_loop().create_future()
         self._note(key, under_way)
         try:
-            return self.share(key, await execute())
+            answer = await execute()
+            self._note(key, answer.text if answer.suits_everyone else None)
+            return answer.text
         finally:
             if self._recent.get(key) is under_way:
                 self._recent[key] = None

@@ -1,6 +1,6 @@
 """Answering the values of one subscription: with another's answer, a plan or the executor."""
 
-from collections.abc import Callable, Hashable
+from collections.abc import Callable
 from functools import partial
 from inspect import isawaitable
 from typing import Any
@@ -41,30 +41,12 @@ class SubscriptionAnswers:
         key = self._operation, self._shape, payload.key
         return await self._shared.answer(key, partial(self._execute, payload.make))
 
-    def offer(self, name: Hashable, make: Callable[..., Any], *arguments: Any) -> bool:
-        """Sends the answer here and now. False if that takes more than a plan, or has to wait."""
-        outlet = self._context.outlet
-        if outlet is None or not outlet.try_turn():
-            return False
-        key = self._operation, self._shape, name
-        if (text := self._shared.known(key)) is None:
-            if (answer := self._planned(make(*arguments))) is None:
-                return False
-            text = self._shared.share(key, answer)
-        if is_sent := outlet.send(text):
-            outlet.unpaid += len(text)
-        return is_sent
-
     async def _execute(self, make: Callable[[], Any]) -> Answer:
-        if planned := self._planned(value := make()):
-            return planned
+        context, value = self._context, make()
+        context.looked_at_viewer = False
+        if self._plans and (text := self._plans.answer(value, context)):
+            return Answer(text, not context.looked_at_viewer)
         result = self._executor.execute_event(value)
         result = await result if isawaitable(result) else result
-        suits_everyone = not (self._context.looked_at_viewer or result.errors)
+        suits_everyone = not (context.looked_at_viewer or result.errors)
         return Answer(await encode_answer(result.data, result.errors), suits_everyone)
-
-    def _planned(self, value: Any) -> Answer | None:
-        context = self._context
-        context.looked_at_viewer = False
-        text = self._plans.answer(value, context) if self._plans else None
-        return Answer(text, not context.looked_at_viewer) if text else None

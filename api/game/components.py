@@ -7,7 +7,7 @@ from typing import Annotated
 import strawberry
 from strawberry import field
 
-from api.common.fields import Constant, resolver
+from api.common.fields import resolver
 from api.game.enums import Color, DieStatus, Face
 from domain.game import cards, dice
 
@@ -42,7 +42,7 @@ Requirement = Annotated[
 
 
 @strawberry.type(description="One of the 33 cards.")
-class Card(Constant):
+class Card:
     code: str = field(description="Such as `A3`.")
     points: int = field(description="What it is worth at the end.")
     level: CardLevel = field(description="The letter of its code.")
@@ -52,7 +52,7 @@ class Card(Constant):
 
 
 @strawberry.type(description="One die, as it lies at some moment.")
-class Die(Constant):
+class Die:
     code: str = field(description="Its colour and number, such as `pink2`.")
     color: Color = field(description="Decides its sides.")
     status: DieStatus = field(description="INACTIVE also for a die that lies in the supply.")

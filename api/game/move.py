@@ -6,7 +6,6 @@ from functools import lru_cache
 import strawberry
 from strawberry import enum_value, field
 
-from api.common.fields import Constant
 from api.game.enums import Color, Face
 from domain.game import moves
 
@@ -30,7 +29,7 @@ class MoveKind(Enum):
 
 
 @strawberry.type(description="A move. The parts that its kind does not have are null or empty.")
-class Move(Constant):
+class Move:
     notation: str = field(description="What `playMove` takes, such as `swap white1 pink`.")
     kind: MoveKind = field(description="Says which parts it has.")
     card: str | None = field(description="The code of the card to mark, remove or claim.")

@@ -3,14 +3,14 @@
 import dataclasses
 from collections.abc import Callable
 from datetime import datetime
-from functools import cache, lru_cache
+from functools import lru_cache
 from typing import Annotated, Final, TypeVar
 
 import strawberry
 from strawberry import argument, field
 
 from api.common.context import Info
-from api.common.fields import Constant, resolver
+from api.common.fields import resolver
 from api.game.components import Card, Die, card_of, die_of
 from api.game.enums import Phase
 from api.game.move import Move, move_of
@@ -35,13 +35,13 @@ BOARDS_KEPT: Final = 256
 
 
 @strawberry.type(description="A card in one of the two rows.")
-class DisplayedCard(Constant):
+class DisplayedCard:
     card: Card = field(description="The card.")
     marked_by: int | None = field(description="The seat whose marker lies on it.")
 
 
 @strawberry.type(description="The dice of one colour that nobody owns.")
-class SupplyStack(Constant):
+class SupplyStack:
     color: Color = field(description="The colour.")
     count: int = field(description="How many are left.")
 
@@ -141,7 +141,7 @@ class Board:
     @resolver("One stack per colour, empty ones too.")
     def supply(self) -> list[SupplyStack]:
         stacks = self.position.supply.stacks
-        return [_stack(color, len(dice)) for color, dice in stacks.items()]
+        return [SupplyStack(color=color, count=len(dice)) for color, dice in stacks.items()]
 
     @resolver("In seat order.")
     def seats(self) -> list[Seat]:
@@ -221,17 +221,7 @@ class Board:
 
     def _displayed(self, row: tuple[CardCode, ...]) -> list[DisplayedCard]:
         markers = {seat.marker: number for number, seat in enumerate(self.position.seats)}
-        return [_displayed_card(card, markers.get(card)) for card in row]
-
-
-@cache
-def _stack(color: Color, count: int) -> SupplyStack:
-    return SupplyStack(color=color, count=count)
-
-
-@cache
-def _displayed_card(card: CardCode, marked_by: int | None) -> DisplayedCard:
-    return DisplayedCard(card=card_of(card), marked_by=marked_by)
+        return [DisplayedCard(card=card_of(card), marked_by=markers.get(card)) for card in row]
 
 
 @lru_cache(BOARDS_KEPT)

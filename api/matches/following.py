@@ -15,7 +15,6 @@ from api.matches.match import Match
 from api.matches.presence import attending
 from api.services import Services
 from domain.match import state
-from domain.match.entry import Entry
 from infra.errors import LogRewound
 from infra.matches.match_stream import MatchStream
 
@@ -36,15 +35,9 @@ class MatchSubscriptions:
         async with attending(info, match_id) as stream:
             if after > stream.version and _is_older_than_a_loss(info.context.services, stream):
                 raise LogRewound  # the subscriber has events that the log no longer has
-            context = info.context
-
-            def offer(entry: Entry) -> bool:
-                send = context.offer
-                return send is not None and send(entry.hash, event_of, entry, stream.match)
-
-            async for entry in stream.follow(after, offer):
+            async for entry in stream.follow(after):
                 assert stream.match is not None
-                yield context.shared(entry.hash, event_of, entry, stream.match)
+                yield info.context.shared(entry.hash, event_of, entry, stream.match)
 
     @subscription(
         "The match as it is now, then again after each change. A slow reader may skip "
@@ -53,15 +46,10 @@ class MatchSubscriptions:
     async def match_updates(
         self, info: Info, match_id: strawberry.ID, invitation_code: InvitationCode = None
     ) -> AsyncGenerator[Match, None]:
-        context = info.context
-        context.show_code(invitation_code)
-
-        def offer(match: state.Match) -> bool:
-            return context.offer is not None and context.offer(match.head, _match_of, match)
-
+        info.context.show_code(invitation_code)
         async with attending(info, match_id) as stream:
-            async for match in stream.watch(offer):
-                yield context.shared(match.head, _match_of, match)
+            async for match in stream.watch():
+                yield info.context.shared(match.head, _match_of, match)
 
 
 def _match_of(match: state.Match) -> Match:

@@ -8,7 +8,6 @@ from contextlib import aclosing, asynccontextmanager, nullcontext, suppress
 from typing import Any, Final, NamedTuple, TypeAlias
 
 from api.common.context import Context
-from api.common.outlet import Outlet, SendAtOnce
 from api.common.reads import reading
 from api.execution.documents import Documents, Operation
 from api.execution.engine import Engine
@@ -117,13 +116,8 @@ class Gateway:
                 place.hold_answer(len(answer))
                 await send(answer)
 
-    async def follow(
-        self,
-        admitted: AdmittedOperation,
-        send: SendAnswer,
-        send_at_once: SendAtOnce = lambda _: False,
-    ) -> None:
-        """Runs a subscription, and passes each JSON answer to `send`, or else to `send_at_once`.
+    async def follow(self, admitted: AdmittedOperation, send: SendAnswer) -> None:
+        """Runs a subscription, and passes each JSON answer to `send`.
 
         It reads on only when `send` returns, so nothing queues up.
         """
@@ -132,9 +126,9 @@ class Gateway:
         place = services.load.reads.place(address, cost / prices.SUBSCRIPTION_FACTOR)
         services.load.reads.check_room(place)
         IS_MOVE.set(False)
-        outlet = Outlet(send_at_once)
+        unpaid_bytes = 0
         answers = self._engine.subscribe(
-            operation, variables, Context(services, token, address, place, outlet)
+            operation, variables, Context(services, token, address, place)
         )
         block = Interruptible()
         until_a_loss = block.at(services.cluster.publisher, Topic.COMMITS_LOST, LogRewound)
@@ -149,7 +143,7 @@ class Gateway:
                     await send(answer)
                     place.leave()
                     del answer
-                    weight, outlet.unpaid = divmod(outlet.unpaid + size, prices.BYTES_PER_OPERATION)
+                    weight, unpaid_bytes = divmod(unpaid_bytes + size, prices.BYTES_PER_OPERATION)
                     if weight and (wait := services.rates.charge_sent(address, token, weight)):
                         await asyncio.sleep(wait)
                     await keep_to_the_rate()

@@ -95,23 +95,15 @@ class TimeSlice:
             self._used = max(self._used - passed * SLICE_SECONDS, 0)
         return self._must_give_way(now) or self._used >= SLICE_SECONDS
 
-    def try_turn(self) -> bool:
-        """Takes a turn if there is time left, and the line for it is not full."""
-        if self.is_used_up() or self._line.locked():
-            return False
-        self._used += SLICE_SECONDS / TURNS_PER_SLICE
-        return True
-
     async def turn(self) -> None:
         """Waits in line until there is time left."""
-        if self.try_turn():
-            return
-        self._stopwatch.switch_to(None)
-        async with self._line:
-            while self.is_used_up():
-                self._stopwatch.switch_to(None)
-                await asyncio.sleep(0 if self._used >= SLICE_SECONDS else POLL_SECONDS)
-            self._used += SLICE_SECONDS / TURNS_PER_SLICE
+        if self.is_used_up() or self._line.locked():
+            self._stopwatch.switch_to(None)
+            async with self._line:
+                while self.is_used_up():
+                    self._stopwatch.switch_to(None)
+                    await asyncio.sleep(0 if self._used >= SLICE_SECONDS else POLL_SECONDS)
+        self._used += SLICE_SECONDS / TURNS_PER_SLICE
 
     async def wait_for_share(self) -> None:
         """Waits while the client is over its share and another needs the server."""

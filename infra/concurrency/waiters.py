@@ -4,12 +4,11 @@
 """
 
 import asyncio
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from itertools import islice
 from typing import Final
 
 WOKEN_AT_A_TIME: Final = 100
-FEW: Final = 8
 
 
 class Waiters:
@@ -18,15 +17,14 @@ class Waiters:
     __slots__ = ("_waiting",)
 
     def __init__(self) -> None:
-        self._waiting: dict[asyncio.Future[None], Callable[[], bool] | None] = {}
+        self._waiting: dict[asyncio.Future[None], None] = {}  # as an ordered set
 
     def __len__(self) -> int:
         return len(self._waiting)
 
-    async def wait(self, stand_in: Callable[[], bool] | None = None) -> None:
-        """Waits for a change that the callback `stand_in` does not handle itself."""
+    async def wait(self) -> None:
         change = asyncio.get_running_loop().create_future()
-        self._waiting[change] = stand_in
+        self._waiting[change] = None
         try:
             await change
         finally:
@@ -36,15 +34,6 @@ class Waiters:
         if waiting := self._waiting:
             self._waiting = {}
             _wake_some(iter(waiting))
-
-    def wake_or_stand_in(self) -> None:
-        """Like `wake`, but if only a few tasks wait, their callbacks are tried first."""
-        if len(self._waiting) > FEW:
-            self.wake()
-            return
-        for change, stand_in in self._waiting.items():
-            if not (change.done() or (stand_in and stand_in())):
-                change.set_result(None)
 
 
 def _wake_some(waiting: Iterator[asyncio.Future[None]]) -> None:

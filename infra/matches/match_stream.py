@@ -115,10 +115,7 @@ class MatchStream:
         self._recent.extend(entries)
         for entry in entries:
             self.requests.add(entry)
-        if after_them.has_ended or self.is_behind:
-            self._waiters.wake()
-        else:
-            self._waiters.wake_or_stand_in()
+        self._waiters.wake()
 
     def take_rows(self, rows: Sequence[EventRow]) -> bool:
         """Takes what another process has committed. False if it does not fit, for any reason."""
@@ -179,38 +176,17 @@ class MatchStream:
         )
         return page[version - after - 1]
 
-    async def follow(
-        self, after: int, offer: Callable[[Entry], bool] | None = None
-    ) -> AsyncIterator[Entry]:
-        """Every entry above a version, to the match's end. A slow reader holds only the one.
-
-        Entries that come while it waits may go to `offer` first. If that takes them, it waits on.
-        """
-
-        def stand_in() -> bool:
-            nonlocal after
-            for place in range(after - self.version, 0):
-                if not (offer and -place <= len(self._recent) and offer(self._recent[place])):
-                    return False
-                after += 1
-            return True
-
-        while after < self.version or await self._wait_for_news(stand_in):
+    async def follow(self, after: int) -> AsyncIterator[Entry]:
+        """Every entry above a version, to the match's end. A slow reader holds only the one."""
+        while after < self.version or await self._wait_for_news():
             if after < self.version:
                 after += 1
                 yield await self.entry(after, self.version)
 
-    async def watch(self, offer: Callable[[Match], bool] | None = None) -> AsyncIterator[Match]:
-        """The newest state after each change, to the match's end. `offer` is as for `follow`."""
+    async def watch(self) -> AsyncIterator[Match]:
+        """The newest state after each change, to the match's end."""
         seen = 0
-
-        def stand_in() -> bool:
-            nonlocal seen
-            if is_taken := bool(offer and self.match and offer(self.match)):
-                seen = self.version
-            return is_taken
-
-        while seen < self.version or await self._wait_for_news(stand_in):
+        while seen < self.version or await self._wait_for_news():
             if seen < self.version and self.match:
                 seen = self.version
                 yield self.match
@@ -228,7 +204,7 @@ class MatchStream:
             raise LogRewound  # the match is sound, but shorter than it was
         return page
 
-    async def _wait_for_news(self, stand_in: Callable[[], bool]) -> bool:
+    async def _wait_for_news(self) -> bool:
         """Waits until the match may have gone on. False if it never will."""
         self.check_usable()
         if self.match and self.match.has_ended:
@@ -237,7 +213,7 @@ class MatchStream:
         if self.is_behind:
             await self.catch_up()
         else:
-            await self._waiters.wait(stand_in)
+            await self._waiters.wait()
         return True
 
     async def _read_the_rest(self) -> None:

@@ -3,7 +3,6 @@
 import asyncio
 from contextlib import suppress
 from enum import IntEnum
-from functools import partial
 from typing import Any, Final
 
 import msgspec
@@ -201,7 +200,7 @@ class _Socket:
                 if admitted.operation.is_mutation:
                     await self._gateway.answer(admitted, send)
                 elif self._wanted.get(id) is task:
-                    await self._read(admitted, task, send, head + _NEXT)
+                    await self._read(admitted, task, send)
                 last = b'"complete"'
             except Exception as problem:
                 arrival.settle()
@@ -217,7 +216,7 @@ class _Socket:
             self._answered.set()
 
     async def _read(
-        self, admitted: AdmittedOperation, task: asyncio.Task[None], send: SendAnswer, head: bytes
+        self, admitted: AdmittedOperation, task: asyncio.Task[None], send: SendAnswer
     ) -> None:
         if admitted.operation.kind is OperationType.QUERY:
             self._queries.add(task)
@@ -225,7 +224,7 @@ class _Socket:
         else:
             # Even while draining: clients subscribe again after a close, but not after an error.
             self._count_subscription(task)
-            await self._gateway.follow(admitted, send, partial(self._wire.send_at_once, head))
+            await self._gateway.follow(admitted, send)
 
     def _count_subscription(self, task: asyncio.Task[None]) -> None:
         most = self._gateway.limits.max_subscriptions_per_socket

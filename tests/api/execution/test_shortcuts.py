@@ -9,7 +9,7 @@ import pytest
 from graphql import get_named_type, is_abstract_type, is_leaf_type, is_required_argument, parse
 
 from api.common.context import Context
-from api.execution import fast_engine, operation_plans, planner
+from api.execution import fast_engine, operation_plans
 from api.execution.documents import Operation
 from api.execution.operation_plans import OperationPlans
 from api.execution.planner import context_only
@@ -179,7 +179,7 @@ def test_spectators_share_one_execution(sqlite_server, game, monkeypatch):
         game.play_randomly(1)
 
         assert {next(feed)["version"] for feed in feeds} == {game.version}
-    assert len([context for context in executions if context.outlet]) == 1  # not the mover's
+    assert len([context for context in executions if context.can_share]) == 1  # not the mover's
 
 
 def test_subscribers_with_other_variables_get_their_own_answers(game):
@@ -213,10 +213,3 @@ def test_no_viewer_gets_what_was_meant_for_another(sqlite_server, host_first):
         after = [update["invitationCode"] for update in pool.map(next, feeds)]
     assert code
     assert before == after == [expected for _, expected in viewers]
-
-
-def test_answers_for_constants_are_dropped_at_a_limit_and_stay_right(sqlite_server, monkeypatch):
-    monkeypatch.setattr(planner, "CONSTANTS_BYTES", 1000)
-    ours, ordinary = both_answers(sqlite_server, "{ cards { code points description } }")
-    assert ours["data"] == ordinary.data
-    assert len(planner._KEPT._entries) <= 4

@@ -11,6 +11,7 @@ from api.routes.compression import Compression
 from infra.concurrency.clients import CLIENT
 from infra.cursors import result_cursor
 from tests.support import damage
+from tests.support.play import await_counted
 from tests.support.records import cancelled_table, finished_table, record_of
 from tests.support.stored import save
 from tests.support.table import Table, resigned_tables
@@ -31,6 +32,7 @@ def test_the_stream_has_the_results_in_order_and_resumes(server, monkeypatch):
     assert lines(server) == []
     tables = [*resigned_tables(4), finished_table()][::-1]
     save(server.services.store, cancelled_table(), *tables, Table.started(99))
+    await_counted(server.anonymous(), tables[-1].id)
     results = server.anonymous().query("{ results { nodes { cursor } } }")["results"]["nodes"]
     everything = lines(server)
     assert everything == [
