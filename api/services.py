@@ -15,6 +15,7 @@ from infra.cluster.roster import Roster
 from infra.concurrency.feeds import Feeds
 from infra.concurrency.heavy_lane import HeavyLane
 from infra.concurrency.locks import Locks
+from infra.event_log.archiver import Archiver
 from infra.event_log.losses import Losses
 from infra.matches.command_path import CommandPath
 from infra.matches.match_cache import MatchCache
@@ -33,6 +34,7 @@ from infra.uptime.pending_moves import PendingMoves
 from infra.visibility import Visibility
 from infra.webhooks.webhooks import Webhooks
 from projections.corrections import Corrections
+from projections.event_feed import EventFeed
 from projections.match_facts import MatchFacts
 from projections.player_matches import PlayerMatches
 from projections.projector import Projector
@@ -86,6 +88,7 @@ class Views(NamedTuple):
     tournaments: TournamentReader
     facts: MatchFacts
     feeds: Feeds
+    events: EventFeed
 
 
 class Load(NamedTuple):
@@ -100,6 +103,7 @@ class Services:
     """The long-lived parts of one process. `ciub.wiring` puts them together."""
 
     store: Store
+    archiver: Archiver
     cluster: Cluster
     play: Play
     tournaments: Tournaments

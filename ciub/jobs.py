@@ -37,7 +37,7 @@ LOSS: Final = (Topic.COMMITS_LOST,)
 
 
 def all_jobs(
-    services: Services, poll: LogPoll, relay: Relay | None, lane: HeavyLane
+    services: Services, poll: LogPoll, relay: Relay | None, lane: HeavyLane, archive_days: int
 ) -> Iterator[Job]:
     """The table of jobs. Only workers use `lane`, so no reader delays a bot or a pairing."""
     clocks, bots = ClockKeeper(services), BotRunner(services, lane)
@@ -46,6 +46,7 @@ def all_jobs(
     keep_house = partial(upkeep.keep_house, services, SERVER)
     relist = partial(upkeep.relist_players, services, SERVER)
     recount = partial(upkeep.recount_after_a_lull, services, SERVER, lane)
+    archive = partial(upkeep.archive_old_matches, services, SERVER, archive_days)
 
     yield Job("the poll of the log", poll.look, ALL, every=POLL_SECONDS)
     yield _reacting("players' matches", services.views.player_matches.reactor, ALL, pause=0.05)
@@ -89,6 +90,14 @@ def all_jobs(
     yield _reacting("looking for farming", farming_reactor(services), ONE, pause=1)
     yield Job("scrubbing", services.accounts.scrubber.finish, ONE, every=SWEEP_SECONDS)
     yield Job("housekeeping", keep_house, ONE, every=SWEEP_SECONDS, rest_factor=REST_FACTOR)
+    yield Job(
+        "archiving",
+        archive,
+        ONE,
+        every=SWEEP_SECONDS,
+        restarts_on=LOSS,
+        on_stop=services.archiver.forget,
+    )
 
     # Each worker takes the matches that the roster gives it.
     yield Job(

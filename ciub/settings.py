@@ -29,6 +29,7 @@ class Settings:
     signing_key: OKPKey | None = field(default=None, repr=False)  # or else the database's
     work: bool = True  # whether this process also runs the background work
     lobby_idle_seconds: int = 60 * 60
+    archive_after_days: int = 7
     shutdown_delay_seconds: int = 0
     executor: ExecutorName = ExecutorName.FAST
     tracing: bool = False

@@ -20,6 +20,7 @@ from infra.concurrency.feeds import Feeds
 from infra.concurrency.heavy_lane import HeavyLane
 from infra.concurrency.jobs import JobRunner
 from infra.concurrency.locks import Locks
+from infra.event_log.archiver import Archiver
 from infra.event_log.group_commit import GroupCommit
 from infra.event_log.losses import Losses
 from infra.matches.command_path import CommandPath
@@ -41,8 +42,10 @@ from infra.tournaments.tournaments import Tournaments
 from infra.uptime.pending_moves import PendingMoves
 from infra.visibility import Visibility
 from infra.webhooks.webhooks import Webhooks
+from projections.boards import Boards
 from projections.catalog import PROJECTIONS
 from projections.corrections import Corrections
+from projections.event_feed import EventFeed
 from projections.match_facts import MatchFacts
 from projections.player_matches import PlayerMatches
 from projections.projector import Projector
@@ -79,6 +82,7 @@ async def running(
         roster = Roster(store.database, publisher, is_worker=settings.work)
         services = Services(
             store=store,
+            archiver=Archiver(store),
             cluster=Cluster(
                 publisher=publisher,
                 losses=losses,
@@ -116,6 +120,7 @@ async def running(
                 tournaments=TournamentReader(store.database),
                 facts=MatchFacts(store, heavy_lane),
                 feeds=feeds,
+                events=EventFeed(store, publisher, feeds, projector[Boards], matches),
             ),
             visibility=Visibility(store, matches),
             load=Load(heavy_lane, ReadQueue(settings.limits)),
@@ -132,6 +137,7 @@ async def running(
         )
         workers_lane = HeavyLane(gives_way=False)
         resources.push_async_callback(workers_lane.close)
+        jobs = all_jobs(services, poll, relay, workers_lane, settings.archive_after_days)
         runner = JobRunner(publisher, roster, serves=serves, works=settings.work)
-        async with runner.running(all_jobs(services, poll, relay, workers_lane)):
+        async with runner.running(jobs):
             yield services

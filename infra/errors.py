@@ -21,8 +21,18 @@ class Overloaded(Exception):
 class LogRewound(Exception):
     """The database has lost events that were committed, as after a failover or a restore."""
 
+    def __init__(self, advice: str = "read the match again, and go on") -> None:
+        super().__init__(f"the server has lost recent events; {advice}")
+
+
+class CursorTooOld(Exception):
+    """Some of the events that follow a cursor of the feed have been archived."""
+
     def __init__(self) -> None:
-        super().__init__("the server has lost recent events; read the match again, and go on")
+        super().__init__(
+            "that cursor is from before the archive's horizon; "
+            "get the older matches from /records.ndjson, and start again without a cursor"
+        )
 
 
 class DamagedMatch(Exception):

@@ -61,6 +61,13 @@ def is_public(
     return has_rated_result | ~is_private(match_id) | _has_leaf(match_id)
 
 
+def private_among(store: Store, match_ids: Collection[MatchId]) -> set[MatchId]:
+    """Those of these matches that are private, even if their results are public. It blocks."""
+    query = select(_match.match_id).where(_match.match_id.in_(match_ids), _HAS_CODE)
+    with store.database.reading() as connection:
+        return set(connection.scalars(query))
+
+
 def hidden_among(store: Store, match_ids: Collection[MatchId]) -> set[MatchId]:
     """Those of these matches that are not public. It blocks."""
     query = select(_match.match_id).where(

@@ -9,6 +9,7 @@ from domain.analysis.analysis import Analysis
 from domain.analysis.review import JudgedTurn
 from domain.game.events import TurnStarted
 from domain.game.position import Position
+from domain.match.event_types import stored_names
 from domain.match.ids import MatchId
 from domain.match.state import Match
 from domain.record.record import build_record
@@ -58,8 +59,9 @@ class MatchFacts:
         database, log = self._store
         if found := await stored_analysis(database, match):
             return found
-        starts = await database.in_reader(partial(log.entries_of_types, [match.id], [TurnStarted]))
-        ends = [entry.version for entry in starts[match.id]]
+        rows = await database.in_reader(partial(log.rows, match.id))
+        ends = [row.version for row in rows if row.type in stored_names(TurnStarted)]
+        del rows  # an analysis may wait long for its turns
         judged: list[JudgedTurn] = []
         progress = replays.Progress()
         while (done := progress.version) < match.version:

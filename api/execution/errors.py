@@ -12,6 +12,7 @@ from domain.reasons import RefusalCode
 from domain.refusals import Refused
 from infra.concurrency.clients import take_turn
 from infra.errors import (
+    CursorTooOld,
     DamagedMatch,
     LogRewound,
     Overloaded,
@@ -43,6 +44,7 @@ class ErrorCode(StrEnum):
     TOO_MANY_SOCKETS = "TOO_MANY_SOCKETS"
     UNAVAILABLE = "UNAVAILABLE"
     LOG_REWOUND = "LOG_REWOUND"
+    CURSOR_TOO_OLD = "CURSOR_TOO_OLD"
     MATCH_DAMAGED = "MATCH_DAMAGED"
     INTERNAL = "INTERNAL"
 
@@ -121,6 +123,8 @@ def _explain_failure(problem: Exception) -> tuple[str, str, float | None]:
         return ErrorCode.UNAVAILABLE, str(problem), 1
     if isinstance(problem, LogRewound):
         return ErrorCode.LOG_REWOUND, str(problem), None
+    if isinstance(problem, CursorTooOld):
+        return ErrorCode.CURSOR_TOO_OLD, str(problem), None
     if isinstance(problem, DamagedMatch):
         return ErrorCode.MATCH_DAMAGED, str(problem), None
     logger.error("an operation failed", exc_info=problem)

@@ -1,5 +1,6 @@
 """The parts of Query, Mutation and Subscription that concern matches."""
 
+from api.matches.feed import FeedQueries, FeedSubscriptions
 from api.matches.following import MatchSubscriptions
 from api.matches.listings import ListingQueries, ListingSubscriptions
 from api.matches.lobby import LobbyMutations
@@ -9,7 +10,7 @@ from api.matches.notifications import NotificationSubscriptions
 from api.matches.playing import MoveMutations
 from api.matches.presence import PresenceSubscriptions
 
-QUERIES: tuple[type, ...] = (MatchQueries, ListingQueries)
+QUERIES: tuple[type, ...] = (MatchQueries, ListingQueries, FeedQueries)
 MUTATIONS: tuple[type, ...] = (LobbyMutations, MoveMutations, MessageMutations)
 SUBSCRIPTIONS: tuple[type, ...] = (
     MatchSubscriptions,
@@ -17,4 +18,5 @@ SUBSCRIPTIONS: tuple[type, ...] = (
     ListingSubscriptions,
     NotificationSubscriptions,
     MessageSubscriptions,
+    FeedSubscriptions,
 )

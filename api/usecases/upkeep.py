@@ -1,8 +1,10 @@
-"""Deleting what has expired, and finishing what others have begun. All of it is safe to repeat."""
+"""Deleting and archiving what is old, and finishing what others began. All is safe to repeat."""
 
 import asyncio
 import time
 from collections.abc import Callable
+from datetime import timedelta
+from functools import partial
 from typing import Final
 
 from api.services import Services
@@ -18,6 +20,8 @@ from projections.tournaments.backlog import Backlog
 
 LULL_SECONDS: Final = 1.0
 LONGEST_DELAY_SECONDS: Final = 30.0
+ARCHIVE_REST_FACTOR: Final = 15  # so that a backlog takes a sixteenth of the time
+LEAST_ARCHIVE_AGE: Final = timedelta(seconds=10)  # for the feed's followers to get the ending
 
 
 @requires(Role.SERVER)
@@ -68,3 +72,33 @@ async def recount_now(services: Services, caller: Caller, on_start: Callable[[],
     while await corrections.outdated():
         await corrections.recount(services.load.heavy_lane)
     return is_needed
+
+
+@requires(Role.SERVER)
+async def archive_old_matches(services: Services, caller: Caller, days: int) -> None:
+    """Archives the matches that ended that long ago, slowly enough that play does not suffer."""
+    age = max(timedelta(days=days), LEAST_ARCHIVE_AGE)
+    await _archive(services, age, ARCHIVE_REST_FACTOR, lambda _: None)
+
+
+@requires(Role.OPERATOR)
+async def archive_now(
+    services: Services, caller: Caller, days: int, on_position: Callable[[int], object]
+) -> int:
+    """Archives the matches that ended that long ago, and returns how many."""
+    rest_factor = 0.5 if services.store.database.is_sqlite else 0  # moves need the same lock
+    return await _archive(services, timedelta(days=days), rest_factor, on_position)
+
+
+async def _archive(
+    services: Services, age: timedelta, rest_factor: float, on_position: Callable[[int], object]
+) -> int:
+    count, step = 0, partial(services.archiver.step, services.now() - age)
+    while True:
+        began = time.monotonic()
+        is_archived, has_more = await services.store.database.in_writer(step)
+        count += is_archived
+        if not has_more:
+            return count
+        on_position(services.archiver.position)
+        await asyncio.sleep(rest_factor * (time.monotonic() - began))

@@ -6,7 +6,8 @@ from typing import Annotated, Final
 
 from msgspec import Meta
 
-from ciub.auditing.remote_server import Answer, RemoteServer, ServerFailure
+from ciub.auditing.remote_server import RemoteServer, ServerFailure
+from ciub.client.answers import Shape
 from domain.match.ids import MatchId
 from domain.proofs.leaf import Leaf
 from domain.proofs.merkle import proves_consistency, proves_inclusion
@@ -30,7 +31,7 @@ _LEAVES: Final = """query($start: Int!, $first: Int!, $damaged: Boolean!) {
 }"""
 
 
-class ListedLeaf(Answer):
+class ListedLeaf(Shape):
     index: int
     match_id: Annotated[MatchId, Meta(pattern=r"\A[0-9a-f-]{36}\Z")]
     head: Hash
@@ -42,24 +43,24 @@ class ListedLeaf(Answer):
         return Leaf(self.match_id, self.head)
 
 
-class LogId(Answer):
+class LogId(Shape):
     log_id: str
     since: datetime
 
 
-class _Checkpoint(Answer):
+class _Checkpoint(Shape):
     log_id: str
     size: int
     root: str
     signed: str
 
 
-class _Inclusion(Answer):
+class _Inclusion(Shape):
     index: int
     path: list[Hash]
 
 
-class _Privacy(Answer):
+class _Privacy(Shape):
     private: bool
 
 

@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterable, Iterator, Mapping
 from typing import Final, NamedTuple
 
 from ciub.auditing.audit_state import NotedLeaf
-from ciub.auditing.remote_server import Answer
+from ciub.client.answers import Shape
 from domain.match.ids import MatchId, PlayerId
 from infra.database.microseconds import to_microseconds
 from projections.ratings.leaderboard import Measure, Score
@@ -15,11 +15,11 @@ from projections.results.result import Result
 ENTRY_FIELDS: Final = "rank player { id } value rating matchesPlayed wins averagePoints bestScore"
 
 
-class Named(Answer):
+class Named(Shape):
     id: PlayerId
 
 
-class BoardEntry(Answer):
+class BoardEntry(Shape):
     rank: int
     player: Named
     value: float

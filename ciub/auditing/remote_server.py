@@ -8,7 +8,8 @@ from urllib.parse import urlencode
 
 import msgspec
 
-from ciub.client.errors import ClientError
+from ciub.client.answers import Shape, shaped
+from ciub.client.errors import BadAnswer, ClientError
 from ciub.client.retrying import RetryingTransport
 from ciub.records.files import RecordLine
 from domain.match.ids import MatchId
@@ -22,7 +23,10 @@ T = TypeVar("T")
 
 PAGE: Final = 100
 FIRST_SECONDS: Final = 2  # of trying, so that a wrong address soon shows
-LATER_SECONDS: Final = 120
+LATER_SECONDS: Final = 95  # with a last pause and a last attempt, that is under two minutes
+MOST_EMPTY_PAGES: Final = 100  # in a row
+MOST_LIST_BYTES: Final = 128 * 2**20  # of a list that is held in memory
+BYTES_PER_NODE: Final = 128  # at the least
 # Half of what an address may ask for by default, and so also half of what it may ask at once.
 OPERATIONS_PER_SECOND: Final = 100
 BURST_SECONDS: Final = 60
@@ -38,26 +42,38 @@ class NoStream(ServerFailure):
     """The server, or a proxy in front of it, does not offer the stream of records."""
 
 
-class Answer(msgspec.Struct, rename="camel"):
-    """The base of the shapes of answers."""
-
-
-class _PageInfo(Answer):
+class _PageInfo(Shape):
     has_next_page: bool
     end_cursor: str | None
 
 
-class _Page(Answer, Generic[T]):
+class _Page(Shape, Generic[T]):
     nodes: list[T]
     page_info: _PageInfo
 
 
-class _Owner(Answer, Generic[T]):
+class _Owner(Shape, Generic[T]):
     page: T
 
 
-class _Projection(Answer):
+class _Projection(Shape):
     is_outdated: bool
+
+
+class _CircleCheck:
+    """Notices when cursors repeat, in constant memory, by Brent's method."""
+
+    def __init__(self, what: str, first: str | None) -> None:
+        self._what = what
+        self._kept = self._last = first
+        self._count = 0
+
+    def see(self, cursor: str | None) -> None:
+        if cursor in (self._kept, self._last, None):
+            raise ServerFailure(f"{self._what} go round in a circle")
+        self._count, self._last = self._count + 1, cursor
+        if self._count.bit_count() == 1:
+            self._kept = cursor
 
 
 class RemoteServer:
@@ -102,9 +118,23 @@ class RemoteServer:
             operations, lambda: self._transport.request(document, variables, is_repeatable=True)
         )
         try:
-            return [cast(T, msgspec.convert(value, shape)) for value in data.values() or [None]]
-        except msgspec.ValidationError as error:
-            raise ServerFailure(f"an answer is malformed: {printable(str(error))}") from None
+            return [shaped(value, shape) for value in data.values() or [None]]
+        except BadAnswer as error:
+            raise _failure(error) from None
+
+    def all_nodes(
+        self, field: str, selection: str, shape: type[T], *, within: tuple[str, str] | None = None
+    ) -> list[T]:
+        """All of `nodes` at once, up to a limit."""
+        found, size = [], 0
+        for node in self.nodes(field, selection, shape, within=within):
+            found.append(node)
+            size += max(len(msgspec.json.encode(node)), BYTES_PER_NODE)
+            if size > MOST_LIST_BYTES:
+                raise ServerFailure(
+                    f"{field} is longer than the limit of {MOST_LIST_BYTES >> 20} MiB"
+                )
+        return found
 
     def nodes(
         self,
@@ -124,6 +154,7 @@ class RemoteServer:
             f"{{ nodes {{ {selection} }} pageInfo {{ hasNextPage endCursor }} }}"
         )
         page_shape = _Page[shape]  # type: ignore[valid-type]
+        circle, empty = _CircleCheck(f"the pages of {field}", after), 0
         while True:
             if within:
                 owner = f"{within[0]}(id: $id) {{ page: {listing} }}"
@@ -134,9 +165,11 @@ class RemoteServer:
             yield from page.nodes
             if not page.page_info.has_next_page:
                 return
-            if page.page_info.end_cursor in (after, None):
-                raise ServerFailure(f"the pages of {field} go round in a circle")
-            after = page.page_info.end_cursor
+            circle.see(after := page.page_info.end_cursor)
+            if (empty := 0 if page.nodes else empty + 1) > MOST_EMPTY_PAGES:
+                raise ServerFailure(
+                    f"{field} has more than {MOST_EMPTY_PAGES} empty pages in a row"
+                )
 
     def is_recounting(self) -> bool:
         """Whether some figures do not honour every void yet."""
@@ -144,7 +177,7 @@ class RemoteServer:
         return any(each.is_outdated for each in projections)
 
     def download(self, path: str, limit: int) -> bytes | None:
-        """What a route sends, or None if it has nothing. Past `limit` bytes it is cut off."""
+        """What a route sends, or None if it has nothing. It may have `limit` bytes."""
         status, body = self._send(
             OPERATIONS_PER_DOWNLOAD, lambda: self._transport.download(path, limit)
         )
@@ -161,12 +194,12 @@ class RemoteServer:
         def path() -> str:
             return f"/records.ndjson?{urlencode({'after': after or ''})}"
 
+        circle = _CircleCheck("the lines of /records.ndjson", after)
         try:
             with closing(self._transport.lines(path, MAX_RECORD_BYTES)) as lines:
                 for text in lines:
                     line = msgspec.json.decode(text, type=RecordLine)
-                    if line.cursor == after:
-                        raise ServerFailure("the stream of records goes round in a circle")
+                    circle.see(line.cursor)
                     after, self._transport.retry_seconds = line.cursor, LATER_SECONDS
                     yield line
         except (msgspec.DecodeError, UnicodeError, RecursionError) as error:
@@ -192,4 +225,6 @@ class RemoteServer:
 
 def _failure(error: ClientError) -> ServerFailure:
     what = "cannot reach the server" if error.code == "UNAVAILABLE" else "the server says"
-    return ServerFailure(f"{what}: {printable(str(error.message))}")
+    return ServerFailure(
+        printable(error.message if isinstance(error, BadAnswer) else f"{what}: {error.message}")
+    )

@@ -10,9 +10,10 @@ from tqdm import tqdm
 from ciub.auditing.audit_state import AuditState, NotedLeaf, RepeatedLeaf
 from ciub.auditing.evidence import Evidence, ListedLeaf, loss_between, shown_time
 from ciub.auditing.record_supply import RecordSupply
-from ciub.auditing.remote_server import Answer, ServerFailure
+from ciub.auditing.remote_server import ServerFailure
 from ciub.auditing.report import Report, failure
 from ciub.auditing.tournament_match import TournamentMatch
+from ciub.client.answers import Shape
 from domain.game.events import MatchFinished
 from domain.match.ids import MatchId
 from domain.proofs.leaf import UNKNOWN_HEAD
@@ -33,11 +34,11 @@ class Lie(Exception):
     """The server has contradicted itself so badly that the audit stops."""
 
 
-class _FedMatch(Answer):
+class _FedMatch(Shape):
     id: MatchId
 
 
-class _Fed(Answer):
+class _Fed(Shape):
     match: _FedMatch
 
 

@@ -8,9 +8,10 @@ from typing import Final
 from ciub.auditing.audit_state import AuditState
 from ciub.auditing.evidence import is_private
 from ciub.auditing.recount import Named
-from ciub.auditing.remote_server import Answer, RemoteServer
+from ciub.auditing.remote_server import RemoteServer
 from ciub.auditing.report import Report
 from ciub.auditing.tournament_match import TournamentMatch
+from ciub.client.answers import Shape
 from domain.match.fairness import seed_if_committed
 from domain.match.ids import MatchId, TournamentId
 from domain.tournament.rounds import Pairing, Round
@@ -26,18 +27,18 @@ _TOURNAMENT: Final = """query($id: ID!) {
 _STANDING: Final = "rank player { id } score opponentsScore points"
 
 
-class _Round(Answer):
+class _Round(Shape):
     byes: list[Named]
 
 
-class _Tournament(Answer):
+class _Tournament(Shape):
     format: TournamentFormat
     commitment: str
     seed: str | None
     rounds: list[_Round]
 
 
-class _Standing(Answer):
+class _Standing(Shape):
     rank: int
     player: Named
     score: float
@@ -74,7 +75,7 @@ def audit_tournaments(
 
 
 def _standings(server: RemoteServer, id: TournamentId) -> list[Standing]:
-    lines = server.nodes("standings", _STANDING, _Standing, within=("tournament", id))
+    lines = server.all_nodes("standings", _STANDING, _Standing, within=("tournament", id))
     return [Standing(s.rank, s.player.id, s.score, s.opponents_score, s.points) for s in lines]
 
 

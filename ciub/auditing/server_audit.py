@@ -8,10 +8,11 @@ from typing import Final
 from ciub.auditing.audit_state import AuditState
 from ciub.auditing.evidence import Evidence, shown_time
 from ciub.auditing.recount import ENTRY_FIELDS, BoardEntry, Exclusions, Named, Recount
-from ciub.auditing.remote_server import Answer, RemoteServer, ServerFailure
+from ciub.auditing.remote_server import RemoteServer, ServerFailure
 from ciub.auditing.report import Report
 from ciub.auditing.result_audit import MAX_FAILURES, Lie, ResultAudit
 from ciub.auditing.served_tournaments import audit_tournaments
+from ciub.client.answers import Shape
 from domain.match.ids import MatchId, PlayerId
 
 READINGS: Final = 3  # that must all differ from the recount, since a board moves while it is read
@@ -24,11 +25,11 @@ _AROUND: Final = (
 )
 
 
-class _Entries(Answer):
+class _Entries(Shape):
     nodes: list[BoardEntry]
 
 
-class _Void(Answer):
+class _Void(Shape):
     match_id: MatchId
 
 
@@ -84,12 +85,12 @@ def _check_leaderboard(server: RemoteServer, results: ResultAudit, report: Repor
 def _steady_exclusions(server: RemoteServer) -> Exclusions | None:
     """The published exclusions, or None while the leaderboard is still being recounted."""
     voids = _voids(server)
-    unlisted = frozenset(each.id for each in server.nodes("unlistedPlayers", "id", Named))
+    unlisted = frozenset(each.id for each in server.all_nodes("unlistedPlayers", "id", Named))
     return None if server.is_recounting() else Exclusions(voids, unlisted)
 
 
 def _voids(server: RemoteServer) -> frozenset[MatchId]:
-    return frozenset(each.match_id for each in server.nodes("voids", "matchId", _Void))
+    return frozenset(each.match_id for each in server.all_nodes("voids", "matchId", _Void))
 
 
 def _entries(server: RemoteServer, players: Collection[PlayerId]) -> dict[PlayerId, BoardEntry]:
@@ -97,5 +98,5 @@ def _entries(server: RemoteServer, players: Collection[PlayerId]) -> dict[Player
     if 0 < len(players) <= ASKED_ONE_BY_ONE:
         found = [each for id in players for each in server.ask(_AROUND, _Entries, id=id).nodes]
     else:
-        found = list(server.nodes("leaderboard", ENTRY_FIELDS, BoardEntry))
+        found = server.all_nodes("leaderboard", ENTRY_FIELDS, BoardEntry)
     return {entry.player.id: entry for entry in found}

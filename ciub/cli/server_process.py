@@ -28,6 +28,17 @@ _YEAR: Final = 365 * 24 * 60 * 60
 
 logger = logging.getLogger(__name__)
 
+
+def archive_age_option(flag: str) -> Callable[[F], F]:
+    return setting(
+        "CIUB_ARCHIVE_AFTER_DAYS",
+        flag,
+        type=WholeNumber(0, 36_500),
+        default=Settings.archive_after_days,
+        help="Archive a match this many days after its end.",
+    )
+
+
 _OPTIONS: Final[list[Callable[[Any], Any]]] = [
     setting(
         "CIUB_HOST",
@@ -50,6 +61,7 @@ _OPTIONS: Final[list[Callable[[Any], Any]]] = [
         default=Settings.lobby_idle_seconds,
         help="Cancel a lobby in which nothing has happened for this long.",
     ),
+    archive_age_option("--archive-after-days"),
     setting(
         "CIUB_SHUTDOWN_DELAY_SECONDS",
         "--shutdown-delay-seconds",

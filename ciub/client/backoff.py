@@ -17,13 +17,13 @@ logger = logging.getLogger("ciub.client")
 class Backoff:
     """Pauses ever longer between attempts, and gives up after `seconds`.
 
-    That time starts at the first call of `wait_after`, and again at the first after a `reset`.
+    That time starts now, and again at the first call of `wait_after` after a `reset`.
     """
 
     def __init__(self, seconds: float, closed: threading.Event) -> None:
         self._seconds = seconds
         self._closed = closed
-        self._deadline: float | None = None
+        self._deadline: float | None = time.monotonic() + seconds
         self._pause = FIRST_PAUSE
 
     def reset(self) -> None:
@@ -32,7 +32,7 @@ class Backoff:
     def wait_after(self, error: ClientError) -> None:
         """Returns when it is time to try again. Raises the error if that time is too far off."""
         now = time.monotonic()
-        is_first = self._deadline is None
+        is_first = self._pause == FIRST_PAUSE
         if self._deadline is None:
             self._deadline = now + self._seconds
         asked_for = error.retry_after or 0

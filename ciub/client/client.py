@@ -10,6 +10,7 @@ from itertools import groupby
 from typing import TYPE_CHECKING, Any, Final, Self
 
 from ciub.client import documents
+from ciub.client.answers import at, shaped
 from ciub.client.device_flow import print_prompt, token_by_device
 from ciub.client.errors import ClientError, Json, Refused
 from ciub.client.retrying import RetryingTransport
@@ -68,8 +69,8 @@ class Client:
     @property
     def player_id(self) -> str | None:
         """The player's id, or None without a valid token."""
-        if self._player_id is None and self.token and (me := self.execute(documents.ME)["me"]):
-            self._player_id = me["id"]
+        if self._player_id is None and self.token and (me := self.execute(documents.ME).get("me")):
+            self._player_id = shaped(at(me, "id"), str)
         return self._player_id
 
     def register(self, name: str, password: str | None = None, *, is_bot: bool = False) -> None:
@@ -117,7 +118,8 @@ class Client:
 
     def lobbies(self, first: int = 20) -> list[Json]:
         """Public matches that wait for players, newest first."""
-        return list(self.execute(documents.lobbies(self._fields), first=first)["lobbies"]["nodes"])
+        data = self.execute(documents.lobbies(self._fields), first=first)
+        return shaped(at(data, "lobbies", "nodes"), list[Json])
 
     def create_match(self, **options: Any) -> Json:
         """Opens a lobby, and returns the match.
@@ -163,7 +165,7 @@ class Client:
     def tournament(self, tournament: Json | str) -> Json:
         """The tournament as it is now, with its first 100 standings."""
         id = _id_of(tournament)
-        found: Json | None = self.execute(documents.TOURNAMENT, id=id)["tournament"]
+        found = shaped(self.execute(documents.TOURNAMENT, id=id).get("tournament"), Json | None)
         if found is None:
             raise ClientError("NOT_FOUND", f"there is no tournament {id!r}")
         return found
@@ -243,6 +245,19 @@ class Client:
         """
         return self.subscribe(documents.events(fields), id=_id_of(match), after=after)
 
+    def feed(
+        self,
+        after: str | None = None,
+        *,
+        types: Sequence[str] | None = None,
+        fields: str = documents.EVENT_FIELDS,
+    ) -> Generator[Json, None, None]:
+        """Every event of every listed match after a cursor, in order and once each, for ever.
+
+        Each value has a `cursor`, a `match` with its id, and an `event` with these `fields`.
+        """
+        return self.subscribe(documents.feed(fields), after=after, types=types)
+
     def _command(self, mutation: str, fields: str, input: Json) -> Json:
         return self._once(documents.command(mutation, fields), input, "match")
 
@@ -254,8 +269,7 @@ class Client:
         input = {_camel_case(name): value for name, value in input.items() if value is not None}
         variables = {"input": {"requestId": uuid.uuid4().hex, **input}}
         data = self._server.request(document, variables, is_repeatable=True)
-        found: Json = data["payload"][wanted]
-        return found
+        return shaped(at(data, "payload", wanted), Json)
 
     def _next_match_in(self, tournament_id: str) -> str | None:
         """Waits for the player to have a match there. None once the tournament has ended."""
@@ -282,7 +296,8 @@ class Client:
                 version = now["version"]
 
     def _match(self, match: Json | str, fields: str) -> Json:
-        found: Json | None = self.execute(documents.match(fields), id=_id_of(match))["match"]
+        data = self.execute(documents.match(fields), id=_id_of(match))
+        found = shaped(data.get("match"), Json | None)
         if found is None:
             raise ClientError("NOT_FOUND", f"there is no match {_id_of(match)!r}")
         return found
@@ -317,10 +332,8 @@ class Client:
     def _sign_in(self, mutation: str, input: Json) -> None:
         document = documents.sign_in(mutation)
         data = self._server.request(document, {"input": input}, is_repeatable=True)
-        self._server.token, self._player_id = (
-            data["payload"]["token"],
-            data["payload"]["player"]["id"],
-        )
+        self._server.token = shaped(at(data, "payload", "token"), str)
+        self._player_id = shaped(at(data, "payload", "player", "id"), str)
 
 
 def _id_of(match: Json | str) -> str:

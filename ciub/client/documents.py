@@ -69,6 +69,12 @@ def events(event_fields: str) -> str:
     return f"subscription($id: ID!, $after: Int!) {{ {field} }}"
 
 
+def feed(event_fields: str) -> str:
+    selection = f"cursor match {{ id }} event {{ version {event_fields} }}"
+    field = f"events(after: $after, types: $types) {{ {selection} }}"
+    return f"subscription($after: String, $types: [EventType!]) {{ {field} }}"
+
+
 def _match(fields: str) -> str:
     return f"{{ {_NEEDED} {fields} }}"
 

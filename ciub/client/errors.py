@@ -1,4 +1,4 @@
-"""What the client raises, and reading it out of the server's answers."""
+"""What the client raises."""
 
 from typing import Any, TypeAlias
 
@@ -24,6 +24,13 @@ class Refused(ClientError):
     match: Json | None = None
 
 
+class BadAnswer(ClientError):
+    """What came is not ciub's: it is malformed, or past a limit."""
+
+    def __init__(self, cause: str) -> None:
+        super().__init__("BAD_RESPONSE", f"the address does not answer as a ciub server: {cause}")
+
+
 class RetryableFailure(Exception):
     """One attempt failed, and another may succeed. The caller sees only `error`."""
 
@@ -36,31 +43,3 @@ def outage(url: str, cause: object, *, may_have_run: bool = True) -> RetryableFa
     """The failure for a server that did not answer."""
     error = ClientError("UNAVAILABLE", f"no answer from {url}: {cause}")
     return RetryableFailure(error, may_have_run=may_have_run)
-
-
-def wrong_address(url: str, cause: object) -> ClientError:
-    """The error for an address at which something other than ciub answers."""
-    return ClientError("BAD_RESPONSE", f"{url} does not answer as a ciub server: {cause}")
-
-
-def failure_in(answer: Json) -> ClientError | RetryableFailure:
-    """The exception for the first of an answer's GraphQL errors."""
-    first = answer["errors"][0]
-    extensions = first.get("extensions") or {}
-    code = extensions.get("code", "BAD_RESPONSE")
-    error = ClientError(code, first["message"], extensions.get("retryAfterSeconds"))
-    return (
-        RetryableFailure(error, may_have_run="data" in answer)
-        if extensions.get("retryable")
-        else error
-    )
-
-
-def check_refusals(data: Json) -> None:
-    """Raises the first refusal in the data, as a `RetryableFailure` if it names a time to wait."""
-    for payload in data.values():
-        if isinstance(payload, dict) and (refusal := payload.get("refusal")):
-            wait = refusal.get("retryAfterSeconds")
-            refused = Refused(refusal.get("code", ""), refusal.get("message", ""), wait)
-            refused.match = payload.get("match")
-            raise refused if wait is None else RetryableFailure(refused, may_have_run=len(data) > 1)

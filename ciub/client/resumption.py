@@ -1,33 +1,46 @@
-"""Resuming a subscription to a match, also after the server has lost events."""
+"""Resuming a subscription to a match or a feed, also after the server has lost events."""
 
 import re
 from typing import Final
 
+from ciub.client.answers import shaped
 from ciub.client.errors import Json
 
 _VERSIONED: Final = re.compile(r"\b(matchEvents|matchUpdates)\s*\(")
+_FEED: Final = re.compile(r"\b(events|results)\s*\([^)]*\bafter\s*:\s*\$after\b")
 
 
 class Resumption:
-    """Remembers how far a subscription has got, if it follows a match and selects `version`."""
+    """Remembers how far a subscription has got, if it selects a `version` or a `cursor`."""
 
     def __init__(self, document: str, variables: Json) -> None:
         self.variables = self._first_variables = variables
         self.rewinds = 0
         self._field = found[1] if (found := _VERSIONED.search(document)) else None
+        self._is_feed = not self._field and bool(_FEED.search(document))
         self._last_version = -1
         self._events: dict[int, int] = {}  # a fingerprint for each version
 
+    @property
+    def has_cursor(self) -> bool:
+        return self._is_feed and bool(self.variables.get("after"))
+
     def rewind(self) -> None:
-        """Starts from the beginning, since any event may be among the lost ones."""
-        self.variables, self._last_version = self._first_variables, -1
+        """Starts a match from the beginning, since any event may be among the lost ones.
+
+        A feed keeps its cursor, which the server checks.
+        """
+        if not self._is_feed:
+            self.variables, self._last_version = self._first_variables, -1
         self.rewinds += 1
 
     def is_new(self, value: Json) -> bool:
         """Takes note of a value. False if the reader has had it."""
-        if self._field is None or "version" not in value:
+        if self._is_feed and "cursor" in shaped(value, Json):
+            self.variables = {**self.variables, "after": shaped(value["cursor"], str)}
+        if self._field is None or "version" not in shaped(value, Json):
             return True
-        version = value["version"]
+        version = shaped(value["version"], int)
         if self._field == "matchUpdates" and version < self._last_version:
             self.rewind()  # the loss came while the socket was down
         if version <= self._last_version:

@@ -7,7 +7,7 @@ from itertools import count
 from typing import Final, NamedTuple, TypeVar
 
 from ciub.client.backoff import Backoff
-from ciub.client.errors import ClientError, Json, RetryableFailure, check_refusals
+from ciub.client.errors import ClientError, Json, RetryableFailure
 from ciub.client.resumption import Resumption
 from ciub.client.transport import Transport
 
@@ -42,9 +42,7 @@ class RetryingTransport:
         in_doubt = False
         while not self._transport.closed.is_set():
             try:
-                data = self._transport.post({"query": document, "variables": variables}, self.token)
-                check_refusals(data)
-                return data
+                return self._transport.post({"query": document, "variables": variables}, self.token)
             except RetryableFailure as failure:
                 if failure.may_have_run and not is_repeatable:
                     raise failure.error from None
@@ -86,11 +84,14 @@ class RetryingTransport:
         """A subscription's values and lulls, across reconnections.
 
         A match's events and updates resume after the last version seen, if they select `version`.
+        A feed resumes after the last `cursor`.
         """
         backoff = Backoff(self.retry_seconds, self._transport.closed)
+        backoff.reset()
         resumption = Resumption(document, variables)
         for socket in count():
             request = {"query": document, "variables": resumption.variables}
+            number = -1
             try:
                 with closing(self._transport.listen(request, self.token)) as values:
                     for number, value in enumerate(values):
@@ -103,6 +104,8 @@ class RetryingTransport:
                 if self._transport.closed.is_set():
                     return
                 if failure.error.code == "LOG_REWOUND":
+                    if resumption.has_cursor and number < 0:
+                        raise failure.error from None  # the cursor's own event is lost
                     resumption.rewind()
                 backoff.wait_after(failure.error)
 

@@ -2,27 +2,23 @@
 
 import json
 import threading
+import time
 from collections.abc import Generator, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import closing, contextmanager, suppress
 from functools import cache
 from typing import Final
 from urllib.parse import urlencode
 
 import httpx
-from websockets import Subprotocol
+from websockets import CloseCode, Subprotocol
 from websockets.exceptions import ConnectionClosed, InvalidStatus, WebSocketException
 from websockets.sync.client import ClientConnection, connect
 
-from ciub.client.errors import (
-    ClientError,
-    Json,
-    RetryableFailure,
-    failure_in,
-    outage,
-    wrong_address,
-)
+from ciub.client import exchange
+from ciub.client.answers import MOST_BYTES, check_refusals, data_in, parsed
+from ciub.client.errors import BadAnswer, ClientError, Json, RetryableFailure, outage
+from ciub.client.exchange import Reply
 
-ANSWER_SECONDS: Final = 20
 LULL_SECONDS: Final = 1
 _PROTOCOL: Final = Subprotocol("graphql-transport-ws")
 _NEVER_SENT: Final = (httpx.ConnectError, httpx.ConnectTimeout, httpx.PoolTimeout)
@@ -39,56 +35,51 @@ class Transport:
         self.url = _endpoint(address)
         self.base = self.url.removesuffix("/graphql")
         self.closed = threading.Event()
-        self._http = httpx.Client(timeout=ANSWER_SECONDS, verify=_tls_context())
+        self._http = httpx.Client(
+            timeout=exchange.ANSWER_SECONDS,
+            verify=_tls_context(),
+            headers={"accept-encoding": "gzip"},
+        )
         self._sockets: set[ClientConnection] = set()
 
     def post(self, request: Json, token: str | None) -> Json:
         """Sends one request over HTTP, and returns the answer's data."""
         headers = {"content-type": "application/json", **_credentials(token)}
-        response, answer = self._send(self.url, json.dumps(request), headers)
-        match answer:
-            case {"errors": [{"message": str()}, *_]}:
-                raise failure_in(answer)
-            case {"data": dict(data)}:
+        reply = self._send("POST", self.url, MOST_BYTES, json.dumps(request), headers)
+        match answer := parsed(reply.body):
+            case {"errors": [{"message": str()}, *_]} | {"data": dict()}:
+                check_refusals(data := data_in(answer))
                 return data
-        raise self._failure_of(response.status_code, response.headers.get("retry-after"))
+        raise self._failure_of(reply)
 
     def post_form(self, path: str, form: dict[str, str]) -> Json:
         """Sends a form to one of OAuth's endpoints, and returns its answer, or else its error."""
         headers = {"content-type": "application/x-www-form-urlencoded"}
-        response, answer = self._send(self.base + path, urlencode(form), headers)
-        if response.status_code in (httpx.codes.OK, httpx.codes.BAD_REQUEST) and answer:
+        reply = self._send("POST", self.base + path, MOST_BYTES, urlencode(form), headers)
+        answer = parsed(reply.body)
+        if reply.status in (httpx.codes.OK, httpx.codes.BAD_REQUEST) and isinstance(answer, dict):
             return answer
-        raise self._failure_of(response.status_code, response.headers.get("retry-after"))
+        raise self._failure_of(reply)
 
     def download(self, path: str, limit: int) -> tuple[int, bytes]:
-        """The status and body of a route's answer. It stops reading soon after `limit` bytes."""
-        body = bytearray()
-        with self._getting(path) as response:
-            for chunk in response.iter_bytes():
-                body += chunk
-                if len(body) > limit:
-                    break
-        return response.status_code, bytes(body)
+        """The status and body of a route's answer, which is of at most `limit` bytes."""
+        reply = self._send("GET", self.base + path, limit)
+        self._check_available(reply)
+        return reply.status, reply.body
 
     def lines(self, path: str, limit: int) -> Generator[bytes, None, None]:
         """The lines of a route's answer as they come, each of at most `limit` bytes."""
-        with self._getting(path) as response:
-            if response.status_code == httpx.codes.BAD_REQUEST:
-                raise ClientError("INVALID_INPUT", next(response.iter_text(500), "").strip())
-            if response.status_code != httpx.codes.OK:
-                raise ClientError("NOT_FOUND", f"HTTP {response.status_code}")
-            unfinished = bytearray()
-            for chunk in response.iter_bytes():
-                *endings, start = chunk.split(b"\n")
-                for ending in endings:
-                    yield bytes(unfinished + ending)
-                    unfinished.clear()
-                unfinished += start
-                if len(unfinished) > limit:
-                    raise wrong_address(self.url, f"a line has more than {limit:,} bytes")
-            if unfinished:
-                raise outage(self.url, "an answer stopped in the midst of a line")
+        with self._translating_errors():
+            request = self._http.build_request("GET", self.base + path)
+            with closing(exchange.by_lines(self._http, request, limit)) as replies:
+                for reply in replies:
+                    self._check_available(reply)
+                    if reply.status == httpx.codes.BAD_REQUEST:
+                        why = reply.body[:500].decode(errors="replace").strip()
+                        raise ClientError("INVALID_INPUT", why)
+                    if reply.status != httpx.codes.OK:
+                        raise ClientError("NOT_FOUND", f"HTTP {reply.status}")
+                    yield reply.body
 
     def listen(self, request: Json, token: str | None) -> Generator[Json | None, None, None]:
         """The field's values until the server completes it, and None for each lull in between."""
@@ -97,9 +88,10 @@ class Transport:
                 self.url.replace("http", "ws", 1),
                 ssl=_tls_context() if self.url.startswith("https") else None,
                 subprotocols=[_PROTOCOL],
-                open_timeout=ANSWER_SECONDS,
+                open_timeout=exchange.ANSWER_SECONDS,
                 close_timeout=1,
-                max_size=None,
+                max_size=MOST_BYTES,
+                max_queue=4,
             ) as socket:
                 self._sockets.add(socket)
                 try:
@@ -109,8 +101,15 @@ class Transport:
                     self._sockets.discard(socket)
         except InvalidStatus as error:
             status, headers = error.response.status_code, error.response.headers
-            raise self._failure_of(status, headers.get("retry-after")) from None
+            raise self._failure_of(Reply(status, headers.get("retry-after"), b"")) from None
         except ConnectionClosed as error:
+            if (
+                error.sent
+                and error.sent.code == CloseCode.MESSAGE_TOO_BIG
+                and not error.rcvd_then_sent
+            ):
+                too_large = f"a message is larger than the limit of {MOST_BYTES >> 20} MiB"
+                raise BadAnswer(too_large) from None
             if error.rcvd and error.rcvd.code in _FINAL_CLOSES:
                 raise ClientError(_FINAL_CLOSES[error.rcvd.code], error.rcvd.reason) from None
             raise outage(self.url, error) from None
@@ -123,40 +122,44 @@ class Transport:
             socket.close()
         self._http.close()
 
-    @contextmanager
-    def _getting(self, path: str) -> Iterator[httpx.Response]:
-        try:
-            with self._http.stream("GET", self.base + path, follow_redirects=True) as response:
-                status = response.status_code
-                if status == httpx.codes.TOO_MANY_REQUESTS or response.is_server_error:
-                    raise self._failure_of(status, response.headers.get("retry-after"))
-                yield response
-        except (httpx.RequestError, httpx.InvalidURL, UnicodeError) as error:
-            raise outage(self.url, str(error) or type(error).__name__) from None
+    def _send(
+        self,
+        method: str,
+        url: str,
+        limit: int,
+        body: str | None = None,
+        headers: dict[str, str] | None = None,
+    ) -> Reply:
+        with self._translating_errors():
+            request = self._http.build_request(method, url, content=body, headers=headers)
+            return exchange.whole(self._http, request, limit)
 
-    def _send(self, url: str, body: str, headers: dict[str, str]) -> tuple[httpx.Response, Json]:
+    @contextmanager
+    def _translating_errors(self) -> Iterator[None]:
         try:
-            response = self._http.post(url, content=body, headers=headers)
-        except httpx.RequestError as error:
+            yield
+        except (httpx.RequestError, httpx.InvalidURL, UnicodeError, TimeoutError) as error:
             cause = str(error) or type(error).__name__
             raise outage(self.url, cause, may_have_run=not isinstance(error, _NEVER_SENT)) from None
-        with suppress(ValueError):
-            if isinstance(answer := response.json(), dict):
-                return response, answer
-        return response, {}
 
-    def _failure_of(self, status: int, retry_after: str | None) -> ClientError | RetryableFailure:
+    def _check_available(self, reply: Reply) -> None:
+        if reply.status != httpx.codes.OK and isinstance(
+            failure := self._failure_of(reply), RetryableFailure
+        ):
+            raise failure
+
+    def _failure_of(self, reply: Reply) -> ClientError | RetryableFailure:
         """The exception for an answer that is not GraphQL, such as a proxy's."""
-        if status == httpx.codes.TOO_MANY_REQUESTS:
+        if reply.status == httpx.codes.TOO_MANY_REQUESTS:
             failure = RetryableFailure(
                 ClientError("RATE_LIMITED", "too many requests"), may_have_run=False
             )
-        elif httpx.codes.is_server_error(status):
-            failure = outage(self.url, f"HTTP {status}")
+        elif httpx.codes.is_server_error(reply.status):
+            failure = outage(self.url, f"HTTP {reply.status}")
         else:
-            return wrong_address(self.url, f"HTTP {status}")
-        if retry_after and retry_after.isdecimal():
-            failure.error.retry_after = float(retry_after)
+            return BadAnswer(f"HTTP {reply.status} from {self.url}")
+        if reply.retry_after and reply.retry_after.isdecimal():
+            failure.error.retry_after = float(reply.retry_after)
         return failure
 
 
@@ -165,27 +168,32 @@ def _converse(
 ) -> Generator[Json | None, None, None]:
     """Runs one subscription over graphql-transport-ws, and yields None for each lull."""
     socket.send(json.dumps({"type": "connection_init", "payload": _credentials(token)}))
-    is_subscribed = False
+    give_up_at: float | None = time.monotonic() + exchange.ANSWER_SECONDS  # until it is subscribed
     while True:
+        if give_up_at and time.monotonic() > give_up_at:
+            raise TimeoutError("the socket was not acknowledged")
         try:
-            message = json.loads(socket.recv(LULL_SECONDS if is_subscribed else ANSWER_SECONDS))
+            message = parsed(socket.recv(LULL_SECONDS))
         except TimeoutError:
-            if not is_subscribed:
-                raise
-            yield None  # no cause for alarm: the socket's own pings notice a dead server
+            if not give_up_at:
+                yield None  # no cause for alarm: the socket's own pings notice a dead server
             continue
         match message:
-            case {"type": "connection_ack"}:
+            case {"type": "connection_ack"} if give_up_at:
                 socket.send(json.dumps({"type": "subscribe", "id": "1", "payload": request}))
-                is_subscribed = True
+                give_up_at = None
             case {"type": "ping"}:
                 socket.send('{"type":"pong"}')
-            case {"type": "error", "payload": errors} | {"payload": {"errors": errors}}:
-                raise failure_in({"errors": errors})
-            case {"type": "next", "payload": {"data": data}}:
-                yield next(iter(data.values()))
+            case {"type": "pong"}:
+                pass
+            case {"type": "error", "payload": errors}:
+                data_in({"errors": errors})
+            case {"type": "next", "payload": answer} if len(data := data_in(answer)) == 1:
+                yield from data.values()
             case {"type": "complete"}:
                 return
+            case _:
+                raise BadAnswer("a message is not of graphql-transport-ws")
 
 
 def _credentials(token: str | None) -> dict[str, str]:

@@ -63,4 +63,4 @@ def remote(url: str) -> Iterator["RemoteServer"]:
         with closing(RemoteServer(url)) as server:
             yield server
     except ServerFailure as error:
-        raise click.ClickException(str(error)) from None
+        raise click.UsageError(str(error)) from None

@@ -8,11 +8,14 @@ import zlib
 from collections.abc import Generator, Iterator
 from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
-from typing import Final, NamedTuple
+from typing import Annotated, Final, NamedTuple
 
 import msgspec
 
 from domain.record.reader import HOW_TO_SAVE_SEVERAL, MAX_RECORD_BYTES, UnreadableRecord
+
+MOST_GZIP_RATIO: Final = 100  # records shrink to about a sixth
+FREE_BYTES: Final = 2**22  # that a gzipped file may unpack to, however small it is
 
 _CHUNK: Final = 2**16
 _GZIP: Final = b"\x1f\x8b"
@@ -35,8 +38,36 @@ class Found(NamedTuple):
 class RecordLine(msgspec.Struct):
     """A line of /records.ndjson, or of an export."""
 
-    cursor: str
+    cursor: Annotated[str, msgspec.Meta(max_length=200)]
     record: msgspec.Raw
+
+
+class _Counted(io.RawIOBase):
+    """A file, and how much of it has been read. Standard input cannot tell that."""
+
+    def __init__(self, file: io.BufferedIOBase) -> None:
+        self.count = 0
+        self._file = file
+
+    def read(self, size: int = -1) -> bytes:
+        self.count += len(data := self._file.read(size))
+        return data
+
+
+class _Gunzipped(gzip.GzipFile):
+    """Gzipped data that may unpack only to `MOST_GZIP_RATIO` times its size."""
+
+    def __init__(self, file: io.BufferedIOBase) -> None:
+        self._packed = _Counted(file)
+        super().__init__(fileobj=self._packed, mode="rb")
+
+    def read(self, size: int | None = -1) -> bytes:
+        data = super().read(size)
+        if self.tell() > FREE_BYTES + MOST_GZIP_RATIO * self._packed.count:
+            raise UnreadableRecord(
+                f"the file unpacks to more than the limit of {MOST_GZIP_RATIO} times its size"
+            )
+        return data
 
 
 def records_in(name: str) -> Generator[Found, None, None]:
@@ -72,7 +103,7 @@ def _unpacked(name: str) -> Iterator[io.BufferedIOBase]:
             raw = sys.stdin.buffer if name == "-" else files.enter_context(Path(name).open("rb", 0))
             file = io.BufferedReader(raw)  # type: ignore[type-var]
             files.callback(file.detach)  # or it would close standard input
-            yield gzip.GzipFile(fileobj=file) if file.peek(2).startswith(_GZIP) else file
+            yield _Gunzipped(file) if file.peek(2).startswith(_GZIP) else file
     except EOFError:
         raise UnreadableRecord("the file is truncated: its gzip data stops halfway") from None
     except (gzip.BadGzipFile, zlib.error) as error:

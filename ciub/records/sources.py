@@ -1,16 +1,19 @@
-"""Getting a match's record from a file, a database or a server.
+"""Getting a match's record from a file, a database or a server, and its players' names.
 
 The last two import what they need when they are called, so that reading a file starts quickly.
 """
 
-from contextlib import closing
+from collections.abc import Collection
 from pathlib import Path
+from typing import Annotated
 
 import click
+import msgspec
 
+from ciub.records.all_results import remote
 from ciub.records.files import only_record_in
 from domain.match.evolve import BrokenHistory
-from domain.match.ids import MatchId
+from domain.match.ids import MatchId, PlayerId
 from domain.printable import printable
 from domain.record.reader import UnreadableRecord, read_record
 from domain.record.record import build_record
@@ -25,9 +28,18 @@ record_server_option = click.option(
 )
 
 
+class _Named(msgspec.Struct):
+    id: PlayerId
+    name: Annotated[str, msgspec.Meta(max_length=200)]
+
+
+def is_an_id(source: str) -> bool:
+    return bool(parse_match_id(source)) and not Path(source).is_file()
+
+
 def find_record(source: str, database_url: str, server_url: str | None) -> bytes:
     """The record in the file that is named, or else that of the match with this id."""
-    if parse_match_id(source) and not Path(source).is_file():
+    if is_an_id(source):
         return fetch_record(source, database_url, server_url)
     return only_record_in(source)
 
@@ -56,18 +68,39 @@ def _from_database(match_id: MatchId, url: str) -> bytes:
 
 
 def _from_server(match_id: MatchId, url: str) -> bytes:
-    from ciub.auditing.remote_server import RemoteServer, ServerFailure
-
+    with remote(url) as server:
+        record = server.record(match_id)
+    if record is None:
+        raise click.ClickException(f"the server has no match {match_id}")
     try:
-        with closing(RemoteServer(url)) as server:
-            record = server.record(match_id)
-        if record is None:
-            raise click.ClickException(f"the server has no match {match_id}")
         sent = read_record(record)
-    except ServerFailure as error:
-        raise click.ClickException(str(error)) from None
     except UnreadableRecord as error:
-        raise click.ClickException(f"the server sent no record: {printable(str(error))}") from None
+        raise click.UsageError(f"the server sent no record: {printable(str(error))}") from None
     if sent.match_id != match_id:
-        raise click.ClickException(f"the server sent another match, {quoted(sent.match_id)}")
+        raise click.UsageError(f"the server sent another match, {quoted(sent.match_id)}")
     return record
+
+
+def find_names(
+    players: Collection[PlayerId], database_url: str, server_url: str | None
+) -> dict[PlayerId, str]:
+    """The players' present names: from the server if one is given, or else from the database."""
+    if server_url is None:
+        return _names_in_database(players, database_url)
+    from ciub.auditing.remote_server import PAGE
+
+    with remote(server_url) as server:
+        ids = list(players)[-PAGE:]
+        found = server.by_ids("player", ids, "id name", _Named) if ids else []
+    return {each.id: each.name for each in found}
+
+
+def _names_in_database(players: Collection[PlayerId], url: str) -> dict[PlayerId, str]:
+    import asyncio
+
+    from infra.accounts.profiles import Profiles
+    from infra.store import open_store
+
+    with open_store(url, must_exist=True) as store:
+        found = asyncio.run(Profiles(store.database).read(players))
+    return {id: profile.name for id, profile in found.items()}

@@ -6,7 +6,8 @@ from datetime import datetime
 from typing import Final
 
 from ciub.auditing.recount import Named
-from ciub.auditing.remote_server import Answer, RemoteServer, ServerFailure
+from ciub.auditing.remote_server import RemoteServer, ServerFailure
+from ciub.client.answers import Shape
 from ciub.tables.changing import rating_row
 from ciub.tables.columns import PlayerRow, RatingRow, VoidRow
 from domain.match.ids import MatchId, PlayerId
@@ -28,32 +29,32 @@ class _Player(Named):
     is_deleted: bool
 
 
-class _Rating(Answer):
+class _Rating(Shape):
     mean: float
     deviation: float
 
 
-class _Change(Answer):
+class _Change(Shape):
     at: datetime
     before: _Rating
     after: _Rating
 
 
-class _Standing(Answer):
+class _Standing(Shape):
     player: Named
     rating_change: _Change | None
 
 
-class _Match(Answer):
+class _Match(Shape):
     id: str
     standings: list[_Standing]
 
 
-class _Result(Answer):
+class _Result(Shape):
     match: _Match
 
 
-class _Void(Answer):
+class _Void(Shape):
     match_id: str
     at: datetime
 
@@ -80,7 +81,7 @@ class ServedRows:
                 return
 
     def voids(self) -> Iterator[VoidRow]:
-        for each in self._server.nodes("voids", "matchId at", _Void):
+        for each in self._server.all_nodes("voids", "matchId at", _Void):
             yield VoidRow(each.match_id, each.at)
 
     def _wait_until_counted(self, last: MatchId) -> None:

@@ -445,3 +445,11 @@ tournament_tables = Table(
     Column("match_id", Text, nullable=False, unique=True),
     Column("ending", Text, index=True),
 )
+
+archived_matches = Table(
+    "archived_matches",
+    metadata,
+    Column("number", Integer, primary_key=True, autoincrement=False),  # in the order of endings
+    Column("match_id", Text, nullable=False, unique=True),
+    Column("packed", LargeBinary, nullable=False),
+)

@@ -1,7 +1,7 @@
 """Telling whether a match's stored rows are sound or damaged."""
 
-from collections.abc import Sequence
-from itertools import pairwise
+from collections.abc import Callable, Sequence
+from itertools import pairwise, zip_longest
 
 from msgspec.structs import replace
 
@@ -13,12 +13,18 @@ from domain.record.verification import verify_entries
 from infra.event_log.rows import EventRow
 
 
-def judge(rows: Sequence[EventRow], positions: Sequence[int], seed: str | None) -> Verdict:
-    """Verifies all of a match's rows, their positions in the log, and its stored seed.
+def judge(
+    rows: Sequence[EventRow],
+    positions: Sequence[int],
+    seed: str | None,
+    read_archive: Callable[[], Sequence[EventRow]],
+) -> Verdict:
+    """Verifies a match's rows, their positions in the log, its stored seed and its packed row.
 
     Whatever cannot be read is damaged, since the database's format rules out a newer writer.
     """
     try:
+        _check_archive(rows, read_archive)
         verdict = verify_entries([row.stored for row in rows], seed)
         if verdict.outcome in (Outcome.INVALID, Outcome.UNREADABLE):
             return replace(verdict, outcome=Outcome.INVALID)
@@ -27,6 +33,17 @@ def judge(rows: Sequence[EventRow], positions: Sequence[int], seed: str | None) 
     except Flaw as flaw:
         return flaw.verdict(len(rows))
     return verdict
+
+
+def _check_archive(rows: Sequence[EventRow], read: Callable[[], Sequence[EventRow]]) -> None:
+    try:
+        archived = read()
+    except UnreadableEntry as error:
+        raise Flaw(1, str(error)) from None
+    if archived and archived != rows:
+        pairs = enumerate(zip_longest(archived, rows), start=1)
+        version = next(version for version, (packed, row) in pairs if packed != row)
+        raise Flaw(version, "the match's row in the archive does not fit its rows in the log")
 
 
 def _check_columns(rows: Sequence[EventRow], seed: str | None) -> None:

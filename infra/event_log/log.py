@@ -3,6 +3,7 @@
 import secrets
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
+from functools import partial
 from typing import TYPE_CHECKING, Final, NamedTuple
 
 from eventsourcing import persistence
@@ -34,6 +35,7 @@ from infra.errors import (
     StorageUnavailable,
     first_line,
 )
+from infra.event_log.archive import Archive
 from infra.event_log.events_table import Joined, events
 from infra.event_log.judging import judge
 from infra.event_log.rows import Bookmark, EventRow, Head, decode_run
@@ -61,7 +63,8 @@ class Changes(NamedTuple):
 class EventLog:
     """The events of all matches, in the order of commit.
 
-    Every method blocks: from the event loop, use `Database.in_reader`.
+    One match's rows come whole, archived or not. A read by position or by type finds only the rows
+    that the `Archive` leaves. Every method blocks: from the event loop, use `Database.in_reader`.
     """
 
     def __init__(self, database: Database) -> None:
@@ -71,6 +74,7 @@ class EventLog:
         with _translating_errors():
             self._recorder = _recorder_for(database)
         self._position = column("rowid" if database.is_sqlite else "notification_id", BigInteger)
+        self.archive = Archive(database, self._position)
         self._positioned_rows = select(self._position, events)
         # Every process runs these several times a second, and building one takes most of that.
         self._last_row = self._positioned_rows.order_by(self._position.desc()).limit(1)
@@ -113,7 +117,8 @@ class EventLog:
                 found = self._recorder.select_events(match_id, gt=after, limit=limit)
         except TypeError:  # the library cannot read a row whose state is NULL
             return self._select_rows({match_id: after})[match_id][:limit]
-        return [_row(match_id, each.originator_version, each.topic, each.state) for each in found]
+        rows = [_row(match_id, each.originator_version, each.topic, each.state) for each in found]
+        return self.archive.fill_gap(rows, after, limit)
 
     def rows_of_many(self, after: Mapping[MatchId, int]) -> dict[MatchId, list[EventRow]]:
         """Several matches' rows above the given versions, in one statement."""
@@ -131,12 +136,17 @@ class EventLog:
         with self._database.reading() as connection:
             for values in connection.execute(query):
                 found[values[0]].append(_row(*values))
-        return found
+        return {id: self.archive.fill_gap(rows, after[id], None) for id, rows in found.items()}
 
     def joined(self, match_id: MatchId) -> Joined:
         """One match's rows as the database joins them: far quicker than an object for each."""
         with _translating_errors():
-            return self._recorder.joined(match_id)
+            joined = self._recorder.joined(match_id)
+        if joined.events is None or joined.is_whole:
+            return joined
+        rows = self.rows(match_id)
+        stored = b",".join(row.stored for row in rows)
+        return Joined(stored, joined.header, is_whole=len(rows) == rows[-1].version)
 
     def read(self, match_id: MatchId, after: int = 0, limit: int | None = None) -> list[Entry]:
         """One match's entries above the version `after`. Raises `DamagedMatch`."""
@@ -222,7 +232,8 @@ class EventLog:
         query = select(self._position).where(events.c.originator_id == match_id)
         with self._database.reading() as connection:
             positions = connection.scalars(query.order_by(events.c.originator_version)).all()
-        return judge(rows, positions, self.seeds([match_id]).get(match_id))
+        seed = self.seeds([match_id]).get(match_id)
+        return judge(rows, positions, seed, partial(self.archive.rows, match_id))
 
     def seeds(self, match_ids: Collection[MatchId]) -> dict[MatchId, str]:
         """The stored seeds that these matches' events must follow from, unchecked."""
@@ -284,13 +295,22 @@ class EventLog:
         return Bookmark.of(*last) if last else None
 
     def holds(self, bookmark: Bookmark) -> bool:
-        """Whether the event still stands at its position, if only as a damaged row."""
+        """Whether the event still has its position, if only as a damaged or an archived row."""
         with self._database.reading() as connection:
             last = self._last(connection, bookmark.position)
         match last:
-            case (bookmark.position, row) if row.is_at(bookmark):
-                return row.has_hash(bookmark.hash) or self.is_damaged(row.match_id)
-        return False
+            case (bookmark.position, row):
+                return row.is_at(bookmark) and (
+                    row.has_hash(bookmark.hash) or self.is_damaged(row.match_id)
+                )
+        ending = self.last_position(bookmark.match_id) or 0
+        return bookmark.position < ending and self._is_archived(bookmark)
+
+    def _is_archived(self, event: Head | Bookmark) -> bool:
+        try:
+            return self.archive.has(event)
+        except UnreadableEntry:
+            return self.is_damaged(event.match_id)
 
     def _last(self, connection: Connection, up_to: int | None) -> tuple[int, EventRow] | None:
         query = self._last_row if up_to is None else self._last_row_up_to
@@ -300,8 +320,11 @@ class EventLog:
     def lacking(self, heads: Sequence[Head]) -> list[MatchId]:
         """The matches that do not have these events, and are not merely damaged."""
         with _translating_errors():
-            match_ids = self._recorder.lacking(heads) if heads else []
-        return [match_id for match_id in match_ids if not self.is_damaged(match_id)]
+            match_ids = set(self._recorder.lacking(heads) if heads else ())
+        lost = (
+            each for each in heads if each.match_id in match_ids and not self._is_archived(each)
+        )
+        return [each.match_id for each in lost if not self.is_damaged(each.match_id)]
 
     @contextmanager
     def _noting_failure(self) -> Iterator[None]:

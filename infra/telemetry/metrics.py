@@ -23,6 +23,8 @@ READS_SHED: Final = Counter("ciub_reads_shed", "Reads refused for a full queue."
 WORKER_SECONDS: Final = Counter("ciub_worker_seconds", "CPU time of jobs in worker processes.")
 ANALYSES: Final = Counter("ciub_analyses", "Matches that this process analysed.")
 RECORDS_STREAMED: Final = Counter("ciub_records_streamed", "Lines of /records.ndjson.")
+FEED_ROWS: Final = Counter("ciub_feed_rows", "Rows read from the log for the feed of events.")
+ARCHIVED_MATCHES: Final = Counter("ciub_archived_matches", "Matches that this process archived.")
 PROJECTION_LAG: Final = Gauge(
     "ciub_projection_lag", "Positions in the log that a projection has yet to read.", ["projection"]
 )

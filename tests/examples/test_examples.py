@@ -1,14 +1,18 @@
 import re
+import sqlite3
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 
 import httpx
 import pytest
 
 from ciub import Client
+from domain.game.events import CardClaimed
 from tests.support.api import Game
 from tests.support.receiver import Hook, loopback_allowed
+from tests.support.results import fill, simulated
 from tests.support.servers import ROOT, environment
 from tests.support.services import free_port
 from tests.support.waiting import eventually
@@ -80,3 +84,27 @@ def test_two_bots_play_a_private_tournament_from_its_link(sqlite_server):
         ended = organizer.tournament(link)
     assert ended["status"] == "FINISHED"
     assert sum(each["score"] for each in ended["standings"]["nodes"]) == 2
+
+
+def test_the_read_model_misses_and_repeats_nothing_however_often_it_is_killed(
+    sqlite_url, serve, tmp_path
+):
+    server, file = serve(sqlite_url, archive_after_days=1000), tmp_path / "claims.db"
+    command = [sys.executable, ROOT / "examples" / "read_model.py", file, server.url]
+
+    def saved():
+        with closing(sqlite3.connect(file)) as database:
+            return database.execute("SELECT match_id, version FROM claims").fetchall()
+
+    expected = []
+    for start in range(0, 24, 6):
+        for match in fill(server.services.store, simulated()[start : start + 6]):
+            claims = [each for each in match.entries if isinstance(each.event, CardClaimed)]
+            expected += [(match.id, entry.version) for entry in claims]
+        enough = len(expected) - (40 if start < 18 else 0)
+        with subprocess.Popen(command, env=environment()) as example:
+            try:
+                eventually(lambda n=enough: len(saved()) >= n, ignoring=sqlite3.OperationalError)
+            finally:
+                example.kill()
+    assert saved() == expected

@@ -12,9 +12,12 @@ from ciub.cli.commands.replay import replay
 from ciub.cli.commands.verify import verify
 from domain.match.event_types import EVENT_TYPES
 from domain.record.verification import Outcome, verify_record
+from infra.event_log.packing import unpack
+from infra.store import open_store
 from tests.golden.make import COMMUNITY, GOLDEN, MATCH, NAMES, PASSWORD, TOURNAMENTS
 from tests.support.api import Caller
 from tests.support.merkle import checkpoint, tree_hash
+from tests.support.stored import archive_all
 
 RECORDS = sorted(GOLDEN.glob("*/*.json"))
 DATABASES = sorted(GOLDEN.glob("*/database.sqlite"))
@@ -44,10 +47,20 @@ def test_a_record_verifies_replays_and_fits_the_schema(path):
     Draft202012Validator(SCHEMA).validate(record)
 
 
+def test_a_packed_match_unpacks_to_the_events_of_its_record():
+    record = (GOLDEN / "1.0" / "standard.json").read_bytes()
+    rows = unpack(json.loads(record)["matchId"], (GOLDEN / "1.2" / "standard.packed").read_bytes())
+    assert b'"events":[%b]' % b",".join(row.stored for row in rows) in record
+
+
+@pytest.mark.parametrize("is_archived", [False, True])
 @pytest.mark.parametrize("path", DATABASES, ids=short_name)
-def test_a_database_opens_shows_the_same_and_is_played_on(path, tmp_path, serve):
+def test_a_database_opens_shows_the_same_and_is_played_on(path, is_archived, tmp_path, serve):
     expected = json.loads(path.with_suffix(".expected").read_bytes())
     url = f"sqlite:///{shutil.copyfile(path, tmp_path / 'copy.db')}"
+    if is_archived:
+        with open_store(url) as store:
+            assert archive_all(store) >= [m["status"] for m in expected.values()].count("FINISHED")
     server = serve(url, work=False)  # or it would close the lobby, which has long been idle
     anyone = server.anonymous()
     assert {match_id: anyone.match(match_id, MATCH) for match_id in expected} == expected

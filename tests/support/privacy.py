@@ -26,5 +26,6 @@ def seen_by(stranger, server, player):
     answers = [
         stranger.query(EVERYTHING, player=player.id),
         stranger.query("{ resultLeaves { matchId } }"),
+        stranger.query(f"{{ events(first: 1000) {{ nodes {{ match {{ {MATCH} }} }} }} }}"),
     ]
     return json.dumps(answers) + server.get("/records.ndjson").raise_for_status().text

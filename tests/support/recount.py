@@ -14,6 +14,7 @@ from itertools import product
 
 import pytest
 
+from domain.game.events import MatchFinished
 from infra.store import open_store
 from tests.support.play import await_counted
 
@@ -122,15 +123,13 @@ class Played:
 
 def finished_matches(database_url):
     """In the order of their results in the log."""
-    streams, finished = defaultdict(list), []
     with open_store(database_url) as store:
-        for _, row in store.log.tail_rows(0, 10**9):
-            if row.match_id in store.log.set_aside:
-                continue
-            streams[row.match_id].append(json.loads(row.stored))
-            if row.type.startswith("match-finished"):
-                finished.append(Played(row.match_id, streams.pop(row.match_id)))
-    return finished
+        ids = [row.match_id for _, row in store.log.tail_rows(0, 10**9, [MatchFinished])]
+        return [
+            Played(id, [json.loads(row.stored) for row in store.log.rows(id)])
+            for id in ids
+            if id not in store.log.set_aside
+        ]
 
 
 def pages(api, field, selection, *, first=20, after=None, **arguments):

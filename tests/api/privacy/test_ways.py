@@ -20,6 +20,7 @@ CLASSES = {
     "lists only what is public": """
         Query.lobbies Subscription.lobbyUpdates MatchResult.match Void.match Void.matchId
         ResultLeaf.matchId RatingChange.matchId RatingChange.match Record.match Report.matches
+        LoggedEvent.match
     """,
     "lists what is public, and the caller's own": """
         Query.matches Query.tournaments TournamentRound.matches Match.rematch Match.rematchOf

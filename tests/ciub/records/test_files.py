@@ -1,11 +1,13 @@
 import gzip
 import json
+import re
 
 import pytest
 
 from ciub.records.files import only_record_in, records_in
 from domain.record.reader import UnreadableRecord, read_record
 from tests.support.records import record_of
+from tests.support.servers import run_ciub
 from tests.support.table import resigned_tables
 
 RECORDS = [json.loads(record_of(table)) for table in resigned_tables(3)]
@@ -78,3 +80,11 @@ def test_a_bad_file_is_refused_with_the_reason(saved, data, why, monkeypatch):
     monkeypatch.setattr("ciub.records.files.MAX_RECORD_BYTES", 2**21)
     with pytest.raises(UnreadableRecord, match=why):
         read_record(only_record_in(saved(data)))
+
+
+@pytest.mark.parametrize("line", [b"\n", b"{}\n", b"}\n\n\nx"])
+def test_a_gzip_of_next_to_nothing_is_soon_refused(line, tmp_path):
+    (file := tmp_path / "bomb.gz").write_bytes(gzip.compress(line * 2**22) * 200)
+    result = run_ciub("verify", file)
+    assert result.returncode == 2 and len(result.stdout.splitlines()) < 200
+    assert re.search("100 times its size|the rest is not read", result.stdout.splitlines()[-1])

@@ -7,16 +7,15 @@ from collections import defaultdict
 from domain.match.events import ClockRestarted
 from domain.record.verification import Outcome, verify_record
 from infra.store import open_store
+from tests.support.damage import run_sql
 from tests.support.recount import check_recount
 from tests.support.servers import CIUB, environment
-
-PAGE = 5000
 
 
 def the_log_holds_what_was_acknowledged(deployment, clients):
     """And nothing else, but the fresh clocks that the server gives after an outage."""
     logged = defaultdict(list)
-    for _, _, entry in _whole_log(deployment):
+    for _, entry in _whole_log(deployment):
         if not isinstance(entry.event, ClockRestarted):
             logged[entry.request_id].append((entry.version, entry.hash))
     _compare(logged, clients.acknowledged, "request")
@@ -24,7 +23,7 @@ def the_log_holds_what_was_acknowledged(deployment, clients):
 
 def spectators_saw_the_log(deployment, clients):
     logged = defaultdict(list)
-    for _, match_id, entry in _whole_log(deployment):
+    for match_id, entry in _whole_log(deployment):
         logged[match_id].append((entry.version, entry.hash))
     _compare(logged, clients.seen, "match")
 
@@ -52,6 +51,10 @@ def the_ratings_survive_a_recount(deployment, clients):
     assert counted == len(clients.seen), f"{counted} of {len(clients.seen)} matches have a result"
 
 
+def matches_were_archived(deployment, clients):
+    assert run_sql(deployment.postgres.url, "SELECT 1 FROM archived_matches LIMIT 1")
+
+
 def no_replica_logged_an_error(deployment, clients):
     lines = [line for replica in deployment.replicas for line in replica.output().splitlines()]
     errors = [line for line in lines if _level(line) not in ("info", "warning")]
@@ -64,16 +67,16 @@ CHECKS = [
     every_downloaded_record_verifies,
     the_audit_passes,
     the_ratings_survive_a_recount,
+    matches_were_archived,
     no_replica_logged_an_error,
 ]
 
 
 def _whole_log(deployment):
     with open_store(deployment.postgres.url) as store:
-        position = 0
-        while page := store.log.tail_rows(position, PAGE):
-            yield from ((at, row.match_id, row.decode()) for at, row in page)
-            position, _ = page[-1]
+        ids = run_sql(deployment.postgres.url, "SELECT DISTINCT originator_id FROM events")
+        for (match_id,) in ids:
+            yield from ((match_id, entry) for entry in store.log.read(match_id))
 
 
 def _compare(logged, told, what):

@@ -32,7 +32,11 @@ def deployed(log_folder):
         replicas = []
         for number in (1, 2):
             replica = ProcessServer(
-                postgres.url, wait=False, CIUB_REDIS_URL=redis.url, **HIGH_RATES
+                postgres.url,
+                "--archive-after-days=0",
+                wait=False,
+                CIUB_REDIS_URL=redis.url,
+                **HIGH_RATES,
             )
             replicas.append(stack.enter_context(closing(replica)))
             stack.callback(shutil.copy, replica.log.name, log_folder / f"replica-{number}.log")

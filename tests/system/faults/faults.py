@@ -1,8 +1,12 @@
 """The kinds of fault. Each breaks something, waits for proof that it was felt, and mends it."""
 
 import re
+import subprocess
+import time
 from contextlib import contextmanager
 from pathlib import Path
+
+from tests.support.servers import CIUB, environment
 
 ANSWERS_PER_STEP = 15  # from each replica that runs
 
@@ -26,6 +30,17 @@ class Faults:
         self._wait_for_setback("connection")
         assert status == 0, f"a replica answered SIGTERM with status {status}"
         victim.start()
+
+    def kill_archiving(self):
+        """Beside the replicas' own archiving, which waits ten seconds after a match."""
+        command = [*CIUB, "archive", "--after-days=0", "--database", self.postgres.url]
+        pipes = {"stdout": subprocess.DEVNULL, "stderr": subprocess.PIPE}
+        with subprocess.Popen(command, env=environment(), **pipes) as process:
+            try:
+                assert b"events" in process.stderr.read1(), "it shows no progress bar"
+                time.sleep(self.chance.uniform(0, 0.1))
+            finally:
+                process.kill()
 
     def freeze_redis(self):
         self._wait_for_redis()
@@ -111,6 +126,7 @@ class Faults:
 KINDS = [
     Faults.kill_replica,
     Faults.terminate_replica,
+    Faults.kill_archiving,
     Faults.freeze_redis,
     Faults.flush_redis,
     Faults.restart_redis,

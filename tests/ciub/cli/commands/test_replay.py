@@ -28,7 +28,10 @@ def run(*arguments, **more):
 def test_a_match_is_told_turn_by_turn_and_ends_with_its_standings():
     table = finished_table()
     opening, *turns, ending, standings = run("-", input=record_of(table)).stdout.split("\n\n")
-    assert opening.startswith("    1  A short match under the standard rules")
+    day, created, *_ = opening.splitlines()
+    at = table.entries[0].at
+    assert day.strip() == f"{at:%Y-%m-%d} UTC"
+    assert created.startswith(f"    1  {at:%H:%M:%S}.{at.microsecond // 1000:03}  A short match")
     assert len(turns) == table.position.turn
     assert all(f"began turn {number}" in turn for number, turn in enumerate(turns, start=1))
     assert ending.endswith(describe(table.match.result))
@@ -42,6 +45,26 @@ def test_an_id_and_a_file_give_the_same(store, database_url, tmp_path):
     file.write_bytes(record_of(table))
     by_id = run(table.id, "--database", database_url)
     assert (by_id.exit_code, by_id.stdout) == (0, run(file).stdout)
+
+
+def test_a_server_or_a_database_gives_the_names_also_as_seats_change(sqlite_server, tmp_path):
+    ada, gone, bo = map(sqlite_server.register, ["Ada", "Seat 2", "Bó"])
+    id = ada.must("createMatch")["id"]
+    for player, mutation in (gone, "join"), (bo, "join"), (gone, "leave"), (ada, "start"):
+        player.must(f"{mutation}Match", matchId=id)
+    ada.must("playMove", matchId=id, move="resign")
+    (file := tmp_path / "match.json").write_bytes(
+        sqlite_server.get(f"/matches/{id}/record.json").content
+    )
+
+    text = run(id, "--server", sqlite_server.url).stdout
+    told = ["took seat 2 (Bó)", "Seat 1 (Seat 2) left", "Seat 0 (Ada) resigned", "Seat 1 (Bó) won"]
+    assert [each for each in told if each not in text] == []
+    assert text.splitlines()[-2].endswith("  Bó")
+    for source in (id, file):
+        assert run(source, "--database", sqlite_server.database_url).stdout == text
+    assert "Seat 1 is Bó" in run(file, "--server", sqlite_server.url, "--at", 7).stdout
+    assert "Ada" not in run(file).stdout
 
 
 def test_one_position_shows_cards_dice_and_legal_moves():
@@ -65,7 +88,7 @@ def test_there_is_a_position_after_every_event():
         match = None
         for entry in table.entries:
             match = evolve(match, entry)
-            assert describe(entry.event) in "\n".join(snapshot(match, entry, None))
+            assert describe(entry.event) in "\n".join(snapshot(match, entry, None, {}))
 
 
 def test_no_move_is_listed_in_the_middle_of_one():
