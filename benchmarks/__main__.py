@@ -9,6 +9,7 @@ import click
 
 from benchmarks import (
     crowds,
+    feed,
     growth,
     memory,
     peer,
@@ -36,6 +37,7 @@ SLOW = {
     "fairness": fairness,
     "shortcuts": shortcuts.each_turned_off,
     "webhooks": webhooks.half_hanging,
+    "feed": feed.followers,
     "proofs": proofs.with_the_tree,
     "store-size": growth.with_the_store,
     "workers": replicas.added_workers,

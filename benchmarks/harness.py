@@ -73,12 +73,12 @@ class Bench:
 
     @contextmanager
     def ciub_at(
-        self, url: str, *flags: str, replicas: int = 1, program: Sequence[str] = CIUB
+        self, url: str, *flags: str, replicas: int = 1, program: Sequence[str] = CIUB, **more: str
     ) -> Iterator[Target]:
         with ExitStack() as stack:
             servers = [
                 stack.enter_context(
-                    closing(ProcessServer(url, *flags, program=program, **SETTINGS))
+                    closing(ProcessServer(url, *flags, program=program, **SETTINGS, **more))
                 )
                 for _ in range(replicas)
             ]

@@ -18,6 +18,7 @@ import psutil
 from msgspec.structs import replace
 from sqlalchemy import insert, update
 
+from benchmarks.feed import PACED
 from benchmarks.harness import Bench, ratios, report, report_ratio, run_parts
 from benchmarks.rankings import new_database
 from infra.database.tables import voids
@@ -115,13 +116,18 @@ def recount(bench: Bench, kind: str) -> None:
             eventually(
                 lambda: api.query("{ statistics { matches } }")["statistics"]["matches"] > RESULTS
             )
-            quiet = bench.load(target)
-            for name, some, position in ("the first", ids[:1], 1), (f"{VOIDS:,}", ids[1::20], 2):
-                void(url, some, position)
+            cases = (
+                ("the first, at 100 moves a second", ids[:1], PACED),
+                (f"{VOIDS:,}, at 100 moves a second", ids[1::20], PACED),
+                ("an early one, at the server's full rate", ids[2:3], {}),
+            )
+            for number, (name, some, load) in enumerate(cases):
+                quiet = bench.load(target, **load).moves_per_second
+                void(url, some, 1 + number * VOIDS)
                 with ThreadPoolExecutor() as thread:
                     recounting, runs = thread.submit(seconds_until_recounted, api), []
                     while not recounting.done():
-                        runs.append(bench.load(target).moves_per_second / quiet.moves_per_second)
+                        runs.append(bench.load(target, **load).moves_per_second / quiet)
                 seconds = recounting.result()
                 measure = f"{kind}, seconds to recount {RESULTS:,} results after voiding {name}"
                 report(measure, f"{seconds:.0f}", "under 60", seconds < 60)

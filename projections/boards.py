@@ -4,6 +4,7 @@ A live match's board comes from the `MatchCache`. An ended one's is saved here, 
 history replays nothing.
 """
 
+import zlib
 from collections.abc import Collection
 
 import msgspec
@@ -30,7 +31,7 @@ class Boards(Projection[Match]):
     """The projection of each ended match's final state."""
 
     name = "boards"
-    version = 2  # the saved form is `Match` itself, so a change to that raises this
+    version = 3  # the saved form is `Match` itself, so a change to that raises this
     event_types = (MatchFinished, MatchCancelled)
     batch_size = 20
 
@@ -46,7 +47,7 @@ class Boards(Projection[Match]):
         return replay(entries_of_ended(self.store.log, logged))
 
     def apply(self, connection: Connection, prepared: Match) -> None:
-        row = {"match_id": prepared.id, "state": msgspec.msgpack.encode(prepared)}
+        row = {"match_id": prepared.id, "state": zlib.compress(msgspec.msgpack.encode(prepared))}
         connection.execute(upsert(self.store.database, self._ended), row)
 
     async def current(
@@ -77,8 +78,8 @@ class Boards(Projection[Match]):
 def _decoded(state: bytes) -> Match | None:
     """The saved state, or None if it cannot be decoded and must be replayed from the log."""
     try:
-        match = _decode_match(state)
-    except msgspec.DecodeError:
+        match = _decode_match(zlib.decompress(state))
+    except (zlib.error, msgspec.DecodeError):
         return None
     departed = match.position.departed if match.position else ()
     return match if len(match.departures) == len(departed) else None

@@ -157,6 +157,7 @@ class History(EventProjection):
             Column("kind", Integer, primary_key=True),
             Column("created", BigInteger, primary_key=True),
             Column("match_id", PLAIN_TEXT, primary_key=True),
+            is_narrow=True,
         )
         self._kinds = tables.table(  # those that have occurred
             "history_kinds", Column("kind", Integer, primary_key=True, autoincrement=False)

@@ -26,8 +26,9 @@ class Tables:
         self.metadata = MetaData()
         self._suffix = suffix
 
-    def table(self, name: str, *columns: Column[Any]) -> Table:
-        return Table(name + self._suffix, self.metadata, *columns)
+    def table(self, name: str, *columns: Column[Any], is_narrow: bool = False) -> Table:
+        """One that `is_narrow` has little beside its key, which SQLite would store twice."""
+        return Table(name + self._suffix, self.metadata, *columns, sqlite_with_rowid=not is_narrow)
 
     def index(self, name: str, *columns: ColumnElement[Any]) -> None:
         # An index keeps its name when its table is renamed, so no name can be used twice.

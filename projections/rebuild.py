@@ -8,7 +8,7 @@ import secrets
 import time
 from typing import Any, Final
 
-from sqlalchemy import Connection, column, delete, inspect, select, table
+from sqlalchemy import Connection, column, delete, inspect, select, table, tuple_
 from sqlalchemy.exc import OperationalError
 
 from infra.store import Store
@@ -127,9 +127,10 @@ class Rebuild:
                 name = next((name for name in names if name.startswith(_RETIRED)), None)
                 if name is None:
                     return
-                retired = table(name, column("rowid"))
-                some = select(retired.c.rowid).limit(_ROWS_AT_A_TIME).correlate(None)
-                deleted = connection.execute(delete(retired).where(retired.c.rowid.in_(some)))
+                key = inspect(connection).get_pk_constraint(name)["constrained_columns"]
+                retired = table(name, *map(column, key or ["rowid"]))
+                some = select(retired).limit(_ROWS_AT_A_TIME).correlate(None)
+                deleted = connection.execute(delete(retired).where(tuple_(*retired.c).in_(some)))
                 if deleted.rowcount < _ROWS_AT_A_TIME:
                     connection.exec_driver_sql(f"DROP TABLE {name}")
             self._let_moves_through(time.monotonic() - started)

@@ -9,6 +9,8 @@
 //   hooks       every player has a webhook for their own matches; those of seat 1 hang
 //   moves       the mover resigns after this many, on average
 //   pause       milliseconds between a table's moves
+//   followers   sockets that follow the feed of all events
+//   apart       each socket comes from an address of its own
 const { randomUUID } = require('node:crypto');
 const { readFileSync } = require('node:fs');
 const { setTimeout: sleep } = require('node:timers/promises');
@@ -24,7 +26,10 @@ const EVENTS = `subscription($id: ID!, $after: Int!) { matchEvents(matchId: $id,
   __typename version move ... on DiceRolled { dice { code face } } } }`;
 const BOARDS = `subscription($id: ID!) { matchUpdates(matchId: $id) { ...WholeBoard } }
   ${readFileSync(`${__dirname}/board.graphql`)}`;
+const FEED = `subscription { events(liveOnly: true) {
+  cursor match { id } event { __typename version at move } } }`;
 
+const feed = { fed: 0, lag: 0 }; // the longest, in milliseconds
 const ends = { firstHundred: [], lastHundred: [] }; // of each finished match, in milliseconds
 const times = (n, make) => Array.from({ length: n ?? 0 }, (_, index) => make(index));
 const sum = (numbers) => numbers.reduce((a, b) => a + b, 0);
@@ -102,6 +107,12 @@ async function main() {
   await openSockets(options.silent ?? 0);
   const quiet = await openLobby(await newPlayer(urls[0], lobby));
   for (const socket of await openSockets(options.idle ?? 0)) new Watcher(socket, quiet, 2, false);
+  for (const socket of await openSockets(options.followers ?? 0)) {
+    socket.subscribe(FEED, {}, ({ event }) => {
+      feed.fed += 1;
+      feed.lag = Math.max(feed.lag, Date.now() - Date.parse(event.at));
+    });
+  }
   const tables = [];
   for (let table = 0; table < options.matches; table++) {
     const replica = (seat) => urls[(table + (options.unsplit ? 0 : seat)) % urls.length];
@@ -118,7 +129,7 @@ async function main() {
   tables.forEach(async (players, table) => {
     for (;;) await playMatch(players, table ? [] : spectators);
   });
-  await measure(() => ({ ...ends, ...received() }));
+  await measure(() => ({ ...ends, ...feed, ...received() }));
 }
 
 main();

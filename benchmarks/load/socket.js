@@ -1,10 +1,14 @@
 // The least of a graphql-transport-ws client, so that the generator costs less than the server.
 const { once } = require('node:events');
 const WebSocket = require('ws');
+const { options } = require('./meter');
+
+let opened = 0;
 
 class Socket {
   static async open(url, token) {
-    const ws = new WebSocket(`${url.replace('http', 'ws')}/graphql`, 'graphql-transport-ws');
+    const localAddress = options.apart && `127.3.${opened >> 7}.${1 + (opened++ & 127)}`;
+    const ws = new WebSocket(`${url.replace('http', 'ws')}/graphql`, 'graphql-transport-ws', { localAddress });
     await once(ws, 'open');
     const payload = token ? { authorization: `Bearer ${token}` } : {};
     ws.send(JSON.stringify({ type: 'connection_init', payload }));

@@ -17,8 +17,9 @@ _decode: Final = msgspec.json.Decoder(dict[str, Any]).decode
 
 
 def pack(rows: Sequence[EventRow]) -> bytes:
-    """Leaves out the hashes, which follow from the rest and would take two thirds of the space."""
-    return zlib.compress(b"\n".join(row.stored[:-_HASH_LENGTH] + b"}" for row in rows))
+    """Leaves out the versions and hashes, which follow from the rest and take most of the space."""
+    lines = (b"{%b}" % row.stored.partition(b",")[2][:-_HASH_LENGTH] for row in rows)
+    return zlib.compress(b"\n".join(lines), level=9)
 
 
 def unpack(match_id: MatchId, packed: bytes) -> list[EventRow]:
@@ -30,8 +31,10 @@ def unpack(match_id: MatchId, packed: bytes) -> list[EventRow]:
         if not inflater.eof or inflater.unused_data:
             raise ValueError("it is cut short, or too long")
         for version, line in enumerate(lines, start=1):
-            head = link_hash(content := _decode(line), head)
-            stored = b'%b,"hash":"%b"}' % (line[:-1], head.encode())
+            content = _decode(line)
+            content["version"] = version
+            head = link_hash(content, head)
+            stored = b'{"version":%d,%b,"hash":"%b"}' % (version, line[1:-1], head.encode())
             rows.append(EventRow(match_id, version, str(content.get("type")), stored))
     except (zlib.error, TypeError, ValueError, RecursionError, msgspec.DecodeError) as error:
         raise UnreadableEntry(f"its row in the archive cannot be unpacked: {error}") from None

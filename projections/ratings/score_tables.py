@@ -98,6 +98,7 @@ class ScoreTables:
             Column("tier", Integer, primary_key=True),
             Column("first_key", Integer, primary_key=True),
             Column("players", Integer, nullable=False),
+            is_narrow=True,
         )
         scores = self.scores.c
         self.keys = {measure: scores[f"{measure}_key"] for measure in Measure}

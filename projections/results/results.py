@@ -67,6 +67,7 @@ class Results(Projection[StoredResult]):
             Column("player", Text, primary_key=True),
             Column("is_rated", Boolean, primary_key=True),
             Column("position", BigInteger, primary_key=True),
+            is_narrow=True,
         )
         tables.index("results_by_match", self._results.c.match_id)
         self.records = Records(store.database, tables)

@@ -10,7 +10,8 @@ from tests.support.api import _http
 class Liar:
     """`lies` maps a GraphQL field, or a path's last part, to a function that changes its JSON.
 
-    `records` changes the stream's lines, and `record` each record in it too.
+    `records` changes the stream's lines, and `record` each record in it too. `cursor` changes the
+    variable `after` on its way in.
     """
 
     def __init__(self, server, **lies):
@@ -33,6 +34,10 @@ class Liar:
 
             def do_POST(self):
                 request = json.loads(self.rfile.read(int(self.headers["content-length"])))
+                if "cursor" in lies:
+                    request["variables"]["after"] = lies["cursor"](
+                        request["variables"].get("after")
+                    )
                 answer = _http.post(server.url + self.path, json=request).json()
                 for name, value in (answer.get("data") or {}).items():
                     asked.append(name)

@@ -17,7 +17,7 @@ MATCH = """
     events(first: 1000) { version at hash requestId move description }
     claims: events(types: [CARD_CLAIMED], after: 9) { version }
     then: board(version: 30) { phase seats { dice { code face } } }
-    board { seats { points } } verification { valid } statistics { play { rolls } }
+    board { seats { points } } verification { valid } statistics { seats { seat } }
 """
 LISTS = """{
     results { nodes { cursor match { id } } } matches { nodes { id status } }

@@ -5,7 +5,7 @@ import pytest
 
 from ciub import Client, ClientError
 from tests.support.api import Game
-from tests.support.damage import back_up, truncate
+from tests.support.damage import back_up, run_sql, truncate
 from tests.support.results import fill, player_ids, resigned, simulated
 from tests.support.stored import archive_all
 from tests.support.wire import problem
@@ -38,6 +38,13 @@ def hashes(nodes):
 
 def hashes_in(*matches):
     return [entry.hash for match in matches for entry in match.entries]
+
+
+def fill_with_private(server):
+    [match] = fill(server.services.store, [resigned(PLAYERS, private=True)])
+    hide = "UPDATE match_secrets SET invitation_code = 'code' WHERE match_id = :id"
+    run_sql(server.database_url, hide, id=match.id)
+    return match
 
 
 def pair(server):
@@ -76,9 +83,8 @@ def test_an_empty_page_has_a_cursor_to_go_on_from_at_any_replica(server, serve):
 
 def test_a_page_looks_through_only_so_much_of_the_log(sqlite_server, monkeypatch):
     monkeypatch.setattr("infra.matches.feed_reader.SPAN", 5)
-    _, listed = fill(
-        sqlite_server.services.store, [resigned(PLAYERS, private=True), resigned(PLAYERS)]
-    )
+    fill_with_private(sqlite_server)
+    [listed] = fill(sqlite_server.services.store, [resigned(PLAYERS)])
     page = sqlite_server.anonymous().query(PAGE)["events"]
     assert page["nodes"] == [] and page["pageInfo"]["hasNextPage"]
     assert hashes(all_pages(sqlite_server)[0]) == hashes_in(listed)
@@ -146,7 +152,8 @@ def test_the_feed_starts_at_the_horizon_and_refuses_what_lies_before(server):
 
 def test_archived_private_matches_make_no_cursor_too_old(sqlite_server):
     store = sqlite_server.services.store
-    _, private = fill(store, [resigned(PLAYERS), resigned(PLAYERS, private=True)])
+    fill(store, [resigned(PLAYERS)])
+    private = fill_with_private(sqlite_server)
     last = all_pages(sqlite_server)[0][-1]["cursor"]
     page = sqlite_server.anonymous().query(PAGE, after=last, first=len(private.entries) - 2)
     archive_all(store)

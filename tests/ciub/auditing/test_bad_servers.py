@@ -88,14 +88,16 @@ def test_an_answer_of_the_wrong_shape(name, sqlite_server):
 def test_cursors_that_repeat(cursors, sqlite_server):
     with bad.bad_server(bad.lines_in_a_circle(cursors)) as url:
         assert "round in a circle" in failure_of("export", "--all", "--server", url)
-    with Liar(sqlite_server, voids=pages([], cycle(cursors))) as liar:
+    with Liar(sqlite_server, cursor=lambda _: None, voids=pages([], cycle(cursors))) as liar:
         assert "round in a circle" in failure_of("audit", "--server", liar.url)
 
 
 @pytest.mark.parametrize(("nodes", "cause"), [(0, "empty pages"), (100, TOO_LARGE)])
 def test_a_list_without_an_end(nodes, cause, sqlite_server, monkeypatch):
     monkeypatch.setattr(remote_server, "MOST_LIST_BYTES", 100_000)
-    with Liar(sqlite_server, voids=pages([{"matchId": ID}] * nodes, count())) as liar:
+    with Liar(
+        sqlite_server, cursor=lambda _: None, voids=pages([{"matchId": ID}] * nodes, count())
+    ) as liar:
         assert cause in failure_of("audit", "--server", liar.url)
 
 

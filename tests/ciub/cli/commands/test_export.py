@@ -48,7 +48,7 @@ def test_a_server_that_sends_something_else(tmp_path, sent, why):
     with HTTPServer(("127.0.0.1", 0), partial(SimpleHTTPRequestHandler, directory=tmp_path)) as web:
         threading.Thread(target=web.handle_request, daemon=True).start()
         result = run(NO_MATCH, "--server", f"127.0.0.1:{web.server_port}")
-    assert (result.exit_code, result.stdout, why in result.stderr) == (1, "", True)
+    assert (result.exit_code, result.stdout, why in result.stderr) == (2, "", True)
 
 
 def test_a_server_that_is_down_and_an_id_that_is_none():
