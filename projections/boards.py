@@ -33,7 +33,7 @@ class Boards(Projection[Match]):
     name = "boards"
     version = 3  # the saved form is `Match` itself, so a change to that raises this
     event_types = (MatchFinished, MatchCancelled)
-    batch_size = 20
+    batch_size = 10
 
     def __init__(self, store: Store, tables: Tables) -> None:
         super().__init__(store, tables)

@@ -57,6 +57,7 @@ class Records:
             Column("position", BigInteger, primary_key=True),
             Column("player", Text, primary_key=True),
             Column("match_id", Text, nullable=False),
+            is_narrow=True,
         )
         each = self._candidates.c
         order = each.key, each.position, each.player

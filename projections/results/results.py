@@ -52,7 +52,7 @@ class Results(Projection[StoredResult]):
     name = "results"
     version = 1
     event_types = (MatchFinished,)
-    batch_size = 20
+    batch_size = 10
 
     def __init__(self, store: Store, tables: Tables) -> None:
         super().__init__(store, tables)

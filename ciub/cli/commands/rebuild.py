@@ -1,7 +1,8 @@
 """`ciub rebuild`"""
 
 import asyncio
-from functools import partial
+from collections.abc import Sequence
+from typing import Any, TypeAlias
 
 import click
 from tqdm import tqdm
@@ -12,12 +13,14 @@ from infra.maintenance.mending import take_back_mended
 from infra.proofs.tree_check import TreeCheck
 from infra.store import Store, open_store
 from projections.catalog import PROJECTIONS
+from projections.projection import BaseProjection
 from projections.projector import Projector
 from projections.rebuild import Rebuild
 from projections.tournaments.rows import rebuild_tournaments
 
-_BY_NAME = {kind.name: kind for kind in PROJECTIONS}
-_NAMES = [*_BY_NAME, "tournaments"]
+_Kind: TypeAlias = type[BaseProjection[Any]]
+
+_NAMES = [*(kind.name for kind in PROJECTIONS), "tournaments"]
 
 
 @click.command(epilog=f"NAME is one of: {', '.join(_NAMES)}.")
@@ -38,9 +41,14 @@ def rebuild(names: tuple[str, ...], database_url: str) -> None:
         if not names:
             for match_id in take_back_mended(store.log):
                 click.echo(f"match {match_id} is whole again")
-        for name in filter(partial(_is_asked_for, names), _NAMES):
-            _run(store, projector, name)
-            click.echo(f"rebuilt {name}")
+        wanted = [kind for kind in PROJECTIONS if _is_asked_for(names, kind)]
+        _run(store, [kind for kind in wanted if not kind.source])
+        for source in {kind.source for kind in wanted if kind.source}:
+            asyncio.run(projector.advance(source))
+        _run(store, [kind for kind in wanted if kind.source])
+        if not names or "tournaments" in names:
+            rebuild_tournaments(store.database)
+            click.echo("rebuilt tournaments")
         for match_id in store.log.set_aside.unretired:
             click.echo(f"left out match {printable(match_id)}, which is damaged; see ciub audit")
         for match_id, why in TreeCheck(store).misfits():
@@ -49,22 +57,30 @@ def rebuild(names: tuple[str, ...], database_url: str) -> None:
                 click.echo(f"the log no longer fits the signed tree, which is kept: {misfit}")
 
 
-def _is_asked_for(names: tuple[str, ...], name: str) -> bool:
+def _is_asked_for(names: tuple[str, ...], kind: _Kind) -> bool:
     """A projection is also rebuilt with the one that it counts from."""
-    source = _BY_NAME[name].source if name in _BY_NAME else None
-    return not names or name in names or (source is not None and source.name in names)
+    return not names or any(each.name in names for each in (kind, kind.source or kind))
 
 
-def _run(store: Store, projector: Projector, name: str) -> None:
-    if name not in _BY_NAME:
-        rebuild_tournaments(store.database)
+def _run(store: Store, kinds: Sequence[_Kind]) -> None:
+    """Rebuilds them side by side, so that a match that several need is read once."""
+    if not kinds:
         return
-    if source := _BY_NAME[name].source:
-        asyncio.run(projector.advance(source))
-    work = Rebuild(store, _BY_NAME[name])
-    work.begin()
-    start, head = work.position or 0, store.log.head()
-    with tqdm(desc=name, initial=start, total=head, unit=" events", unit_scale=True) as bar:
-        while work.step():
-            bar.update(min(work.position or head, head) - bar.n)
-        bar.update(head - bar.n)
+    rebuilds = {kind.name: Rebuild(store, kind) for kind in kinds}
+    for each in rebuilds.values():
+        each.begin()
+    positions, head = (
+        {name: each.position or 0 for name, each in rebuilds.items()},
+        store.log.head(),
+    )
+    title, start = ", ".join(rebuilds), min(positions.values())
+    with tqdm(desc=title, initial=start, total=head, unit=" events", unit_scale=True) as bar:
+        while positions:
+            name = min(positions, key=positions.__getitem__)
+            if rebuilds[name].step():
+                positions[name] = rebuilds[name].position or head
+            else:
+                del positions[name]
+            bar.update(min([head, *positions.values()]) - bar.n)
+    for name in rebuilds:
+        click.echo(f"rebuilt {name}")
