@@ -21,11 +21,10 @@ from benchmarks.rankings import new_database, rebuild_cost
 from infra.cursors import result_cursor
 from infra.store import open_store
 from tests.support.damage import run_sql
-from tests.support.servers import CIUB, ProcessServer
+from tests.support.servers import CIUB, NEVER, ProcessServer
 
 MATCHES, ROUNDS, LOAD_SECONDS = 500, 5, 6
 REQUESTS = 12  # a round, each for another match, so that no cache helps
-NEVER = "--archive-after-days=36500"
 _FOLDER = tempfile.TemporaryDirectory()
 
 
@@ -110,7 +109,7 @@ def serving(bench: Bench, kind: str) -> None:
     with ExitStack() as stack:
         urls = [stack.enter_context(copy_of_the_demo(bench, kind)) for _ in range(2)]
         ciub("archive", "--after-days=0", "--database", urls[1])
-        ports = [stack.enter_context(closing(ProcessServer(url, NEVER))).port for url in urls]
+        ports = [stack.enter_context(closing(ProcessServer(url))).port for url in urls]
         long = "SELECT originator_id FROM events WHERE originator_version = 201 ORDER BY 1"
         ids = (id for (id,) in run_sql(urls[0], long))
         for name, path_of in paths.items():
@@ -123,11 +122,11 @@ def serving(bench: Bench, kind: str) -> None:
 
 def backlog(bench: Bench, kind: str) -> None:
     """Each round's server goes on with what the last one left."""
-    rates: dict[str, list[float]] = {NEVER: [], "--archive-after-days=7": []}
+    rates: dict[int, list[float]] = {NEVER: [], 7: []}
     with copy_of_the_demo(bench, kind) as url:
         for _ in range(bench.rounds):
-            for flag, found in rates.items():
-                with bench.ciub_at(url, flag) as target:
+            for days, found in rates.items():
+                with bench.ciub_at(url, f"--archive-after-days={days}") as target:
                     found.append(bench.load(target).moves_per_second)
         [(count,)] = run_sql(url, "SELECT count(*) FROM archived_matches")
     without, meanwhile = rates.values()

@@ -89,7 +89,7 @@ def test_two_bots_play_a_private_tournament_from_its_link(sqlite_server):
 def test_the_read_model_misses_and_repeats_nothing_however_often_it_is_killed(
     sqlite_url, serve, tmp_path
 ):
-    server, file = serve(sqlite_url, archive_after_days=1000), tmp_path / "claims.db"
+    server, file = serve(sqlite_url), tmp_path / "claims.db"
     command = [sys.executable, ROOT / "examples" / "read_model.py", file, server.url]
 
     def saved():

@@ -28,6 +28,7 @@ ROOT = Path(__file__).parents[2]
 CIUB = [sys.executable, "-m", "ciub"]
 # CIUB_TEST_EXECUTOR=strawberry runs the tests under that setting.
 EXECUTOR = ExecutorName(os.environ.get("CIUB_TEST_EXECUTOR", "fast"))
+NEVER = 36_500  # days until archiving, which would race with the tests that change old rows
 
 
 def environment(**settings):
@@ -87,7 +88,9 @@ class ThreadServer(Reachable):
 
     def __init__(self, database_url, **settings):
         settings = {"port": 0, "limits": Limits(rate_limit=False), "executor": EXECUTOR, **settings}
-        self.settings = Settings(database_url, **{"metrics_port": 0, **settings})
+        self.settings = Settings(
+            database_url, **{"metrics_port": 0, "archive_after_days": NEVER, **settings}
+        )
         self.database_url = database_url
         ready = Future()
 
@@ -127,6 +130,7 @@ class ProcessServer(Reachable):
         place = ["--port", str(self.port), "--database", database_url]
         self.command = [*program, command, *place, *flags]
         settings = {"CIUB_RATE_LIMIT": "off", "CIUB_METRICS_PORT": str(free_port()), **settings}
+        settings.setdefault("CIUB_ARCHIVE_AFTER_DAYS", str(NEVER))
         self.metrics_url = f"http://127.0.0.1:{settings['CIUB_METRICS_PORT']}/metrics"
         self.environment = environment(**settings)
         self.log = tempfile.NamedTemporaryFile("ab")  # noqa: SIM115

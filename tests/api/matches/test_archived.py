@@ -3,6 +3,7 @@
 import json
 from datetime import UTC, datetime, timedelta
 
+from ciub.settings import Settings
 from tests.support.api import Game
 from tests.support.damage import run_sql
 from tests.support.play import await_counted
@@ -67,13 +68,14 @@ def test_all_answers_are_the_same_also_after_a_rebuild_and_in_a_copy(server, ser
     assert len(server.anonymous().query("{ logIds { logId } }")["logIds"]) == 1
 
 
-def test_a_server_archives_by_itself_what_is_a_week_old(quick_sweeps, sqlite_server):
-    store, now = sqlite_server.services.store, datetime.now(UTC)
+def test_a_server_archives_by_itself_what_is_a_week_old(quick_sweeps, sqlite_url, serve):
+    server = serve(sqlite_url, archive_after_days=Settings.archive_after_days)
+    store, now = server.services.store, datetime.now(UTC)
     add_accounts(store, players := player_ids(2))
     fill(store, [resigned(players, now - timedelta(days=days)) for days in (9, 7.1, 6.9)])
-    eventually(lambda: count_archived(sqlite_server.database_url) == 2)
-    assert len(check_recount(sqlite_server)) == 3
-    assert count_archived(sqlite_server.database_url) == 2
+    eventually(lambda: count_archived(sqlite_url) == 2)
+    assert len(check_recount(server)) == 3
+    assert count_archived(sqlite_url) == 2
 
 
 def test_the_audit_names_a_damaged_row_and_a_restored_one_is_taken_back(store, database_url):

@@ -179,5 +179,6 @@ def test_the_freed_space_is_used_again(store, database_url):
     fill(store, simulated()[:12])
     grown = size() - empty
     archive_all(store)
+    size()
     fill(store, simulated()[12:])
     assert size() - empty < 1.5 * grown
