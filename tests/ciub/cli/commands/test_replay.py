@@ -1,13 +1,16 @@
 import json
+import re
 
 from click.testing import CliRunner
 
 from ciub.cli.commands.replay import replay
-from ciub.cli.match_text import snapshot
+from ciub.cli.match_text import snapshot, transcript
 from domain.match.description import describe
 from domain.match.evolve import evolve
+from domain.match.evolve import replay as evolve_all
 from tests.support import forgeries
 from tests.support.records import (
+    arranged_table,
     as_bytes,
     cancelled_table,
     finished_table,
@@ -65,6 +68,15 @@ def test_a_server_or_a_database_gives_the_names_also_as_seats_change(sqlite_serv
         assert run(source, "--database", sqlite_server.database_url).stdout == text
     assert "Seat 1 is Bó" in run(file, "--server", sqlite_server.url, "--at", 7).stdout
     assert "Ada" not in run(file).stdout
+
+
+def test_names_go_by_the_reserved_seats_and_not_by_the_order_of_accepting():
+    table = arranged_table()
+    names = dict(zip(table.match.players, ["Zero", "One", "Two"], strict=True))
+    told = set(re.findall(r"eat (\d) \((\w+)\)", "\n".join(transcript(table.entries, names))))
+    assert told == {("0", "Zero"), ("1", "One"), ("2", "Two")}
+    waiting = evolve_all(table.entries[:3])
+    assert "Seat 1 is One" in snapshot(waiting, table.entries[2], None, names)
 
 
 def test_one_position_shows_cards_dice_and_legal_moves():
