@@ -86,7 +86,7 @@ class EventFeed:
                     events, place, _ = await self._pages.get((place, types), read)
                     for event in events:
                         yield event
-                events = []
+                events = []  # so that a follower who waits holds no page
 
     def _forget_pages(self) -> None:
         self._pages = SingleFlightCache(Turns(2), TTLCache(PAGES_KEPT, SHARE_SECONDS))

@@ -87,7 +87,7 @@ class RetryingTransport:
         A feed resumes after the last `cursor`.
         """
         backoff = Backoff(self.retry_seconds, self._transport.closed)
-        backoff.reset()
+        backoff.reset()  # a subscription may be silent for long before its first failure
         resumption = Resumption(document, variables)
         for socket in count():
             request = {"query": document, "variables": resumption.variables}

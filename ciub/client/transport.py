@@ -143,10 +143,10 @@ class Transport:
             raise outage(self.url, cause, may_have_run=not isinstance(error, _NEVER_SENT)) from None
 
     def _check_available(self, reply: Reply) -> None:
-        if reply.status != httpx.codes.OK and isinstance(
-            failure := self._failure_of(reply), RetryableFailure
+        if reply.status == httpx.codes.TOO_MANY_REQUESTS or httpx.codes.is_server_error(
+            reply.status
         ):
-            raise failure
+            raise self._failure_of(reply)
 
     def _failure_of(self, reply: Reply) -> ClientError | RetryableFailure:
         """The exception for an answer that is not GraphQL, such as a proxy's."""

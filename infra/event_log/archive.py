@@ -19,16 +19,16 @@ from infra.event_log.events_table import events
 from infra.event_log.packing import unpack
 from infra.event_log.rows import Bookmark, EventRow, Head
 
-LAST_FEW: Final = 8
+MATCHES_KEPT: Final = 8  # unpacked, since a match is read in pages
+HORIZON_MATCHES: Final = 8
 
 _columns: Final = archived_matches.c
 _PACKED: Final = select(_columns.packed).where(_columns.match_id == bindparam("id"))
-# A match is read in pages, or by several projections in a row.
-_unpack: Final = lru_cache(LAST_FEW)(unpack)
+_unpack: Final = lru_cache(MATCHES_KEPT)(unpack)
 
 
 class Archive:
-    """Its methods block."""
+    """The packed matches. Every method blocks."""
 
     def __init__(self, database: Database, position: ColumnElement[int]) -> None:
         self._database = database
@@ -64,6 +64,6 @@ class Archive:
         one may be damaged.
         """
         last = select(_columns.match_id).where(*conditions).order_by(_columns.number.desc())
-        ids = connection.scalars(last.limit(LAST_FEW)).all()
+        ids = connection.scalars(last.limit(HORIZON_MATCHES)).all()
         query = select(func.max(self._position)).where(events.c.originator_id.in_(ids))
         return (connection.scalar(query) or 0) if ids else 0

@@ -59,7 +59,7 @@ class Archiver:
             after = max(self.position, self._log.archive.horizon(connection))
         head = self._log.head()
         batch = self._follower.read(after, min(after + SPAN, head))
-        self._endings += (each for _, each in self._follower.decode(batch, lambda each: each))
+        self._endings += self._follower.entries(batch)
         self.position = batch.reached
         return bool(self._endings) or batch.reached < head
 

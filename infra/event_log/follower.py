@@ -1,8 +1,8 @@
 """Reading the events of all matches in order, from a position on.
 
 Whatever reads the log that way has a `Follower`. They differ in where they keep their position:
-a projection with its rows, a `Reactor` in memory or in a table, the tree in its last leaf, and an
-export in its cursor.
+a projection with its rows, a `Reactor` in memory or in a table, the tree and the archive in their
+last rows, and an export or the feed in a cursor.
 """
 
 from collections.abc import Callable, Collection, Iterator
@@ -59,3 +59,7 @@ class Follower:
                 logged = LoggedEntry(position, row.match_id, row.decode())
                 found.append((row.match_id, prepare(logged)))
         return found
+
+    def entries(self, batch: Batch) -> list[LoggedEntry]:
+        """The batch's events, without those of damaged matches."""
+        return [logged for _, logged in self.decode(batch, lambda each: each)]

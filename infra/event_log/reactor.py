@@ -67,7 +67,7 @@ class Reactor:
         if (kept := self._position.load()) is None:
             return None
         batch = self._follower.read(max(self._reached, kept))
-        return batch, [logged for _, logged in self._follower.decode(batch, lambda each: each)]
+        return batch, self._follower.entries(batch)
 
 
 class SinceStart:

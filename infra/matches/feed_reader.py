@@ -47,7 +47,7 @@ class FeedBatch(NamedTuple):
 
 
 class FeedReader:
-    """Its methods block."""
+    """Reads the feed in batches. Every method blocks."""
 
     def __init__(self, store: Store) -> None:
         self._store = store
@@ -93,10 +93,8 @@ class FeedReader:
         if batch.has_more:
             end = Place.of(batch.reached, Bookmark.of(*batch.rows[-1]))
         private = private_among(self._store, {row.match_id for _, row in batch.rows})
-        listed = batch._replace(
-            rows=[each for each in batch.rows if each[1].match_id not in private]
-        )
-        return [logged for _, logged in follower.decode(listed, lambda each: each)], end
+        listed = [(position, row) for position, row in batch.rows if row.match_id not in private]
+        return follower.entries(batch._replace(rows=listed)), end
 
     def _place(self, connection: Connection, position: int) -> Place:
         return Place.of(position, self._log.bookmark(connection, position))

@@ -69,10 +69,8 @@ def _run(store: Store, kinds: Sequence[_Kind]) -> None:
     rebuilds = {kind.name: Rebuild(store, kind) for kind in kinds}
     for each in rebuilds.values():
         each.begin()
-    positions, head = (
-        {name: each.position or 0 for name, each in rebuilds.items()},
-        store.log.head(),
-    )
+    head = store.log.head()
+    positions = {name: each.position or 0 for name, each in rebuilds.items()}
     title, start = ", ".join(rebuilds), min(positions.values())
     with tqdm(desc=title, initial=start, total=head, unit=" events", unit_scale=True) as bar:
         while positions:
