@@ -18,6 +18,7 @@ from benchmarks import (
     replicas,
     rules,
     shortcuts,
+    turns,
     webhooks,
 )
 from benchmarks.fairness.section import fairness
@@ -27,6 +28,7 @@ QUICK = {
     "peer": peer.side_by_side,
     "latency": peer.latency,
     "concurrency": peer.concurrency,
+    "turns": turns.whole_turns,
     "replicas": replicas.added_replicas,
     "spectators": crowds.spectators,
     "match-length": growth.within_a_match,

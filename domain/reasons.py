@@ -99,6 +99,8 @@ class Reason(Enum):
     KEPT_APART = _forbidden("you have blocked one of the players")
     PLAYER_IS_MODERATOR = _forbidden("only the operator can act against a moderator")
     SEAT_HAS_LEFT = _forbidden("seat {seat} has left the game")
+    TIME_FOR_ONESELF = _forbidden("only an opponent can give the player on turn more time")
+    TIME_IN_TOURNAMENT = _forbidden("nobody can give time in a tournament's match")
     NOTHING_TO_DECLINE = _forbidden("only a rematch or a reserved seat can be declined")
     SEATS_ARE_RESERVED = _forbidden(
         "this table's seats are reserved, and it starts when all its players have accepted"
@@ -156,6 +158,10 @@ class Reason(Enum):
         "the move {move!r} would throw a die or draw a card, so nobody knows what follows"
     )
     TOO_MANY_MOVES = _invalid_input("a board can look at most {most} moves ahead")
+    WRONG_NUMBER_OF_MOVES = _invalid_input("send from 1 to {most} moves at a time")
+    CHANCE_MOVE_NOT_LAST = _invalid_input(
+        "the move {move!r} throws a die or draws a card, so it must be the last"
+    )
     NOBODY_CAN_MOVE = _invalid_input(
         "nobody can move at version {version}, which is in the midst of one move's events"
     )
@@ -234,6 +240,7 @@ class Reason(Enum):
     GAME_OVER = _wrong_status("the game is over")
     MATCH_EXISTS = _wrong_status("the match exists already")
     CLOCK_STILL_RUNS = _wrong_status("the turn's clock has not run out")
+    ENOUGH_TIME_GIVEN = _wrong_status("time can be given only {most} times in one turn")
     MATCH_ALREADY_ENDED = _wrong_status("the match is already {status}")
     LOBBY_NEEDS_HOST = _wrong_status("a lobby needs its host; cancel it instead")
     SEAT_ALREADY_GONE = _wrong_status("seat {seat} has left the game")

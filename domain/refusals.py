@@ -1,5 +1,7 @@
 """Refusals: expected rejections of a request. A refusal records nothing."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from string import Formatter
 from typing import Any, Final
 
@@ -13,6 +15,8 @@ class Refused(Exception):
 
     It is worded only when read, since listing the legal moves makes many that nobody reads.
     """
+
+    index: int | None = None  # of the move at fault, among several
 
     def __init__(
         self, reason: Reason, /, retry_after: float | None = None, **values: object
@@ -30,12 +34,24 @@ class Refused(Exception):
 
     @property
     def message(self) -> str:
-        return _Quoting().format(self.reason.sentence, **self.parameters)
+        sentence = _Quoting().format(self.reason.sentence, **self.parameters)
+        return sentence if self.index is None else f"moves[{self.index}]: {sentence}"
 
     @property
     def parameters(self) -> dict[str, str]:
         """The values that the message names, as text."""
-        return {name: _cut(str(value), LONGEST_PARAMETER) for name, value in self._values.items()}
+        values = self._values if self.index is None else {**self._values, "index": self.index}
+        return {name: _cut(str(value), LONGEST_PARAMETER) for name, value in values.items()}
+
+
+@contextmanager
+def at_index(index: int) -> Iterator[None]:
+    """Blames any refusal within the block on the move with this index."""
+    try:
+        yield
+    except Refused as refusal:
+        refusal.index = index
+        raise
 
 
 class _Quoting(Formatter):

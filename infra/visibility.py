@@ -21,8 +21,7 @@ from domain.match.ids import MatchId, PlayerId, TournamentId
 from domain.match.state import Match
 from domain.tournament.terms import Terms
 from infra.database import tables
-from infra.matches.match_cache import MatchCache
-from infra.matches.rematches import original_of
+from infra.matches.invitations import invitation_to
 from infra.store import Store
 
 _match: Final = tables.match_secrets.c
@@ -92,9 +91,8 @@ def is_public_tournament(tournament: _Tournament) -> bool:
 class Visibility:
     """Answers for one visitor."""
 
-    def __init__(self, store: Store, matches: MatchCache) -> None:
+    def __init__(self, store: Store) -> None:
         self._store = store
-        self._matches = matches
 
     async def hidden_among(self, match_ids: Collection[MatchId]) -> set[MatchId]:
         return await self._store.database.in_reader(lambda: hidden_among(self._store, match_ids))
@@ -102,18 +100,13 @@ class Visibility:
     async def is_insider(self, visitor: Visitor, match: Match) -> bool:
         """Whether the visitor plays in the match, is offered a seat, organises it or has a code."""
         table = match.arrangement
-        if visitor.player in (
-            *match.players,
-            *match.invited,
-            *([table.organizer] if table else []),
-        ):
+        if visitor.player in match.players:
             return True
         if table and table.tournament:
             return bool(await self.tournaments_of_insider(visitor, [table.tournament]))
-        if visitor.player and match.rematch_of:
-            original = await original_of(self._matches, match)
-            if original and visitor.player in original.players:
-                return True
+        invitation = await invitation_to(self._store, match) if visitor.player else None
+        if invitation and visitor.player in invitation.everyone:
+            return True
         code = select(_match.invitation_code).where(_match.match_id == match.id)
         return bool(visitor.codes) and (
             await self._store.database.read(lambda db: db.scalar(code)) in visitor.codes

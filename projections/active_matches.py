@@ -28,10 +28,11 @@ from infra.accounts.rows import closed_among
 from infra.database.tables import UtcDateTime, match_secrets
 from infra.event_log import LoggedEntry
 from infra.event_log.set_aside import is_not_set_aside
+from infra.matches.invitations import Invitation, invitation_in
 from infra.store import Store
 from projections.invitations import Invitations
 from projections.listed_match import ListedMatch
-from projections.projection import EventProjection, Tables
+from projections.projection import Projection, Tables
 
 
 class ActiveMatch(NamedTuple):
@@ -47,11 +48,11 @@ class ActiveMatch(NamedTuple):
     closes_at: datetime | None  # as its organiser set it
 
 
-class ActiveMatches(EventProjection):
+class ActiveMatches(Projection[tuple[LoggedEntry, Invitation | None]]):
     """The projection of open and running matches, and of the players still in them."""
 
     name = "agenda"  # stored, and an argument of `ciub rebuild`
-    version = 1
+    version = 2
     serves_play = True
     event_types = (
         events.MatchCreated,
@@ -88,7 +89,15 @@ class ActiveMatches(EventProjection):
         tables.index("live_seats_by_player", self._seats.c.player_id, self._seats.c.position)
         self.invitations = Invitations(store.database, tables)
 
-    def apply(self, connection: Connection, logged: LoggedEntry) -> None:
+    def prepare(self, logged: LoggedEntry) -> tuple[LoggedEntry, Invitation | None]:
+        return logged, invitation_in(self.store.log, logged)
+
+    def apply(
+        self, connection: Connection, prepared: tuple[LoggedEntry, Invitation | None]
+    ) -> None:
+        logged, invitation = prepared
+        if invitation:
+            self.invitations.add(connection, logged, invitation)
         self.invitations.apply(connection, logged)
         matches, seats = self._matches, self._seats
         position, match_id, entry = logged

@@ -1,4 +1,4 @@
-"""The seats at arranged tables that wait for their players. It is a part of `ActiveMatches`."""
+"""The invitations that wait for an answer. It is a part of `ActiveMatches`."""
 
 from collections import Counter
 from typing import Any
@@ -24,6 +24,7 @@ from infra.database.database import Database
 from infra.database.tables import UtcDateTime
 from infra.event_log import LoggedEntry
 from infra.event_log.set_aside import is_not_set_aside
+from infra.matches.invitations import Invitation
 from infra.social.blocks import estranged_from
 from projections.listed_match import ListedMatch
 from projections.projection import Tables
@@ -46,23 +47,24 @@ class Invitations:
         tables.index("live_invitations_by_player", self._row.player_id)
         tables.index("live_invitations_by_organizer", self._row.organizer_id)
 
+    def add(self, connection: Connection, logged: LoggedEntry, invitation: Invitation) -> None:
+        inviter, guests, _, closes_at = invitation
+        table = {"match_id": logged.match_id, "position": logged.position, "closes_at": closes_at}
+        if rows := [{**table, "organizer_id": inviter, "player_id": id} for id in guests]:
+            connection.execute(insert(self._table), rows)
+
     def apply(self, connection: Connection, logged: LoggedEntry) -> None:
-        position, match_id, entry = logged
-        remove = delete(self._table).where(self._row.match_id == match_id)
-        match entry.event:
-            case events.TableArranged(organizer, players, closes_at, tournament=None):
-                table = {"match_id": match_id, "position": position, "closes_at": closes_at}
-                rows = [{**table, "organizer_id": organizer, "player_id": id} for id in players]
-                connection.execute(insert(self._table), rows)
+        remove = delete(self._table).where(self._row.match_id == logged.match_id)
+        match logged.entry.event:
             case events.PlayerJoined(player=player):
                 connection.execute(remove.where(self._row.player_id == player))
-            case events.MatchCancelled():
+            case events.MatchStarted() | events.MatchCancelled():
                 connection.execute(remove)
 
     async def page_of(
         self, player: PlayerId, limit: int | None = None, before: int | None = None, *, sent: bool
     ) -> list[ListedMatch]:
-        """The tables that wait for the player, or else those that they arranged, newest first."""
+        """The tables that wait for the player, or else those that they invited to, newest first."""
         row = self._row
         query = select(row.position, row.match_id).distinct().where(*self._of(player, sent))
         if before is not None:
@@ -75,7 +77,7 @@ class Invitations:
         return await self._database.read(lambda db: db.execute(query).scalar_one())
 
     async def tables_of(self, player: PlayerId, *, with_blocked: bool = False) -> list[MatchId]:
-        """The tables that wait for the player, and those that they arranged, oldest first."""
+        """The tables that wait for the player, and those that they invited to, oldest first."""
         row = self._row
         invited = row.player_id == player if with_blocked else self._of(player, sent=False)[0]
         query = select(row.match_id, row.position).distinct().order_by(row.position)

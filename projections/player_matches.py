@@ -2,19 +2,18 @@
 
 import asyncio
 from collections.abc import AsyncGenerator, Collection, Sequence
+from functools import partial
 from typing import Final, NamedTuple
 
 from cachetools import FIFOCache
 
 from domain.match.events import MatchCreated, PlayerJoined, TableArranged
 from domain.match.ids import MatchId, PlayerId
-from domain.match.state import MatchStatus
 from infra.cluster.publisher import Publisher
 from infra.event_log import LoggedEntry
 from infra.event_log.losses import Losses
 from infra.event_log.reactor import Reactor, SinceStart
-from infra.matches.match_cache import MatchCache
-from infra.matches.rematches import original_of
+from infra.matches.invitations import invitation_in
 from infra.store import Store
 from projections.active_matches import ActiveMatches
 from projections.projector import Projector
@@ -38,13 +37,11 @@ class PlayerMatches:
         store: Store,
         publisher: Publisher,
         losses: Losses,
-        matches: MatchCache,
         projector: Projector,
     ) -> None:
         self.reactor = Reactor(store, _TYPES, SinceStart(losses), self._publish)
         self._store = store
         self._publisher = publisher
-        self._matches = matches
         self._projector = projector
 
     async def follow(self, players: Collection[PlayerId]) -> AsyncGenerator[MatchId, None]:
@@ -65,17 +62,10 @@ class PlayerMatches:
                         yielded[match_id] = None
                         yield match_id
             while True:
-                position, match_id, _ = logged = await news.get()
-                if match_id not in yielded and (position > start or await self._is_offered(logged)):
+                position, match_id, _ = await news.get()
+                if match_id not in yielded and position > start:
                     yielded[match_id] = None
                     yield match_id
-
-    async def _is_offered(self, logged: LoggedEntry) -> bool:
-        """Whether the entry opened a rematch that still waits for its players."""
-        if not isinstance(logged.entry.event, MatchCreated):
-            return False
-        found = await self._matches.readable([logged.match_id])
-        return any(rematch.status is MatchStatus.OPEN for rematch in found)
 
     async def _publish(self, batch: Sequence[LoggedEntry]) -> None:
         for logged in batch:
@@ -86,11 +76,9 @@ class PlayerMatches:
         match logged.entry.event:
             case PlayerJoined(player=player):
                 return [player]
-            case TableArranged(organizer, players, tournament=None):
-                return {organizer, *players}
-            case MatchCreated(rematch_of=str()):
-                rematch = await self._matches.readable([logged.match_id])
-                earlier = await original_of(self._matches, rematch[0]) if rematch else None
-                return earlier.players if earlier else ()
+            case TableArranged() | MatchCreated(rematch_of=str()):
+                database, log = self._store
+                invitation = await database.in_reader(partial(invitation_in, log, logged))
+                return invitation.everyone if invitation else ()
             case _:
                 return ()

@@ -79,7 +79,7 @@ publish_enum(
     HOST="The host, or an arranged table's organiser, cancelled the lobby or left it.",
     EXPIRED="The lobby was idle for too long, or its invitations ran out.",
     OPERATOR="The server's operator or a moderator cancelled it.",
-    DECLINED="A player turned their seat down.",
+    DECLINED="A player turned their seat down, or deleted their account. See `Match.declinedBy`.",
 )
 publish_enum(
     Phase,

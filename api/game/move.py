@@ -1,13 +1,19 @@
 """A move, taken apart so that no client has to parse the notation."""
 
+from collections.abc import Iterable
 from enum import Enum
 from functools import lru_cache
+from typing import Final
 
 import strawberry
 from strawberry import enum_value, field
 
 from api.game.enums import Color, Face
 from domain.game import moves
+from domain.game.dice import Die
+from domain.game.wording import describe_move
+
+_dice_named: Final = lru_cache(2048)(moves.dice_named)
 
 
 @strawberry.enum(description="The first word of a move.")
@@ -31,6 +37,13 @@ class MoveKind(Enum):
 @strawberry.type(description="A move. The parts that its kind does not have are null or empty.")
 class Move:
     notation: str = field(description="What `playMove` takes, such as `swap white1 pink`.")
+    description: str = field(
+        description="In the words of the table, such as 'Keep the yellow 5'. Dice that look alike "
+        "give the same words, and the wording may change."
+    )
+    is_chance: bool = field(
+        description="It throws a die or draws a card, so `Board.after` cannot show it."
+    )
     kind: MoveKind = field(description="Says which parts it has.")
     card: str | None = field(description="The code of the card to mark, remove or claim.")
     promote: str | None = field(description="The code of the top-row card to move down.")
@@ -42,12 +55,20 @@ class Move:
     colors: list[Color] = field(description="The two colours to take in a trade.")
 
 
-@lru_cache(maxsize=2048)  # the common ones; the rest would take hours to fill a larger cache
-def move_of(move: moves.Move) -> Move:
+def moves_of(some: Iterable[moves.Move], dice: Iterable[Die] = ()) -> list[Move]:
+    """The moves of a seat that has these dice."""
+    face_of = {die.code: die.face for die in dice}.get
+    return [_move(move, *map(face_of, _dice_named(move))) for move in some]
+
+
+@lru_cache(maxsize=8192)  # the common ones; the rest would take hours to fill a larger cache
+def _move(move: moves.Move, *faces: Face | None) -> Move:
     notation = str(move)
     dice = [move.die] if hasattr(move, "die") else list(getattr(move, "dice", ()))
     return Move(
         notation=notation,
+        description=describe_move(move, dict(zip(moves.dice_named(move), faces, strict=True))),
+        is_chance=moves.is_chance(move),
         kind=MoveKind[notation.split()[0].upper()],
         card=getattr(move, "card", None),
         promote=getattr(move, "promote", None),

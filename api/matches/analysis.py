@@ -5,7 +5,7 @@ from msgspec.structs import asdict
 from strawberry import field
 
 from api.common.enums import publish_enum
-from api.game.move import Move, move_of
+from api.game.move import Move, moves_of
 from api.services import Services
 from domain.analysis import analysis
 from domain.analysis.analysis import MomentKind
@@ -90,6 +90,6 @@ def _seat(seat: analysis.SeatAnalysis) -> SeatAnalysis:
 
 def _moment(moment: analysis.Moment) -> Moment:
     fields = asdict(moment)
-    fields["move"] = move_of(parse_move(moment.move))
-    fields["better_move"] = moment.better_move and move_of(parse_move(moment.better_move))
+    fields["move"] = moves_of([parse_move(moment.move)])[0]
+    fields["better_move"] = moment.better_move and moves_of([parse_move(moment.better_move)])[0]
     return Moment(**fields)

@@ -1,6 +1,7 @@
 """The table at one moment of a match."""
 
 import dataclasses
+import hashlib
 from collections.abc import Callable
 from datetime import datetime
 from functools import lru_cache
@@ -13,15 +14,16 @@ from api.common.context import Info
 from api.common.fields import resolver
 from api.game.components import Card, Die, card_of, die_of
 from api.game.enums import Phase
-from api.game.move import Move, move_of
+from api.game.move import Move, moves_of
 from api.players.player import Player
 from domain.bots.choose import legal_or_fallback, suggest_move
 from domain.bots.odds import card_odds
 from domain.game.cards import CardCode
 from domain.game.dice import Color
+from domain.game.legality import dice_to_return
 from domain.game.notation import parse_move
 from domain.game.position import Position
-from domain.game.supposing import after_sure_moves
+from domain.game.supposing import MAX_MOVES, after_sure_moves
 from domain.match import state
 from domain.match.versions import rulebook_of
 from domain.reasons import Reason
@@ -30,7 +32,6 @@ from projections.replays import PastMatch
 
 T = TypeVar("T")
 
-MAX_SUPPOSED_MOVES: Final = 50
 BOARDS_KEPT: Final = 256
 
 
@@ -84,6 +85,15 @@ class Board:
             present=present,
         )
 
+    @resolver(
+        "Equal only for the same position of the same match, so that a normalising cache needs no "
+        "configuration. Select it wherever you select a board."
+    )
+    def id(self) -> strawberry.ID:
+        # By the last event's hash and not its version, which a loss of commits would use again.
+        moves = "\n".join((self.match.head, *self.supposed))
+        return strawberry.ID(f"board-{hashlib.sha256(moves.encode()).hexdigest()[:32]}")
+
     @resolver("The version of the last event that it shows.")
     def version(self) -> int:
         return self.match.version
@@ -121,6 +131,10 @@ class Board:
     @resolver("Whether the active seat has claimed a card in this turn.")
     def has_claimed(self) -> bool:
         return self.position.has_claimed and not self.position.is_over
+
+    @resolver("How many dice the active seat must give back before it can go on.")
+    def dice_to_return(self) -> int:
+        return dice_to_return(self.position)
 
     @resolver("Left to right. These can be marked or removed, and move down on a claim.")
     def top_row(self) -> list[DisplayedCard]:
@@ -166,7 +180,7 @@ class Board:
             return []
         rulebook = rulebook_of(self.match)
         if not (moves := _known_moves(self.match.head, self.supposed)):
-            moves += [*map(move_of, rulebook.legal_moves(self.position))]
+            moves += moves_of(rulebook.legal_moves(self.position), self.position.player.dice)
         return moves
 
     @resolver(
@@ -187,7 +201,8 @@ class Board:
         move = await self._advice(info, suggest_move)
         if move is None:
             return None
-        return move_of(legal_or_fallback(move, self.position, rulebook_of(self.match)))
+        legal = legal_or_fallback(move, self.position, rulebook_of(self.match))
+        return moves_of([legal], self.position.player.dice)[0]
 
     @resolver(
         "The position after these moves. A move that would throw a die or draw a card is an "
@@ -197,11 +212,11 @@ class Board:
         self,
         moves: Annotated[
             list[str],
-            argument(description=f"At most {MAX_SUPPOSED_MOVES}, each for whoever is on turn."),
+            argument(description=f"At most {MAX_MOVES}, each for whoever is on turn."),
         ],
     ) -> "Board":
-        if len(moves) > MAX_SUPPOSED_MOVES:
-            raise Refused(Reason.TOO_MANY_MOVES, most=MAX_SUPPOSED_MOVES)
+        if len(moves) > MAX_MOVES:
+            raise Refused(Reason.TOO_MANY_MOVES, most=MAX_MOVES)
         if moves and not self.is_between_commands:
             raise Refused(Reason.NOBODY_CAN_MOVE, version=self.match.version)
         position = after_sure_moves(self.position, map(parse_move, moves), rulebook_of(self.match))

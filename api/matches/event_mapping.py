@@ -91,6 +91,8 @@ def event_of(entry: Entry, match: Match) -> api.MatchEvent:
             return _started(entry, started)
         case lifecycle.ClockRestarted(seat, deadline):
             return api.ClockRestarted(entry=entry, seat=seat, deadline=deadline)
+        case lifecycle.TimeGiven(seat, giver, deadline):
+            return api.TimeGiven(entry=entry, seat=seat, giver=giver, deadline=deadline)
         case lifecycle.MatchCancelled(why, seed):
             return api.MatchCancelled(entry=entry, cancel_reason=why, seed=seed)
         case unknown:

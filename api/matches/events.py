@@ -118,6 +118,13 @@ class ClockRestarted(MatchEvent):
     deadline: datetime | None = field(description="When the new clock runs out.")
 
 
+@strawberry.type(description="An opponent gave the player on turn one more `turnSeconds`.")
+class TimeGiven(MatchEvent):
+    seat: int = field(description=_SEAT)
+    giver: int = field(description="The seat that gave it.")
+    deadline: datetime | None = field(description="When the clock runs out now.")
+
+
 @strawberry.type(description="The turn went on to another phase.")
 class PhaseStarted(MatchEvent):
     seat: int = field(description=_SEAT)

@@ -84,14 +84,17 @@ class ListingQueries:
             partial(services.views.projector[ActiveMatches].count_of, caller.id)
         )
 
-    @resolver("The arranged tables that wait for the caller, newest first. It needs a token.")
+    @resolver(
+        "The arranged tables and rematches that wait for the caller, newest first. "
+        "It needs a token."
+    )
     async def my_invitations(
         self,
         info: Info,
         first: First = 20,
         after: After = strawberry.UNSET,
         sent: Annotated[
-            bool, argument(description="The open tables that the caller has arranged, instead.")
+            bool, argument(description="The open ones that the caller has offered, instead.")
         ] = False,
     ) -> MatchConnection:
         check_page_size(first)

@@ -248,6 +248,10 @@ class Match(Node):
     def cancel_reason(self) -> CancelReason | None:
         return self.state.cancel_reason
 
+    @resolver("Who turned their seat down. Null unless `cancelReason` is DECLINED.")
+    def declined_by(self) -> Player | None:
+        return Player.of(self.state.declined_by) if self.state.declined_by else None
+
     @resolver("The rematch, once a player has asked for it. Null if it is hidden from the caller.")
     async def rematch(self, info: Info) -> "Match | None":
         later = await info.context.load(_rematches, self.state.id) if self.state.has_ended else None

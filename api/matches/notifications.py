@@ -19,8 +19,8 @@ publish_enum(
     name="NotificationKind",
     MATCH_STARTED="A match of the caller's is in play.",
     YOUR_TURN="The caller is on turn. It comes once a turn.",
-    MATCH_ENDED="It was finished or cancelled. An arranged table's organiser and invited "
-    "players hear of it too, if it never started.",
+    MATCH_ENDED="It was finished or cancelled. If it never started, those who were invited "
+    "to it hear of that too, and whoever invited them.",
     REMOVED="The host removed the caller from a lobby.",
     REMATCH_OFFERED="`match` is a rematch that waits for the caller to join.",
     INVITED="A seat at `match` is reserved for the caller, who can join or decline.",

@@ -1,20 +1,23 @@
 """Making moves: in notation, or through one typed mutation per move."""
 
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Sequence
 
 import strawberry
 from strawberry import field
 
 from api.common.context import Info
 from api.common.fields import given, mutation, optional
-from api.matches.payload import CommandInput, MatchPayload, answer_with_match
+from api.matches.payload import CommandInput, MatchPayload, act_on_match, answer_with_match
 from api.services import Services
 from api.usecases.permissions import Caller
-from api.usecases.playing import play_move
+from api.usecases.playing import check_number_of_moves, give_time, play_move, play_moves
 from domain.game import moves
 from domain.game.dice import Color, Face
 from domain.game.notation import color_pair, parse_card, parse_dice, parse_die, parse_move
+from domain.game.supposing import MAX_MOVES
+from domain.match.decide import MAX_TIMES_GIVEN
 from domain.match.ids import MatchId
+from domain.refusals import at_index
 from infra.matches.command_path import CommandResult
 
 
@@ -28,6 +31,16 @@ class MoveInput(CommandInput):
 @strawberry.input(description="Any move, in notation.")
 class PlayMoveInput(MoveInput):
     move: str = field(description="Such as `keep white1`. Case and extra spaces do not matter.")
+
+
+@strawberry.input(description="Several moves of one turn, in notation.")
+class PlayMovesInput(MoveInput):
+    moves: list[str] = field(description=f"From 1 to {MAX_MOVES}, in order.")
+
+
+@strawberry.input(description="The match in which an opponent is on turn.")
+class GiveTimeInput(CommandInput):
+    pass
 
 
 @strawberry.input(description="The move `mark`.")
@@ -118,11 +131,41 @@ def play(info: Info, input: MoveInput, move: Callable[[], moves.Move]) -> Awaita
     return answer_with_match(info, input.match_id, play_move.role, act)
 
 
+def _parse_all(notations: Sequence[str]) -> list[moves.Move]:
+    check_number_of_moves(notations)
+    parsed = []
+    for index, notation in enumerate(notations):
+        with at_index(index):
+            parsed.append(parse_move(notation))
+    return parsed
+
+
 @strawberry.type
 class MoveMutations:
     @mutation("Any move in notation, such as one of `Board.legalMoves`.")
     async def play_move(self, info: Info, input: PlayMoveInput) -> MatchPayload:
         return await play(info, input, lambda: parse_move(input.move))
+
+    @mutation(
+        "Several moves of one turn, all or none. Only the last may be a chance move. A refusal of "
+        "one of them has its place, from 0, in the parameter `index`."
+    )
+    async def play_moves(self, info: Info, input: PlayMovesInput) -> MatchPayload:
+        def act(services: Services, caller: Caller, id: MatchId) -> Awaitable[CommandResult]:
+            version, request_id = given(input.expected_version), given(input.request_id)
+            parsed = _parse_all(input.moves)
+            return play_moves(
+                services, caller, id, parsed, expected_version=version, request_id=request_id
+            )
+
+        return await answer_with_match(info, input.match_id, play_moves.role, act)
+
+    @mutation(
+        "An opponent gives the player on turn one more `turnSeconds`: at most "
+        f"{MAX_TIMES_GIVEN} times in a turn, and not in a tournament."
+    )
+    async def give_time(self, info: Info, input: GiveTimeInput) -> MatchPayload:
+        return await act_on_match(info, input.match_id, give_time, given(input.request_id))
 
     @mutation("Reserve a displayed card.")
     async def place_marker(self, info: Info, input: PlaceMarkerInput) -> MatchPayload:

@@ -4,8 +4,9 @@ import math
 from collections.abc import Awaitable, Callable
 from functools import partial
 from typing import Final
-from urllib.parse import quote, unquote, urlsplit
+from urllib.parse import parse_qsl, quote, unquote, urlencode, urlsplit
 
+from authlib.oauth2.rfc6749.util import extract_basic_authorization
 from authlib.oauth2.rfc8628 import DEVICE_CODE_GRANT_TYPE
 from starlette.requests import ClientDisconnect, Request
 from starlette.responses import JSONResponse, PlainTextResponse, RedirectResponse, Response
@@ -78,8 +79,21 @@ async def _post(endpoint: Endpoint, request: Request, address: str, form: str) -
     if not request.headers.get("content-type", "").lower().startswith(FORM):
         return _error(400, "invalid_request", f"send Content-Type: {FORM}")
     caller = Caller.of_request(None, address, sent_token=False)
-    answer = await answer_app(services, caller, endpoint, form, _base_url(request))
+    answer = await answer_app(
+        services, caller, endpoint, _with_client(form, request), _base_url(request)
+    )
     return JSONResponse(answer.body, answer.status, _HEADERS)
+
+
+def _with_client(form: str, request: Request) -> str:
+    """The form with what `Authorization: Basic` says, where some libraries name a public client."""
+    id, secret = extract_basic_authorization(request.headers)
+    if secret and secret.endswith(":"):  # the id has a colon, which the library did not encode
+        id, secret = f"{id}:{secret[:-1]}", None
+    said = parse_qsl(form)
+    pairs = [("client_id", id), ("client_secret", secret)]
+    more = urlencode([pair for pair in pairs if pair[1] and pair not in said])
+    return f"{form}&{more}" if more else form
 
 
 def _limited(

@@ -1,6 +1,7 @@
 """Reserving a table's seats for named players."""
 
-from collections.abc import Sequence
+from collections.abc import AsyncIterator, Sequence
+from contextlib import asynccontextmanager
 from typing import Final
 
 from api.services import Services
@@ -28,12 +29,23 @@ async def arrange_match(
     check_arrangement(arrange)
     check_request_id(request_id)
     guests = [player for player in arrange.players if player != caller.id]
-    async with services.play.locks[Invitations, caller.id]:
-        if not (request_id and await services.play.secrets.has_reserved(caller.id, request_id)):
-            await _check_guests(services, caller.id, guests)
-            await _check_limits(services, caller.id, guests)
-            metrics.INVITATIONS.inc(len(guests))
+    async with inviting(services, caller.id, guests, request_id):
         return await services.play.commands.create(caller.id, arrange, request_id=request_id)
+
+
+@asynccontextmanager
+async def inviting(
+    services: Services, inviter: PlayerId, guests: list[PlayerId], request_id: str | None
+) -> AsyncIterator[None]:
+    """Guards a block that invites players. Raises `Refused`, unless the request is a repeat."""
+    async with services.play.locks[Invitations, inviter]:
+        if guests and not (
+            request_id and await services.play.secrets.has_reserved(inviter, request_id)
+        ):
+            await _check_guests(services, inviter, guests)
+            await _check_limits(services, inviter, guests)
+            metrics.INVITATIONS.inc(len(guests))
+        yield
 
 
 async def _check_guests(services: Services, organizer: PlayerId, guests: list[PlayerId]) -> None:

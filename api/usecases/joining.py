@@ -5,14 +5,14 @@ from api.usecases.permissions import Caller, Role, requires
 from api.usecases.player_kinds import require_wanted
 from api.usecases.relations import require_no_block
 from domain.match import lobby
-from domain.match.commands import Join, Leave
+from domain.match.commands import Decline, Join, Leave
 from domain.match.ids import MatchId, PlayerId
 from domain.match.state import Match
 from domain.reasons import Reason
 from domain.refusals import Refused
 from infra.ids import NO_PLAYER, match_id_in_link
 from infra.matches.command_path import CommandResult
-from infra.matches.rematches import original_of
+from infra.matches.invitations import invitation_to
 
 
 @requires(Role.PLAYER)
@@ -49,8 +49,11 @@ async def accept_invitation(
 async def leave_lobby(
     services: Services, caller: Caller, match_id: MatchId, request_id: str | None = None
 ) -> CommandResult:
-    """Gives up a seat before the start. If it is the host's, the lobby is cancelled."""
-    return await services.play.commands.execute(match_id, Leave(), caller.id, request_id=request_id)
+    """Gives up a seat before the start. The host's, or an invited player's, cancels the lobby."""
+    match = await _known(services, match_id)
+    invitation = match and match.rematch_of and await invitation_to(services.store, match)
+    command = Decline() if invitation and caller.id in invitation.guests else Leave()
+    return await services.play.commands.execute(match_id, command, caller.id, request_id=request_id)
 
 
 @requires(Role.ANYONE)
@@ -73,16 +76,14 @@ async def _join(
 
 
 async def _check_welcome(services: Services, match_id: MatchId, player: PlayerId) -> None:
-    """Refuses an unwanted newcomer. At a reserved seat any block counts, else the host's."""
+    """Refuses an unwanted newcomer. With an invitation any block counts, else the host's."""
     match = await _known(services, match_id)
     if match is None or player in match.players:
         return
     try:
-        if table := match.arrangement:
-            others = table.organizer, *table.players
+        if invitation := await invitation_to(services.store, match):
+            others = *invitation.everyone, *match.players
             await require_no_block(services, player, others, Reason.NO_SEAT_FOR_YOU)
-        elif match.rematch_of:
-            await require_no_block(services, player, match.players, Reason.NO_SEAT_FOR_YOU)
         elif await services.community.blocks.blocked_among(match.host, [player]):
             raise Refused(Reason.NO_SEAT_FOR_YOU)
         else:
@@ -101,11 +102,9 @@ async def _check_admission(
         return
     if code and await services.play.secrets.match_for_invitation(code) == match_id:
         return
-    tables = (
-        await services.play.matches.current(match_id),
-        await original_of(services.play.matches, match),
-    )
-    if any(table and player in table.players for table in tables):
+    now = await services.play.matches.current(match_id) or match
+    invitation = await invitation_to(services.store, match)
+    if player in now.players or (invitation and player in invitation.everyone):
         return
     if match.rematch_of and not code:
         raise Refused(Reason.REMATCH_OF_OTHERS)

@@ -55,7 +55,7 @@ def _news_for(player: PlayerId, before: Match | None, match: Match) -> Iterator[
             yield NewsKind.REMOVED
     elif player not in match.players:
         if match.status is not MatchStatus.OPEN:
-            if match.arrangement and not match.started_at:
+            if (match.arrangement or match.rematch_of) and not match.started_at:
                 yield NewsKind.MATCH_ENDED
         elif before is None and match.rematch_of:
             yield NewsKind.REMATCH_OFFERED

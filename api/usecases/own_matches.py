@@ -3,7 +3,7 @@
 import asyncio
 from collections.abc import AsyncGenerator, Coroutine
 from contextlib import aclosing
-from typing import Any, Final, NamedTuple
+from typing import Any, NamedTuple
 
 from api.services import Services
 from api.usecases.permissions import Caller, Role, requires
@@ -11,12 +11,8 @@ from domain.match.ids import MatchId
 from domain.match.state import Match, MatchStatus
 from infra.cluster.presence import ANY_MATCH, PlayerAtMatch
 from infra.errors import DamagedMatch
-from infra.matches.rematches import MAX_OFFERS, original_of
 from projections.active_matches import ActiveMatches
-from projections.history import History, MatchFilter
 from projections.listed_match import ListedMatch
-
-RECENT_MATCHES: Final = 20  # of which a new follower is told the rematches that still wait
 
 
 class Change(NamedTuple):
@@ -39,7 +35,7 @@ async def list_active_matches(
 async def list_invitations(
     services: Services, caller: Caller, limit: int, before: int | None, *, sent: bool
 ) -> list[ListedMatch]:
-    """The arranged tables that wait for the caller, or else those that the caller arranged."""
+    """The tables and rematches that wait for the caller, or else those that the caller offered."""
     active = await services.views.projector.up_to_date(ActiveMatches)
     return await active.invitations.page_of(caller.id, limit, before, sent=sent)
 
@@ -77,7 +73,6 @@ class _Inbox:
 
     async def read(self) -> AsyncGenerator[Change, None]:
         self._start(self._find_matches())
-        self._start(self._find_offers())
         try:
             while self._failure is None:
                 if not self._untold:
@@ -100,26 +95,6 @@ class _Inbox:
         ) as match_ids:
             async for match_id in match_ids:
                 self._follow(match_id)
-
-    async def _find_offers(self) -> None:
-        """Follows the rematches that were offered before the caller began to listen."""
-        services, finished = self._services, MatchFilter(self._player, MatchStatus.FINISHED)
-        await services.views.projector.wait_for(History)
-        recent = await services.views.projector[History].page(finished, RECENT_MATCHES, None)
-        ids, rematches = [key.match_id for key in recent], set()
-        for _ in range(MAX_OFFERS):
-            if not ids:
-                break
-            ids = list((await services.play.secrets.rematches(ids)).values())
-            rematches.update(ids)
-        if not rematches:
-            return
-        active = await services.views.projector.up_to_date(ActiveMatches)
-        for offer in await services.play.matches.readable(await active.still_active(rematches)):
-            is_open = offer.status is MatchStatus.OPEN
-            original = await original_of(services.play.matches, offer) if is_open else None
-            if original and self._player in original.players:
-                self._follow(offer.id)
 
     def _follow(self, match_id: MatchId) -> None:
         if match_id not in self._told:

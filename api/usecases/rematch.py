@@ -2,11 +2,12 @@
 
 from collections import Counter
 from contextlib import nullcontext
-from typing import NoReturn
+from functools import partial
 
 from msgspec.structs import replace
 
 from api.services import Services
+from api.usecases.arranging import inviting
 from api.usecases.hosting import open_lobby, room_for_bots
 from api.usecases.permissions import Caller, Role, requires
 from api.usecases.relations import require_no_block
@@ -18,7 +19,7 @@ from domain.match.state import Match, MatchStatus
 from domain.reasons import Reason, RefusalCode
 from domain.refusals import Refused
 from infra.matches.command_path import CommandResult
-from infra.matches.rematches import MAX_OFFERS, is_lapsed_offer, original_of
+from infra.matches.invitations import MAX_OFFERS, invitation_to, original_of
 
 
 @requires(Role.PLAYER)
@@ -60,10 +61,9 @@ async def decline_match(
 ) -> CommandResult:
     """Turns down a rematch or a reserved seat, which cancels that match."""
     match = await services.play.matches.current(match_id)
-    if match and match.rematch_of:
-        await _played_match(
-            services, await services.play.matches.current(match.rematch_of), caller.id
-        )
+    invitation = match and match.rematch_of and await invitation_to(services.store, match)
+    if invitation and caller.id not in invitation.everyone:
+        raise Refused(Reason.REMATCH_OF_OTHERS)
     return await services.play.commands.execute(
         match_id, commands.Decline(), caller.id, request_id=request_id
     )
@@ -74,18 +74,16 @@ async def _played_match(services: Services, previous: Match | None, player: Play
     if previous is None:
         raise Refused(Reason.NO_SUCH_MATCH)
     played = previous
-    if is_lapsed_offer(previous):
-        played = (
-            await original_of(services.play.matches, previous, MAX_OFFERS - 1) or _too_many_offers()
-        )
+    if previous.rematch_of and previous.status is MatchStatus.CANCELLED:
+        database, log = services.store
+        original = await database.in_reader(partial(original_of, log, previous.id))
+        if original is None or original.lapsed_offers >= MAX_OFFERS:
+            raise Refused(Reason.TOO_MANY_REMATCHES, most=MAX_OFFERS)
+        played = await services.play.matches.current(original.id) or previous
     if player not in played.players:
         raise Refused(Reason.REMATCH_OF_OTHERS)
     played.require(MatchStatus.FINISHED)
     return played
-
-
-def _too_many_offers() -> NoReturn:
-    raise Refused(Reason.TOO_MANY_REMATCHES, most=MAX_OFFERS)
 
 
 async def _open(
@@ -97,7 +95,13 @@ async def _open(
         options = replace(options, private=True, rated=earlier.is_rated)
     create = commands.Create(options, rematch_of=previous)
     has_bots = any(each.bot for each in earlier.participants)
-    async with room_for_bots(services, host, None) if has_bots else nullcontext():
+    guests = [
+        each.player for each in earlier.participants if not each.bot and each.player != host.id
+    ]
+    async with (
+        inviting(services, host.id, guests, request_id),
+        room_for_bots(services, host, None) if has_bots else nullcontext(),
+    ):
         result = await open_lobby(services, host.id, create, None, request_id)
     if result.refusal and result.refusal.code is RefusalCode.WRONG_STATUS:
         return CommandResult(result.match)  # someone else opened it at the same moment

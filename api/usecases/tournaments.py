@@ -110,7 +110,9 @@ async def cancel_tournament(
     await services.tournaments.change(id, partial(Tournament.cancel, reason=reason, asker=asker))
 
 
-async def leave_all_tournaments(services: Services, player: PlayerId) -> None:
+async def leave_all_tournaments(
+    services: Services, player: PlayerId, reason: TournamentCancelReason
+) -> None:
     """Withdraws a banned or erased player, and cancels their tournaments that have not started."""
 
     def leave(tournament: Tournament) -> None:
@@ -118,7 +120,7 @@ async def leave_all_tournaments(services: Services, player: PlayerId) -> None:
         if player in state.present:
             tournament.leave(player, THE_SERVER)
         if state.organizer == player and state.status is TournamentStatus.OPEN:
-            tournament.cancel(TournamentCancelReason.OPERATOR, THE_SERVER)
+            tournament.cancel(reason, THE_SERVER)
 
     reader = services.views.tournaments
     waiting = await reader.page(TournamentFilter(TournamentStatus.OPEN, player, True), None, None)

@@ -10,33 +10,40 @@ from api.usecases.permissions import Caller
 from api.usecases.playing import play_move
 from api.usecases.tournaments import leave_all_tournaments
 from domain.game.moves import Resign
-from domain.match.commands import Cancel, Expel
+from domain.match.commands import Cancel, Decline, Expel
 from domain.match.ids import MatchId, PlayerId
 from domain.match.state import Match, MatchStatus
 from domain.reasons import RefusalCode
 from infra.errors import DamagedMatch
 from infra.matches.command_path import CommandResult
+from infra.matches.invitations import invitation_to
+from infra.tournaments.state import TournamentCancelReason
 from projections.active_matches import ActiveMatches
 
+_Ending: TypeAlias = Callable[[Services, PlayerId, Match | None], Awaitable[None]]
 _Leaving: TypeAlias = Callable[[Services, PlayerId, MatchId], Awaitable[CommandResult]]
 
 
 async def withdraw(services: Services, player_id: PlayerId) -> list[MatchId]:
-    """Leaves each lobby and resigns each match, in the player's name. Returns those matches."""
-    return await _leave_all(services, player_id, _resign)
+    """Declines, leaves and resigns everywhere, in the player's name. Returns the matches left."""
+    await leave_all_tournaments(services, player_id, TournamentCancelReason.ORGANIZER)
+    return await _leave_all(services, player_id, _call_off, _resign)
 
 
 async def expel(services: Services, player_id: PlayerId) -> list[MatchId]:
-    """Puts the player out of each lobby and match, as the server's act. Returns those matches."""
-    return await _leave_all(services, player_id, _expel)
+    """Like `withdraw`, as the server's act."""
+    await leave_all_tournaments(services, player_id, TournamentCancelReason.OPERATOR)
+    return await _leave_all(services, player_id, _cancel_if_open, _expel)
 
 
-async def _leave_all(services: Services, player_id: PlayerId, leave: _Leaving) -> list[MatchId]:
-    await leave_all_tournaments(services, player_id)  # first, or a result could pair them again
+async def _leave_all(
+    services: Services, player_id: PlayerId, end_invitation: _Ending, leave: _Leaving
+) -> list[MatchId]:
+    """Call it after leaving the tournaments, or a result could pair the player again."""
     active = await services.views.projector.up_to_date(ActiveMatches)
     for match_id in await active.invitations.tables_of(player_id, with_blocked=True):
         with suppress(DamagedMatch):
-            await _cancel_if_open(services, await services.play.matches.current(match_id))
+            await end_invitation(services, player_id, await services.play.matches.current(match_id))
     left = []
     for match_id in await active.matches_of(player_id):
         with suppress(DamagedMatch):
@@ -45,7 +52,14 @@ async def _leave_all(services: Services, player_id: PlayerId, leave: _Leaving) -
     return left
 
 
-async def _cancel_if_open(services: Services, match: Match | None) -> None:
+async def _call_off(services: Services, player_id: PlayerId, match: Match | None) -> None:
+    """A refusal means that the table has started, filled up or ended meanwhile."""
+    if match and (invitation := await invitation_to(services.store, match)):
+        command = Cancel() if player_id == invitation.inviter else Decline()
+        await services.play.commands.execute(match.id, command, player_id)
+
+
+async def _cancel_if_open(services: Services, player_id: PlayerId, match: Match | None) -> None:
     while match and match.status is MatchStatus.OPEN:
         match, _, refusal = await services.play.commands.execute(
             match.id, Cancel(), None, expected_version=match.version

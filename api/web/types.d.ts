@@ -159,6 +159,7 @@ interface Board {
   isLastTurn: boolean;
   pileSize: number;
   opusMagnumSeat: number | null;
+  diceToReturn: number;
   topRow: DisplayedCard[];
   bottomRow: DisplayedCard[];
   supply: { color: string; count: number }[];
@@ -225,6 +226,7 @@ interface OwnMatch extends MatchSummary {
   cancelReason: string | null;
   autoStart: boolean;
   rematchOf: { id: string } | null;
+  declinedBy: Player | null;
   organizer: Player | null;
   reservedFor: Player[];
   tournament: { id: string } | null;

@@ -36,7 +36,7 @@ const KNOWN_TYPES = new Set(
   marker-placed.1 card-removed.1 card-drawn.1 dice-rolled.1 dice-kept.1 die-swapped.1 die-rerolled.1
   die-adjusted.1 card-claimed.1 card-promoted.1 opus-magnum-won.1 bonus-die-taken.1 dice-returned.1
   die-traded.1 die-exchanged.1 turn-ended.1 player-resigned.1 player-timed-out.1 clock-restarted.1
-  player-expelled.1 table-arranged.1 match-finished.1 match-cancelled.1`.split(/\s+/),
+  time-given.1 player-expelled.1 table-arranged.1 match-finished.1 match-cancelled.1`.split(/\s+/),
 );
 
 class Flaw extends Error {}

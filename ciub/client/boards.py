@@ -1,13 +1,15 @@
-"""Making the engine's `Board` from what a server says of a match in play."""
+"""Making the engine's `Board` from what a server says of a match, and staging moves on it."""
 
+from collections.abc import Callable
 from typing import Final
 
 from ciub.client.errors import Json
-from ciub.engine import Board
+from ciub.engine import Board, IllegalMoveError
 from domain.game.dice import Die, DieStatus, Face
 from domain.game.position import Position, Seat
 from domain.game.rules import Phase, RuleSet
 from domain.game.supply import Supply
+from domain.game.supposing import MAX_MOVES
 from domain.match.versions import current_rulebook
 
 BOARD_FIELDS: Final = """
@@ -45,6 +47,19 @@ def board_of(match: Json) -> Board:
         departed=tuple(seat["number"] for seat in board["seats"] if seat["hasLeft"]),
     )
     return Board(position, current_rulebook())
+
+
+def staged(board: Board, choose: Callable[[Board], str]) -> list[str]:
+    """The moves that `choose` returns, for as long as the next board is known and still its own."""
+    moves: list[str] = []
+    turn = board.turn
+    while len(moves) < MAX_MOVES and board.turn == turn and not board.is_game_over():
+        moves.append(choose(board))
+        try:
+            board = board.after(moves[-1])
+        except IllegalMoveError:  # it throws or draws, or else the server will say what is wrong
+            break
+    return moves
 
 
 def _seat(seat: Json, marker: str | None) -> Seat:

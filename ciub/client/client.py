@@ -22,6 +22,7 @@ DEFAULT_URL: Final = "http://127.0.0.1:8000"
 _ENDED: Final = ("FINISHED", "CANCELLED")
 # An opponent resigned, or the clock ran out, while a move was being chosen.
 _OVERTAKEN: Final = ("STALE_VERSION", "NOT_YOUR_TURN", "WRONG_STATUS")
+_CLOCK_EVENTS: Final = {"ClockRestarted", "TimeGiven"}
 _MUTATION: Final = re.compile(r"\bmutation\b")
 
 
@@ -195,20 +196,29 @@ class Client:
 
         Given a match and not just its id, it is refused if the position has changed since.
         """
-        return self._play(match, move if isinstance(move, str) else move["notation"], self._fields)
+        return self._play(match, "playMove", {"move": _notation(move)}, self._fields)
+
+    def play_moves(self, match: Json | str, moves: Sequence[Json | str]) -> Json:
+        """Like `play`, for several moves of one turn, all or none."""
+        return self._play(match, "playMoves", {"moves": list(map(_notation, moves))}, self._fields)
+
+    def give_time(self, match: Json | str) -> Json:
+        """Gives the opponent who is on turn one more `turnSeconds`."""
+        return self.command("giveTime", match_id=_id_of(match))
 
     def play_turn(self, match: Json | str, choose: Callable[["Board"], str]) -> Json:
         """Plays the moves that `choose` returns for as long as it is your turn.
 
-        It returns the match as it is then. `ciub simulate` plays the same function offline.
+        They are sent together, at each throw or draw and at the turn's end. It returns the match as
+        it is then. `ciub simulate` plays the same function offline.
         """
-        from ciub.client.boards import BOARD_FIELDS, board_of  # only this method needs the rules
+        from ciub.client.boards import BOARD_FIELDS, board_of, staged  # only this needs the rules
 
         fields = f"{self._fields} {BOARD_FIELDS}"
         now = self._match(match, fields)
         while self.is_my_turn(now):
             try:
-                now = self._play(now, choose(board_of(now)), fields)
+                now = self._play(now, "playMoves", {"moves": staged(board_of(now), choose)}, fields)
             except Refused as refusal:
                 if refusal.code not in _OVERTAKEN or refusal.match is None:
                     raise
@@ -280,18 +290,19 @@ class Client:
                         return str(match["id"])
         return None
 
-    def _play(self, match: Json | str, move: str, fields: str) -> Json:
+    def _play(self, match: Json | str, mutation: str, moves: Json, fields: str) -> Json:
         version = None if isinstance(match, str) else match["version"]
         while True:
-            input = {"match_id": _id_of(match), "move": move, "expected_version": version}
+            input = {"match_id": _id_of(match), "expected_version": version, **moves}
             try:
-                return self._command("playMove", fields, input)
+                return self._command(mutation, fields, input)
             except Refused as refusal:
                 if refusal.code != "STALE_VERSION":
                     raise
-                # A restarted server gives a fresh clock: a new version, but the same position.
+                # More time on the clock makes a new version, but the same position.
                 now = self.execute(documents.EVENT_TYPES, id=_id_of(match), after=version)["match"]
-                if {event["__typename"] for event in now["events"]} != {"ClockRestarted"}:
+                types = {event["__typename"] for event in now["events"]}
+                if not types or types - _CLOCK_EVENTS:
                     raise
                 version = now["version"]
 
@@ -338,6 +349,10 @@ class Client:
 
 def _id_of(match: Json | str) -> str:
     return match if isinstance(match, str) else match["id"]
+
+
+def _notation(move: Json | str) -> str:
+    return move if isinstance(move, str) else move["notation"]
 
 
 def _camel_case(name: str) -> str:

@@ -211,7 +211,6 @@ def _endpoint(address: str) -> str:
     with suppress(httpx.InvalidURL):
         url = httpx.URL(text if "://" in text else f"http://{text}")
         if url.scheme in ("http", "https") and url.host:
-            return str(
-                url.copy_with(path=url.path.rstrip("/").removesuffix("/graphql") + "/graphql")
-            )
+            path = url.raw_path.decode().partition("?")[0].rstrip("/")
+            return str(url.copy_with(path=path.removesuffix("/graphql") + "/graphql"))
     raise ValueError(f"{address!r} is not an address such as http://127.0.0.1:8000")

@@ -13,8 +13,8 @@ from typing import Final
 
 from api.services import Services
 from api.usecases.permissions import Caller
-from api.usecases.playing import play_move
-from domain.bots.choose import choose_move, legal_or_fallback
+from api.usecases.playing import play_moves
+from domain.bots.choose import choose_moves
 from domain.game.moves import TurnMove
 from domain.match.bot_players import ALL_BOTS
 from domain.match.ids import MatchId, PlayerId
@@ -86,25 +86,24 @@ class BotRunner:
         return name
 
     async def _move(self, match: Match, client: str) -> None:
-        """Chooses the bot's move, and plays it unless the match has moved on meanwhile."""
+        """Plays the bot's moves up to its next throw, unless the match moves on while it thinks."""
         bot = match.on_turn
         assert bot and bot.bot and match.position
-        choose = partial(choose_move, match.position, bot.bot, random.Random())
-        move = legal_or_fallback(
-            await self._think(match, client, choose), match.position, rulebook_of(match)
-        )
-        result = await play_move(
+        choose = partial(choose_moves, match.position, bot.bot, random.Random(), rulebook_of(match))
+        result = await play_moves(
             self._services,
             Caller.acting_for(bot.player),
             match.id,
-            move,
+            await self._think(match, client, choose),
             expected_version=match.version,
         )
         if result.refusal and result.refusal.code is not RefusalCode.STALE_VERSION:
             raise result.refusal
 
-    async def _think(self, match: Match, client: str, choose: Callable[[], TurnMove]) -> TurnMove:
-        """Chooses a move in a worker process.
+    async def _think(
+        self, match: Match, client: str, choose: Callable[[], list[TurnMove]]
+    ) -> list[TurnMove]:
+        """Chooses moves in a worker process.
 
         It takes one that gives way to the server if no person waits, or the client has a backlog.
         """

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
+from functools import partial
 from typing import Final, NamedTuple
 
 from cachetools import LRUCache
@@ -15,7 +16,7 @@ from domain.match.state import Match, MatchStatus
 from infra.cursors import result_cursor
 from infra.event_log import LoggedEntry
 from infra.event_log.reactor import Reactor, SavedPosition
-from infra.matches.rematches import original_of
+from infra.matches.invitations import invitation_in, invitation_to
 from infra.webhooks.deliveries import Delivery
 from infra.webhooks.webhooks import REACTOR, Topic, Webhook
 
@@ -32,7 +33,7 @@ _TYPES: Final = (
 
 
 class _Table(NamedTuple):
-    """What never changes of a match once it has started or ended."""
+    """What never changes of a match once it has started."""
 
     players: Sequence[PlayerId]
     is_rated: bool
@@ -86,28 +87,47 @@ class WebhookNews:
 
     async def _news_in(self, logged: LoggedEntry) -> list[_News]:
         match logged.entry.event:
-            case MatchCreated(rematch_of=None) | TableArranged(tournament=str()):
+            case MatchCreated(rematch_of=None):
                 return []
-            case TableArranged(organizer, players):
-                invitation = {"invitedBy": organizer, "rematchOf": None}
-                guests = [each for each in players if each != organizer]
-                return [_News(logged, Topic.INVITED, guest, invitation) for guest in guests]
-            case MatchCreated():
-                rematch = await self._match(logged.match_id)
-                earlier = (
-                    await original_of(self._services.play.matches, rematch) if rematch else None
-                )
-                by = logged.entry.actor
-                guests = [each for each in earlier.players if each != by] if earlier else []
-                data = {"invitedBy": by, "rematchOf": logged.entry.event.rematch_of}
-                return [_News(logged, Topic.INVITED, guest, data) for guest in guests]
+            case MatchCreated() | TableArranged():
+                return await self._invitations(logged)
+            case MatchCancelled():
+                return await self._cancellations(logged)
             case MatchStarted(players=players, rated=rated):
                 self._tables[logged.match_id] = _Table(players, rated)
         if logged.match_id not in self._tables and (found := await self._match(logged.match_id)):
-            seats = found.arrangement.players if found.arrangement else found.players
-            self._tables[logged.match_id] = _Table(seats, found.is_rated)
+            self._tables[logged.match_id] = _Table(found.players, found.is_rated)
         table = self._tables.get(logged.match_id)
         return list(_news_at(table, logged)) if table else []
+
+    async def _invitations(self, logged: LoggedEntry) -> list[_News]:
+        database, log = self._services.store
+        invitation = await database.in_reader(partial(invitation_in, log, logged))
+        if invitation is None:
+            return []
+        data = {"invitedBy": invitation.inviter, "rematchOf": invitation.rematch_of}
+        return [_News(logged, Topic.INVITED, guest, data) for guest in invitation.guests]
+
+    async def _cancellations(self, logged: LoggedEntry) -> list[_News]:
+        """For the players, and before the start for everyone in the match's invitation."""
+        if (match := await self._match(logged.match_id)) is None:
+            return []
+        invitation = None if match.started_at else await invitation_to(self._services.store, match)
+        seats = match.arrangement.players if match.arrangement else match.players
+        data = {
+            "status": MatchStatus.CANCELLED,
+            "cancelReason": match.cancel_reason,
+            "declinedBy": match.declined_by,
+        }
+        return [
+            _News(
+                logged,
+                Topic.MATCH_ENDED,
+                id,
+                {"seat": seats.index(id) if id in seats else None, **data},
+            )
+            for id in dict.fromkeys([*seats, *(invitation.everyone if invitation else ())])
+        ]
 
     async def _match(self, match_id: MatchId) -> Match | None:
         """None for a damaged match, which is passed over."""
@@ -135,8 +155,6 @@ def _news_at(table: _Table, logged: LoggedEntry) -> Iterator[_News]:
         case TurnStarted(seat, turn, deadline=deadline):
             data = {"seat": seat, "turn": turn, "deadline": deadline}
             yield _News(logged, Topic.YOUR_TURN, table.players[seat], data)
-        case MatchCancelled():
-            yield from to_all(Topic.MATCH_ENDED, status=MatchStatus.CANCELLED)
         case MatchFinished() as result:
             standings = [
                 {"playerId": table.players[each.seat], **asdict(each)} for each in result.standings

@@ -5,12 +5,13 @@ import random
 import time
 from contextlib import suppress
 from datetime import timedelta
+from http import HTTPStatus
 from typing import Final
 
 from api.services import Services
 from infra.errors import StorageUnavailable
 from infra.telemetry import metrics
-from infra.webhooks.deliveries import RETRY_SECONDS, Delivery
+from infra.webhooks.deliveries import RETRY_SECONDS, Attempt, Delivery
 from infra.webhooks.outbox import HINT, LEASE, Lease, Returned
 from infra.webhooks.poster import ANSWER_SECONDS, HostIsBusy, Poster
 
@@ -48,16 +49,12 @@ class WebhookSender:
         failures, rest, began = lease.failures, 0.0, time.monotonic()
         try:
             for delivery in lease.deliveries:
-                attempted.append(await self._attempt(lease, delivery))
-                failures = failures + 1 if attempted[-1].problem else 0
+                attempt = await self._attempt(lease, delivery)
+                attempted.append(delivery.after(attempt, self._services.now()))
+                failures = failures + 1 if attempt.problem else 0
+                rest = _rest_after(attempt, failures)
                 if failures or time.monotonic() > began + SENDING_SECONDS:
                     break
-            if (
-                attempted
-                and failures
-                and (attempted[-1].status_code is None or failures >= STRIKES)
-            ):
-                rest = REST_SECONDS[failures > 1]
         except HostIsBusy as busy:
             rest = busy.seconds + random.random()  # those who wait for one host take turns
         finally:
@@ -67,7 +64,7 @@ class WebhookSender:
             )
             self._services.cluster.publisher.publish(HINT)
 
-    async def _attempt(self, lease: Lease, delivery: Delivery) -> Delivery:
+    async def _attempt(self, lease: Lease, delivery: Delivery) -> Attempt:
         self._poster = self._poster or Poster(
             self._services.limits.webhook_allowed_networks,
             self._services.rates.take_webhook_request,
@@ -77,7 +74,7 @@ class WebhookSender:
         metrics.WEBHOOK_ATTEMPTS.labels("failed" if attempt.problem else "delivered").inc()
         if not (attempt.problem or delivery.attempts):
             metrics.WEBHOOK_DELAY_SECONDS.observe((now - delivery.created_at).total_seconds())
-        return delivery.after(attempt, now)
+        return attempt
 
     async def stop(self) -> None:
         """Ends all leases, so that another worker can go on at once."""
@@ -90,3 +87,9 @@ class WebhookSender:
             with suppress(StorageUnavailable, TimeoutError):
                 async with asyncio.timeout(STOPPING_SECONDS):
                     await self._outbox.exchange(self._returned, 0, 0)
+
+
+def _rest_after(attempt: Attempt, failures: int) -> float:
+    """The seconds for which the whole webhook gets nothing."""
+    is_strained = attempt.status_code in (None, HTTPStatus.TOO_MANY_REQUESTS) or failures >= STRIKES
+    return max(REST_SECONDS[failures > 1] if is_strained else 0, attempt.retry_after)

@@ -5,9 +5,10 @@ from typing import assert_never
 
 from domain.bots import easy, medium
 from domain.bots.strong import choose as strong
-from domain.game.moves import TurnMove
+from domain.game.moves import End, TurnMove, is_chance
 from domain.game.position import Position
 from domain.game.rulebook import Rulebook
+from domain.game.supposing import MAX_MOVES, after_sure_moves
 from domain.match.options import BotLevel
 
 
@@ -34,3 +35,17 @@ def suggest_move(position: Position) -> TurnMove | None:
 def legal_or_fallback(move: TurnMove, position: Position, rulebook: Rulebook) -> TurnMove:
     """A bot's move, or the first legal one if the match's version of the rules forbids that."""
     return rulebook.legal_moves(position)[0] if rulebook.objection(position, move) else move
+
+
+def choose_moves(
+    position: Position, level: BotLevel, rng: random.Random, rulebook: Rulebook
+) -> list[TurnMove]:
+    """The active seat's legal moves up to its next throw or draw, or to the end of its turn."""
+    moves: list[TurnMove] = []
+    while True:
+        moves.append(
+            move := legal_or_fallback(choose_move(position, level, rng), position, rulebook)
+        )
+        if is_chance(move) or isinstance(move, End) or len(moves) == MAX_MOVES:
+            return moves
+        position = after_sure_moves(position, [move], rulebook)

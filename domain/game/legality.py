@@ -38,6 +38,16 @@ def objection(position: Position, move: moves.TurnMove) -> Objection:
     return rule(position, move)
 
 
+def dice_to_return(position: Position) -> int:
+    """How many dice the active seat must give back before it can go on."""
+    if position.phase is Phase.REDUCING:
+        return len(position.player.dice) - DICE_AFTER_A_CLAIM
+    if position.phase is Phase.EXCHANGING:
+        count = position.player.count
+        return sum(max(count(color) - kind.limit, 0) for color, kind in DIE_KINDS.items())
+    return 0
+
+
 def _mark(position: Position, move: moves.Mark) -> Objection:
     if move.card not in position.displayed:
         return Refused(Reason.CARD_NOT_DISPLAYED, card=move.card)

@@ -149,3 +149,22 @@ TurnMove: TypeAlias = (
     | End
 )
 Move: TypeAlias = TurnMove | Resign
+
+
+def is_chance(move: Move) -> bool:
+    """Whether the move throws a die or draws a card."""
+    return isinstance(move, Roll | Reroll | Remove) or (
+        isinstance(move, Claim) and move.promote is not None
+    )
+
+
+def dice_named(move: Move) -> tuple[DieCode, ...]:
+    """The dice to keep or return, or else the die that acts and any target."""
+    match move:
+        case Keep(dice) | Return(dice):
+            return dice
+        case Reroll(die, target) | Adjust(die, target):
+            return die, target
+        case Swap(die) | Trade(die) | Exchange(die):
+            return (die,)
+    return ()

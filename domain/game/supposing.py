@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from functools import reduce
+from typing import Final
 
 from msgspec.structs import replace
 
@@ -9,14 +10,16 @@ from domain.game.cards import CARDS, OPUS_MAGNUM, CardCode
 from domain.game.chance import Chance
 from domain.game.dice import DieCode, Face, sides_of
 from domain.game.effects import effects
-from domain.game.events import CardDrawn, DiceRolled, DieRerolled
+from domain.game.events import CardDrawn
 from domain.game.evolve import evolve
-from domain.game.moves import Move, TurnMove
+from domain.game.moves import Move, TurnMove, is_chance
 from domain.game.position import Position
 from domain.game.rulebook import Rulebook
 from domain.game.rules import GameLength
 from domain.reasons import Reason
 from domain.refusals import Refused
+
+MAX_MOVES: Final = 50  # that are supposed, or sent, at a time
 
 
 class _Supposed(Chance, frozen=True):
@@ -44,7 +47,7 @@ def after_sure_moves(position: Position, moves: Iterable[Move], rulebook: Rulebo
         if position.is_over:
             raise Refused(Reason.GAME_OVER)
         events = rulebook.decide(position, position.mover, move, _chance(position, {}))
-        if any(isinstance(event, DiceRolled | DieRerolled | CardDrawn) for event in events):
+        if is_chance(move):
             raise Refused(Reason.MOVE_NEEDS_CHANCE, move=str(move))
         position = reduce(evolve, events, position)
     return position

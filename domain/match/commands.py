@@ -83,6 +83,10 @@ class Play(_Command, frozen=True, tag="play"):
     move: str
 
 
+class GiveTime(_Command, frozen=True, tag="give-time"):
+    """From an opponent: add one turn's time to the clock of the player on turn."""
+
+
 class Cancel(_Command, frozen=True, tag="cancel"):
     """Cancel a lobby, as its host or organiser; or, from the server, any live match."""
 
@@ -116,6 +120,7 @@ Command: TypeAlias = (
     | RemovePlayer
     | Start
     | Play
+    | GiveTime
     | Cancel
     | Expire
     | TimeOut

@@ -1,6 +1,7 @@
 """From a request to the events that it causes, or a refusal."""
 
 from datetime import datetime, timedelta
+from typing import Final
 
 from msgspec.structs import replace
 
@@ -8,7 +9,14 @@ from domain.game.events import MatchFinished, PlayerExpelled, PlayerTimedOut, Tu
 from domain.game.notation import parse_move
 from domain.game.position import Position
 from domain.match import arranging, commands, lobby
-from domain.match.events import CancelReason, ClockRestarted, Event, MatchCancelled, PlayerLeft
+from domain.match.events import (
+    CancelReason,
+    ClockRestarted,
+    Event,
+    MatchCancelled,
+    PlayerLeft,
+    TimeGiven,
+)
 from domain.match.ids import PlayerId
 from domain.match.options import Options
 from domain.match.request import Request
@@ -16,6 +24,8 @@ from domain.match.state import Match, MatchStatus
 from domain.match.versions import chance_of, require_known_versions, rulebook_of
 from domain.reasons import Reason
 from domain.refusals import Refused
+
+MAX_TIMES_GIVEN: Final = 5  # in one turn. Stored matches are verified by it, so it can only rise
 
 
 def decide(match: Match | None, request: Request, seed: bytes) -> list[Event]:
@@ -54,6 +64,8 @@ def _for_a_player(
     match command:
         case commands.Play(move):
             return _play(match, actor, move, seed)
+        case commands.GiveTime():
+            return _give_time(match, actor)
         case commands.Join(entropy):
             return lobby.join(match, actor, entropy, seed)
         case commands.AddBot(level):
@@ -120,6 +132,23 @@ def _play(match: Match, actor: PlayerId, move: str, seed: bytes) -> list[Event]:
         raise Refused(Reason.NOT_AT_TABLE)
     position = _running_game(match)
     return [*rulebook_of(match).decide(position, seat, parse_move(move), chance_of(match, seed))]
+
+
+def _give_time(match: Match, actor: PlayerId) -> list[Event]:
+    giver = match.seat_of(actor)
+    if giver is None:
+        raise Refused(Reason.NOT_AT_TABLE)
+    position = _running_game(match)
+    if match.arrangement and match.arrangement.tournament:
+        raise Refused(Reason.TIME_IN_TOURNAMENT)
+    if giver in position.departed:
+        raise Refused(Reason.SEAT_HAS_LEFT, seat=giver)
+    if giver == position.mover:
+        raise Refused(Reason.TIME_FOR_ONESELF)
+    if match.times_given >= MAX_TIMES_GIVEN:
+        raise Refused(Reason.ENOUGH_TIME_GIVEN, most=MAX_TIMES_GIVEN)
+    assert match.deadline is not None
+    return [TimeGiven(position.mover, giver, _deadline(match.options, match.deadline))]
 
 
 def _running_game(match: Match) -> Position:

@@ -1,10 +1,11 @@
 """Each event as one line of English. Events hold no names, so players are called by their seats."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from typing import Final, assert_never
 
 from domain.game import events as game
 from domain.game.events import FinishReason, KeepCause
+from domain.game.wording import listed
 from domain.match import events
 from domain.match.events import CancelReason, Event
 
@@ -42,6 +43,8 @@ def describe(event: Event) -> str:
             )
         case events.ClockRestarted(seat):
             return f"Seat {seat} got a fresh clock, because the server had been down."
+        case events.TimeGiven(seat, giver):
+            return f"Seat {giver} gave seat {seat} more time."
         case events.MatchCancelled(reason):
             return _CANCELLED[reason]
         case game.MatchFinished(why, standings):
@@ -83,9 +86,9 @@ def _what_the_seat_did(event: game.SeatEvent) -> str:
         case game.BonusDieTaken(_, bonus):
             return f"took {bonus} as a bonus" if bonus else "got no bonus die: the supply is empty"
         case game.DiceReturned(_, returned):
-            return f"returned {_listed(returned)} to the supply"
+            return f"returned {listed(returned)} to the supply"
         case game.DieTraded(_, given, pair):
-            return f"traded {given} for {_listed(pair)}"
+            return f"traded {given} for {listed(pair)}"
         case game.DieExchanged(_, given, taken):
             return f"exchanged {given} for {taken}"
         case game.TurnEnded(_, turn):
@@ -105,12 +108,8 @@ def _winners(standings: Iterable[game.Standing]) -> str:
         case [winner]:
             return f"Seat {winner.seat} won with {winner.points} points"
         case winners:
-            return f"Seats {_listed([str(each.seat) for each in winners])} shared the win"
+            return f"Seats {listed([str(each.seat) for each in winners])} shared the win"
 
 
 def _faces(dice: Iterable[game.ShownFace]) -> str:
-    return _listed([f"{each.die} ({each.face})" for each in dice])
-
-
-def _listed(items: Sequence[str]) -> str:
-    return f"{', '.join(items[:-1])} and {items[-1]}" if len(items) > 1 else "".join(items)
+    return listed([f"{each.die} ({each.face})" for each in dice])

@@ -18,6 +18,7 @@ EVENT_TYPES: Final[Mapping[str, type[Event]]] = {
     "player-left.1": match.PlayerLeft,
     "match-started.1": match.MatchStarted,
     "clock-restarted.1": match.ClockRestarted,
+    "time-given.1": match.TimeGiven,
     "match-cancelled.1": match.MatchCancelled,
     "turn-started.1": game.TurnStarted,
     "phase-started.1": game.PhaseStarted,

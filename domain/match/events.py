@@ -77,6 +77,14 @@ class ClockRestarted(Value, frozen=True):
     deadline: datetime
 
 
+class TimeGiven(Value, frozen=True):
+    """The seat `giver` added one turn's time to the clock of the seat on turn."""
+
+    seat: int
+    giver: int
+    deadline: datetime
+
+
 class MatchCancelled(Value, frozen=True):
     """The match ended without a result, and its `seed` is revealed."""
 
@@ -91,6 +99,7 @@ Event: TypeAlias = (
     | PlayerLeft
     | MatchStarted
     | ClockRestarted
+    | TimeGiven
     | MatchCancelled
     | GameEvent
 )

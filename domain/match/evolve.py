@@ -55,9 +55,12 @@ def evolve(match: Match | None, entry: Entry) -> Match:
             return _started(match, started)
         case events.ClockRestarted(_, deadline):
             return replace(match, deadline=deadline)
+        case events.TimeGiven(_, _, deadline):
+            return replace(match, deadline=deadline, times_given=match.times_given + 1)
         case events.MatchCancelled(reason, seed):
             position = game.stop(match.position) if match.position else None
-            match = replace(match, position=position, cancel_reason=reason)
+            declined_by = entry.actor if reason is events.CancelReason.DECLINED else None
+            match = replace(match, position=position, cancel_reason=reason, declined_by=declined_by)
             return _ended(match, MatchStatus.CANCELLED, seed)
         case game_event:
             return _played(match, game_event)
@@ -104,7 +107,7 @@ def _played(match: Match, event: GameEvent) -> Match:
         raise BrokenHistory("the game has not started")
     match = replace(match, position=game.evolve(match.position, event))
     if isinstance(event, TurnStarted):
-        return replace(match, deadline=event.deadline)
+        return replace(match, deadline=event.deadline, times_given=0)
     if isinstance(event, MatchFinished):
         return _ended(replace(match, result=event), MatchStatus.FINISHED, event.seed)
     if departure := DEPARTURES.get(type(event)):

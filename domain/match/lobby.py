@@ -60,7 +60,11 @@ def require_seat_for(match: Match, player: PlayerId) -> None:
 def decline(match: Match, player: PlayerId, seed: bytes) -> list[Event]:
     if match.rematch_of is None:
         raise Refused(Reason.NOTHING_TO_DECLINE)
-    require_seat_for(match, player)
+    if player == match.host:
+        return cancel(match, player, seed)
+    if player not in match.players:
+        require_seat_for(match, player)
+    match.require(MatchStatus.OPEN)
     return [events.MatchCancelled(events.CancelReason.DECLINED, seed.hex())]
 
 

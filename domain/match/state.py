@@ -62,8 +62,10 @@ class Match(Value, frozen=True, omit_defaults=True):
     started_at: datetime | None = None
     position: Position | None = None
     deadline: datetime | None = None
+    times_given: int = 0  # in this turn
     result: MatchFinished | None = None
     cancel_reason: CancelReason | None = None
+    declined_by: PlayerId | None = None
     revealed_seed: str | None = None
     departures: tuple[Departure, ...] = ()  # one for each of `position.departed`
     arrangement: TableArranged | None = None

@@ -45,6 +45,13 @@ class Token(NamedTuple):
     app: str | None  # which got it by OAuth
 
 
+class AppName(NamedTuple):
+    """An app as the consent screen names it, and the `name` of its tokens."""
+
+    app: str
+    name: str
+
+
 class IssuedToken(NamedTuple):
     """A new token with its secret, which cannot be read again later."""
 
@@ -116,17 +123,28 @@ def remove(connection: Connection, owner: PlayerId, *conditions: ColumnElement[b
     return hashes
 
 
-def remove_surplus(connection: Connection, owner: PlayerId, app: str | None = None) -> list[str]:
+def remove_surplus(connection: Connection, owner: PlayerId, of: AppName | None = None) -> list[str]:
     """Deletes all but the newest tokens of an app, or else of log-ins. Returns their hashes.
 
     A program that signs in at every start must not fill the table.
     """
-    kind = _columns.app == app if app else (_columns.name == LOG_IN) & _columns.app.is_(None)
+    kind = _is_of(of) if of else (_columns.name == LOG_IN) & _columns.app.is_(None)
     newest = select(_columns.id).where(_columns.account_id == owner, kind)
     surplus = newest.order_by(_columns.created_at.desc()).offset(
-        MAX_OF_ONE_APP if app else MAX_LOG_INS
+        MAX_OF_ONE_APP if of else MAX_LOG_INS
     )
     return remove(connection, owner, _columns.id.in_(surplus))
+
+
+def would_replace_one(connection: Connection, owner: PlayerId, of: AppName) -> bool:
+    """Whether the app has so many tokens that a new one needs no room."""
+    query = select(func.count()).where(_columns.account_id == owner, _is_of(of))
+    return connection.execute(query).scalar_one() >= MAX_OF_ONE_APP
+
+
+def _is_of(of: AppName) -> ColumnElement[bool]:
+    """A token that is named by its address alone could be of any app there."""
+    return (_columns.app == of.app) & _columns.name.in_(of)
 
 
 def has_not_expired(now: datetime) -> ColumnElement[bool]:

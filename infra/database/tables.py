@@ -122,6 +122,7 @@ app_grants = Table(
     Column("is_approved", Boolean),  # NULL until the player has decided
     Column("account_id", Text),
     Column("token_id", Text),  # the one that the player agreed with
+    Column("issued_token_hash", Text),  # of the token that its code gave
 )
 
 webhooks = Table(

@@ -5,11 +5,11 @@ from collections.abc import Sequence
 from contextlib import AbstractAsyncContextManager, nullcontext
 from datetime import datetime
 from functools import partial
-from typing import Final, NamedTuple
+from typing import Final, NamedTuple, TypeAlias
 
 from msgspec import Struct
 
-from domain.match.advance import advance
+from domain.match.advance import advance, advance_by_moves
 from domain.match.commands import AddBot, Arrange, Command, Create, Creation, Join, Play
 from domain.match.entry import Entry
 from domain.match.fairness import seed_if_committed
@@ -32,6 +32,8 @@ from infra.telemetry import metrics
 MAX_ATTEMPTS: Final = 20
 MAX_LOBBY_EVENTS: Final = 500
 
+Moves: TypeAlias = tuple[Play, ...]  # that are stored in one commit, or not at all
+
 _NO_LINE: Final = nullcontext()
 
 
@@ -46,7 +48,7 @@ class CommandResult(NamedTuple):
 class _Call(Struct):
     """The arguments of one `execute`."""
 
-    command: Command
+    command: Command | Moves
     actor: PlayerId | None
     request_id: str | None
     expected_version: int | None
@@ -86,7 +88,7 @@ class CommandPath:
     async def execute(
         self,
         match_id: MatchId,
-        command: Command,
+        command: Command | Moves,
         actor: PlayerId | None,
         *,
         expected_version: int | None = None,
@@ -166,7 +168,8 @@ class CommandPath:
         entries = await stream.caused_by(call.actor, call.request_id)
         if not entries:
             return None
-        if entries[0].command != call.command:
+        sent = call.command if isinstance(call.command, tuple) else (call.command,)
+        if tuple(entry.command for entry in entries if entry.command) != sent:
             raise _reused()
         await stream.catch_up()  # it would be wrong to acknowledge again what the log has lost
         return CommandResult(stream.match, entries)
@@ -180,9 +183,14 @@ class CommandPath:
         version = before.version if before else 0
         if call.expected_version not in (None, version):
             raise Refused(Reason.STALE_VERSION, version=version, expected=call.expected_version)
-        request = Request(stream.id, call.command, call.actor, self._now(before), call.request_id)
-        match, entries = advance(before, request, seed)
-        if version >= MAX_LOBBY_EVENTS and isinstance(call.command, Join | AddBot):
+        command, actor, id, now = call.command, call.actor, call.request_id, self._now(before)
+        if isinstance(command, tuple):
+            assert before is not None
+            requests = [Request(stream.id, move, actor, now, id) for move in command]
+            match, entries = advance_by_moves(before, requests, seed)
+        else:
+            match, entries = advance(before, Request(stream.id, command, actor, now, id), seed)
+        if version >= MAX_LOBBY_EVENTS and isinstance(command, Join | AddBot):
             raise Refused(Reason.LOBBY_WORN_OUT, most=MAX_LOBBY_EVENTS)
         rows = [EventRow.of(stream.id, entry) for entry in entries]
         after = Head.of(before) if before else None
@@ -193,8 +201,8 @@ class CommandPath:
             # An insert whose acknowledgement was lost is tried again, and conflicts with itself.
             if await stream.entries(version, len(entries)) != entries:
                 raise
-        if isinstance(call.command, Play):
-            metrics.MOVES.inc()
+        if isinstance(command, Play | tuple):
+            metrics.MOVES.inc(len(command) if isinstance(command, tuple) else 1)
         return CommandResult(match, entries)
 
     async def _seed(self, match_id: MatchId, match: Match | None) -> bytes:

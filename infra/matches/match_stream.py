@@ -9,6 +9,7 @@ from typing import Final, TypeAlias
 
 from cachetools import LRUCache
 
+from domain.game.supposing import MAX_MOVES
 from domain.match.entry import Entry
 from domain.match.ids import MatchId, PlayerId
 from domain.match.state import Match
@@ -24,7 +25,7 @@ from infra.matches.request_index import RequestIndex
 from infra.store import Store
 
 RECENT_ENTRIES: Final = 16
-MOST_ENTRIES_OF_A_COMMAND: Final = 16
+MOST_ENTRIES_OF_A_REQUEST: Final = 5 * MAX_MOVES
 PAGE: Final = 100
 PAGES_KEPT: Final = 50
 
@@ -148,10 +149,14 @@ class MatchStream:
 
     async def caused_by(self, actor: PlayerId | None, request_id: str) -> list[Entry]:
         """The entries that this request caused, or none if the match has not had it."""
+
+        def is_its(entry: Entry) -> bool:
+            return (entry.actor, entry.request_id) == (actor, request_id)
+
         for version in self.requests.candidates(actor, request_id):
-            first, *later = await self.entries(version - 1, MOST_ENTRIES_OF_A_COMMAND)
-            if (first.actor, first.request_id) == (actor, request_id):
-                return [first, *takewhile(lambda entry: entry.command is None, later)]
+            entries = await self.entries(version - 1, MOST_ENTRIES_OF_A_REQUEST)
+            if caused := list(takewhile(is_its, entries)):
+                return caused
         return []
 
     async def entries(self, after: int, limit: int) -> Sequence[Entry]:

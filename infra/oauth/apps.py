@@ -3,23 +3,22 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from enum import Enum
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
-from authlib.common.urls import add_params_to_uri
-from authlib.oauth2.rfc6749 import OAuth2Error
+from authlib.oauth2.rfc6749 import AccessDeniedError, AuthorizationResponse, OAuth2Error
 from sqlalchemy import Connection, delete
 
 from domain.reasons import Reason
 from domain.refusals import Refused
 from infra.accounts import rows, tokens
 from infra.accounts.accounts import Accounts, Viewer
-from infra.accounts.tokens import TokenScope
+from infra.accounts.tokens import AppName, TokenScope
 from infra.database.database import Database
 from infra.database.tables import app_grants
 from infra.oauth.grants import Grant, Grants, token_scope
 from infra.oauth.messages import Answer
 from infra.oauth.protocol import DEVICE_CODE_LIFE, Protocol
-from infra.oauth.redirects import app_of_redirect
+from infra.oauth.redirects import app_of_redirect, token_name, with_parameters
 from infra.telemetry import metrics
 
 
@@ -69,18 +68,19 @@ class Apps:
         """Where to send the player back to: with a code, or without their consent with an error."""
 
         def change(connection: Connection) -> str:
-            protocol, viewer = (
-                Protocol(self._grants(connection)),
-                self._agreeing(connection, consent),
-            )
+            protocol = Protocol(self._grants(connection))
             with _refusing():
-                grant = protocol.get_consent_grant(query, viewer)
-            return protocol.create_authorization_response(query, viewer, grant).location
+                grant = protocol.get_consent_grant(query, consent and consent.viewer)
+            asked, uri = grant.request, grant.request.form["redirect_uri"]
+            if viewer := self._agreeing(connection, consent, app_of_redirect(uri), asked.client.id):
+                response = grant.create_authorization_response(uri, viewer)
+                parameters = cast(AuthorizationResponse, response).params
+            else:
+                parameters = AccessDeniedError(state=asked.payload.state).get_body()
+            issuer = [("iss", self._public_url)] if self._public_url else []
+            return with_parameters(uri, [*parameters, *issuer])
 
-        location = await self._database.write(change)
-        return (
-            add_params_to_uri(location, {"iss": self._public_url}) if self._public_url else location
-        )
+        return await self._database.write(change)
 
     async def device_request(self, user_code: str) -> AppRequest:
         grant = await self._database.read(
@@ -92,7 +92,7 @@ class Apps:
         def change(connection: Connection) -> None:
             grants = self._grants(connection)
             grant = _waiting(grants.undecided(user_code, lock=True))
-            if viewer := self._agreeing(connection, consent):
+            if viewer := self._agreeing(connection, consent, grant.app, grant.client_id):
                 grants.change(
                     grant, is_approved=True, account_id=viewer.player_id, token_id=viewer.token_id
                 )
@@ -127,12 +127,16 @@ class Apps:
     def _grants(self, connection: Connection) -> Grants:
         return Grants(connection, self._database.clock.now())
 
-    def _agreeing(self, connection: Connection, consent: Consent | None) -> Viewer | None:
+    def _agreeing(
+        self, connection: Connection, consent: Consent | None, app: str, client_id: str
+    ) -> Viewer | None:
         if consent is None:
             return None
         now = self._database.clock.now()
         rows.lock_own(connection, consent.viewer, now)
-        tokens.require_room(connection, consent.viewer.player_id, now, consent.most_tokens)
+        owner, named = consent.viewer.player_id, AppName(app, token_name(app, client_id))
+        if not tokens.would_replace_one(connection, owner, named):
+            tokens.require_room(connection, owner, now, consent.most_tokens)
         return consent.viewer
 
 

@@ -1,4 +1,4 @@
-"""What an app has asked for, from then until it has its token. Only a code's hash is kept."""
+"""What an app has asked for, from then until its code has expired. Only a code's hash is kept."""
 
 import hashlib
 import unicodedata
@@ -12,9 +12,10 @@ from sqlalchemy import ColumnElement, Connection, delete, insert, select, update
 
 from domain.match.ids import PlayerId
 from infra.accounts import rows, tokens
-from infra.accounts.tokens import TokenScope
+from infra.accounts.tokens import AppName, TokenScope
 from infra.database import tables
 from infra.database.tables import app_grants
+from infra.oauth.redirects import token_name
 
 SCOPES: Final = ("read", "play")
 
@@ -50,6 +51,7 @@ class Grant(AuthorizationCodeMixin, DeviceCredentialMixin):
     is_approved: bool | None = None
     account_id: PlayerId | None = None
     token_id: str | None = None
+    issued_token_hash: str | None = None
 
     def get_client_id(self) -> str:
         return self.client_id
@@ -94,16 +96,16 @@ class Grants:
         if not tokens.is_live(connection, grant.token_id, self.now):
             return None
         scope = token_scope(grant.scope)
-        issued = tokens.issue(connection, owner, grant.app, self.now, scope, app=grant.app)
-        self.revoked += tokens.remove_surplus(connection, owner, grant.app)
-        return issued.secret
+        named = AppName(grant.app, token_name(grant.app, grant.client_id))
+        secret = tokens.issue(connection, owner, named.name, self.now, scope, app=grant.app).secret
+        self.change(grant, issued_token_hash=tokens.hash_of(secret))
+        self.revoked += tokens.remove_surplus(connection, owner, named)
+        return secret
 
-    def revoke_token(self, secret: str) -> None:
-        if token_hash := tokens.hash_of(secret):
-            self._connection.execute(
-                delete(tables.tokens).where(tables.tokens.c.token_hash == token_hash)
-            )
-            self.revoked.append(token_hash)
+    def revoke_token(self, token_hash: str) -> None:
+        is_it = tables.tokens.c.token_hash == token_hash
+        self._connection.execute(delete(tables.tokens).where(is_it))
+        self.revoked.append(token_hash)
 
     def _find(self, condition: ColumnElement[bool], lock: bool) -> Grant | None:
         query = select(app_grants).where(condition)

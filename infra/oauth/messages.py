@@ -15,11 +15,10 @@ MAX_CLIENT_ID_LENGTH: Final = 200
 
 
 class Answer(NamedTuple):
-    """An endpoint's JSON, or else the address that the player goes back to."""
+    """An endpoint's status and JSON."""
 
     status: int
     body: dict[str, Any]
-    location: str = ""
 
 
 class PublicClient(ClientMixin):

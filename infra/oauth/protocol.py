@@ -6,6 +6,7 @@ from typing import Any, Final, TypeAlias, cast
 from authlib.oauth2 import rfc6749, rfc7009, rfc7636, rfc8628
 from authlib.oauth2.rfc6749 import AccessDeniedError, InvalidGrantError, OAuth2Request
 
+from infra.accounts import tokens
 from infra.accounts.viewers import Viewer
 from infra.oauth.grants import SCOPES, Grant, Grants, hash_of, plain_user_code
 from infra.oauth.messages import Answer, FormRequest, PublicClient
@@ -42,8 +43,7 @@ class Protocol(rfc6749.AuthorizationServer[PublicClient, Any, Answer]):
     def handle_response(
         self, status: int | None, body: dict[str, Any] | str | None, headers: list[tuple[str, str]]
     ) -> Answer:
-        location = dict(headers).get("Location", "")
-        return Answer(status or 200, body if isinstance(body, dict) else {}, location)
+        return Answer(status or 200, body if isinstance(body, dict) else {})
 
     def save_token(self, token: dict[str, Any], request: _Request) -> None:
         """A token is stored as it is issued."""
@@ -53,6 +53,10 @@ class Protocol(rfc6749.AuthorizationServer[PublicClient, Any, Answer]):
 
     def _issue(self, request: _Request, **_: object) -> dict[str, Any]:
         grant: Grant = request.authorization_code or request.credential
+        if grant.issued_token_hash:
+            # Only now that the request has proved sound, or whoever saw the code could do this.
+            self.grants.revoke_token(grant.issued_token_hash)
+            raise InvalidGrantError("The code has been used before, so its token is revoked.")
         if (token := self.grants.issue_token(grant)) is None:
             raise InvalidGrantError("The player has been logged out since they agreed.")
         return {"access_token": token, "token_type": "Bearer", "scope": grant.scope}
@@ -87,11 +91,13 @@ class _CodeFlow(rfc6749.AuthorizationCodeGrant[PublicClient, Any, Grant]):
 
     def query_authorization_code(self, code: str, client: PublicClient) -> Grant | None:
         grant = self.server.grants.lock(code)
-        fits = grant and grant.redirect_uri and grant.client_id == client.id
-        return grant if grant and fits and self.server.grants.now < grant.expires_at else None
+        if not (grant and grant.redirect_uri and grant.client_id == client.id):
+            return None
+        is_live = self.server.grants.now < grant.expires_at
+        return grant if is_live or grant.issued_token_hash else None
 
     def delete_authorization_code(self, authorization_code: Grant) -> None:
-        self.server.grants.delete(authorization_code)
+        """It is kept, so that a second use is noticed."""
 
     def authenticate_user(self, authorization_code: Grant) -> str | None:
         return authorization_code.account_id
@@ -159,4 +165,5 @@ class _Revocation(rfc7009.RevocationEndpoint[PublicClient, Any, Any]):
         return request.form["token"]
 
     def revoke_token(self, token: str, request: _Request) -> None:
-        self.server.grants.revoke_token(token)
+        if token_hash := tokens.hash_of(token):
+            self.server.grants.revoke_token(token_hash)

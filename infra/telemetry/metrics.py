@@ -29,7 +29,7 @@ PROJECTION_LAG: Final = Gauge(
     "ciub_projection_lag", "Positions in the log that a projection has yet to read.", ["projection"]
 )
 MESSAGES: Final = Counter("ciub_messages", "Chat messages stored by this process.")
-INVITATIONS: Final = Counter("ciub_invitations", "Invitations to arranged tables.")
+INVITATIONS: Final = Counter("ciub_invitations", "Invitations to arranged tables and rematches.")
 ROUND_DELAY_SECONDS: Final = Histogram(
     "ciub_round_delay_seconds",
     "From when a tournament's round was paired until all its matches had started.",

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable
 from ipaddress import IPv4Address, IPv4Network, IPv6Address, IPv6Network, ip_address, ip_network
 from typing import Final, TypeAlias
+from urllib.parse import quote
 
 from yarl import URL
 
@@ -28,6 +29,8 @@ _NOT_PUBLIC: Final = (
 )
 # Its last label begins with a letter, since resolvers read 0x7f.1 and 2130706433 as addresses.
 _NAME: Final = re.compile(r"([a-z0-9_-]{1,63}\.)*[a-z][a-z0-9_-]{0,62}\.?")
+_ORIGIN: Final = re.compile(r"^[^/]*//[^/?#]*")
+_AS_THEY_ARE: Final = "%/?:@!$&'()*+,;=[]"
 
 
 def may_call(address: Address, scheme: str, allowed: Networks) -> bool:
@@ -51,7 +54,9 @@ def clean_url(text: str, allowed: Networks) -> str:
         can_work = url.scheme == "https" or bool(allowed)
     if not can_work:
         raise Refused(Reason.WEBHOOK_NOT_PUBLIC)
-    return str(url)
+    # Apart from the host, it stays as it was given: a receiver may have signed its path or query.
+    rest = _ORIGIN.sub("", text.strip()).partition("#")[0]
+    return str(url.origin()) + quote(rest, safe=_AS_THEY_ARE)
 
 
 def fixed_address(url: URL) -> Address | None:

@@ -62,7 +62,7 @@ class Delivery(NamedTuple):
 
     @property
     def off_reason(self) -> str | None:
-        """Why its last attempt switches its webhook off, if it does."""
+        """Why its last attempt speaks for switching its webhook off, if it does."""
         if self.due_at or not self.problem or self.type == TEST:
             return None
         return (

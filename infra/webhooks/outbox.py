@@ -25,7 +25,7 @@ from infra.database.database import Database
 from infra.database.sql import insert_if_absent, take_turn
 from infra.database.tables import accounts, tokens, webhook_deliveries, webhooks
 from infra.telemetry import metrics
-from infra.webhooks.deliveries import TEST, Delivery
+from infra.webhooks.deliveries import GONE, TEST, Delivery
 
 HINT: Final = "webhook"
 LEASE: Final = timedelta(seconds=20)  # after which another sender takes over from one that died
@@ -220,11 +220,19 @@ def _take_back(connection: Connection, returned: Sequence[Returned]) -> None:
         )
     for delivery in attempted:
         if reason := delivery.off_reason:
-            _switch_off(connection, delivery.webhook_id, reason)
+            if delivery.status_code == GONE or not _has_taken_another(connection, delivery):
+                _switch_off(connection, delivery.webhook_id, reason)
         elif delivery.type == TEST and not delivery.problem:
             connection.execute(
                 update(webhooks).where(_hook.id == delivery.webhook_id), {"off_reason": None}
             )
+
+
+def _has_taken_another(connection: Connection, failed: Delivery) -> bool:
+    """Whether its webhook has taken any message since this one was made."""
+    is_taken = _delivery.problem.is_(None), _delivery.attempted_at >= failed.created_at
+    query = select(exists().where(_delivery.webhook_id == failed.webhook_id, *is_taken))
+    return bool(connection.scalar(query))
 
 
 def _switch_off(connection: Connection, webhook_id: str, reason: str) -> None:

@@ -3,7 +3,9 @@
 import asyncio
 import socket
 from collections.abc import Awaitable, Callable, Collection, Sequence
+from contextlib import suppress
 from datetime import UTC, datetime
+from email.utils import parsedate_to_datetime
 from ipaddress import IPv6Address, IPv6Network, ip_address
 from typing import Final, TypeAlias
 
@@ -13,11 +15,12 @@ from cachetools import TTLCache
 from yarl import URL
 
 from infra.webhooks.addresses import Address, Networks, fixed_address, may_call
-from infra.webhooks.deliveries import Attempt, Delivery
+from infra.webhooks.deliveries import LONGEST_RETRY_AFTER, Attempt, Delivery
 
 ANSWER_SECONDS: Final = 10
 CONNECT_SECONDS: Final = 4  # for each address, so that a second one gets its turn
 ADDRESSES_TRIED: Final = 2
+LONGEST_HEADER: Final = 32_768
 LOOKUP_KEPT_SECONDS: Final = 30
 
 # Counts a request to a host under each of its keys, or returns the seconds to wait.
@@ -49,6 +52,8 @@ class Poster:
             headers={"User-Agent": "ciub", "Content-Type": "application/json"},
             auto_decompress=False,
             read_bufsize=4096,
+            max_line_size=LONGEST_HEADER,
+            max_field_size=LONGEST_HEADER,
         )
 
     async def close(self) -> None:
@@ -117,13 +122,25 @@ class Poster:
             server_hostname=(url.raw_host or "").rstrip(".") if url.scheme == "https" else None,
             allow_redirects=False,
         ) as response:
-            status, wait = response.status, response.headers.get("Retry-After", "")[:9]
+            status, wait = response.status, response.headers.get("Retry-After", "")
         if 200 <= status < 300:
             return Attempt(status, None)
         problem = f"the answer had status {status}"
         if 300 <= status < 400:
             problem += ", and redirects are not followed"
-        return Attempt(status, problem, int(wait) if wait.isdecimal() else 0)
+        return Attempt(status, problem, _seconds_in(wait, now))
+
+
+def _seconds_in(retry_after: str, now: datetime) -> float:
+    """What a `Retry-After` asks for, as a number or as a date, up to the limit. Or else 0."""
+    seconds = 0.0
+    with suppress(ValueError, OverflowError):
+        if retry_after.isdecimal():
+            seconds = float(retry_after)
+        else:
+            until = parsedate_to_datetime(retry_after)
+            seconds = (until.replace(tzinfo=until.tzinfo or UTC) - now).total_seconds()
+    return min(max(seconds, 0), LONGEST_RETRY_AFTER)
 
 
 def _keys_of(url: URL, address: Address) -> set[str]:

@@ -22,6 +22,7 @@ from tests.support.records import (
     finished_table,
     moderated_table,
     paired_table,
+    patient_table,
     record_of,
 )
 from tests.support.servers import ThreadServer
@@ -49,6 +50,7 @@ def make_records(folder):
     tables = {"standard": finished_table(), "designer": designer.play_randomly()}
     tables |= {"cancelled": cancelled_table(), "moderated": moderated_table()}
     tables |= {"declined": declined_table(), "arranged": arranged_table(), "paired": paired_table()}
+    tables |= {"patient": patient_table()}
     known = {path.read_bytes() for path in GOLDEN.glob("*/*.json")}
     for name, table in tables.items():
         if (record := record_of(table) + b"\n") not in known:

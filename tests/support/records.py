@@ -84,6 +84,16 @@ def moderated_table():
 
 
 @functools.cache
+def patient_table():
+    """An opponent gives time, and the player still runs out of it."""
+    table = Table.started(6, turn_seconds=60)
+    table.send(table.match.players[1 - table.position.mover], commands.GiveTime())
+    table.now = table.match.deadline
+    table.send(None, commands.TimeOut())
+    return table
+
+
+@functools.cache
 def declined_table():
     table = Table(5, rematch_of=finished_table().id)
     table.send(PLAYERS[1], commands.Decline())

@@ -3,7 +3,7 @@
 import { query } from "./http.js";
 
 /** @type {Map<string, DieKind>} */
-export const dieKinds = new Map();
+const dieKinds = new Map();
 /** @type {Map<string, Card>} */
 export const cards = new Map();
 

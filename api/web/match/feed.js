@@ -95,8 +95,8 @@ export class Feed extends EventTarget {
   /** @type {(earlier: number, later: number) => boolean} Whether only the clock has changed. */
   isSamePosition(earlier, later) {
     const between = this.events.slice(earlier, later);
-    const restarts = between.filter(({ type }) => type === "ClockRestarted");
-    return earlier < later && restarts.length === later - earlier;
+    const ofTheClock = between.filter(({ type }) => ["ClockRestarted", "TimeGiven"].includes(type));
+    return earlier < later && ofTheClock.length === later - earlier;
   }
 
   /** @param {number} version Loads the events up to this one, if the server has them. */

@@ -8,7 +8,7 @@ const DIE = "{ code color status face }";
 const CARD = "card { code }";
 
 export const BOARD = `{
-  version turn activeSeat phase deadline isLastTurn pileSize opusMagnumSeat
+  version turn activeSeat phase deadline isLastTurn pileSize opusMagnumSeat diceToReturn
   topRow { ${CARD} markedBy }
   bottomRow { ${CARD} markedBy }
   supply { color count }
@@ -24,6 +24,7 @@ export const SUMMARY = `
 const STATE = `
   ${SUMMARY} version serverTime startedAt closesAt cancelReason autoStart rematchOf { id }
   organizer { ${PLAYER} } reservedFor { ${PLAYER} } tournament { id } round
+  declinedBy { ${PLAYER} }
   standings { seat rank points dice }
 `;
 

@@ -14,7 +14,6 @@ import { isSearching } from "./quick-match.js";
 const CANCELLED = {
   HOST: "Closed before its start",
   EXPIRED: "Closed: it stood idle",
-  DECLINED: "Declined",
   OPERATOR: "Cancelled by a moderator",
 };
 
@@ -33,7 +32,7 @@ export function myMatchList() {
 
 /** @param {OwnMatch} match */
 function ending(match) {
-  const { id, players, maxPlayers, closesAt, cancelReason } = match;
+  const { id, players, maxPlayers, closesAt, cancelReason, declinedBy } = match;
   const href = `#/matches/${id}`;
   switch (stageOf(match)) {
     case "on turn":
@@ -60,6 +59,7 @@ function ending(match) {
     case "left":
       return h("span.tag", "You have left");
     default:
+      if (declinedBy) return h("span.tag", "Declined by ", h("bdi", declinedBy.name));
       return cancelReason
         ? h("span.tag", CANCELLED[cancelReason] ?? "Cancelled")
         : result(match, mySeatAt(match));

@@ -22,14 +22,13 @@ const STAGES = /** @type {const} */ ([
   "ended",
 ]);
 
-const WITH_REMATCH = `${OWN_MATCH} rematch { ${OWN_MATCH} }`;
 const ALL = `query($me: ID!) {
   active: myActiveMatches(first: 100) { nodes { ${OWN_MATCH} } }
   invited: myInvitations(first: 50) { nodes { ${OWN_MATCH} } }
   arranged: myInvitations(first: 50, sent: true) { nodes { ${OWN_MATCH} } }
-  finished: matches(playerId: $me, status: FINISHED, first: ${ENDED_SHOWN}) { nodes { ${WITH_REMATCH} } }
+  finished: matches(playerId: $me, status: FINISHED, first: ${ENDED_SHOWN}) { nodes { ${OWN_MATCH} } }
 }`;
-const ONE = `query($id: ID!) { match(id: $id) { ${WITH_REMATCH} } }`;
+const ONE = `query($id: ID!) { match(id: $id) { ${OWN_MATCH} } }`;
 
 /** @type {Map<string, OwnMatch>} */
 let known = new Map();
@@ -108,7 +107,7 @@ async function load(playerId, signal) {
   const asked = await Promise.allSettled(missing.map((id) => query(ONE, { id }, signal)));
   signal.throwIfAborted();
   found.push(...asked.map((answer) => answer.status === "fulfilled" && answer.value.match));
-  for (const match of found.flatMap((each) => [each, each?.rematch]).filter(Boolean)) take(match);
+  for (const match of found.filter(Boolean)) take(match);
 }
 
 /** @param {OwnMatch} match From any answer, however late. */

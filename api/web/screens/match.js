@@ -34,10 +34,12 @@ export async function matchScreen(visit) {
     view() {
       if (live.pacer.board) return live.view(live.pacer.board);
       if (feed.match.startedAt) return h("p.loading", "Dealing…");
-      const { organizer } = feed.match;
+      const { organizer, declinedBy } = feed.match;
       if (!feed.isOver) return organizer ? reservedRoom(feed, organizer, chat) : room.view();
       if (isSearching(feed.match)) return h("p.loading", "Moving to another table…");
-      const reason = feed.events[feed.match.version - 1]?.description ?? "";
+      const reason = declinedBy
+        ? `${declinedBy.name} declined the match.`
+        : (feed.events[feed.match.version - 1]?.description ?? "");
       return emptyState(
         "This table is closed",
         reason,

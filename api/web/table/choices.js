@@ -3,8 +3,6 @@
  * then its target, then a face. Whatever continues the picks so far can be clicked.
  */
 
-/** @typedef {{dice: string[], count: number}[]} Surplus Of each group of dice, so many have to go. */
-
 /** @type {(move: Move, canClaim: boolean) => string[][]} */
 function pathsOf(move, canClaim) {
   const { kind, card, promote, die, target, face, color, colors } = move;
@@ -49,10 +47,10 @@ export class Choices {
   /** From a big hand it is quicker to pick the dice that stay. */
   isPickingSurvivors = false;
 
-  /** @param {Move[]} moves @param {Surplus} surplus */
-  constructor(moves, surplus) {
+  /** @param {Move[]} moves @param {number} mustGo How many dice have to be given back. */
+  constructor(moves, mustGo) {
     this.moves = moves;
-    this.surplus = surplus;
+    this.mustGo = mustGo;
     const canClaim = this.has("CLAIM");
     this.paths = moves.flatMap((move) => pathsOf(move, canClaim).map((path) => ({ move, path })));
     const gathering = moves.filter(({ kind }) => kind === "KEEP" || kind === "RETURN");
@@ -98,20 +96,12 @@ export class Choices {
     return whole?.move;
   }
 
-  /** How many dice have to go, in all. */
-  get mustGo() {
-    return this.surplus.reduce((sum, { count }) => sum + count, 0);
-  }
-
   /** @param {string} die No more can be picked than have to go, or to stay. */
   canToggle(die) {
     if (this.selected.has(die)) return true;
     if (!this.selectable.includes(die)) return false;
     if (this.isPickingSurvivors) return this.selected.size < this.selectable.length - this.mustGo;
-    return this.surplus.every(
-      ({ dice, count }) =>
-        !dice.includes(die) || dice.filter((each) => this.selected.has(each)).length < count,
-    );
+    return !this.mustGo || this.selected.size < this.mustGo;
   }
 
   /** @param {string} die */

@@ -1,13 +1,10 @@
 /** The player's own turn: what they have picked so far, and sending it as a move. */
 
-import { dieKinds } from "../client/components.js";
 import { redraw } from "../lib/redraw.js";
 import { Choices } from "./choices.js";
 
-const DICE_AFTER_A_CLAIM = 5;
-
 export class Turn {
-  choices = new Choices([], []);
+  choices = new Choices([], 0);
   /** Why the last move was refused. */
   /** @type {Error | null} Why the last move failed. */
   complaint = null;
@@ -35,7 +32,7 @@ export class Turn {
     if (isSame) return this;
     const before = this.choices;
     this.complaint = null;
-    this.choices = new Choices(board.legalMoves, surplusOn(board));
+    this.choices = new Choices(board.legalMoves, board.diceToReturn);
     if (before.has("KEEP") && this.choices.has("KEEP")) {
       this.choices.selected = new Set(
         this.choices.selectable.filter((die) => before.selected.has(die)),
@@ -121,14 +118,4 @@ export class Turn {
       redraw();
     }
   }
-}
-
-/** @type {(board: Board) => import("./choices.js").Surplus} */
-function surplusOn({ phase, seats, activeSeat }) {
-  const { dice } = seats[activeSeat ?? 0];
-  const over = (/** @type {Die[]} */ some, /** @type {number} */ limit) =>
-    some.length > limit ? [{ dice: some.map(({ code }) => code), count: some.length - limit }] : [];
-  if (phase === "REDUCING") return over(dice, DICE_AFTER_A_CLAIM);
-  const colors = phase === "EXCHANGING" ? Map.groupBy(dice, ({ color }) => color) : [];
-  return [...colors].flatMap(([color, some]) => over(some, dieKinds.get(color)?.limit ?? 0));
 }

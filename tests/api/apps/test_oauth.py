@@ -3,6 +3,7 @@ from ipaddress import ip_network
 
 import httpx
 import pytest
+from requests_oauthlib import OAuth2Session
 
 from api.limits.limits import Limits
 from infra.oauth import protocol
@@ -53,7 +54,67 @@ def test_a_code_works_once_across_replicas(database_url, serve):
     code = consent(ada)["code"]
     answers = at_once(lambda replica=replica: exchange(replica, code) for replica in replicas * 3)
     assert sorted(each.get("error", "") for each in answers) == ["", *["invalid_grant"] * 5]
-    assert len(tokens_of(ada)) == 2
+    assert len(tokens_of(ada)) == 1
+
+
+def test_a_second_use_of_a_code_revokes_its_token_but_a_mere_onlooker_cannot(server):
+    code = consent(ada := server.register("Ada"))["code"]
+    app = Caller(server.url, exchange(server, code)["access_token"])
+    assert exchange(server, code, code_verifier="x" * 43)["error"] == "invalid_grant"
+    assert name_of(app) == "Ada"
+    assert exchange(server, code)["error"] == "invalid_grant"
+    assert (name_of(app), name_of(ada)) == (None, "Ada")
+
+
+@pytest.mark.parametrize("client_id", ["app", "https://app.example/id"])
+def test_requests_oauthlib_gets_its_token_with_its_defaults(sqlite_server, monkeypatch, client_id):
+    monkeypatch.setenv("OAUTHLIB_INSECURE_TRANSPORT", "1")
+    ada, url = sqlite_server.register("Ada"), f"{sqlite_server.url}/oauth"
+    with OAuth2Session(
+        client_id, redirect_uri="https://app.example/", scope=["play"], pkce="S256"
+    ) as app:
+        request = app.authorization_url(f"{url}/authorize")[0].partition("?")[2]
+        back = ada.mutate("authorizeApp", "redirectUrl", request=request, approve=True)
+        token = app.fetch_token(f"{url}/token", authorization_response=back["redirectUrl"])
+    assert name_of(Caller(ada.url, token["access_token"])) == "Ada"
+
+
+def test_a_client_cannot_be_named_in_two_ways_that_differ(sqlite_server):
+    form = {"client_id": "app", "scope": "read"}
+    statuses = [
+        httpx.post(f"{sqlite_server.url}/oauth/device", data=form, auth=(name, "")).status_code
+        for name in ("app", "other")
+    ]
+    assert statuses == [200, 400]
+
+
+@pytest.mark.parametrize("approve", [True, False])
+@pytest.mark.parametrize(
+    ("uri", "joint"),
+    [
+        ("scorepad:///back", "?"),
+        ("scorepad://", "?"),
+        ("ScorePad:back;", "?"),
+        ("https://app.example/a%2Fb/../c?", ""),
+        ("https://app.example?flag&to=%2f%20x", "&"),
+    ],
+)
+def test_a_redirect_is_used_exactly_as_given(sqlite_server, uri, joint, approve):
+    ada, request = sqlite_server.register("Ada"), authorization_request(redirect_uri=uri)
+    back = ada.mutate("authorizeApp", "redirectUrl", request=request, approve=approve)
+    assert back["redirectUrl"].startswith(uri + joint + ("code=" if approve else "error="))
+    assert back["redirectUrl"].endswith("&state=a+b%26c")
+
+
+def test_an_app_on_loopback_is_one_app_whatever_its_port(serve, database_url, monkeypatch):
+    monkeypatch.setattr("infra.accounts.tokens.MAX_OF_ONE_APP", 2)
+    ada = serve(database_url, limits=Limits(max_account_tokens=4)).register("Ada")
+    code = consent(ada, client_id="other", redirect_uri=(uri := "http://127.0.0.1:1/"))["code"]
+    other = exchange(ada, code, client_id="other", redirect_uri=uri)["access_token"]
+    for port in range(50_000, 50_006):
+        signed_in(ada, redirect_uri=f"http://127.0.0.1:{port}/back")
+    assert [each["app"] for each in tokens_of(ada)] == [None, *["http://127.0.0.1"] * 3]
+    assert name_of(Caller(ada.url, other)) == "Ada"
 
 
 def test_a_code_needs_its_verifier_client_and_redirect_and_is_short_lived(

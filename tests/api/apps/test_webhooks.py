@@ -1,4 +1,5 @@
-from datetime import timedelta
+from datetime import UTC, datetime, timedelta
+from email.utils import format_datetime
 
 import pytest
 import standardwebhooks
@@ -125,6 +126,60 @@ def test_a_hook_that_keeps_failing_rests(sqlite_server, receiver, monkeypatch):
     hook.test(), hook.test()
     first, second = receiver.requests
     assert second.at - first.at >= 1.5
+
+
+def answering(status, **headers):
+    def answer(handler):
+        handler.send_response(status)
+        for name, value in headers.items():
+            handler.send_header(name.replace("_", "-"), value)
+        handler.end_headers()
+
+    return answer
+
+
+@pytest.mark.parametrize("is_a_date", [False, True])
+def test_retry_after_rests_the_whole_hook(sqlite_server, receiver, is_a_date):
+    until = datetime.now(UTC) + timedelta(seconds=600)
+    wait = format_datetime(until, usegmt=True) if is_a_date else "600"
+    receiver.answers["/busy"] = answering(429, Retry_After=wait)
+    ada, bo = pair(sqlite_server)
+    hook = Hook(ada, f"{receiver.url}/busy", ["MATCH_ENDED"])
+    Hook(bo, f"{receiver.url}/well", ["MATCH_ENDED"])
+    for count in (1, 2, 3):
+        finished([ada, bo])
+        receiver.at("/well", count)
+    eventually(lambda: any(each["attempts"] for each in hook.state()["deliveries"]))
+    with sqlite_server.services.store.database.reading() as connection:
+        rests_until = connection.scalar(select(func.max(tables.webhooks.c.busy_until)))
+    assert len(receiver.at("/busy")) == 1 and abs(rests_until - until) < timedelta(seconds=60)
+
+
+def test_a_message_that_keeps_failing_is_dropped_alone(server, receiver, monkeypatch):
+    def all_but_the_first(handler):
+        is_first = handler.headers["webhook-id"] == receiver.requests[0].id
+        answering(500 if is_first else 204)(handler)
+
+    monkeypatch.setattr(deliveries, "RETRY_SECONDS", (1,))
+    ada, bo = pair(server)
+    receiver.answers["/"] = all_but_the_first
+    hook = Hook(ada, receiver.url, ["MATCH_STARTED", "MATCH_ENDED"])
+    finished([ada, bo])
+    eventually(lambda: sorted(each["attempts"] for each in hook.state()["deliveries"]) == [1, 2])
+    state = hook.state()
+    assert state["offReason"] is None
+    assert [each["nextAttemptAt"] for each in state["deliveries"]] == [None, None]
+
+
+def test_an_answer_with_a_long_header_is_a_delivery(sqlite_server, receiver):
+    receiver.answers["/"] = answering(200, Content_Security_Policy="x" * 20_000)
+    assert Hook(sqlite_server.register("Ada"), receiver.url).test()["isDelivered"]
+
+
+def test_the_path_and_the_query_are_called_as_they_were_given(sqlite_server, receiver):
+    rest = "/a%2Fb/../%7ec?sig=%2f%3A%40+x&flag"
+    assert Hook(sqlite_server.register("Ada"), receiver.url + rest).test()["isDelivered"]
+    assert [each.path for each in receiver.requests] == [rest]
 
 
 def test_an_account_and_a_host_have_limits(serve, sqlite_url, receiver, monkeypatch):

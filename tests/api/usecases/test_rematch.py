@@ -69,7 +69,6 @@ def test_a_declined_rematch_leads_to_a_new_table_for_the_same_players(server, mo
     first = ada.must("rematch", matchId=finished([ada, bob]))["id"]
     for caller, code in (
         (eve, "FORBIDDEN"),
-        (ada, "ALREADY_JOINED"),
         (bob, None),
         (bob, "WRONG_STATUS"),
     ):

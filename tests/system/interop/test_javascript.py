@@ -1,11 +1,14 @@
 import json
 import re
 import shutil
+import subprocess
 from pathlib import Path
 
 from api.limits.limits import Limits
 from tests.support.docs import blocks
 from tests.support.play import await_counted, finished
+from tests.support.servers import ROOT
+from tests.support.services import require
 
 HERE = Path(__file__).parent
 
@@ -34,6 +37,27 @@ def test_apollos_cache_keeps_matches_and_positions_apart(node, sqlite_server):
     assert len({json.dumps(each["match"]["board"]) for each in result["cached"]}) == 3
     # The persisted query's text was needed once.
     assert result["requests"] == ["GET", "POST", *["GET"] * 5]
+
+
+def test_apollos_cache_keeps_a_hint_with_its_board(node, sqlite_server):
+    result = json.loads(node("apollo_hints.js", f"{sqlite_server.url}/graphql"))
+    assert [len(set(versions)) for versions in result["versions"]] == [1] * 6
+    assert (result["warnings"], result["first"]) == ([], 0)
+    assert result["phases"] == ["PREPARING", None, "PREPARING"]
+
+
+def test_the_typescript_example_builds_and_plays_a_match_in_staged_turns(node, sqlite_server):
+    example = ROOT / "examples" / "typescript"
+    require((example / "node_modules").is_dir(), "examples/typescript/node_modules (npm install)")
+    built = subprocess.run(["npm", "run", "build"], cwd=example, capture_output=True, text=True)
+    assert built.returncode == 0, built.stdout + built.stderr
+    printed = node("build/play.js", sqlite_server.url, cwd=example)
+
+    selection = "status verification { valid } events(first: 1000) { requestId move }"
+    match = sqlite_server.anonymous().match(re.search(r"[0-9a-f-]{36}", printed)[0], selection)
+    assert (match["status"], match["verification"]["valid"]) == ("FINISHED", True)
+    requests = [each["requestId"] for each in match["events"] if each["move"] and each["requestId"]]
+    assert len(set(requests)) < len(requests) and "Keep the white" in printed
 
 
 def test_generated_types_compile(node, node_modules, sqlite_server, tmp_path):

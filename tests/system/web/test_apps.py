@@ -84,8 +84,10 @@ def test_the_tutorials_app_signs_a_player_in_and_makes_a_move(
         visitor.page.goto(f"{origin}/app.html")
         visitor.click("Sign in", "Refuse")
         expect(visitor.find("#status")).to_have_text("The player said no.")
-        visitor.click("Sign in", "Allow", "Play a bot", "roll")
-        expect(visitor.find("#buttons")).to_contain_text("keep white")
+        visitor.click("Sign in", "Allow", "Play a bot", "Roll the dice")
+        expect(visitor.find("#buttons")).to_contain_text("Keep the white")
+        visitor.page.reload()
+        expect(visitor.find("#buttons")).to_contain_text("Keep the white")
 
     [match] = players[0].query("{ myActiveMatches { nodes { events(seat: 0) { move } } } }")[
         "myActiveMatches"
