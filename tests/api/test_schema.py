@@ -53,5 +53,5 @@ def test_all_fields_of_all_events_can_be_selected_together(sqlite_server):
 
 
 def test_only_things_with_one_identity_have_an_id():
-    for name in ("Board", "Seat", "Die", "Card", "DisplayedCard", "Move", "Standing", "MatchEvent"):
+    for name in ("Seat", "Die", "Card", "DisplayedCard", "Move", "Standing", "MatchEvent"):
         assert "id" not in GRAPHQL.type_map[name].fields

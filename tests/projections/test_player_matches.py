@@ -2,7 +2,6 @@ import asyncio
 
 from infra.cluster.publisher import Publisher
 from infra.event_log.losses import Losses
-from infra.matches.match_cache import MatchCache
 from projections.active_matches import ActiveMatches
 from projections.player_matches import PlayerMatches
 from projections.projector import Projector
@@ -15,8 +14,7 @@ def test_a_match_comes_once_though_two_followed_players_join_it(store):
         projector = Projector(store, [ActiveMatches])
         projector.create_tables()
         losses = Losses(store, publisher := Publisher())
-        cache = MatchCache(store, publisher, losses)
-        followed = PlayerMatches(store, publisher, losses, cache, projector)
+        followed = PlayerMatches(store, publisher, losses, projector)
         save(store, tables[0])
         matches = followed.follow(PLAYERS[:2])
         seen = [await anext(matches)]

@@ -211,7 +211,9 @@ def test_an_app_keeps_its_newest_tokens_within_the_accounts_limit(serve, sqlite_
     ada = serve(sqlite_url, limits=Limits(max_account_tokens=4)).register("Ada")
     assert [name_of(app) for app in [signed_in(ada) for _ in range(3)]] == [None, "Ada", "Ada"]
     new_token(ada)
-    assert refusal(ada, "authorizeApp", request=authorization_request()) == "RATE_LIMITED"
+    another = authorization_request(redirect_uri="https://another.example/back")
+    assert refusal(ada, "authorizeApp", request=another) == "RATE_LIMITED"
+    assert name_of(signed_in(ada)) == "Ada"
 
 
 def test_a_device_waits_for_its_code_to_be_typed_in_any_way(server):

@@ -88,7 +88,7 @@ def test_planned_answers_equal_the_ordinary_ones(sqlite_server, game, monkeypatc
 
 
 def test_a_failing_field_is_reported_as_ordinarily(sqlite_server, game, monkeypatch):
-    monkeypatch.setattr("api.matches.board.move_of", lambda move: 1 / 0)
+    monkeypatch.setattr("api.matches.board.moves_of", lambda *_: 1 / 0)
     monkeypatch.setattr("api.matches.board._known_moves", lambda *_: [])
     query = f'{{ match(id: "{game.id}") {{ version board {{ turn legalMoves {{ notation }} }} }} }}'
 

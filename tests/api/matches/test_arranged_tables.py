@@ -87,7 +87,7 @@ def test_a_decline_a_stated_time_and_a_closed_account_each_end_it(sqlite_server)
     await_status(ada, timed, "CANCELLED")
     ended = timed, declined, of_a_guest, of_a_sitter, of_an_organizer
     reasons = [ada.match(id, "cancelReason")["cancelReason"] for id in ended]
-    assert reasons == ["EXPIRED", "DECLINED", "OPERATOR", "OPERATOR", "OPERATOR"]
+    assert reasons == ["EXPIRED", "DECLINED", "OPERATOR", "OPERATOR", "HOST"]
     assert listed(ada, "myInvitations") == []
     for id in (cyd.id, eve.id, "nonsense"):
         assert refusal(ada, "arrangeMatch", playerIds=[ada.id, id]) == "cannot-be-invited"

@@ -33,7 +33,7 @@ def test_a_ban_and_an_erasure_withdraw_a_player_and_end_only_what_has_not_starte
     done(appointed(server), "banPlayer", playerId=cyd.id, reason="")
     organizer.mutate("deleteAccount", "refusal { code }")
     cup.organizer = waiting.organizer = ada
-    assert waiting.read()["cancelReason"] == "OPERATOR"
+    assert waiting.read()["cancelReason"] == "ORGANIZER"
     assert cup.read("title") == {"title": None}
     assert cup.column("status") == ["WITHDRAWN", "ENTERED", "ENTERED", "WITHDRAWN"]
     for id in [id for id, table in tables.items() if set(table) == {ada, bob}]:

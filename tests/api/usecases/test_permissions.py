@@ -42,7 +42,8 @@ FOR_MODERATORS = {
 }
 
 MUTATIONS = schema._schema.mutation_type.fields
-READABLE = {"move": "roll", "card": "A1", "die": "white1", "dice": "white1", "target": "white1"}
+READABLE = {"move": "roll", "moves": "roll", "card": "A1"}
+READABLE |= dict.fromkeys(["die", "dice", "target"], "white1")
 
 
 def least_input(mutation):
