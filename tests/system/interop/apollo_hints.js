@@ -34,14 +34,15 @@ const ahead = about('board { id phase after(moves: ["resign"]) { id phase } }');
 const { board } = (await client.query({ query: ahead })).data.match;
 const versions = [];
 for (let moves = 0; moves < 6; moves++) {
-  const move = match.board.legalMoves[0].notation;
-  match = await must(players[match.board.activeSeat], "Play", { id, move });
   const giveUpAt = Date.now() + 20_000;
   const isCurrent = () => [seen.board, seen.hint].every((each) => each?.version === match.version);
   while (!isCurrent() && Date.now() < giveUpAt) await new Promise((go) => setTimeout(go, 10));
   versions.push([match.version, seen.board?.version, seen.hint?.version]);
+  const move = match.board.legalMoves[0].notation;
+  match = await must(players[match.board.activeSeat], "Play", { id, move });
 }
 const phases = [board.phase, board.after.phase, seen.first.phase];
 console.log(JSON.stringify({ versions, warnings, phases, first: seen.first.version - started }));
 for (const each of watching) each.unsubscribe();
 await close();
+process.exit(); // Apollo leaves a timer of a minute

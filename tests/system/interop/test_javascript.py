@@ -41,7 +41,7 @@ def test_apollos_cache_keeps_matches_and_positions_apart(node, sqlite_server):
 
 def test_apollos_cache_keeps_a_hint_with_its_board(node, sqlite_server):
     result = json.loads(node("apollo_hints.js", f"{sqlite_server.url}/graphql"))
-    assert [len(set(versions)) for versions in result["versions"]] == [1] * 6
+    assert [each for each in result["versions"] if len(set(each)) > 1] == []
     assert (result["warnings"], result["first"]) == ([], 0)
     assert result["phases"] == ["PREPARING", None, "PREPARING"]
 

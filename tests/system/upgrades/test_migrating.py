@@ -123,3 +123,18 @@ def test_nobody_forfeits_for_the_stop(releases, release, sqlite_url, spawn, serv
     time.sleep(1.5)  # the clocks are looked at several times
 
     assert players[0].match(game.id, "status") == {"status": "PLAYING"}
+
+
+def test_a_loopback_apps_tokens_lose_their_ports(releases, database_url, spawn, serve):
+    old = spawn(database_url, program=releases["1.1"])
+    ada = old.register("Ada")
+    apps = ["http://127.0.0.1:50123", "http://[::1]:8", "https://app.example:8443"]
+    for app in apps:
+        done(ada, "createToken", name=app, scope="READ")
+    stop(old)
+    run_sql(database_url, "UPDATE tokens SET app = name WHERE name LIKE 'http%'")
+
+    move([ada], serve(database_url))
+    listed = ada.query("{ account { tokens { nodes { name } } } }")["account"]["tokens"]["nodes"]
+    names = {each["name"] for each in listed}
+    assert names > {"http://127.0.0.1", "http://[::1]", "https://app.example:8443"}

@@ -41,7 +41,7 @@ def test_openid_client_signs_a_newcomer_in_by_both_flows_and_revokes(sqlite_serv
     visitor.apps.append("http://127.0.0.1:")
     with running(shutil.which("node"), "oauth.js", sqlite_server.url, cwd=INTEROP) as app:
         visitor.page.goto(app.stdout.readline())
-        expect(visitor.find(".asker")).to_contain_text("http://127.0.0.1:")
+        expect(visitor.find(".asker")).to_contain_text("http://127.0.0.1 asks")
         visitor.sees("Play, resign and chat in your name")
         assert is_sound(visitor)
         visitor.click("Sign up or log in")

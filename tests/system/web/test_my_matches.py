@@ -109,7 +109,7 @@ def test_a_rematch_can_be_declined_and_a_new_table_offered(sqlite_server, player
     assert outsider.find("main button").count() == 0
 
     brendan.click("Decline")
-    ada.sees("A player declined the match.")
+    ada.sees("Brendan declined the match.")
     ada.click("New table for the same players", "Close the table")
     eventually(lambda: active(players[0]) == [])
     brendan.click("New table for the same players")

@@ -36,7 +36,7 @@ def test_an_organiser_arranges_a_table_by_names_and_sees_it_declined(sqlite_serv
     )
 
     visit(sqlite_server, players[0]).open("").button("Decline").click()
-    expect(organizer.find("main")).to_contain_text("A player declined the match.")
+    expect(organizer.find("main")).to_contain_text("Ada declined the match.")
 
 
 def test_a_tournament_is_created_joined_and_played_from_match_to_match(
