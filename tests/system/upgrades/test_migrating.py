@@ -130,7 +130,7 @@ def test_a_loopback_apps_tokens_lose_their_ports(releases, database_url, spawn, 
     ada = old.register("Ada")
     apps = ["http://127.0.0.1:50123", "http://[::1]:8", "https://app.example:8443"]
     for app in apps:
-        done(ada, "createToken", name=app, scope="READ")
+        done(ada, "createToken", name=app, scope="PLAY")
     stop(old)
     run_sql(database_url, "UPDATE tokens SET app = name WHERE name LIKE 'http%'")
 
