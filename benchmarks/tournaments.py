@@ -12,7 +12,13 @@ from benchmarks.harness import report
 from domain.match.options import Options
 from domain.tournament.pairing import pair_round
 from domain.tournament.rounds import Ending, Result, Round
-from domain.tournament.terms import MOST_PLAYERS, MOST_SWISS_ROUNDS, Terms, TournamentFormat
+from domain.tournament.terms import (
+    MOST_PLAYERS,
+    MOST_SWISS_ROUNDS,
+    SCORING_VERSION,
+    Terms,
+    TournamentFormat,
+)
 from tests.support.servers import ProcessServer
 from tests.support.services import Postgres, Redis
 from tests.support.tournaments import Contest, registered
@@ -24,16 +30,24 @@ NEWS = "subscription { myNotifications { kind match { startedAt } } }"
 MATCHES = "matches(first: 100 %s) { nodes { id startedAt players { id } } pageInfo { endCursor } }"
 
 
-def measure_pairing(table_size: int) -> None:
-    terms, rng = Terms(TournamentFormat.SWISS, Options(table_size)), random.Random(1)
-    field, rounds, seconds = [str(number) for number in range(PLAYERS)], [], []
+def measure_pairing(table_size: int, players: int) -> None:
+    terms, rng = (
+        Terms(
+            TournamentFormat.SWISS,
+            Options(table_size),
+            MOST_SWISS_ROUNDS,
+            scoring_version=SCORING_VERSION,
+        ),
+        random.Random(1),
+    )
+    field, rounds, seconds = [str(number) for number in range(players)], [], []
     for _ in range(MOST_SWISS_ROUNDS):
         began = time.process_time()
         pairing = pair_round(terms, field, set(field), rounds)
         seconds.append(time.process_time() - began)
         ranks = (tuple(rng.sample(range(len(table)), len(table))) for table in pairing.tables)
         rounds.append(Round(pairing, {n: Result(Ending.PLAYED, r, r) for n, r in enumerate(ranks)}))
-    what = f"tables of {table_size}, the dearest of {MOST_SWISS_ROUNDS} pairings"
+    what = f"{players} at tables of {table_size}, the dearest of {MOST_SWISS_ROUNDS} pairings"
     report(what, f"{max(seconds):.2f} s of CPU", "under 2", max(seconds) < 2)
 
 
@@ -89,8 +103,8 @@ def resign(cup: Contest, match: dict) -> None:
 
 if __name__ == "__main__":
     print(f"{PLAYERS} players")
-    for size in (2, 4):
-        measure_pairing(size)
+    for size, players in ((2, PLAYERS), (4, PLAYERS), (2, 21), (4, 64)):
+        measure_pairing(size, players)
     with tempfile.TemporaryDirectory() as scratch:
         measure_rounds("SQLite", f"sqlite:///{scratch}/ciub.db")
     with closing(Postgres(durable=True)) as postgres, closing(Redis()) as redis:

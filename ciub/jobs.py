@@ -44,7 +44,7 @@ def all_jobs(
     director = TournamentDirector(services, lane)
     news, sender = WebhookNews(services), WebhookSender(services)
     keep_house = partial(upkeep.keep_house, services, SERVER)
-    relist = partial(upkeep.relist_players, services, SERVER)
+    finish_changes = partial(upkeep.finish_account_changes, services, SERVER)
     recount = partial(upkeep.recount_after_a_lull, services, SERVER, lane)
     archive = partial(upkeep.archive_old_matches, services, SERVER, archive_days)
 
@@ -86,7 +86,7 @@ def all_jobs(
         pause=0.25,
     )
     yield Job("recounting", recount, ONE, every=1)
-    yield Job("listing players", relist, ONE, every=SWEEP_SECONDS)
+    yield Job("changes of accounts", finish_changes, ONE, every=SWEEP_SECONDS)
     yield _reacting("looking for farming", farming_reactor(services), ONE, pause=1)
     yield Job("scrubbing", services.accounts.scrubber.finish, ONE, every=SWEEP_SECONDS)
     yield Job("housekeeping", keep_house, ONE, every=SWEEP_SECONDS, rest_factor=REST_FACTOR)

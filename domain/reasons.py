@@ -110,6 +110,17 @@ class Reason(Enum):
     NOT_WELCOME_IN_TOURNAMENT = _forbidden(
         "the organiser keeps no place for you in this tournament"
     )
+    TOURNAMENT_FOR_PEOPLE = _forbidden("this tournament is only for people")
+    TOURNAMENT_FOR_BOTS = _forbidden("this tournament is only for bots")
+    TOO_FEW_RATED_MATCHES = _forbidden(
+        "this tournament takes {least} or more rated matches, and you have played {matches}"
+    )
+    RATING_TOO_LOW = _forbidden(
+        "this tournament takes a rating of at least {least}, and yours is {rating}"
+    )
+    RATING_TOO_HIGH = _forbidden(
+        "this tournament takes a rating of at most {most}, and yours is {rating}"
+    )
     NOT_IN_TOURNAMENT = _forbidden("you are not in this tournament")
     RESULTS_NEED_FULL_TOKEN = _forbidden("a webhook for RESULT takes a lasting FULL token")
     PASSWORD_JUST_CHANGED = _forbidden("the password has just been changed")
@@ -199,6 +210,7 @@ class Reason(Enum):
     WRONG_PLAYERS = _invalid_input("playerIds must name {least} to {most} different players")
     BOT_CANNOT_ACCEPT = _invalid_input("a bot of the server's takes no invitation; use addBot")
     OUT_OF_RANGE = _invalid_input("{field} must be from {least} to {most}, not {value}")
+    EMPTY_RANGE_OF_RATINGS = _invalid_input("minRating cannot be above maxRating")
     ROUND_ROBIN_IS_FIXED = _invalid_input(
         "a round robin has tables of 2, and as many rounds as its players need"
     )
@@ -246,6 +258,12 @@ class Reason(Enum):
     SEAT_ALREADY_GONE = _wrong_status("seat {seat} has left the game")
     TOO_FEW_PLAYERS = _wrong_status("a match needs {least} players to start")
     TOURNAMENT_UNDER_WAY = _wrong_status("the tournament is under way")
+    FIXED_AT_THE_START = _wrong_status(
+        "a tournament's start and its number of rounds cannot change once it has started"
+    )
+    NO_ROUND_WAITS = _wrong_status(
+        "no round waits for the organiser; with manualRounds, each does after the one before"
+    )
     TOURNAMENT_OVER = _wrong_status("the tournament is over")
     TOO_FEW_ENTRANTS = _wrong_status("a tournament needs {least} players to start")
     RULES_TOO_NEW = _wrong_status("this match's rules need a newer release of ciub")
@@ -363,6 +381,7 @@ class Reason(Enum):
     IN_TOO_MANY_TOURNAMENTS = _rate_limited(
         "an account can be in {most} tournaments at a time; leave one first"
     )
+    EDITED_TOO_OFTEN = _rate_limited("a tournament can be edited {most} times")
     JOINED_TOO_OFTEN = _rate_limited("a player can join one tournament {most} times")
     TOURNAMENT_WORN_OUT = _rate_limited(
         "a tournament takes no newcomer once {most} players have come or gone"

@@ -42,14 +42,14 @@ class Corrections:
         self._ratings = Rebuild(store, Ratings)
         self._cursors = [Cursor(kind.name, projector[kind]) for kind in RECOUNTED]
 
-    async def relist(self) -> None:
-        """Takes players off the boards or back, as the changes of their accounts ask."""
-        with suppress(StorageUnavailable):  # a job will get there
-            pending = await self._database.read(
-                lambda db: db.execute(select(pending_listings)).all()
-            )
-            for id, player in pending:
-                await self._database.write(partial(self._relist, id, player))
+    async def changed_accounts(self) -> list[tuple[str, PlayerId]]:
+        """The bans, erasures and changes of kind that are yet to be applied, each with its id."""
+        query = select(pending_listings)
+        return await self._database.read(lambda db: [(id, p) for id, p in db.execute(query)])
+
+    async def relist(self, change_id: str, player: PlayerId) -> None:
+        """Takes a player off the boards or back, as their account asks, and ends the change."""
+        await self._database.write(partial(self._relist, change_id, player))
 
     async def outdated(self) -> dict[str, Outdated]:
         """The projections that need a recount, by their names."""

@@ -38,6 +38,7 @@ publish_enum(
     MATCH_STARTED="A match of its player's has begun.",
     MATCH_ENDED="A match of its player's was finished or cancelled.",
     INVITED="A table waits for its player to join.",
+    WITHDRAWN="Its player ran out of time without a move, and so is out of a tournament.",
     RESULT="Any match on the server was finished. It takes a lasting FULL token.",
 )
 

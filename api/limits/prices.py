@@ -43,6 +43,7 @@ SURCHARGES: Final = {
     "Report.chat": 100,
     "Report.matches": 100,
     "Query.records": 1_000,
+    "standingsCsv": 2_000,
     "Query.projections": 100,
     "resultCounted": 2_000,
     "verification": 10_000,

@@ -14,6 +14,8 @@ from domain.match.entry import Entry
 from domain.match.event_types import EVENT_TYPES
 from domain.reasons import Reason
 from domain.refusals import Refused
+from infra.concurrency.clients import take_turn
+from infra.matches.match_stream import PAGE
 
 MAX_EVENTS: Final = 1000
 
@@ -61,6 +63,8 @@ async def events_of(
         after += 1
         if is_wanted(entry := await stream.entry(after, match.version)):
             found.append(event_of(entry, match))
+        if after % PAGE == 1:  # a filter can pass over a whole match
+            await take_turn()
     return found
 
 

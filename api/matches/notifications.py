@@ -24,6 +24,8 @@ publish_enum(
     REMOVED="The host removed the caller from a lobby.",
     REMATCH_OFFERED="`match` is a rematch that waits for the caller to join.",
     INVITED="A seat at `match` is reserved for the caller, who can join or decline.",
+    WITHDRAWN="The caller ran out of time at `match` without a move, and so is out of its "
+    "tournament. `joinTournament` brings them back.",
 )
 
 
@@ -38,8 +40,8 @@ class Notification:
 class NotificationSubscriptions:
     @subscription(
         "News of all of the caller's matches. It begins with MATCH_STARTED for each that is in "
-        "play, YOUR_TURN for each that waits for the caller, and INVITED for each open invitation. "
-        "It needs a token."
+        "play, YOUR_TURN for each that waits for the caller, INVITED for each open invitation, "
+        "and WITHDRAWN for each tournament that they can still return to. It needs a token."
     )
     async def my_notifications(self, info: Info) -> AsyncGenerator[Notification, None]:
         async with aclosing(

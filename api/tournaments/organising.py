@@ -1,9 +1,10 @@
-"""Creating, joining, leaving, starting and cancelling a tournament."""
+"""Creating, editing, joining, leaving, starting and cancelling a tournament."""
 
 from datetime import datetime
+from typing import Any
 
 import strawberry
-from strawberry import field
+from strawberry import UNSET, field
 
 from api.common.context import Info
 from api.common.fields import given, mutation, optional
@@ -13,11 +14,14 @@ from api.tournaments.payload import TournamentPayload, act_on_tournament
 from api.tournaments.tournament import find_tournament
 from api.usecases import tournaments
 from api.usecases.hosting import MAX_TITLE_LENGTH
+from domain.match.player_kind import PlayerKind
 from domain.refusals import Refused
+from domain.tournament.entry import EntryConditions
 from domain.tournament.terms import (
     LONGEST_WAIT,
     MOST_PLAYERS,
     MOST_SWISS_ROUNDS,
+    SCORING_VERSION,
     Terms,
     TournamentFormat,
 )
@@ -52,6 +56,14 @@ class CreateTournamentInput(GameOptions):
         f"Within {LONGEST_WAIT.days} days. Without it, the organiser starts it by hand."
     )
     pause_seconds: int = field(default=0, description="Between rounds: up to 14 days.")
+    manual_rounds: bool = field(
+        default=False,
+        description="Each round after the first waits for `startRound`, in place of the pause.",
+    )
+    entrants: PlayerKind = field(default=PlayerKind.ANY, description="Who can join.")
+    min_rated_matches: int | None = optional("How many rated results it takes to join.")
+    min_rating: float | None = optional("The least rating to join with. A newcomer's counts as 0.")
+    max_rating: float | None = optional("The greatest.")
     request_id: str | None = optional(_REQUEST_ID)
 
     @property
@@ -64,6 +76,14 @@ class CreateTournamentInput(GameOptions):
             self.private,
             given(self.starts_at),
             self.pause_seconds,
+            SCORING_VERSION,
+            EntryConditions(
+                self.entrants,
+                given(self.min_rated_matches),
+                given(self.min_rating),
+                given(self.max_rating),
+            ),
+            self.manual_rounds,
         )
 
 
@@ -71,6 +91,25 @@ class CreateTournamentInput(GameOptions):
 class _Command:
     tournament_id: strawberry.ID = field(description="The tournament.")
     request_id: str | None = optional(_REQUEST_ID)
+
+
+@strawberry.input(description="Editing a tournament. What is left out stays as it is.")
+class UpdateTournamentInput(_Command):
+    title: str | None = optional("Null or an empty one deletes it.")
+    starts_at: datetime | None = optional("Until it starts. With null, it is started by hand.")
+    rounds: int | None = optional("Until it starts. With null, there are enough for the field.")
+    pause_seconds: int | None = optional("It applies to a pause that has begun, too.")
+
+    @property
+    def changes(self) -> dict[str, Any]:
+        pause = UNSET if self.pause_seconds is None else self.pause_seconds
+        named = {"starts_at": self.starts_at, "rounds": self.rounds, "pause_seconds": pause}
+        return {name: value for name, value in named.items() if value is not UNSET}
+
+
+@strawberry.input(description="Starting a round by hand.")
+class StartRoundInput(_Command):
+    pass
 
 
 @strawberry.input(description="Entering a tournament.")
@@ -136,13 +175,32 @@ class TournamentMutations:
             info, input.tournament_id, tournaments.leave_tournament, given(input.request_id)
         )
 
-    @mutation("The organiser takes a player out for good. A match that has begun goes on.")
+    @mutation(
+        "The organiser takes a player out for good, and they rank last. A match of theirs that has "
+        "begun goes on for the ratings, but the tournament counts it as lost by forfeit."
+    )
     async def remove_from_tournament(
         self, info: Info, input: RemoveFromTournamentInput
     ) -> TournamentPayload:
         player = parse_player_id(input.player_id) or NO_PLAYER
         return await act_on_tournament(
             info, input.tournament_id, tournaments.remove_entrant, player, given(input.request_id)
+        )
+
+    @mutation("The organiser changes the title, the start, the rounds or the pause.")
+    async def update_tournament(
+        self, info: Info, input: UpdateTournamentInput
+    ) -> TournamentPayload:
+        title = None if input.title is UNSET else input.title or ""
+        edit, request_id = tournaments.edit_tournament, given(input.request_id)
+        return await act_on_tournament(
+            info, input.tournament_id, edit, input.changes, title, request_id
+        )
+
+    @mutation("The organiser starts the round that waits for them. Its matches soon follow.")
+    async def start_round(self, info: Info, input: StartRoundInput) -> TournamentPayload:
+        return await act_on_tournament(
+            info, input.tournament_id, tournaments.start_round, given(input.request_id)
         )
 
     @mutation("The organiser starts it, with two players or more. The first round soon follows.")

@@ -47,9 +47,21 @@ class TournamentRound:
 
         return MatchConnection.of(page, lambda table: readable.get(table[1]), count=count)
 
-    @resolver("Who sits out. That scores 1 in a Swiss, and 0 in a round robin.")
+    @resolver("Who sits out. That scores 1 in a Swiss, and in a round robin for `forfeitWinners`.")
     def byes(self) -> list[Player]:
         return list(map(Player.of, self.row.byes))
+
+    @resolver("Those of `byes` whose opponent in a round robin had withdrawn.")
+    def forfeit_winners(self) -> list[Player]:
+        return list(map(Player.of, self.row.forfeit_winners))
+
+    @resolver("Who was removed while their match was being played, and so lost it by forfeit.")
+    def removed(self) -> list[Player]:
+        return list(map(Player.of, self.row.removed))
+
+    @resolver("The players of each match that was cancelled, and that scores as a tie.")
+    def cancelled_tables(self) -> list[list[Player]]:
+        return [list(map(Player.of, table)) for table in self.row.cancelled_tables]
 
 
 async def rounds_of(info: Info, id: TournamentId) -> list[TournamentRound]:

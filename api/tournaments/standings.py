@@ -33,12 +33,25 @@ class TournamentStanding:
     rank: int = field(description="From 1. Players who are equal in all three figures share it.")
     player: Player = field(description="Whose it is.")
     status: EntrantStatus = field(description="Whether the player is to be paired.")
+    is_disqualified: bool = field(
+        description="The player was removed or is banned, and so ranks below all who are not."
+    )
     score: float = field(
         description="For each match, the share of its opponents that the player outranked, a tie "
-        "counting half. A Swiss bye counts 1."
+        "counting half. A Swiss bye counts 1, and so does a win by forfeit."
     )
-    opponents_score: float = field(description="The sum of the opponents' scores. It breaks ties.")
-    points: int = field(description="The sum of card points. It breaks the ties that remain.")
+    opponents_score: float = field(
+        description="The sum of the opponents' scores, with games that were not played counted as "
+        "FIDE does. It breaks ties."
+    )
+    points: int = field(
+        description="The sum of card points, with the player's mean for each round that they were "
+        "ready for and did not play. It breaks the ties that remain."
+    )
+    missed_match_id: strawberry.ID | None = field(
+        description="The match at which the player ran out of time without a move, if they have "
+        "not joined again since."
+    )
 
     @classmethod
     def of(cls, row: StandingRow) -> Self:
@@ -46,6 +59,8 @@ class TournamentStanding:
             rank=row.rank,
             player=Player.of(row.player_id),
             status=row.status,
+            is_disqualified=row.is_disqualified,
+            missed_match_id=strawberry.ID(row.missed_match_id) if row.missed_match_id else None,
             score=row.score,
             opponents_score=row.opponents_score,
             points=row.points,

@@ -25,7 +25,9 @@ from api.tournaments.standings import (
     page_of_standings,
     standing_of,
 )
+from api.tournaments.standings_csv import standings_csv
 from domain.match.ids import TournamentId
+from domain.match.player_kind import PlayerKind
 from domain.tournament.terms import LONGEST_WAIT, TournamentFormat
 from infra.ids import NO_PLAYER, NO_TOURNAMENT, parse_player_id, parse_tournament_id
 from infra.tournaments.state import TournamentCancelReason, TournamentStatus
@@ -44,16 +46,16 @@ publish_enum(
     "Where a tournament is in its life.",
     OPEN="Players can join.",
     PLAYING="It has started.",
-    FINISHED="Its last round is over, or fewer than two players were left.",
+    FINISHED="Its last round is over, or nobody was left to play it.",
     CANCELLED="It ended early. Matches that had begun go on.",
 )
 publish_enum(
     TournamentCancelReason,
     "Why a tournament was cancelled.",
-    ORGANIZER="Its organiser cancelled it.",
+    ORGANIZER="Its organiser cancelled it, or deleted their account before the start.",
     OPERATOR="A moderator did, or its organiser was banned or erased before the start.",
     TOO_FEW_PLAYERS="It had fewer than two players at `startsAt`.",
-    EXPIRED=f"Nobody started it within {LONGEST_WAIT.days} days.",
+    EXPIRED=f"Nobody started it, or its next round, within {LONGEST_WAIT.days} days.",
 )
 
 
@@ -115,6 +117,34 @@ class Tournament(Node):
     def pause_seconds(self) -> int:
         return self.summary.terms.pause_seconds
 
+    @resolver("Each round after the first waits for the organiser's `startRound`.")
+    def manual_rounds(self) -> bool:
+        return self.summary.terms.manual_rounds
+
+    @resolver("The next round is ready, and waits for `startRound`.")
+    def awaits_organizer(self) -> bool:
+        return self.summary.awaits_organizer
+
+    @resolver("The rules of its standings: 2, or 1 for a tournament from before release 1.2.")
+    def scoring_version(self) -> int:
+        return self.summary.terms.scoring_version
+
+    @resolver("Who can join.")
+    def entrants(self) -> PlayerKind:
+        return self.summary.terms.conditions.entrants
+
+    @resolver("How many rated results it takes to join.")
+    def min_rated_matches(self) -> int | None:
+        return self.summary.terms.conditions.min_rated_matches
+
+    @resolver("The least rating to join with. A newcomer's counts as 0.")
+    def min_rating(self) -> float | None:
+        return self.summary.terms.conditions.min_rating
+
+    @resolver("The greatest rating to join with.")
+    def max_rating(self) -> float | None:
+        return self.summary.terms.conditions.max_rating
+
     @resolver("How many can join.")
     def max_players(self) -> int:
         return self.summary.terms.places
@@ -154,9 +184,10 @@ class Tournament(Node):
     def started_at(self) -> datetime | None:
         return self.summary.started_at
 
-    @resolver("When the next round is due. Null unless it is PLAYING, and between two rounds.")
+    @resolver("When the next round starts by itself. Null except in the pause between two rounds.")
     def next_round_at(self) -> datetime | None:
-        return self.summary.due_at if self.summary.status is TournamentStatus.PLAYING else None
+        is_playing = self.summary.status is TournamentStatus.PLAYING
+        return self.summary.due_at if is_playing and not self.summary.awaits_organizer else None
 
     @resolver("When it was finished or cancelled.")
     def ended_at(self) -> datetime | None:
@@ -193,6 +224,10 @@ class Tournament(Node):
         self, info: Info, first: First = 20, after: After = strawberry.UNSET
     ) -> TournamentStandingConnection:
         return await page_of_standings(info.context.services, self.summary, first, given(after))
+
+    @resolver("All the standings, as the text of a CSV file for a spreadsheet. Save it as UTF-8.")
+    async def standings_csv(self, info: Info) -> str:
+        return await standings_csv(info.context.services, self.summary)
 
     @resolver("One player's line in the standings, if they have one.")
     async def standing(

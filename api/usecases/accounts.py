@@ -3,6 +3,7 @@
 from datetime import datetime
 
 from api.services import Services
+from api.usecases.account_changes import apply_account_changes
 from api.usecases.permissions import Caller, Role, requires
 from api.usecases.withdrawal import withdraw
 from domain.match.ids import PlayerId
@@ -117,7 +118,7 @@ async def update_account(
     await services.accounts.update(
         caller.token_holder, name=name, is_bot=is_bot, renames_per_day=renames_per_day
     )
-    await services.views.corrections.relist()
+    await apply_account_changes(services)
 
 
 async def _require_unrated_since(services: Services, player: PlayerId, since: datetime) -> None:
@@ -139,7 +140,7 @@ async def delete_account(services: Services, caller: Caller, password: str | Non
     await withdraw(services, caller.id)  # first, so that a failure here can be retried
     await services.accounts.erase_own(caller.token_holder)
     await withdraw(services, caller.id)  # another of the player's clients may have sat down
-    await services.views.corrections.relist()
+    await apply_account_changes(services)
 
 
 async def _admit_guess(services: Services, caller: Caller, name: str) -> None:

@@ -10,7 +10,6 @@ from msgspec.structs import replace
 
 from api.services import Services
 from api.usecases.permissions import Caller, Role, requires
-from domain.game.rules import MIN_PLAYERS
 from domain.match.commands import Pair
 from domain.match.departures import Departure
 from domain.match.ids import MatchId, PlayerId, TournamentId
@@ -42,7 +41,7 @@ async def take_due_steps(
         tournament = await services.tournaments.load(id)
         if tournament.due_at is None or tournament.due_at > services.now():
             return
-        if tournament.state.status is TournamentStatus.OPEN:
+        if tournament.state.status is TournamentStatus.OPEN or tournament.state.awaits_organizer:
             await services.tournaments.change(id, partial(Tournament.start_or_cancel, seed=seed))
         elif tournament.state.needs_seating:
             await _seat(services, tournament, seed)
@@ -62,9 +61,11 @@ async def _pair_or_finish(
         now.add_round(number, pairing, seed)
         present.intersection_update(now.state.present)
 
-    while number <= (state.planned_rounds or 0) and len(present) >= MIN_PLAYERS:
+    while number <= (state.planned_rounds or 0) and len(present) >= state.terms.fewest_for_a_round:
         paired = frozenset(present)
-        pair = partial(pair_round, state.terms, state.drawn, paired, state.rounds)
+        pair = partial(
+            pair_round, state.terms, state.drawn, paired, state.rounds, state.disqualified
+        )
         pairing = await lane.run_for(client, partial(lane.in_worker, pair))
         await services.tournaments.change(id, add_round)
         if present == paired:
@@ -115,10 +116,10 @@ async def note_results(
         if not isinstance(match, Match):
             results[table] = Result(Ending.DAMAGED)
             continue
-        if result := Result.of(match, is_void=match.id in voids):
-            results[table] = result
         if Departure.TIMED_OUT in match.departures:
-            absent[match.id] = await _no_shows(services, match.id)
+            absent[match.id] = await no_shows_in(services, match.id)
+        if result := Result.of(match, absent.get(match.id, ()), is_void=match.id in voids):
+            results[table] = result
 
     def note(tournament: Tournament) -> None:
         for match_id, players in absent.items():
@@ -130,7 +131,7 @@ async def note_results(
         await services.tournaments.change(id, note)
 
 
-async def _no_shows(services: Services, match_id: MatchId) -> set[PlayerId]:
+async def no_shows_in(services: Services, match_id: MatchId) -> set[PlayerId]:
     database, log = services.store
     try:
         return await database.in_reader(lambda: no_shows(log.read(match_id)))

@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from api.services import Services
 from api.usecases import impartiality
+from api.usecases.account_changes import apply_account_changes
 from api.usecases.attribution import attribution_against, attribution_for
 from api.usecases.finding import find_match
 from api.usecases.permissions import Caller, Role, requires
@@ -65,10 +66,10 @@ async def ban(
         begin = services.community.moderation.beginning(voiding) if void else None
         await services.accounts.set_banned(player_id, True, record, begin)
     await services.webhooks.remove_ended()
+    await apply_account_changes(services)  # first, so that no tournament ends with them on top
     left = await expel(services, player_id)
     if void:
         await _finish_voiding(services, voiding)
-    await services.views.corrections.relist()
     return Ban(left, voided)
 
 
@@ -91,7 +92,7 @@ async def unban(services: Services, caller: Caller, player_id: PlayerId, reason:
     await services.accounts.set_banned(
         player_id, False, recording(ActKind.UNBAN, player_id, attribution)
     )
-    await services.views.corrections.relist()
+    await apply_account_changes(services)
 
 
 @requires(Role.MODERATOR)
@@ -113,7 +114,7 @@ async def erase(services: Services, caller: Caller, player_id: PlayerId) -> None
     attribution = attribution_for(services, caller, reason="")
     await services.accounts.erase(player_id, recording(ActKind.ERASE, player_id, attribution))
     await expel(services, player_id)
-    await services.views.corrections.relist()
+    await apply_account_changes(services)
 
 
 @requires(Role.OPERATOR)

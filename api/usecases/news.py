@@ -1,15 +1,20 @@
 """What is news to a player: a match that starts or ends, their turn, a removal, an invitation."""
 
+import asyncio
 from collections.abc import AsyncGenerator, Iterator
 from contextlib import aclosing
 from enum import Enum, auto
-from typing import NamedTuple
+from typing import Final, NamedTuple
 
 from api.services import Services
+from api.usecases.directing import no_shows_in
 from api.usecases.own_matches import follow_own_matches
 from api.usecases.permissions import Caller, Role, requires
+from domain.match.departures import Departure
 from domain.match.ids import PlayerId
 from domain.match.state import Match, MatchStatus
+
+_WAITS_FOR_WITHDRAWAL: Final = 0.1, 0.2, 0.4, 0.8, 1.5  # in seconds
 
 
 class NewsKind(Enum):
@@ -21,6 +26,7 @@ class NewsKind(Enum):
     REMOVED = auto()
     REMATCH_OFFERED = auto()
     INVITED = auto()
+    WITHDRAWN = auto()
 
 
 class News(NamedTuple):
@@ -37,15 +43,39 @@ async def follow_news(services: Services, caller: Caller) -> AsyncGenerator[News
 
     The caller counts as connected to all of them meanwhile.
     """
+    missed = set(await services.views.tournaments.missed_by(caller.id))
+    for match in await services.play.matches.readable(list(missed)):
+        yield News(NewsKind.WITHDRAWN, match, match.seat_of(caller.id))
     async with aclosing(follow_own_matches(services, caller)) as changes:
         async for before, match in changes:
+            seat = match.seat_of(caller.id)
             if before is None or _stage(before) != _stage(match):
                 for kind in _news_for(caller.id, before, match):
-                    yield News(kind, match, match.seat_of(caller.id))
+                    yield News(kind, match, seat)
+            is_late = _is_late(match, seat) and not (before and _is_late(before, seat))
+            if is_late and match.id not in missed and await _is_out(services, caller.id, match):
+                yield News(NewsKind.WITHDRAWN, match, seat)
 
 
 def _stage(match: Match) -> object:
     return match.status, match.removed, match.position and match.position.turn
+
+
+def _is_late(match: Match, seat: int | None) -> bool:
+    """Whether this seat of a tournament's match has run out of time."""
+    if seat is None or not (match.arrangement and match.arrangement.tournament):
+        return False
+    return match.departure_of(seat) is Departure.TIMED_OUT
+
+
+async def _is_out(services: Services, player: PlayerId, match: Match) -> bool:
+    """Waits for the tournament to withdraw a no-show, since only then can they come back."""
+    if player in await no_shows_in(services, match.id):
+        for pause in _WAITS_FOR_WITHDRAWAL:
+            await asyncio.sleep(pause)
+            if match.id in await services.views.tournaments.missed_by(player):
+                return True
+    return False
 
 
 def _news_for(player: PlayerId, before: Match | None, match: Match) -> Iterator[NewsKind]:

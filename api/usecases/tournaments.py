@@ -2,21 +2,27 @@
 
 from contextlib import suppress
 from functools import partial
+from typing import Any
 
 from sqlalchemy import Connection
 
 from api.services import Services
 from api.usecases.hosting import MAX_TITLE_LENGTH
 from api.usecases.permissions import Caller, Role, requires
+from api.usecases.player_kinds import kinds_of
 from domain.match.ids import PlayerId, TournamentId
 from domain.match.request import check_request_id
 from domain.reasons import Reason
 from domain.refusals import Refused
+from domain.tournament.entry import Applicant, EntryConditions
 from domain.tournament.terms import Terms
 from domain.user_text import tidy_line
 from infra.matches.match_secrets import codes_in
 from infra.tournaments.state import TournamentCancelReason, TournamentStatus
 from infra.tournaments.tournament import THE_SERVER, Asker, Tournament
+from projections.ratings.leaderboard import Score
+from projections.ratings.ratings import Ratings
+from projections.ratings.skill import Skill
 from projections.tournaments.reader import TournamentFilter, count_organized
 
 
@@ -54,11 +60,16 @@ async def join_tournament(
     is_invited = secrets.invitation_code in codes or player == secrets.organizer_id
     is_blocked = bool(await services.community.blocks.blocked_among(secrets.organizer_id, [player]))
 
+    summary = (await services.views.tournaments.summaries([id]))[id]
+    applicant = await _as_applicant(services, player, summary.terms.conditions)
+
     def join(tournament: Tournament) -> None:
         is_new = player not in tournament.state.present
         if is_new and not (is_invited or player in tournament.state.entrants):
             raise Refused(Reason.TOURNAMENT_IS_PRIVATE)
         tournament.join(player, entropy, request_id)
+        if tournament.pending_events and player not in tournament.state.drawn:
+            tournament.state.terms.conditions.admit(applicant)
         # Last, so that a block does not show where anyone would be refused.
         if is_blocked and tournament.pending_events:
             raise Refused(Reason.NOT_WELCOME_IN_TOURNAMENT)
@@ -71,6 +82,16 @@ async def join_tournament(
         if services.limits.rate_limit and len(joined) >= most and id not in joined:
             raise Refused(Reason.IN_TOO_MANY_TOURNAMENTS, most=most)
         await services.tournaments.change(id, join)
+
+
+async def _as_applicant(
+    services: Services, player: PlayerId, conditions: EntryConditions
+) -> Applicant:
+    score = Score()
+    if conditions.need_ratings:
+        score = await (await services.views.projector.up_to_date(Ratings)).score_of(player)
+    kind = (await kinds_of(services, [player]))[player]
+    return Applicant(kind, score.matches, Skill(score.mean, score.deviation).rating)
 
 
 @requires(Role.PLAYER)
@@ -89,6 +110,33 @@ async def remove_entrant(
     """The player is not paired again, and cannot come back."""
     asker = Asker(caller.id, request_id)
     await services.tournaments.change(id, partial(Tournament.remove, player=player, asker=asker))
+
+
+@requires(Role.PLAYER)
+async def edit_tournament(
+    services: Services,
+    caller: Caller,
+    id: TournamentId,
+    changes: dict[str, Any],
+    title: str | None,
+    request_id: str | None,
+) -> None:
+    """Changes some of the `Terms`, and the title unless that is None. An empty one deletes it."""
+    edit = partial(Tournament.edit, changes=changes, asker=Asker(caller.id, request_id))
+    if title is None:
+        await services.tournaments.change(id, edit)
+    else:
+        title = tidy_line(title, "title", MAX_TITLE_LENGTH) or None
+        await services.tournaments.retitle(id, edit, caller.id, title)
+
+
+@requires(Role.PLAYER)
+async def start_round(
+    services: Services, caller: Caller, id: TournamentId, request_id: str | None
+) -> None:
+    """Lets a worker pair the round that waits for the organiser."""
+    asker = Asker(caller.id, request_id)
+    await services.tournaments.change(id, partial(Tournament.start_round, asker=asker))
 
 
 @requires(Role.PLAYER)

@@ -8,6 +8,7 @@ from functools import partial
 from typing import Final
 
 from api.services import Services
+from api.usecases.account_changes import apply_account_changes
 from api.usecases.moderation import finish_pending_acts
 from api.usecases.permissions import Caller, Role, requires
 from api.usecases.withdrawal import expel
@@ -43,9 +44,9 @@ async def keep_house(services: Services, caller: Caller) -> None:
 
 
 @requires(Role.SERVER)
-async def relist_players(services: Services, caller: Caller) -> None:
-    """Makes the leaderboards follow the bans and erasures that a crash has kept from them."""
-    await services.views.corrections.relist()
+async def finish_account_changes(services: Services, caller: Caller) -> None:
+    """Applies the bans and erasures that a crash has kept from leaderboards and tournaments."""
+    await apply_account_changes(services)
 
 
 @requires(Role.SERVER)

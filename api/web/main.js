@@ -6,6 +6,7 @@ import { guardDoubleClick } from "./lib/clicks.js";
 import { render } from "./lib/dom.js";
 import { drawWith } from "./lib/redraw.js";
 import { followMyMatches, myTurns } from "./mine/my-matches.js";
+import { lookForWithdrawals } from "./mine/withdrawals.js";
 import { appsScreen } from "./screens/apps.js";
 import { cardsScreen } from "./screens/cards.js";
 import { appConsentScreen, deviceConsentScreen } from "./screens/consent.js";
@@ -37,6 +38,8 @@ const router = new Router(Promise.all([loadComponents(), checkLogin().then(follo
   [/^authorize$/, appConsentScreen],
   [/^device$/, deviceConsentScreen],
 ]);
+
+router.ready.then(lookForWithdrawals, () => {});
 
 addEventListener("click", guardDoubleClick, { capture: true });
 

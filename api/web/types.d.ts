@@ -298,19 +298,46 @@ interface TournamentStanding {
   rank: number;
   player: Player;
   status: string;
+  isDisqualified: boolean;
+  missedMatchId: string | null;
   score: number;
   opponentsScore: number;
   points: number;
 }
 
-interface Tournament extends ListedTournament {
-  version: number;
-  maxPlayers: number;
+interface Withdrawal {
+  id: string;
+  title: string | null;
+  organizer: { name: string };
+  standing: Pick<TournamentStanding, "status" | "missedMatchId"> | null;
+}
+
+interface TournamentProgress {
+  status: string;
+  endedAt: string | null;
   plannedRounds: number | null;
   nextRoundAt: string | null;
-  endedAt: string | null;
+  awaitsOrganizer: boolean;
+  rounds: { number: number }[];
+}
+
+interface TournamentRound {
+  number: number;
+  byes: Player[];
+  forfeitWinners: Player[];
+}
+
+interface Tournament extends ListedTournament, TournamentProgress {
+  version: number;
+  maxPlayers: number;
+  pauseSeconds: number;
+  manualRounds: boolean;
+  entrants: string;
+  minRatedMatches: number | null;
+  minRating: number | null;
+  maxRating: number | null;
   cancelReason: string | null;
   invitationCode: string | null;
   standing: TournamentStanding | null;
-  rounds: { number: number; byes: Player[] }[];
+  rounds: TournamentRound[];
 }

@@ -81,6 +81,8 @@ def _misfit(
         return None
     true = match.result
     is_same = true and (true.ranks, true.points) == (counted.ranks, counted.points)
+    if true and state.terms.scoring.has_forfeits and true.forfeited != counted.forfeited:
+        is_same = False
     return None if is_same else "counts with another result than it has"
 
 

@@ -8,6 +8,7 @@ from domain.match.events import TableArranged
 from domain.match.evolve import replay
 from domain.match.fairness import commitment_to
 from domain.match.ids import MatchId
+from domain.match.no_shows import no_shows
 from domain.tournament.draw import match_seed
 from domain.tournament.rounds import Result
 from domain.value import Value
@@ -29,9 +30,8 @@ class TournamentMatch(Value, frozen=True):
         if not (isinstance(table, TableArranged) and table.tournament):
             return None
         match = replay(entries)
-        return cls(
-            match.id, table, match.entropy, match.commitment, Result.of(match, is_void=False)
-        )
+        result = Result.of(match, no_shows(entries), is_void=False)
+        return cls(match.id, table, match.entropy, match.commitment, result)
 
     def follows_from(self, seed: bytes) -> bool:
         """Whether its seed is the one that its tournament's gives."""

@@ -157,19 +157,36 @@ class Client:
         input = {"tournament_id": _id_of(tournament), **options}
         return self._tournament_command("joinTournament", input)
 
+    def update_tournament(self, tournament: Json | str, **changes: Any) -> Json:
+        """It takes `title`, `starts_at`, `rounds` and `pause_seconds`. None clears one."""
+        input = {"tournament_id": _id_of(tournament), **changes}
+        document = documents.tournament_command("updateTournament")
+        return self._once(document, input, "tournament", sends_nulls=True)
+
     def start_tournament(self, tournament: Json | str) -> Json:
         return self._tournament_command("startTournament", {"tournament_id": _id_of(tournament)})
+
+    def start_round(self, tournament: Json | str) -> Json:
+        return self._tournament_command("startRound", {"tournament_id": _id_of(tournament)})
 
     def leave_tournament(self, tournament: Json | str) -> Json:
         return self._tournament_command("leaveTournament", {"tournament_id": _id_of(tournament)})
 
+    def remove_from_tournament(self, tournament: Json | str, player_id: str) -> Json:
+        input = {"tournament_id": _id_of(tournament), "player_id": player_id}
+        return self._tournament_command("removeFromTournament", input)
+
+    def cancel_tournament(self, tournament: Json | str) -> Json:
+        return self._tournament_command("cancelTournament", {"tournament_id": _id_of(tournament)})
+
     def tournament(self, tournament: Json | str) -> Json:
         """The tournament as it is now, with its first 100 standings."""
-        id = _id_of(tournament)
-        found = shaped(self.execute(documents.TOURNAMENT, id=id).get("tournament"), Json | None)
-        if found is None:
-            raise ClientError("NOT_FOUND", f"there is no tournament {id!r}")
-        return found
+        return self._tournament(documents.TOURNAMENT, _id_of(tournament))
+
+    def standings_csv(self, tournament: Json | str) -> str:
+        """All its standings, as the text of a CSV file."""
+        found = self._tournament(documents.STANDINGS_CSV, _id_of(tournament))
+        return shaped(at(found, "standingsCsv"), str)
 
     def tournament_turns(self, tournament: Json | str) -> Generator[Json, None, None]:
         """What `turns` gives for each of your matches in a tournament, until that has ended."""
@@ -274,9 +291,15 @@ class Client:
     def _tournament_command(self, mutation: str, input: Json) -> Json:
         return self._once(documents.tournament_command(mutation), input, "tournament")
 
-    def _once(self, document: str, input: Json, wanted: str) -> Json:
+    def _tournament(self, document: str, id: str) -> Json:
+        found = shaped(self.execute(document, id=id).get("tournament"), Json | None)
+        if found is None:
+            raise ClientError("NOT_FOUND", f"there is no tournament {id!r}")
+        return found
+
+    def _once(self, document: str, input: Json, wanted: str, *, sends_nulls: bool = False) -> Json:
         """One field of a mutation's payload. A request id lets it be sent again and again."""
-        input = {_camel_case(name): value for name, value in input.items() if value is not None}
+        input = {_camel_case(name): v for name, v in input.items() if sends_nulls or v is not None}
         variables = {"input": {"requestId": uuid.uuid4().hex, **input}}
         data = self._server.request(document, variables, is_repeatable=True)
         return shaped(at(data, "payload", wanted), Json)

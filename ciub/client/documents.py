@@ -19,11 +19,12 @@ EVENT_FIELDS: Final = "__typename at description"
 _NEEDED: Final = "id status version players { id } board { turn activeSeat }"
 _REFUSAL: Final = "refusal { code message retryAfterSeconds }"
 _TOURNAMENT: Final = """{
-    id title format status playerCount plannedRounds invitationCode
-    standings(first: 100) { nodes { rank score status player { id name } } }
+    id title format status playerCount plannedRounds invitationCode nextRoundAt awaitsOrganizer
+    standings(first: 100) { nodes { rank score status isDisqualified player { id name } } }
 }"""
 
 TOURNAMENT: Final = f"query($id: ID!) {{ tournament(id: $id) {_TOURNAMENT} }}"
+STANDINGS_CSV: Final = "query($id: ID!) { tournament(id: $id) { standingsCsv } }"
 ROUNDS: Final = """
     subscription($id: ID!) { tournamentUpdates(tournamentId: $id) { id status rounds { number } } }
 """

@@ -9,7 +9,8 @@ from cachetools import LRUCache
 from msgspec.structs import asdict
 
 from api.services import Services
-from domain.game.events import MatchFinished, TurnStarted
+from api.usecases.directing import no_shows_in
+from domain.game.events import MatchFinished, PlayerTimedOut, TurnStarted
 from domain.match.events import MatchCancelled, MatchCreated, MatchStarted, TableArranged
 from domain.match.ids import MatchId, PlayerId
 from domain.match.state import Match, MatchStatus
@@ -27,6 +28,7 @@ _TYPES: Final = (
     TableArranged,
     MatchStarted,
     TurnStarted,
+    PlayerTimedOut,
     MatchFinished,
     MatchCancelled,
 )
@@ -93,6 +95,8 @@ class WebhookNews:
                 return await self._invitations(logged)
             case MatchCancelled():
                 return await self._cancellations(logged)
+            case PlayerTimedOut(seat=seat):
+                return await self._withdrawal(logged, seat)
             case MatchStarted(players=players, rated=rated):
                 self._tables[logged.match_id] = _Table(players, rated)
         if logged.match_id not in self._tables and (found := await self._match(logged.match_id)):
@@ -128,6 +132,14 @@ class WebhookNews:
             )
             for id in dict.fromkeys([*seats, *(invitation.everyone if invitation else ())])
         ]
+
+    async def _withdrawal(self, logged: LoggedEntry, seat: int) -> list[_News]:
+        match = await self._match(logged.match_id)
+        if not (match and match.arrangement and match.arrangement.tournament):
+            return []
+        player, data = match.players[seat], {"tournamentId": match.arrangement.tournament}
+        is_out = player in await no_shows_in(self._services, match.id)
+        return [_News(logged, Topic.WITHDRAWN, player, data)] if is_out else []
 
     async def _match(self, match_id: MatchId) -> Match | None:
         """None for a damaged match, which is passed over."""

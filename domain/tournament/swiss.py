@@ -7,8 +7,8 @@ from itertools import combinations
 import rustworkx
 
 from domain.match.ids import PlayerId
+from domain.tournament.outcomes import WHOLE
 from domain.tournament.rounds import Pairing
-from domain.tournament.scoring import WHOLE
 
 
 def pair_duels(

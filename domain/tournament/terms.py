@@ -2,12 +2,13 @@
 
 from datetime import datetime, timedelta
 from enum import StrEnum
-from typing import Final
+from typing import Final, NamedTuple
 
 from domain.game.rules import MAX_PLAYERS, MIN_PLAYERS
 from domain.match.options import MAX_TURN_SECONDS, Options
 from domain.reasons import Reason
 from domain.refusals import Refused, check_range
+from domain.tournament.entry import EntryConditions
 from domain.value import Value
 
 
@@ -20,11 +21,24 @@ class TournamentFormat(StrEnum):
 
 MOST_PLAYERS: Final = {TournamentFormat.SWISS: 512, TournamentFormat.ROUND_ROBIN: 32}
 MOST_SWISS_ROUNDS: Final = 20
-LONGEST_WAIT: Final = timedelta(days=90)  # for the start
+LONGEST_WAIT: Final = timedelta(days=90)  # for the organiser to start it, or a round
+SCORING_VERSION: Final = 2  # of new tournaments
+
+
+class Scoring(NamedTuple):
+    """What the standings take from a tournament's terms."""
+
+    version: int
+    format: TournamentFormat
+    table_size: int
+
+    @property
+    def has_forfeits(self) -> bool:
+        return self.version > 1
 
 
 class Terms(Value, frozen=True):
-    """A tournament's settings, fixed when it is created. This shape is stored for ever.
+    """A tournament's settings. This shape is stored for ever.
 
     `options` are those of its matches, with the size of a full table as `max_players`.
     """
@@ -36,6 +50,18 @@ class Terms(Value, frozen=True):
     private: bool = False
     starts_at: datetime | None = None
     pause_seconds: int = 0
+    scoring_version: int = 1  # for terms that were stored without one
+    conditions: EntryConditions = EntryConditions()
+    manual_rounds: bool = False
+
+    @property
+    def scoring(self) -> Scoring:
+        return Scoring(self.scoring_version, self.format, self.table_size)
+
+    @property
+    def fewest_for_a_round(self) -> int:
+        """The last player left wins the remaining rounds by forfeit, so leaving secures no lead."""
+        return 1 if self.scoring.has_forfeits else MIN_PLAYERS
 
     @property
     def table_size(self) -> int:
@@ -45,8 +71,8 @@ class Terms(Value, frozen=True):
     def places(self) -> int:
         return self.max_players or MOST_PLAYERS[self.format]
 
-    def check(self, now: datetime) -> None:
-        """Raises `Refused` if a setting is out of range."""
+    def check(self) -> None:
+        """Raises `Refused` if a setting other than the start is out of range."""
         check_range("tableSize", self.table_size, MIN_PLAYERS, MAX_PLAYERS)
         self.options.check()
         is_fixed = self.table_size == MIN_PLAYERS and self.rounds is None
@@ -55,6 +81,9 @@ class Terms(Value, frozen=True):
         check_range("rounds", self.rounds, 1, MOST_SWISS_ROUNDS)
         check_range("maxPlayers", self.max_players, MIN_PLAYERS, MOST_PLAYERS[self.format])
         check_range("pauseSeconds", self.pause_seconds, 0, MAX_TURN_SECONDS)
+        self.conditions.check()
+
+    def check_start(self, now: datetime) -> None:
         if self.starts_at and not now < self.starts_at <= now + LONGEST_WAIT:
             raise Refused(Reason.WRONG_START, days=LONGEST_WAIT.days)
 

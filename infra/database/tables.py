@@ -21,6 +21,7 @@ from sqlalchemy import (
     Text,
     TypeDecorator,
     UniqueConstraint,
+    false,
     text,
 )
 
@@ -426,6 +427,8 @@ tournament_standings = Table(
     Column("score", Double, nullable=False),
     Column("opponents_score", Double, nullable=False),
     Column("points", Integer, nullable=False),
+    Column("is_disqualified", Boolean, nullable=False, server_default=false()),
+    Column("missed_match_id", Text),
 )
 
 tournament_rounds = Table(
@@ -434,7 +437,11 @@ tournament_rounds = Table(
     Column("tournament_id", Text, primary_key=True),
     Column("round", Integer, primary_key=True, autoincrement=False),
     Column("tables", Integer, nullable=False),
-    Column("byes", Text, nullable=False),  # separated by spaces
+    # Players' ids, separated by spaces. A comma separates two tables.
+    Column("byes", Text, nullable=False),
+    Column("forfeit_winners", Text, nullable=False, server_default=""),
+    Column("removed", Text, nullable=False, server_default=""),
+    Column("cancelled_tables", Text, nullable=False, server_default=""),
 )
 
 tournament_tables = Table(

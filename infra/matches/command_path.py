@@ -18,7 +18,7 @@ from domain.match.request import Request, check_request_id
 from domain.match.state import Match
 from domain.reasons import Reason
 from domain.refusals import Refused
-from infra.concurrency.clients import OutOfTurn, current_client
+from infra.concurrency.clients import OutOfTurn, current_client, current_slice
 from infra.concurrency.locks import Locks
 from infra.errors import LogRewound, StorageUnavailable
 from infra.event_log import Conflict, EventRow, Head
@@ -31,6 +31,7 @@ from infra.telemetry import metrics
 
 MAX_ATTEMPTS: Final = 20
 MAX_LOBBY_EVENTS: Final = 500
+RESULT_SECONDS: Final = 0.015  # charged for the background work that a result sets off
 
 Moves: TypeAlias = tuple[Play, ...]  # that are stored in one commit, or not at all
 
@@ -203,6 +204,8 @@ class CommandPath:
                 raise
         if isinstance(command, Play | tuple):
             metrics.MOVES.inc(len(command) if isinstance(command, tuple) else 1)
+        if match.result and (time_slice := current_slice()):
+            time_slice.add(RESULT_SECONDS)
         return CommandResult(match, entries)
 
     async def _seed(self, match_id: MatchId, match: Match | None) -> bytes:

@@ -5,6 +5,7 @@ from uuid import UUID
 
 from eventsourcing.domain import Aggregate
 from eventsourcing.utils import register_topic
+from msgspec.structs import replace
 
 from domain.match.ids import MatchId, PlayerId
 from domain.tournament.rounds import Pairing, Result, Round
@@ -52,7 +53,7 @@ class Joined(Requested):
 
     def change(self, state: State) -> None:
         entrant = state.entrants.setdefault(self.player, Entrant())
-        entrant.status = EntrantStatus.ENTERED
+        entrant.status, entrant.last_missed, entrant.is_banned = EntrantStatus.ENTERED, None, False
         entrant.entropy.append(self.entropy)
 
 
@@ -63,7 +64,7 @@ class Left(Requested):
     player: PlayerId
 
     def change(self, state: State) -> None:
-        state.entrants[self.player].status = EntrantStatus.WITHDRAWN
+        state.withdraw(self.player, EntrantStatus.WITHDRAWN, self.timestamp)
 
 
 class Removed(Requested):
@@ -71,7 +72,7 @@ class Removed(Requested):
     player: PlayerId
 
     def change(self, state: State) -> None:
-        state.entrants[self.player].status = EntrantStatus.REMOVED
+        state.withdraw(self.player, EntrantStatus.REMOVED, self.timestamp)
 
 
 class Missed(TournamentEvent):
@@ -84,8 +85,44 @@ class Missed(TournamentEvent):
     def change(self, state: State) -> None:
         entrant = state.entrants[self.player]
         entrant.missed.add(self.match_id)
+        entrant.last_missed = self.match_id
         if entrant.status is EntrantStatus.ENTERED:
-            entrant.status = EntrantStatus.WITHDRAWN
+            state.withdraw(self.player, EntrantStatus.WITHDRAWN, self.timestamp)
+
+
+class BanNoted(TournamentEvent):
+    """A player's account was banned, or the ban was lifted. It can come after the end."""
+
+    TOPIC = "entrant-ban-noted.1"
+    player: PlayerId
+    is_banned: bool
+
+    def change(self, state: State) -> None:
+        state.entrants[self.player].is_banned = self.is_banned
+
+
+class Edited(Requested):
+    """`changes` are by the names in `Terms`. A new title shows here only as the event itself."""
+
+    TOPIC = "tournament-edited.1"
+    changes: dict[str, Any]
+
+    def apply(self, aggregate: Any) -> None:
+        super().apply(aggregate)
+        aggregate.edits += 1
+
+    def change(self, state: State) -> None:
+        state.terms, state.edited_at = replace(state.terms, **self.changes), self.timestamp
+
+
+class RoundReleased(Requested):
+    """The organiser has started the round with this number by hand."""
+
+    TOPIC = "round-released.1"
+    number: int
+
+    def change(self, state: State) -> None:
+        state.released_round, state.round_changed_at = self.number, self.timestamp
 
 
 class Started(Requested):
@@ -140,7 +177,8 @@ class TableEnded(RoundEvent):
 
     def change(self, state: State) -> None:
         round = state.rounds[self.round - 1]
-        if not round.is_complete:
+        statuses = (state.entrants[player].status for player in round.pairing.tables[self.table])
+        if not round.is_decided(self.table) and EntrantStatus.ENTERED in statuses:
             state.round_changed_at = self.timestamp
         round.results[self.table] = self.result
 

@@ -6,6 +6,7 @@ from typing import Any, Final, NamedTuple, Self
 from uuid import UUID
 
 from eventsourcing.domain import Aggregate
+from msgspec.structs import replace
 
 from domain.game.rules import MIN_PLAYERS
 from domain.match.fairness import check_entropy, commitment_to
@@ -21,6 +22,7 @@ from infra.tournaments.state import EntrantStatus, State, TournamentCancelReason
 
 # They bound the events that must be read for each change.
 MOST_JOININGS: Final = 10  # of one player
+MOST_EDITS: Final = 100
 MOST_EVENTS_BEFORE_THE_START: Final = 5000
 
 
@@ -48,13 +50,16 @@ class Tournament(Aggregate):
 
     def __init__(self, organizer: PlayerId, terms: Terms, commitment: str) -> None:
         self.state = State(organizer, terms, commitment)
+        self.first_terms = terms
+        self.edits = 0
         self.requests: dict[tuple[PlayerId | None, str], events.Requested] = {}
 
     @classmethod
     def create(
         cls, id: TournamentId, organizer: PlayerId, terms: Terms, seed: bytes, now: datetime
     ) -> Self:
-        terms.check(now)
+        terms.check()
+        terms.check_start(now)
         fields = {"organizer": organizer, "terms": terms, "commitment": commitment_to(seed)}
         return cls._create(cls.Created, id=UUID(id), timestamp=now, **fields)
 
@@ -103,6 +108,28 @@ class Tournament(Aggregate):
                 raise Refused(Reason.PLAYER_NOT_IN_TOURNAMENT)
             self._record(events.Removed, **asker._asdict(), player=player)
 
+    def edit(self, changes: dict[str, Any], asker: Asker) -> None:
+        """An organiser who could change the rounds later could stop while a friend leads."""
+        if self._is_repeat(events.Edited, asker, changes=changes):
+            return
+        self._require_organizer(asker)
+        old = self.state.terms
+        (new := replace(old, **changes)).check()
+        if (new.starts_at, new.rounds) != (old.starts_at, old.rounds) and self.state.started_at:
+            raise Refused(Reason.FIXED_AT_THE_START)
+        if new.starts_at != old.starts_at:
+            new.check_start(self.now)
+        if asker.by and self.edits >= MOST_EDITS:
+            raise Refused(Reason.EDITED_TOO_OFTEN, most=MOST_EDITS)
+        self._record(events.Edited, **asker._asdict(), changes=changes)
+
+    def start_round(self, asker: Asker) -> None:
+        if not self._is_repeat(events.RoundReleased, asker):
+            self._require_organizer(asker)
+            if not self.state.awaits_organizer:
+                raise Refused(Reason.NO_ROUND_WAITS)
+            self._record(events.RoundReleased, **asker._asdict(), number=len(self.state.rounds) + 1)
+
     def start(self, seed: bytes, asker: Asker) -> None:
         if not self._is_repeat(events.Started, asker):
             self._require_organizer(asker)
@@ -120,9 +147,10 @@ class Tournament(Aggregate):
 
     def start_or_cancel(self, seed: bytes) -> None:
         """What is due when its time has come, unless someone was first."""
-        if self.state.status is not TournamentStatus.OPEN:
+        is_open = self.state.status is TournamentStatus.OPEN
+        if not (is_open or self.state.awaits_organizer) or (self.due_at or self.now) > self.now:
             return
-        if self.state.terms.starts_at is None:
+        if not (is_open and self.state.terms.starts_at):
             self.cancel(TournamentCancelReason.EXPIRED, THE_SERVER)
         elif len(self.state.present) < MIN_PLAYERS:
             self.cancel(TournamentCancelReason.TOO_FEW_PLAYERS, THE_SERVER)
@@ -148,6 +176,11 @@ class Tournament(Aggregate):
         for player in sorted(players):
             if not self.state.ended_at and match_id not in self.state.entrants[player].missed:
                 self._record(events.Missed, player=player, match_id=match_id)
+
+    def note_ban(self, player: PlayerId, *, is_banned: bool) -> None:
+        entrant = self.state.entrants.get(player)
+        if entrant and entrant.is_banned != is_banned and self.state.terms.scoring.has_forfeits:
+            self._record(events.BanNoted, player=player, is_banned=is_banned)
 
     def note_result(self, round: int, table: int, result: Result) -> None:
         """A result that is known stands, whatever damage its match suffers later."""

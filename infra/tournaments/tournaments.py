@@ -65,12 +65,13 @@ class Tournaments:
         """A new tournament's id, or that of the same request's. `admit` can refuse a new one."""
 
         def write(connection: Connection) -> TournamentId:
-            if not rows.lock(connection, organizer, ~rows.IS_CLOSED):
-                raise Refused(Reason.TOKEN_JUST_REVOKED)
+            _lock_open_account(connection, organizer)
             log = TournamentLog.for_writing(connection)
             same = _columns.organizer_id == organizer, _columns.request_id == (request_id or "")
             if earlier := connection.execute(select(tournament_secrets).where(*same)).first():
-                if (log.load(earlier.id).state.terms, earlier.title or title) != (terms, title):
+                made = log.load(earlier.id)
+                is_same_title = made.edits or earlier.title in (None, title)
+                if made.first_terms != terms or not is_same_title:
                     raise Refused(Reason.REQUEST_ID_OF_OTHER_COMMAND)
                 return TournamentId(earlier.id)
             id, seed = TournamentId(new_id()), secrets.token_bytes(SEED_BYTES)
@@ -98,9 +99,33 @@ class Tournaments:
         record: rows.Record | None = None,
     ) -> None:
         """Runs a command on the tournament as it is now, and saves what that caused."""
-        loaded = await self.load(id)  # most of the work, so it is done before the lock is taken
+        await self._write(await self.load(id), command, record)
 
+    async def retitle(
+        self,
+        id: TournamentId,
+        command: Callable[[Tournament], object],
+        organizer: PlayerId,
+        title: str | None,
+    ) -> None:
+        """Like `change`. If the command causes anything, the title is set with it."""
+
+        def set_title(connection: Connection) -> None:
+            change = update(tournament_secrets).where(_columns.id == id)
+            connection.execute(change, {"title": title})
+
+        await self._write(await self.load(id), command, set_title, organizer)
+
+    async def _write(
+        self,
+        loaded: Tournament,  # loading is most of the work, so it is done before the lock is taken
+        command: Callable[[Tournament], object],
+        record: rows.Record | None,
+        author: PlayerId | None = None,
+    ) -> None:
         def write(connection: Connection) -> bool:
+            if author:
+                _lock_open_account(connection, author)
             log = TournamentLog.for_writing(connection)
             tournament = log.refresh(loaded)
             tournament.now = max(self._database.clock.now(), tournament.modified_on)
@@ -158,3 +183,9 @@ class Tournaments:
         rounds = {each.round for each in tournament.pending_events if isinstance(each, RoundEvent)}
         log.save(tournament)
         self._project(log.connection, tournament, rounds)
+
+
+def _lock_open_account(connection: Connection, player: PlayerId) -> None:
+    """So that no title is written after its author's erasure."""
+    if not rows.lock(connection, player, ~rows.IS_CLOSED):
+        raise Refused(Reason.TOKEN_JUST_REVOKED)

@@ -104,6 +104,11 @@ class Ratings(ResultProjection):
         )
         return await self.read(lambda db: {id: Skill(*skill) for id, *skill in db.execute(query)})
 
+    async def score_of(self, player: PlayerId) -> Score:
+        """Of all time."""
+        key = ALL_TIME_SCOPE, player
+        return (await self.read(lambda db: self.score_tables.load(db, [key]))).get(key, Score())
+
     async def changes_in(self, match_ids: Collection[MatchId]) -> list[RatingChange]:
         return await self.read(lambda db: self._changes.in_matches(db, match_ids))
 

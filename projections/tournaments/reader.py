@@ -38,6 +38,8 @@ class StandingRow(NamedTuple):
     score: float
     opponents_score: float
     points: int
+    is_disqualified: bool
+    missed_match_id: MatchId | None  # if the player has not joined again since
 
 
 class RoundRow(NamedTuple):
@@ -47,6 +49,9 @@ class RoundRow(NamedTuple):
     number: int
     tables: int
     byes: list[PlayerId]
+    forfeit_winners: list[PlayerId]
+    removed: list[PlayerId]
+    cancelled_tables: list[list[PlayerId]]
 
 
 class TournamentReader:
@@ -88,8 +93,11 @@ class TournamentReader:
         round = tables.tournament_rounds.c
         query = select(*round).where(round.tournament_id.in_(ids)).order_by(round.round)
         found = defaultdict(list)
-        for id, number, size, byes in await self._database.read(lambda db: db.execute(query).all()):
-            found[id].append(RoundRow(id, number, size, byes.split()))
+        rows = await self._database.read(lambda db: db.execute(query).all())
+        for id, number, size, byes, winners, removed, cancelled in rows:
+            players = byes.split(), winners.split(), removed.split()
+            seatings = [table.split() for table in cancelled.split(",") if table]
+            found[id].append(RoundRow(id, number, size, *players, seatings))
         return found
 
     async def match_ids(self, round: RoundRow, limit: int, start: int) -> list[tuple[int, MatchId]]:
@@ -106,6 +114,25 @@ class TournamentReader:
     async def joined_by(self, player: PlayerId) -> list[TournamentId]:
         """The open and running tournaments in which the player is to be paired."""
         query = entered().with_only_columns(_tournament.id).where(_standing.player_id == player)
+        return await self._database.read(lambda db: list(db.scalars(query)))
+
+    async def missed_by(self, player: PlayerId) -> list[MatchId]:
+        """The matches for missing which the player is out of a tournament that still runs."""
+        query = select(_standing.missed_match_id).where(
+            _standing.player_id == player,
+            _standing.status == EntrantStatus.WITHDRAWN,
+            _standing.missed_match_id.is_not(None),
+            _standing.tournament_id == _tournament.id,
+            IS_LIVE,
+        )
+        return await self._database.read(lambda db: list(db.scalars(query)))
+
+    async def with_standing_of(
+        self, player: PlayerId, *, is_disqualified: bool
+    ) -> list[TournamentId]:
+        query = select(_standing.tournament_id).where(
+            _standing.player_id == player, _standing.is_disqualified == is_disqualified
+        )
         return await self._database.read(lambda db: list(db.scalars(query)))
 
     async def _summaries(self, query: Select[Any]) -> list[Summary]:

@@ -8,13 +8,14 @@ import msgspec
 from sqlalchemy import ColumnElement, Connection, Table, delete, insert, select, tuple_
 
 from domain.match.ids import PlayerId, TournamentId
+from domain.tournament.rounds import Ending
 from domain.tournament.terms import Terms
 from domain.value import Value
 from infra.database import tables
 from infra.database.database import Database
 from infra.database.microseconds import to_microseconds
 from infra.tournaments.application import TournamentLog
-from infra.tournaments.state import TournamentCancelReason, TournamentStatus
+from infra.tournaments.state import State, TournamentCancelReason, TournamentStatus
 from infra.tournaments.tournament import Tournament
 from infra.visibility import is_public_tournament
 
@@ -36,6 +37,7 @@ class Summary(Value, frozen=True):
     due_at: datetime | None
     cancel_reason: TournamentCancelReason | None
     is_settled: bool
+    awaits_organizer: bool
 
 
 class _Part(NamedTuple):
@@ -83,19 +85,12 @@ def _parts(tournament: Tournament, rounds: Collection[int] | None) -> Iterator[_
     def part(table: Table, rows: set[tuple[Any, ...]], *others: ColumnElement[bool]) -> _Part:
         return _Part(table, [table.c[0] == id, *others], {(id, *row) for row in rows})
 
-    standings = {
-        (each.player, state.entrants[each.player].status.value, place, each.rank, *each[2:])
-        for place, each in enumerate(state.standings(), 1)
-    }
+    standings = set(_standings(state))
     yield part(tables.tournament_standings, standings)
     yield part(tables.tournaments, {_listing(tournament, len(standings))})
+    yield part(tables.tournament_rounds, set(_seated_rounds(state)))
     if rounds is not None and not rounds:
         return
-    seated = {
-        (number, len(round.pairing.tables), " ".join(round.pairing.byes))
-        for number, round in enumerate(state.rounds[: state.seated_rounds], 1)
-    }
-    yield part(tables.tournament_rounds, seated)
     matches = {
         (number, table, state.match_id(number, table), result and result.ending.value)
         for number, round in enumerate(state.rounds, 1)
@@ -104,6 +99,26 @@ def _parts(tournament: Tournament, rounds: Collection[int] | None) -> Iterator[_
     }
     only = [] if rounds is None else [tables.tournament_tables.c.round.in_(rounds)]
     yield part(tables.tournament_tables, matches, *only)
+
+
+def _standings(state: State) -> Iterator[tuple[object, ...]]:
+    disqualified = state.disqualified
+    for place, (rank, player, *figures) in enumerate(state.standings(), 1):
+        entrant = state.entrants[player]
+        status, is_out = entrant.status.value, player in disqualified
+        yield player, status, place, rank, *figures, is_out, entrant.last_missed
+
+
+def _seated_rounds(state: State) -> Iterator[tuple[object, ...]]:
+    for number, round in enumerate(state.rounds[: state.seated_rounds], 1):
+        pairing = round.pairing
+        cancelled = ",".join(
+            " ".join(pairing.tables[table])
+            for table, result in sorted(round.results.items())
+            if result.ending is Ending.CANCELLED and state.terms.scoring.has_forfeits
+        )
+        players = pairing.byes, pairing.forfeit_winners, sorted(round.removed)
+        yield number, len(pairing.tables), *map(" ".join, players), cancelled
 
 
 def _listing(tournament: Tournament, players: int) -> tuple[object, ...]:
@@ -123,6 +138,7 @@ def _listing(tournament: Tournament, players: int) -> tuple[object, ...]:
         due_at=tournament.due_at,
         cancel_reason=state.cancel_reason,
         is_settled=state.is_settled,
+        awaits_organizer=state.awaits_organizer,
     )
     is_listed = is_public_tournament(state)
     created, text = to_microseconds(tournament.created_on), msgspec.json.encode(summary).decode()

@@ -5,7 +5,9 @@ from tests.support.waiting import eventually
 PAYLOAD = "refusal { code reason } tournament { id status }"
 WHOLE = """
     status cancelReason plannedRounds commitment seed
-    standings(first: 100) { nodes { rank score opponentsScore points status player { id } } }
+    standings(first: 100) {
+        nodes { rank score opponentsScore points status isDisqualified player { id } }
+    }
     rounds { number byes { id } matches(first: 100) { nodes { id status players { id } } } }
 """
 

@@ -27,6 +27,7 @@ const TOPICS = {
   MATCH_STARTED: "My match starts",
   MATCH_ENDED: "My match ends",
   INVITED: "I am invited",
+  WITHDRAWN: "I miss a tournament’s match",
   RESULT: "Anyone’s result",
 };
 

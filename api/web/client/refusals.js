@@ -12,6 +12,7 @@ export const OWN_WORDS = {
   "wrong-players": () => "name two to four different players",
   "bot-cannot-accept": () => "to play one of the server’s bots, create a table and add it",
   "wrong-start": ({ days }) => `the start must lie in the next ${days} days`,
+  "empty-range-of-ratings": () => "the least rating cannot be above the greatest",
   "too-many-tokens": ({ most }) => `you have ${most} tokens; revoke one under “Apps and tokens”`,
   "webhook-needs-topic": () => "choose what it should hear of",
 };

@@ -6,6 +6,7 @@ import { moderateButton } from "../community/acts.js";
 import { h } from "../lib/dom.js";
 import { redraw } from "../lib/redraw.js";
 import { listed } from "../lib/words.js";
+import { withdrawalAt } from "../mine/withdrawals.js";
 import { closeDialog, isDialogOpen, openDialog } from "../shell/dialog.js";
 import { showHelp } from "../shell/help.js";
 import { asSentence, attempt } from "../shell/notices.js";
@@ -135,6 +136,8 @@ export class LiveTable {
 
   #tip() {
     const { match, mySeat, isOver } = this.feed;
+    const withdrawal = isOver ? [] : withdrawalAt(match);
+    if (withdrawal.length) return h("div.tip.panel", withdrawal);
     const isNewcomer =
       !isOver &&
       mySeat !== null &&

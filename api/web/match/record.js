@@ -6,6 +6,7 @@ import { redraw } from "../lib/redraw.js";
 import { counted } from "../lib/words.js";
 import { openDialog } from "../shell/dialog.js";
 import { asSentence, attempt } from "../shell/notices.js";
+import { saveFile } from "../shell/share.js";
 import { verifyRecord } from "../verifier.js";
 import { pinsOf } from "./pins.js";
 import { receiptsOf } from "./receipts.js";
@@ -53,11 +54,7 @@ const offerFiles = (match) =>
 async function saveReceipts({ id }) {
   const lines = (await receiptsOf(id)).map((signed) => `${signed}\n`);
   if (!lines.length) throw new Error("The server sent no receipt. Try again.");
-  const link = document.createElement("a");
-  link.href = URL.createObjectURL(new Blob(lines, { type: "text/plain" }));
-  link.download = `ciub-${id}-receipts.txt`;
-  link.click();
-  URL.revokeObjectURL(link.href);
+  saveFile(`ciub-${id}-receipts.txt`, lines.join(""));
 }
 
 /** @param {Feed} feed */

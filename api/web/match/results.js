@@ -6,8 +6,10 @@ import { query } from "../client/http.js";
 import { h } from "../lib/dom.js";
 import { redraw } from "../lib/redraw.js";
 import { counted, decimal, listed, ordinal } from "../lib/words.js";
+import { withdrawalAt } from "../mine/withdrawals.js";
 import { playerLink } from "../shell/parts.js";
 import { departureOf, withNames } from "../table/story.js";
+import { followNextRound } from "../tournaments/next-round.js";
 import { Luck } from "./luck.js";
 import { pointsChart } from "./points-chart.js";
 import { recordButtons } from "./record.js";
@@ -29,6 +31,8 @@ export class Results {
     this.feed = feed;
     this.rematch = new Rematch(feed);
     this.luck = new Luck(feed);
+    const { tournament } = feed.match;
+    this.nextRound = tournament && followNextRound(tournament.id, feed.visit.signal);
     this.#loadAftermath().catch(() => {}); // the result stands without it
   }
 
@@ -64,6 +68,8 @@ export class Results {
           this.#aftermath.isVoid && " A moderator has voided this result: it counts nowhere.",
           this.luck.sentence(),
         ),
+        this.nextRound && h("p", { role: "status" }, h("b", this.nextRound())),
+        withdrawalAt(match),
       ),
       h(
         "ol.podium",

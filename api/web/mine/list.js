@@ -9,6 +9,7 @@ import { leaveButton, offerButtons } from "./buttons.js";
 import { myMatches, stageOf } from "./my-matches.js";
 import { notificationOffer } from "./notifications.js";
 import { isSearching } from "./quick-match.js";
+import { myWithdrawals, withdrawalNote } from "./withdrawals.js";
 
 /** @type {Record<string, string>} */
 const CANCELLED = {
@@ -20,11 +21,12 @@ const CANCELLED = {
 export function myMatchList() {
   const matches = myMatches();
   return (
-    matches.length > 0 &&
+    matches.length + myWithdrawals().length > 0 &&
     h(
       "section.panel.sheet",
       { key: "mine", "aria-label": "My matches" },
       h("header.page-head", h("h2", "My matches"), notificationOffer()),
+      myWithdrawals().map(withdrawalNote),
       matchList(matches, "", (match) => ending(/** @type {OwnMatch} */ (match))),
     )
   );

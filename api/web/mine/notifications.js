@@ -32,18 +32,23 @@ export const notificationOffer = () =>
   Notification.permission !== "denied" &&
   h("button.link", { onclick: () => choose(true) }, "Notify me of my turns");
 
-myMatchEvents.addEventListener("change", (event) => {
-  const { match, before } = /** @type {import("./my-matches.js").MatchChange} */ (event).detail;
-  const isNewTurn = stageOf(match) === "on turn" && before?.board?.turn !== match.board?.turn;
-  if (!isNewTurn || !isOn() || document.hasFocus()) return;
-  const body = `Against ${opponentsOf(match)}, with ${countdown(secondsLeft(match))} left.`;
-  const notification = new Notification("Your turn at ciúb", {
-    body,
-    tag: `${match.id} ${match.board?.turn}`,
-  });
+/** @type {(title: string, about: {body: string, path: string, tag?: string}) => void} */
+export function notifyOutOfView(title, { body, path, tag = path }) {
+  if (!isOn() || document.hasFocus()) return;
+  const notification = new Notification(title, { body, tag });
   notification.onclick = () => {
     focus();
-    go(`matches/${match.id}`);
+    go(path);
     notification.close();
   };
+}
+
+myMatchEvents.addEventListener("change", (event) => {
+  const { match, before } = /** @type {import("./my-matches.js").MatchChange} */ (event).detail;
+  if (stageOf(match) !== "on turn" || before?.board?.turn === match.board?.turn) return;
+  notifyOutOfView("Your turn at ciúb", {
+    body: `Against ${opponentsOf(match)}, with ${countdown(secondsLeft(match))} left.`,
+    path: `matches/${match.id}`,
+    tag: `${match.id} ${match.board?.turn}`,
+  });
 });

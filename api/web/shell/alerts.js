@@ -8,8 +8,10 @@ import { clock, isUrgent } from "../match/clock.js";
 import { leaveButton, offerButtons, opponentsOf } from "../mine/buttons.js";
 import { myMatches, myTurns, stageOf } from "../mine/my-matches.js";
 import { isSearching } from "../mine/quick-match.js";
+import { comeBackButton, myWithdrawals, withdrawalWords } from "../mine/withdrawals.js";
 import { closeDialog, isDialogOpen } from "./dialog.js";
 import { iconButton, mySeatAt } from "./parts.js";
+import { currentPath } from "./router.js";
 
 const LONG_TURN_SECONDS = 3600;
 
@@ -24,6 +26,7 @@ export function alerts(screen) {
       .filter((match) => isUnseen(match) || isDialogOpen())
       .map(turnAlert),
     ...myMatches().filter(isUnseen).flatMap(lobbyAlert),
+    ...myWithdrawals().flatMap(withdrawalAlert),
   ];
   const first = all.find(({ key }) => !dismissed.has(key));
   const dismiss = () => {
@@ -61,6 +64,18 @@ function lobbyAlert(match) {
   return [
     { key, content: [h("a.alert-words", { href: `#/matches/${key}` }, words), leaveButton(match)] },
   ];
+}
+
+/** @type {(tournament: Withdrawal) => {key: string, content: Child}[]} */
+function withdrawalAlert(tournament) {
+  const key = `missed ${tournament.standing?.missedMatchId}`;
+  const told = [
+    "",
+    `tournaments/${tournament.id}`,
+    `matches/${tournament.standing?.missedMatchId}`,
+  ];
+  const content = [h("span.alert-words", withdrawalWords(tournament)), comeBackButton(tournament)];
+  return told.includes(currentPath()) ? [] : [{ key, content }];
 }
 
 const loggedOut = () =>

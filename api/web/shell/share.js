@@ -20,3 +20,12 @@ export async function copyLink(link) {
     openDialog("Copy this link", () => h("div.form", linkField("Link", link)));
   }
 }
+
+/** @type {(name: string, text: string, type?: string) => void} */
+export function saveFile(name, text, type = "text/plain") {
+  const link = document.createElement("a");
+  link.href = URL.createObjectURL(new Blob([text], { type }));
+  link.download = name;
+  link.click();
+  URL.revokeObjectURL(link.href);
+}

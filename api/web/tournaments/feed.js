@@ -7,20 +7,26 @@ import { redraw } from "../lib/redraw.js";
 import { sleep } from "../lib/time.js";
 import { PLAYER, SUMMARY } from "../match/fields.js";
 import { go } from "../shell/router.js";
+import { saveFile } from "../shell/share.js";
 import { LISTED } from "./list.js";
+import { PROGRESS } from "./words.js";
 
 // Everyone in a large field reloads, so each waits longer between reloads.
 const REST_FOR_A_PLAYER = 20;
 
-const STANDING = `rank status score opponentsScore points player { ${PLAYER} }`;
+const STANDING = `rank status isDisqualified missedMatchId score opponentsScore points player { ${PLAYER} }`;
 const TOURNAMENT = `query($id: ID!, $code: String) {
   tournament(id: $id, invitationCode: $code) {
-    ${LISTED} version maxPlayers plannedRounds nextRoundAt endedAt cancelReason invitationCode
-    standing { ${STANDING} } rounds { number byes { ${PLAYER} } }
+    ${LISTED} ${PROGRESS} version maxPlayers pauseSeconds manualRounds cancelReason invitationCode
+    entrants minRatedMatches minRating maxRating
+    standing { ${STANDING} } rounds { byes { ${PLAYER} } forfeitWinners { id } }
   }
 }`;
 const STANDINGS = `query($id: ID!, $code: String, $after: String) {
   tournament(id: $id, invitationCode: $code) { standings(first: 50, after: $after) { nodes { ${STANDING} } ${PAGE_INFO} } }
+}`;
+const CSV = `query($id: ID!, $code: String) {
+  tournament(id: $id, invitationCode: $code) { standingsCsv }
 }`;
 const MATCHES = `query($id: ID!, $code: String, $round: Int!, $after: String) {
   tournament(id: $id, invitationCode: $code) {
@@ -53,7 +59,7 @@ export class TournamentFeed {
     this.tournament = /** @type {any} */ ({ id: visit.params[0] });
     /** @type {Pages<TournamentStanding>} */
     this.standings = new Pages(Promise.reject);
-    /** @type {{number: number, byes: Player[], matches: Pages<ListedMatch>} | null} */
+    /** @type {(TournamentRound & {matches: Pages<ListedMatch>}) | null} */
     this.round = null;
   }
 
@@ -73,6 +79,11 @@ export class TournamentFeed {
     await this.#load();
   }
 
+  async downloadStandings() {
+    const { tournament } = await query(CSV, this.#key);
+    saveFile(`ciub-${this.tournament.id}-standings.csv`, tournament.standingsCsv, "text/csv");
+  }
+
   get #key() {
     return { id: this.tournament.id, code: this.visit.search.get("invitation") };
   }
@@ -84,7 +95,9 @@ export class TournamentFeed {
     /** @type {Tournament | null} */
     const tournament = await ask(TOURNAMENT);
     if (!tournament)
-      throw new Error("There is no such tournament, or it is private. Is the link whole?");
+      throw new Error(
+        "There is no such tournament, or it is private. To join or watch a private one, ask its organiser for the link with the invitation code.",
+      );
     const round = tournament.rounds.at((this.#chosen ?? 0) - 1);
     const [standings, matches] = await Promise.all([
       new Pages(

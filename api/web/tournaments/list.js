@@ -21,7 +21,7 @@ const PAGE = `query($status: TournamentStatus, $playerId: ID, $after: String) {
 export const loadTournaments = (filter, signal) =>
   new Pages(async (after) => (await query(PAGE, { ...filter, after }, signal)).tournaments).open();
 
-/** @param {ListedTournament} tournament */
+/** @param {{title: string | null, organizer: {name: string}}} tournament */
 export const nameOf = ({ title, organizer }) => title ?? `${organizer.name}’s tournament`;
 
 /** @param {ListedTournament} tournament */

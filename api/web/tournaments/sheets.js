@@ -1,5 +1,6 @@
 /** A tournament's standings, and one of its rounds. */
 
+import { icon } from "../art/icons.js";
 import { isMe } from "../client/session.js";
 import { h } from "../lib/dom.js";
 import { listed } from "../lib/words.js";
@@ -30,7 +31,7 @@ export function standingsSheet(feed) {
         h(
           "span.entrant",
           playerLink(each.player),
-          each.status !== "ENTERED" && h("span.tag", each.status.toLowerCase()),
+          tagOf(each) && h("span.tag", tagOf(each)),
           removeButton(feed, each),
         ),
       ),
@@ -41,7 +42,17 @@ export function standingsSheet(feed) {
     );
   return h(
     "section.panel.sheet.leaderboard",
-    h("h2", heading),
+    h(
+      "header.page-head",
+      h("h2", heading),
+      hasBegun &&
+        h(
+          "button.button.small",
+          { onclick: attempt(() => feed.downloadStandings()) },
+          icon("download"),
+          "Download CSV",
+        ),
+    ),
     standings.nodes.length
       ? dataTable(
           heading,
@@ -54,11 +65,17 @@ export function standingsSheet(feed) {
   );
 }
 
+/** @param {TournamentStanding} standing */
+function tagOf({ status, isDisqualified }) {
+  if (isDisqualified && status !== "REMOVED") return "banned";
+  return status === "ENTERED" ? null : status.toLowerCase();
+}
+
 /** @type {(feed: TournamentFeed, standing: TournamentStanding) => Child} */
 function removeButton(feed, { player, status }) {
   const { organizer, endedAt } = feed.tournament;
   if (!isMe(organizer) || isMe(player) || endedAt || status === "REMOVED") return null;
-  const warning = h("p", "They are not paired again, and cannot come back.");
+  const warning = h("p", "They rank last, are not paired again, and cannot come back.");
   const ask = () =>
     openForm(`Remove ${player.name}?`, "Remove", [warning], () =>
       feed.send("removeFromTournament", { playerId: player.id }),
@@ -69,7 +86,10 @@ function removeButton(feed, { player, status }) {
 /** @param {TournamentFeed} feed */
 export function roundSheet(feed) {
   if (!feed.round) return null;
-  const { number, byes, matches } = feed.round;
+  const { number, byes, forfeitWinners, matches } = feed.round;
+  const wins = (/** @type {Player} */ { id }) => forfeitWinners.some((each) => each.id === id);
+  const names = (/** @type {string} */ words, /** @type {Player[]} */ players) =>
+    players.length > 0 && h("p.aside", words, h("bdi", listed(players.map(({ name }) => name))));
   const step = (/** @type {string} */ words, /** @type {number} */ to) =>
     h(
       "button.button.small",
@@ -86,8 +106,11 @@ export function roundSheet(feed) {
     ),
     matchList(matches.nodes, "Nobody plays in this round.", outcome),
     moreButton(matches),
-    byes.length > 0 &&
-      h("p.aside", "Sitting out: ", h("bdi", listed(byes.map(({ name }) => name)))),
+    names("Winning by forfeit: ", byes.filter(wins)),
+    names(
+      "Sitting out: ",
+      byes.filter((player) => !wins(player)),
+    ),
   );
 }
 

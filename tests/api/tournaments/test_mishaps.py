@@ -42,7 +42,7 @@ def test_a_ban_and_an_erasure_withdraw_a_player_and_end_only_what_has_not_starte
     assert set(table) == {ada, bob}
     cup.must(bob, "leaveTournament")
     bob.must("resign", matchId=id)
-    assert len(cup.once("FINISHED")["rounds"]) == 2
+    assert cup.once("FINISHED")["rounds"][2]["byes"] == [{"id": ada.id}]
 
 
 def test_a_ban_that_a_crash_cut_short_is_followed_up(sqlite_server, sqlite_url):
@@ -55,21 +55,21 @@ def test_a_ban_that_a_crash_cut_short_is_followed_up(sqlite_server, sqlite_url):
     eventually(lambda: entered.read("playerCount") == {"playerCount": 0})
 
 
-def test_a_cancelled_or_void_match_scores_nothing_even_after_the_end(server):
+def test_a_cancelled_or_void_match_is_shared_even_after_the_end(server):
     players, moderator = registered(server, 2), appointed(server)
     cup = Contest(players[0], players, rounds=2).start()
     [cancelled] = cup.round(1)[0]
     done(moderator, "abortMatch", matchId=cancelled, reason="")
     [played] = cup.play_round(2)
     cup.once("FINISHED")
-    assert cup.column("score") == [1, 0]
+    assert cup.column("score") == [1.5, 0.5]
     done(moderator, "voidMatch", matchId=played, reason="")
-    eventually(lambda: cup.column("score") == [0, 0])
+    eventually(lambda: cup.column("score") == [1, 1])
     done(moderator, "restoreMatch", matchId=played, reason="")
-    eventually(lambda: cup.column("score") == [1, 0])
+    eventually(lambda: cup.column("score") == [1.5, 0.5])
 
 
-def test_damaged_and_vanished_matches_score_nothing_and_the_next_round_comes(database_url, serve):
+def test_damaged_and_vanished_matches_are_shared_and_the_next_round_comes(database_url, serve):
     players = registered(before := serve(database_url), 4)
     cup = Contest(players[0], players, rounds=2).start()
     damaged, vanished = cup.round(1)[0]
@@ -83,7 +83,7 @@ def test_damaged_and_vanished_matches_score_nothing_and_the_next_round_comes(dat
     cup.play_round(2)
     ended = cup.once("FINISHED")
     assert ended["rounds"][0]["matches"]["nodes"] == [] and ended["seed"] is None
-    assert sorted(cup.column("score")) == [0, 0, 1, 1]
+    assert sorted(cup.column("score")) == [0.5, 0.5, 1.5, 1.5]
 
 
 def test_a_player_who_leaves_while_the_round_is_paired_is_not_seated(sqlite_server, monkeypatch):

@@ -1,5 +1,6 @@
 """Whole tournaments with random results, each round compared with a search of all seatings."""
 
+import random
 from collections import Counter
 from itertools import combinations
 
@@ -12,15 +13,16 @@ from domain.tournament.groups import table_sizes
 from domain.tournament.pairing import pair_round
 from domain.tournament.rounds import Ending, Result, Round
 from domain.tournament.scoring import standings
-from domain.tournament.terms import Terms, TournamentFormat
+from domain.tournament.terms import SCORING_VERSION, Scoring, Terms, TournamentFormat
 
 SWISS, ROUND_ROBIN = TournamentFormat
 RANDOMS = st.randoms(use_true_random=True)
 
 
-def played(format, players, size, count, rng, absence=0.0):
+def played(format, players, size, count, rng, absence=0.0, planned=None):
     """For each round: those before it, who is present, and its pairing."""
-    terms, field, rounds = Terms(format, Options(size)), [f"p{n}" for n in range(players)], []
+    terms = Terms(format, Options(size), planned or count, scoring_version=SCORING_VERSION)
+    field, rounds = [f"p{n}" for n in range(players)], []
     for _ in range(count or terms.rounds_for(players)):
         present = {each for each in field if rng.random() >= absence} | set(rng.sample(field, 2))
         pairing = pair_round(terms, field, present, rounds)
@@ -30,6 +32,11 @@ def played(format, players, size, count, rng, absence=0.0):
         ranks = (tuple(rng.choices(range(1, 5), k=len(table))) for table in pairing.tables)
         results = [Result(Ending.PLAYED, each, each) for each in ranks]
         rounds.append(Round(pairing, dict(enumerate(results))))
+
+
+def standings_after(rounds):
+    field = [f"p{n}" for n in range(120)]
+    return standings(Scoring(SCORING_VERSION, SWISS, 2), field, rounds)
 
 
 def meetings(tables):
@@ -59,10 +66,12 @@ def repeats(tables, met):
 def test_duels_have_a_fair_bye_then_the_fewest_repeats_then_the_nearest_scores(
     players, absence, rng
 ):
-    for earlier, present, pairing in played(SWISS, players, 2, players + 2, rng, absence):
+    for earlier, present, pairing in played(SWISS, players, 2, players + 2, rng, absence, 1):
         met = meetings(table for round in earlier for table in round.pairing.tables)
         byes = Counter(player for round in earlier for player in round.pairing.byes)
-        score = {each.player: each.score for each in standings(SWISS, sorted(present), earlier)}
+        score = {
+            each.player: each.score for each in standings_after(earlier) if each.player in present
+        }
 
         def cost(tables, met=met, byes=byes, score=score):
             duels = [table for table in tables if len(table) == 2]
@@ -88,13 +97,42 @@ def test_larger_tables_have_no_byes_and_the_fewest_repeats(players, size, rng):
         assert repeats(pairing.tables, met) == fewest
 
 
+@pytest.mark.parametrize(
+    ("players", "size", "rounds", "seeds"),
+    [
+        *((players, 2, rounds, 25) for players in range(4, 11) for rounds in range(3, players)),
+        *((players, 2, players, 10) for players in (3, 5, 7, 9)),
+        (14, 2, 13, 3),
+        (21, 2, 20, 1),
+        (9, 3, 4, 10),
+        (12, 3, 4, 5),
+        (16, 4, 5, 5),
+    ],
+)
+def test_no_pair_meets_twice_where_a_schedule_without_that_exists(players, size, rounds, seeds):
+    for seed in range(seeds):
+        pairings = [each for *_, each in played(SWISS, players, size, rounds, random.Random(seed))]
+        assert set(meetings(table for each in pairings for table in each.tables).values()) == {1}
+        assert max(Counter(bye for each in pairings for bye in each.byes).values(), default=1) == 1
+
+
+def test_the_last_player_left_wins_by_forfeit_whichever_round_is_free():
+    terms = Terms(ROUND_ROBIN, Options(2), scoring_version=SCORING_VERSION)
+    rounds = []
+    for _ in range(3):
+        rounds.append(Round(pair_round(terms, "abc", {"b"}, rounds), {}))
+    assert standings(terms.scoring, "abc", rounds)[0][:3] == (1, "b", 2)
+
+
 @settings(max_examples=5)
 @given(st.integers(50, 120), st.integers(2, 4), RANDOMS)
 def test_a_large_field_has_no_repeats_and_its_leaders_meet(players, size, rng):
     for earlier, present, pairing in played(SWISS, players, size, 5, rng):
         met = meetings(table for round in earlier for table in round.pairing.tables)
         assert repeats(pairing.tables, met) == 0
-        score = {each.player: each.score for each in standings(SWISS, sorted(present), earlier)}
+        score = {
+            each.player: each.score for each in standings_after(earlier) if each.player in present
+        }
         gaps = [max(map(score.get, table)) - min(map(score.get, table)) for table in pairing.tables]
         assert sum(gaps) / len(gaps) < 0.75
 

@@ -4,6 +4,7 @@ import re
 
 from playwright.sync_api import expect
 
+from tests.support.accounts import done
 from tests.support.browser import SMALL_PHONE
 from tests.support.tournaments import Contest
 
@@ -94,3 +95,64 @@ def test_a_private_tournament_is_watched_by_its_link_alone(sqlite_server, player
     visitor.open(f"tournaments/{contest.id}").sees("or it is private")
     visitor.open(f"tournaments/{contest.id}?invitation={code}").sees("Office cup")
     visitor.sees("Round 1 of 1 is being played.")
+
+
+def test_an_organiser_sets_conditions_edits_starts_a_round_and_downloads(
+    sqlite_server, players, visit
+):
+    ada, brendan = players
+    organizer = visit(sqlite_server, ada, viewport=SMALL_PHONE).open()
+    organizer.find("nav").get_by_text("Tournaments").click()
+    organizer.click("Create a tournament")
+    organizer.page.get_by_label("I start each round myself").check()
+    organizer.page.get_by_label("Private").check()
+    organizer.find("summary").click()
+    organizer.page.get_by_label("People").check()
+    organizer.fill("Rating, at most", "12.5")
+    organizer.click("Open the tournament")
+    organizer.sees("It is only for people. Joining takes a rating of at most 12.50.")
+    organizer.click("Edit")
+    organizer.fill("Title", "Club night")
+    organizer.fill("Rounds", "2")
+    organizer.click("Save", "Join")
+    link = organizer.page.get_by_label("Invite players").input_value()
+    assert organizer.page.url == link
+
+    guest = visit(sqlite_server).open(link.partition("#/")[2].partition("?")[0])
+    guest.sees("ask its organiser for the link")
+    guest.open(link.partition("#/")[2]).click("Join")
+    guest.take_name("Nuala")
+    guest.click("Leave")
+    guest.sees("You give up your place.")
+    guest.click("Yes, leave")
+    expect(guest.find("tbody tr")).to_have_count(1)
+
+    done(brendan, "joinTournament", tournamentId=link)
+    organizer.click("Start now")
+    brendan.must("resign", matchId=organizer.match_id)
+    organizer.sees("Round 2 of 2 starts when the organiser says so.")
+    organizer.follow("Standings")
+    with organizer.page.expect_download() as download:
+        organizer.click("Download CSV")
+    assert download.value.path().read_bytes().startswith(b"\xef\xbb\xbfrank,name")
+    assert not organizer.scrolls("Width") and organizer.accessibility_findings() == []
+    organizer.click("Start round 2")
+    expect(organizer.find(".terms")).to_contain_text("round 2")
+
+
+def test_a_player_who_missed_a_match_is_told_wherever_they_are(sqlite_server, players, visit):
+    cup = Contest(players[0], players, rounds=2, turnSeconds=5, pauseSeconds=600).start()
+    [(id, table)] = cup.round(1)[0].items()
+    absent = table[table[0].match(id, "board { activeSeat }")["board"]["activeSeat"]]
+    visitor = visit(sqlite_server, absent).open(f"matches/{id}")
+    expect(visitor.find(".results")).to_contain_text(
+        "You missed your first turn, and are withdrawn"
+    )
+    expect(visitor.find(".results")).to_contain_text("Round 2 of 2 starts on")
+    visitor.follow("Rankings")
+    expect(visitor.find(".alert")).to_contain_text("are withdrawn from Ada’s tournament")
+    visitor.open().page.reload()
+    visitor.find("[aria-label='My matches']").get_by_text("Come back").click()
+    visitor.sees("You are back")
+    expect(visitor.find(".withdrawal")).to_have_count(0)
+    assert cup.column("status") == ["ENTERED", "ENTERED"]
