@@ -5,9 +5,7 @@ from tests.support.waiting import eventually
 PAYLOAD = "refusal { code reason } tournament { id status }"
 WHOLE = """
     status cancelReason plannedRounds commitment seed
-    standings(first: 100) {
-        nodes { rank score opponentsScore points status isDisqualified player { id } }
-    }
+    standings(first: 100) { nodes { rank score opponentsScore points status player { id } } }
     rounds { number byes { id } matches(first: 100) { nodes { id status players { id } } } }
 """
 
@@ -69,7 +67,8 @@ class Contest:
 
     def column(self, name):
         """One figure of the standings, in the order of joining."""
-        lines = {each["player"]["id"]: each for each in self.read()["standings"]["nodes"]}
+        found = self.read(f"standings(first: 100) {{ nodes {{ {name} player {{ id }} }} }}")
+        lines = {each["player"]["id"]: each for each in found["standings"]["nodes"]}
         return [lines[id][name] for id in self.players if id in lines]
 
     def _callers(self, players):

@@ -66,6 +66,7 @@ export const showHelp = () =>
         ),
         ["A3", "A9", "A10"].map((code) => cards.get(code)).map((card) => card && namedCard(card)),
       ),
+      h("p", h("a", { href: "#/cards", onclick: closeDialog }, "See all the cards")),
       h("h3", "A turn"),
       h(
         "ol.help-turn",

@@ -11,6 +11,12 @@ import { dataTable, iconButton, moreButton, playerLink } from "../shell/parts.js
 
 /** @typedef {import("./feed.js").TournamentFeed} TournamentFeed */
 
+const FIGURES = /** @type {const} */ ([
+  ["score", "Score"],
+  ["opponentsScore", "Opponents"],
+  ["points", "Points"],
+]);
+
 /** @param {number} value */
 export const score = (value) => value.toLocaleString("en", { maximumFractionDigits: 2 });
 
@@ -19,7 +25,8 @@ export function standingsSheet(feed) {
   const { tournament, standings } = feed;
   const hasBegun = tournament.rounds.length > 0;
   const heading = hasBegun ? "Standings" : "Players";
-  const figures = hasBegun ? ["Score", "Opponents", "Points"] : [];
+  const isSwiss = tournament.format === "SWISS";
+  const figures = FIGURES.filter(([key]) => hasBegun && (isSwiss || key !== "opponentsScore"));
   const row = (/** @type {TournamentStanding} */ each, /** @type {number} */ place) =>
     h(
       "tr",
@@ -35,10 +42,7 @@ export function standingsSheet(feed) {
           removeButton(feed, each),
         ),
       ),
-      hasBegun &&
-        [each.score, each.opponentsScore, each.points].map((value, column) =>
-          h("td", { "data-name": figures[column] }, score(value)),
-        ),
+      figures.map(([key, name]) => h("td", { "data-name": name }, score(each[key]))),
     );
   return h(
     "section.panel.sheet.leaderboard",
@@ -56,12 +60,16 @@ export function standingsSheet(feed) {
     standings.nodes.length
       ? dataTable(
           heading,
-          [hasBegun ? "Rank" : "No.", "Player", ...figures],
+          [hasBegun ? "Rank" : "No.", "Player", ...figures.map(([, name]) => name)],
           standings.nodes.map(row),
         )
       : h("p.aside", "Nobody has joined yet."),
     moreButton(standings),
-    hasBegun && h("p.aside", "Ties break by the opponents’ scores, and then by card points."),
+    hasBegun &&
+      h(
+        "p.aside",
+        `Ties break by ${isSwiss ? "the opponents’ scores, and then by " : ""}card points.`,
+      ),
   );
 }
 

@@ -34,10 +34,11 @@ def test_the_organiser_edits_what_can_still_change_fairly(server, monkeypatch):
     monkeypatch.setattr(tournament, "MOST_EDITS", 5)
     organizer, ada, bob = registered(server, 3)
     cup = Contest(organizer, [ada, bob], title="Old", requestId="cup")
-    fields, later = "title startsAt plannedRounds pauseSeconds", datetime.now(UTC) + timedelta(1)
-    edit = {"startsAt": later.isoformat(), "rounds": 3, "pauseSeconds": 3600, "requestId": "edit"}
+    fields = "title startsAt plannedRounds pauseSeconds"
+    later = f"{datetime.now(UTC) + timedelta(days=1):%FT%T}.000001Z"
+    edit = {"startsAt": later, "rounds": 3, "pauseSeconds": 3600, "requestId": "edit"}
     cup.must(organizer, "updateTournament", title=" New ", **edit)
-    assert [*cup.read(fields).values()] == ["New", later.isoformat(), 3, 3600]
+    assert [*cup.read(fields).values()] == ["New", later, 3, 3600]
     cup.must(organizer, "updateTournament", startsAt=None, rounds=2)
     cup.must(organizer, "updateTournament", title="New", **edit)
     assert [*cup.read(fields).values()] == ["New", None, 2, 3600]
@@ -51,7 +52,7 @@ def test_the_organiser_edits_what_can_still_change_fairly(server, monkeypatch):
         assert cup.refusal(caller, "updateTournament", **input) == reason
 
     cup.start().play_round(1)
-    for input in ({"rounds": 1}, {"startsAt": later.isoformat()}):
+    for input in ({"rounds": 1}, {"startsAt": later}):
         assert cup.refusal(organizer, "updateTournament", **input) == "fixed-at-the-start"
     eventually(lambda: cup.read("nextRoundAt")["nextRoundAt"])
     cup.must(organizer, "updateTournament", pauseSeconds=0, title=None)

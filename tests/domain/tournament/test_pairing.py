@@ -7,6 +7,7 @@ from itertools import combinations
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from msgspec.structs import replace
 
 from domain.match.options import Options
 from domain.tournament.groups import table_sizes
@@ -19,13 +20,14 @@ SWISS, ROUND_ROBIN = TournamentFormat
 RANDOMS = st.randoms(use_true_random=True)
 
 
-def played(format, players, size, count, rng, absence=0.0, planned=None):
+def played(format, players, size, count, rng, absence=0.0, looks_ahead=True):
     """For each round: those before it, who is present, and its pairing."""
-    terms = Terms(format, Options(size), planned or count, scoring_version=SCORING_VERSION)
+    terms = Terms(format, Options(size), count, scoring_version=SCORING_VERSION)
     field, rounds = [f"p{n}" for n in range(players)], []
     for _ in range(count or terms.rounds_for(players)):
         present = {each for each in field if rng.random() >= absence} | set(rng.sample(field, 2))
-        pairing = pair_round(terms, field, present, rounds)
+        now = terms if looks_ahead else replace(terms, rounds=len(rounds) + 1)
+        pairing = pair_round(now, field, present, rounds)
         seated = [player for table in pairing.tables for player in table]
         assert sorted([*seated, *pairing.byes]) == sorted(present)
         yield list(rounds), present, pairing
@@ -66,7 +68,7 @@ def repeats(tables, met):
 def test_duels_have_a_fair_bye_then_the_fewest_repeats_then_the_nearest_scores(
     players, absence, rng
 ):
-    for earlier, present, pairing in played(SWISS, players, 2, players + 2, rng, absence, 1):
+    for earlier, present, pairing in played(SWISS, players, 2, players + 2, rng, absence, False):
         met = meetings(table for round in earlier for table in round.pairing.tables)
         byes = Counter(player for round in earlier for player in round.pairing.byes)
         score = {
