@@ -12,7 +12,7 @@ from api.limits.limits import Limits
 from domain.reasons import Reason
 from domain.refusals import Refused
 from infra.cluster.redis_link import RedisLink
-from infra.concurrency.clients import CLIENT, Client
+from infra.concurrency.clients import CLIENT, Client, take_turn
 from infra.concurrency.time_slices import Stopwatch
 
 MINUTE: Final = 60
@@ -35,6 +35,7 @@ class RateLimiter:
     def __init__(self, limits: Limits, redis: RedisLink) -> None:
         self._limits = limits
         self._buckets = Buckets(redis)
+        self._asks_redis = redis.client is not None
         self.client = lru_cache(CLIENTS_KEPT)(
             partial(Client, Stopwatch(), limits.address_work_seconds_per_minute)
         )
@@ -42,6 +43,8 @@ class RateLimiter:
     async def admit_operation(self, address: str, token: str | None, weight: int) -> None:
         """Counts `weight` operations against the address, and against the token if there is one."""
         await self._admit(Reason.TOO_MANY_OPERATIONS, *self._operations("", address, token, weight))
+        if self._asks_redis:  # the wait ended the client's turn, so what follows needs another
+            await take_turn()
 
     def charge_sent(self, address: str, token: str | None, weight: int) -> float:
         """Counts what a subscription has sent, and returns the seconds that it has to wait.
