@@ -1,4 +1,5 @@
 # Two replicas, at http://127.0.0.1:8000 and :8001, and a worker, on PostgreSQL and Redis.
+# With --profile monitoring, also Prometheus at :9090 and Grafana at :3000.
 name: ciub
 
 x-ciub: &ciub
@@ -53,5 +54,29 @@ services:
     command: [--save, ""]
     restart: unless-stopped
 
+  prometheus:
+    profiles: [monitoring]
+    image: prom/prometheus:v2.53.4
+    ports: ["127.0.0.1:9090:9090"]
+    volumes:
+      - ./k8s/monitoring/compose/prometheus.yaml:/etc/prometheus/prometheus.yml:ro
+      - ./k8s/monitoring/alerts.yaml:/etc/prometheus/alerts.yaml:ro
+      - prometheus:/prometheus
+    restart: unless-stopped
+
+  grafana:
+    profiles: [monitoring]
+    image: grafana/grafana:11.6.0
+    ports: ["127.0.0.1:3000:3000"]
+    environment: # whoever reaches the port can look, and nobody can log in
+      GF_AUTH_ANONYMOUS_ENABLED: "true"
+      GF_SECURITY_DISABLE_INITIAL_ADMIN_CREATION: "true"
+      GF_DASHBOARDS_DEFAULT_HOME_DASHBOARD_PATH: /etc/dashboards/ciub.json
+    volumes:
+      - ./k8s/monitoring/compose/grafana:/etc/grafana/provisioning:ro
+      - ./k8s/monitoring/dashboard.json:/etc/dashboards/ciub.json:ro
+    restart: unless-stopped
+
 volumes:
   postgres:
+  prometheus:

@@ -20,6 +20,8 @@ from api.nodes import NodeQueries
 from api.players.player import PlayerQueries
 from api.proofs.tree import TreeQueries
 from api.rankings import roots as rankings
+from api.site.invites import InviteMutations, InviteQueries
+from api.site.server import ServerMutations, ServerQueries, ServerSubscriptions
 from api.tournaments.finding import TournamentQueries, TournamentSubscriptions
 from api.tournaments.organising import TournamentMutations
 
@@ -36,7 +38,8 @@ def _root(name: str, description: str, *parts: type) -> type:
 
 _QUERY: Final = _root(
     "Query",
-    "Everything can be read without a token, except what is the caller's own, or for moderators.",
+    "Everything can be read without a token, except what is the caller's own, or for moderators. "
+    "A server for members only asks for one nearly everywhere.",
     NodeQueries,
     PlayerQueries,
     *matches.QUERIES,
@@ -47,6 +50,8 @@ _QUERY: Final = _root(
     *accounts.QUERIES,
     *apps.QUERIES,
     *moderation.QUERIES,
+    ServerQueries,
+    InviteQueries,
 )
 _MUTATION: Final = _root(
     "Mutation",
@@ -56,6 +61,8 @@ _MUTATION: Final = _root(
     TournamentMutations,
     *apps.MUTATIONS,
     *moderation.MUTATIONS,
+    ServerMutations,
+    InviteMutations,
 )
 _SUBSCRIPTION: Final = _root(
     "Subscription",
@@ -63,6 +70,7 @@ _SUBSCRIPTION: Final = _root(
     *matches.SUBSCRIPTIONS,
     TournamentSubscriptions,
     *rankings.SUBSCRIPTIONS,
+    ServerSubscriptions,
 )
 
 

@@ -8,6 +8,7 @@ from api.limits.limits import Limits
 from api.limits.rates import RateLimiter
 from api.limits.read_queue import ReadQueue
 from infra.accounts.accounts import Accounts
+from infra.accounts.invites import Invites, Registration
 from infra.cluster.heartbeat import Heartbeat
 from infra.cluster.presence import Presence
 from infra.cluster.publisher import Publisher
@@ -26,6 +27,7 @@ from infra.moderation.reports import Reports
 from infra.oauth.apps import Apps
 from infra.proofs.signer import Signer
 from infra.proofs.tree_builder import TreeBuilder
+from infra.social.announcement import Announcement
 from infra.social.blocks import Blocks
 from infra.social.chat import Chat
 from infra.store import Store
@@ -72,6 +74,15 @@ class Community(NamedTuple):
     reports: Reports
 
 
+class Site(NamedTuple):
+    """The server as a place: its name, who can join it, and what it tells everyone."""
+
+    name: str
+    registration: Registration
+    invites: Invites
+    announcement: Announcement
+
+
 class Proofs(NamedTuple):
     """Signed statements, and the tree of results."""
 
@@ -111,6 +122,7 @@ class Services:
     apps: Apps
     webhooks: Webhooks
     community: Community
+    site: Site
     proofs: Proofs
     views: Views
     visibility: Visibility

@@ -20,6 +20,7 @@ from infra.cluster.publisher import Topic
 from infra.cluster.relay import HAS_EVENTS, HAS_NEWS, Relay
 from infra.concurrency.heavy_lane import HeavyLane
 from infra.concurrency.jobs import Job, Runs
+from infra.database import frozen_sessions
 from infra.event_log.reactor import Reactor
 from infra.matches.log_poll import LogPoll
 from infra.tournaments import tournaments
@@ -57,6 +58,11 @@ def all_jobs(
         every=BEAT_SECONDS,
     )
     yield Job("settling moves", services.play.pending_moves.settle, SERVERS)
+
+    if not (database := services.store.database).is_sqlite:
+        end_frozen = partial(frozen_sessions.end_frozen_sessions, database)
+        every = frozen_sessions.LOOK_SECONDS
+        yield Job("frozen sessions", end_frozen, Runs.ON_SERVERS_AND_WORKERS, every=every)
 
     if relay:
         yield Job("listening to Redis", relay.subscriber.listen, ALL, every=1)

@@ -6,6 +6,7 @@ from enum import StrEnum
 from joserfc.jwk import OKPKey
 
 from api.limits.limits import Limits
+from infra.accounts.invites import Registration
 
 
 class ExecutorName(StrEnum):
@@ -26,6 +27,9 @@ class Settings:
     metrics_port: int | None = None
     workers: int = 1  # processes that serve on that port
     public_url: str = ""  # where clients reach the server, without a slash at the end
+    server_name: str = "ciúb"
+    members_only: bool = False
+    registration: Registration | None = None  # by default, by invitation if it is for members only
     signing_key: OKPKey | None = field(default=None, repr=False)  # or else the database's
     work: bool = True  # whether this process also runs the background work
     lobby_idle_seconds: int = 60 * 60

@@ -1,6 +1,8 @@
-"""Several servers on one port: forking them, replacing those that die, and stopping them."""
+"""Several servers on one port: forking and stopping them, and replacing any that die or hang."""
 
+import asyncio
 import logging
+import mmap
 import os
 import signal
 import sys
@@ -16,6 +18,10 @@ from infra.errors import SetupError
 from infra.telemetry.pooled_metrics import PooledMetrics, private_sockets
 
 RESTART_SECONDS: Final = 1.0
+# A server counts as hung after so many of the supervisor's seconds without a sign of life.
+HUNG_SECONDS: Final = 6
+HUNG_SECONDS_AT_START_OR_STOP: Final = 60
+ALIVE_EVERY_SECONDS: Final = 0.5
 
 logger = logging.getLogger(__name__)
 
@@ -27,10 +33,17 @@ class Child(NamedTuple):
     settings: Settings
     metrics: PooledMetrics
     supervisor: int
+    signs_of_life: mmap.mmap  # a byte for each server, which the supervisor clears
 
     def report_ready(self) -> None:
+        """Call it on the event loop, which from then on shows that it runs."""
+        self._report_alive()
         if os.getppid() == self.supervisor:
             os.kill(self.supervisor, signal.SIGUSR1)
+
+    def _report_alive(self) -> None:
+        self.signs_of_life[self.number] = True
+        asyncio.get_running_loop().call_later(ALIVE_EVERY_SECONDS, self._report_alive)
 
 
 def fork_servers(settings: Settings) -> Child:
@@ -71,6 +84,8 @@ class _Supervisor:
         self._sockets = private_sockets(settings.workers)
         self._lifeline = os.pipe()  # the system closes it however this process ends
         self._running: dict[int, int] = {}  # each one's number, by its process id
+        self._signs_of_life = mmap.mmap(-1, settings.workers + 1)
+        self._seconds_left: dict[int, int] = {}  # until it counts as hung, by its number
         self._signals = {signal.SIGTERM, signal.SIGINT, signal.SIGCHLD, signal.SIGUSR1}
         self._has_started = self._is_stopping = False
         self._status = 0
@@ -86,7 +101,8 @@ class _Supervisor:
         sys.exit(self._status)
 
     def _fork(self, number: int) -> Child | None:
-        supervisor = os.getpid()
+        supervisor, self._signs_of_life[number] = os.getpid(), False
+        self._seconds_left[number] = HUNG_SECONDS_AT_START_OR_STOP
         if process := os.fork():
             self._running[process] = number
             return None
@@ -94,7 +110,8 @@ class _Supervisor:
         os.close(self._lifeline[1])
         threading.Thread(target=_stop_at_end_of, args=[self._lifeline[0]], daemon=True).start()
         signal.pthread_sigmask(signal.SIG_UNBLOCK, self._signals)
-        return Child(number, self._settings, PooledMetrics(self._sockets, number), supervisor)
+        metrics = PooledMetrics(self._sockets, number)
+        return Child(number, self._settings, metrics, supervisor, self._signs_of_life)
 
     def _await_signal(self) -> set[int]:
         """Acts on the next signal, and gives the numbers of the servers to start then."""
@@ -109,9 +126,22 @@ class _Supervisor:
                 return set()  # its replacement waits for a quiet second
             case signal.SIGUSR1:
                 self._has_started = True
+            case None if self._has_started:
+                self._kill_the_hung()
         if self._is_stopping or not self._has_started:
             return set()
         return {*range(1, self._settings.workers + 1)} - {*self._running.values()}
+
+    def _kill_the_hung(self) -> None:
+        """Counts quiet seconds, not the clock's, so that a pause of the machine kills nobody."""
+        patience = HUNG_SECONDS_AT_START_OR_STOP if self._is_stopping else HUNG_SECONDS
+        for process, number in self._running.items():
+            if self._signs_of_life[number]:
+                self._signs_of_life[number], self._seconds_left[number] = False, patience
+            self._seconds_left[number] -= 1
+            if self._seconds_left[number] == -1:
+                logger.error("worker %d does not answer; killing it", number)
+                os.kill(process, signal.SIGKILL)
 
     def _reap(self) -> None:
         """Collects all that have ended. As a container's first process, it inherits others too."""

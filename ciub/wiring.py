@@ -6,10 +6,11 @@ from datetime import timedelta
 
 from api.limits.rates import RateLimiter
 from api.limits.read_queue import ReadQueue
-from api.services import Cluster, Community, Load, Play, Proofs, Services, Views
+from api.services import Cluster, Community, Load, Play, Proofs, Services, Site, Views
 from ciub.jobs import all_jobs
 from ciub.settings import Settings
 from infra.accounts.accounts import Accounts
+from infra.accounts.invites import Invites, Registration
 from infra.cluster.heartbeat import Heartbeat
 from infra.cluster.presence import Presence
 from infra.cluster.publisher import Publisher, Topic
@@ -35,6 +36,7 @@ from infra.proofs.keyring import Keyring
 from infra.proofs.log_ids import log_ids
 from infra.proofs.signer import Signer
 from infra.proofs.tree_builder import TreeBuilder
+from infra.social.announcement import Announcement
 from infra.social.blocks import Blocks
 from infra.social.chat import Chat
 from infra.store import Store
@@ -109,6 +111,13 @@ async def running(
                 moderation=Moderation(store.database),
                 reports=Reports(store.database),
             ),
+            site=Site(
+                name=settings.server_name,
+                registration=settings.registration
+                or (Registration.INVITE if settings.members_only else Registration.OPEN),
+                invites=Invites(store.database),
+                announcement=Announcement(store.database, publisher),
+            ),
             proofs=Proofs(
                 signer=Signer(store, Keyring(store.database, settings.signing_key), poll, losses),
                 tree=TreeBuilder(store),
@@ -122,7 +131,7 @@ async def running(
                 feeds=feeds,
                 events=EventFeed(store, publisher, feeds, projector[Boards], matches),
             ),
-            visibility=Visibility(store),
+            visibility=Visibility(store, accounts, is_members_only=settings.members_only),
             load=Load(heavy_lane, ReadQueue(settings.limits)),
             limits=settings.limits,
             rates=RateLimiter(settings.limits, redis),

@@ -57,6 +57,9 @@ class Reason(Enum):
         """Its name in the API, such as `card-is-marked`."""
         return self.name.lower().replace("_", "-")
 
+    MEMBERS_ONLY = _unauthenticated(
+        "this server is for its members; log in, or send a member's valid token"
+    )
     NO_TOKEN = _unauthenticated(
         "no token came; register or log in, and send Authorization: Bearer <token>"
     )
@@ -124,12 +127,19 @@ class Reason(Enum):
     NOT_IN_TOURNAMENT = _forbidden("you are not in this tournament")
     RESULTS_NEED_FULL_TOKEN = _forbidden("a webhook for RESULT takes a lasting FULL token")
     PASSWORD_JUST_CHANGED = _forbidden("the password has just been changed")
+    INVITE_NEEDED = _forbidden(
+        "registering at this server takes an invitation; ask one of its moderators"
+    )
+    INVITE_NOT_VALID = _forbidden(
+        "the invitation's code is wrong, used up or withdrawn, or it has expired"
+    )
     ACCOUNT_BANNED = _forbidden("this account is banned")
 
     UNKNOWN_MATCH_ID = _not_found("there is no match {id!r}")
     NO_SUCH_MESSAGE = _not_found("there is no message {id!r}")
     NO_SUCH_MATCH = _not_found("there is no such match")
     CANNOT_BE_INVITED = _not_found("one of the players does not exist, or cannot be invited")
+    NO_SUCH_INVITE = _not_found("there is no such invitation to register, or it has ended")
     NO_SUCH_TOURNAMENT = _not_found("there is no such tournament")
     PLAYER_NOT_IN_TOURNAMENT = _not_found("that player is not in this tournament")
     NO_SUCH_INVITATION = _not_found("no match has the invitation code {code!r}")
@@ -382,6 +392,9 @@ class Reason(Enum):
         "an account can be in {most} tournaments at a time; leave one first"
     )
     EDITED_TOO_OFTEN = _rate_limited("a tournament can be edited {most} times")
+    TOO_MANY_INVITES = _rate_limited(
+        "{most} invitations to register can be open at a time; withdraw one first"
+    )
     JOINED_TOO_OFTEN = _rate_limited("a player can join one tournament {most} times")
     TOURNAMENT_WORN_OUT = _rate_limited(
         "a tournament takes no newcomer once {most} players have come or gone"

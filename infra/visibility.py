@@ -1,5 +1,7 @@
 """Who may see a match or a tournament. Every list, link, figure, feed and file asks this module.
 
+- On a server for *members only*, nobody sees any of it without a member's valid token. All that
+  follows holds among the members.
 - A match is *private* if it has an invitation code. So are the matches of a private tournament,
   and the rematch of a private match.
 - It is *public* if it is not private, has a rated result, or has a leaf in the tree of results.
@@ -19,7 +21,10 @@ from domain.game.events import MatchFinished
 from domain.match.events import MatchStarted
 from domain.match.ids import MatchId, PlayerId, TournamentId
 from domain.match.state import Match
+from domain.reasons import Reason
+from domain.refusals import Refused
 from domain.tournament.terms import Terms
+from infra.accounts.accounts import Accounts
 from infra.database import tables
 from infra.matches.invitations import invitation_to
 from infra.store import Store
@@ -91,8 +96,15 @@ def is_public_tournament(tournament: _Tournament) -> bool:
 class Visibility:
     """Answers for one visitor."""
 
-    def __init__(self, store: Store) -> None:
+    def __init__(self, store: Store, accounts: Accounts, *, is_members_only: bool) -> None:
+        self.is_members_only = is_members_only
         self._store = store
+        self._accounts = accounts
+
+    async def admit(self, token: str | None) -> None:
+        """Raises `Refused` if the holder of this token, or of none, may see nothing at all."""
+        if self.is_members_only and not (token and await self._accounts.authenticate(token)):
+            raise Refused(Reason.MEMBERS_ONLY)
 
     async def hidden_among(self, match_ids: Collection[MatchId]) -> set[MatchId]:
         return await self._store.database.in_reader(lambda: hidden_among(self._store, match_ids))

@@ -14,6 +14,7 @@ from sqlalchemy import (
     Integer,
     Text,
     delete,
+    func,
     insert,
     select,
     union,
@@ -146,6 +147,13 @@ class ActiveMatches(Projection[tuple[LoggedEntry, Invitation | None]]):
         return await self.store.database.count(
             seats.player_id == player_id, is_not_set_aside(seats.match_id)
         )
+
+    async def counts(self) -> tuple[int, int]:
+        """How many matches are open, and how many are being played."""
+        matches = self._matches.c
+        query = select(func.count(matches.match_id), func.count(matches.started_at))
+        live, playing = await self.read(lambda db: db.execute(query).one())
+        return live - playing, playing
 
     async def joined_by_request(self, player_id: PlayerId, request_id: str) -> MatchId | None:
         """The active match in which this request seated the player, or None."""

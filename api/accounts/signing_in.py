@@ -35,6 +35,9 @@ class RegisterInput:
     is_bot: bool = field(
         default=False, description="Declares, for all to see, that a program plays."
     )
+    invite_code: str | None = optional(
+        "Where `Server.registration` is INVITE: an invitation's code in any spelling, or its link."
+    )
     request_secret: str | None = optional(REQUEST_SECRET)
 
 
@@ -76,7 +79,12 @@ class SignInMutations:
         password, secret = input.password or None, given(input.request_secret)
         return await _sign_in(
             info.context.run(
-                accounts.register, input.name, password, is_bot=input.is_bot, secret=secret
+                accounts.register,
+                input.name,
+                password,
+                is_bot=input.is_bot,
+                secret=secret,
+                invite_code=given(input.invite_code),
             )
         )
 

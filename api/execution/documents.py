@@ -9,8 +9,11 @@ from cachetools import LRUCache
 from graphql import (
     DocumentNode,
     FieldNode,
+    FragmentDefinitionNode,
+    FragmentSpreadNode,
     GraphQLError,
     GraphQLSchema,
+    InlineFragmentNode,
     OperationDefinitionNode,
     OperationType,
     OverlappingFieldsCanBeMergedRule,
@@ -56,6 +59,25 @@ class Operation:
     @cached_property
     def is_mutation(self) -> bool:
         return self.kind is OperationType.MUTATION
+
+    @cached_property
+    def root_fields(self) -> frozenset[str]:
+        """The names of all that it could select, whatever its directives say."""
+        unseen = {
+            each.name.value: each
+            for each in self.document.definitions
+            if isinstance(each, FragmentDefinitionNode)
+        }
+        names, selections = set(), list(self.definition.selection_set.selections)
+        while selections:
+            match selections.pop():
+                case FieldNode(name=name):
+                    names.add(name.value)
+                case InlineFragmentNode(selection_set=inner):
+                    selections += inner.selections
+                case FragmentSpreadNode(name=name) if name.value in unseen:
+                    selections += unseen.pop(name.value).selection_set.selections
+        return frozenset(names)
 
 
 class Documents:

@@ -6,6 +6,7 @@ from typing import Final
 from starlette.requests import Request
 from starlette.types import Receive, Scope, Send
 
+from api.common.bearer import bearer_token
 from api.common.reads import ClientGone, deliver, while_connected
 from api.limits.addresses import client_address
 from api.routes.failures import EXPECTED, failure_response
@@ -27,6 +28,7 @@ class Download:
         try:
             async with while_connected(receive):
                 await services.rates.admit_operation(address, None, OPERATIONS_PER_DOWNLOAD)
+                await services.visibility.admit(bearer_token(request.headers.get("authorization")))
                 await self._answer(services, address, request, send)
         except ClientGone:
             pass

@@ -20,6 +20,8 @@ def failure_response(problem: Exception) -> Response:
     match problem:
         case Refused(code=RefusalCode.INVALID_INPUT | RefusalCode.NOT_FOUND, message=message):
             return PlainTextResponse(f"{message}\n", 400)
+        case Refused(code=RefusalCode.UNAUTHENTICATED, message=message):
+            return PlainTextResponse(f"{message}\n", 401, {"WWW-Authenticate": "Bearer"})
         case Refused(message=message, retry_after=wait):
             return PlainTextResponse(
                 f"{message}\n", 429, {"Retry-After": str(math.ceil(wait or 1))}

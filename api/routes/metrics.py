@@ -1,5 +1,7 @@
 """The metrics that Prometheus asks for. They have a port of their own, which players never see."""
 
+import asyncio
+from contextlib import suppress
 from functools import partial
 
 from prometheus_client import CONTENT_TYPE_PLAIN_0_0_4, generate_latest
@@ -11,9 +13,12 @@ from starlette.types import ASGIApp, Receive, Scope, Send
 from api.routes import paths
 from api.routes.health import succeeds
 from api.services import Services
+from infra.database.sql import size_in_bytes
+from infra.errors import StorageUnavailable
 from infra.proofs.result_tree import tree_size
 from infra.telemetry import metrics
 from infra.telemetry.pooled_metrics import PooledMetrics
+from projections.active_matches import ActiveMatches
 
 
 class MetricsPort:
@@ -37,12 +42,25 @@ class MetricsPort:
 
 async def measure(services: Services) -> bytes:
     """This process's own metrics, in Prometheus's text format."""
-    metrics.DATABASE_UP.set(await succeeds(_read_gauges(services)))
+    cluster = services.cluster
+    metrics.PLAYERS_CONNECTED.set(cluster.presence.players_here())
+    metrics.BACKGROUND_WORKERS.set(len(cluster.roster.workers))
+    is_up, is_writable = await asyncio.gather(
+        succeeds(_read_gauges(services)), succeeds(cluster.heartbeat.check_writable())
+    )
+    metrics.DATABASE_UP.set(is_up)
+    metrics.DATABASE_WRITABLE.set(is_writable)
     return generate_latest()
 
 
 async def _read_gauges(services: Services) -> None:
+    metrics.ACCOUNTS.set(await services.accounts.count())
+    metrics.DATABASE_BYTES.set(await services.store.database.read(size_in_bytes))
     metrics.OPEN_REPORTS.set(await services.community.reports.count())
     metrics.RESULT_TREE_SIZE.set(await services.store.database.read(tree_size))
     for each in await services.views.projector.progress():
         metrics.PROJECTION_LAG.labels(each.name).set(each.head - each.position)
+    with suppress(StorageUnavailable):  # as during its rebuild
+        waiting, playing = await services.views.projector[ActiveMatches].counts()
+        metrics.OPEN_MATCHES.set(waiting)
+        metrics.LIVE_MATCHES.set(playing)

@@ -58,7 +58,9 @@ async def _caching(services: Services, ended: Match | None) -> dict[str, str]:
     """The caching headers. An ended match's last hash is its ETag."""
     if ended is None:
         return {"Cache-Control": "no-store"}
-    caches = "private" if await services.visibility.hidden_among([ended.id]) else "public"
+    visibility = services.visibility
+    is_hidden = visibility.is_members_only or await visibility.hidden_among([ended.id])
+    caches = "private" if is_hidden else "public"
     return {"Cache-Control": f"{caches}, max-age={CACHE_SECONDS}", "ETag": f'W/"{ended.head}"'}
 
 

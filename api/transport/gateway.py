@@ -21,6 +21,7 @@ from api.transport.persisted import PersistedQueries
 from api.transport.refused_mutations import refuse_mutations
 from api.transport.request import GraphQLRequest
 from api.transport.sockets import Sockets
+from api.transport.strangers import is_open_to_strangers
 from api.transport.token_watch import TokenWatch
 from domain.refusals import Refused
 from infra.accounts.accounts import Viewer
@@ -54,7 +55,7 @@ class AdmittedOperation(NamedTuple):
     variables: dict[str, Any]
     requester: Requester
     cost: float
-    refusal: Refused | None  # of a mutation that is over its rate
+    refusal: Refused | None  # of a mutation that is over its rate, or a stranger's
     arrival: Arrival
 
 
@@ -75,8 +76,8 @@ class Gateway:
     ) -> AdmittedOperation:
         """Validates a request, checks its cost, and charges that to the requester's rates.
 
-        Raises `RequestError` or `Refused`. A mutation over its rate is admitted with a `refusal`,
-        since mutations answer with refusals as data.
+        Raises `RequestError` or `Refused`. A mutation that is refused is admitted with a
+        `refusal`, since mutations answer with refusals as data.
         """
         query, name = self._persisted.text_of(request), request.operation_name or None
         operation = self._documents.known(query, name) or await self._prepare(
@@ -96,6 +97,8 @@ class Gateway:
                 "Ask for smaller pages, or for less in each row",
             )
         refusal = await self._charge(requester, max(int(cost) // prices.OPERATION, 1))
+        if not refusal and self._needs_a_member(operation):
+            refusal = await self._check_member(requester.token)
         if refusal and not operation.is_mutation:
             raise refusal
         return AdmittedOperation(operation, variables, requester, cost, refusal, arrival)
@@ -137,7 +140,7 @@ class Gateway:
         try:
             await take_turn()
             async with until_a_loss, aclosing(answers), self._subscribed(token):
-                await self._tokens.watch(block, token)
+                await self._tokens.watch(block, token, is_needed=self._needs_a_member(operation))
                 async for answer in answers:
                     place.hold_answer(size := len(answer))
                     await send(answer)
@@ -191,6 +194,16 @@ class Gateway:
             else nullcontext()
         ):
             yield
+
+    def _needs_a_member(self, operation: Operation) -> bool:
+        return self.services.visibility.is_members_only and not is_open_to_strangers(operation)
+
+    async def _check_member(self, token: str | None) -> Refused | None:
+        try:
+            await self.services.visibility.admit(token)
+        except Refused as refused:
+            return refused
+        return None
 
     async def _charge(self, requester: Requester, weight: int) -> Refused | None:
         """Counts `weight` operations against the rates. Returns the refusal, if there is one."""

@@ -57,17 +57,6 @@ def read_request(text: bytes) -> GraphQLRequest:
     return request
 
 
-def bearer_token(authorization: object) -> str | None:
-    """The token in an Authorization value, with or without `Bearer`. None if there is none.
-
-    Any other text counts as a token too, so that its sender hears that it is not a valid one.
-    """
-    words = authorization.split() if isinstance(authorization, str) else []
-    if words and words[0].lower() == "bearer":
-        del words[0]
-    return " ".join(words)[:200] or None
-
-
 def _check_size(variables: dict[str, Any]) -> None:
     """Raises `RequestError` if the variables hold too many values, or nest too deeply.
 

@@ -25,9 +25,9 @@ class TokenWatch:
         self._tokens: dict[Interruptible, str] = {}
         self._checking: asyncio.Task[None] | None = None
 
-    async def watch(self, block: Interruptible, token: str | None) -> None:
+    async def watch(self, block: Interruptible, token: str | None, *, is_needed: bool) -> None:
         """Until `forget`, interrupts the block with a `RequestError` if its token ends."""
-        if token is None or await self._accounts.authenticate(token) is None:
+        if token is None or not (is_needed or await self._accounts.authenticate(token)):
             return  # without a valid token, there are no rights to lose
         self._tokens[block] = token
         if self._checking is None:

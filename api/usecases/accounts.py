@@ -10,6 +10,7 @@ from domain.match.ids import PlayerId
 from domain.reasons import Reason
 from domain.refusals import Refused
 from infra.accounts.credentials import Reset, Session
+from infra.accounts.invites import Registration
 from infra.accounts.names import lookup_key
 from infra.accounts.request_secrets import RequestSecret
 from infra.accounts.tokens import IssuedToken, TokenScope
@@ -27,10 +28,17 @@ async def register(
     *,
     is_bot: bool,
     secret: str | None = None,
+    invite_code: str | None = None,
 ) -> Session:
-    """Makes an account and its first token."""
+    """Makes an account and its first token. Where registration is open, no code is looked at."""
+    if services.site.registration is Registration.OPEN:
+        invite_code = None
+    elif not (invite_code and invite_code.strip()):
+        raise Refused(Reason.INVITE_NEEDED)
     await services.rates.admit_registration(caller.address)
-    return await services.accounts.credentials.register(name, password, is_bot, _secret(secret))
+    return await services.accounts.credentials.register(
+        name, password, is_bot, _secret(secret), invite_code
+    )
 
 
 @requires(Role.ANYONE)

@@ -135,6 +135,8 @@ async def set_moderator(
     """Appoints a moderator, or dismisses one."""
     attribution = attribution_for(services, caller, reason)
     await services.community.moderation.set_moderator(player_id, is_moderator, attribution)
+    if not is_moderator:
+        await services.site.invites.withdraw_all_by(player_id)
 
 
 # Matches

@@ -2,6 +2,7 @@
 
 import { checkLogin } from "./account/signing-in.js";
 import { loadComponents } from "./client/components.js";
+import { followServer, server } from "./client/server.js";
 import { guardDoubleClick } from "./lib/clicks.js";
 import { render } from "./lib/dom.js";
 import { drawWith } from "./lib/redraw.js";
@@ -19,33 +20,36 @@ import { rankingsScreen } from "./screens/rankings.js";
 import { replayScreen } from "./screens/replay.js";
 import { tournamentScreen } from "./screens/tournament.js";
 import { tournamentsScreen } from "./screens/tournaments.js";
+import { forMembers, joinScreen } from "./screens/welcome.js";
 import { frame } from "./shell/frame.js";
 import { preferences } from "./shell/preferences.js";
 import { Router } from "./shell/router.js";
 
-const router = new Router(Promise.all([loadComponents(), checkLogin().then(followMyMatches)]), [
-  [/^$/, homeScreen],
-  [/^matches\/([^/]+)$/, matchScreen],
-  [/^matches\/([^/]+)\/replay(?:\/(\d+))?$/, replayScreen],
-  [/^players\/([^/]+)$/, playerScreen],
-  [/^players\/([^/]+)\/against\/([^/]+)$/, headToHeadScreen],
-  [/^tournaments$/, tournamentsScreen],
-  [/^tournaments\/([^/]+)$/, tournamentScreen],
-  [/^rankings$/, rankingsScreen],
+const ready = Promise.all([loadComponents(), followServer(), checkLogin().then(followMyMatches)]);
+const router = new Router(ready, [
+  [/^$/, forMembers(homeScreen)],
+  [/^matches\/([^/]+)$/, forMembers(matchScreen)],
+  [/^matches\/([^/]+)\/replay(?:\/(\d+))?$/, forMembers(replayScreen)],
+  [/^players\/([^/]+)$/, forMembers(playerScreen)],
+  [/^players\/([^/]+)\/against\/([^/]+)$/, forMembers(headToHeadScreen)],
+  [/^tournaments$/, forMembers(tournamentsScreen)],
+  [/^tournaments\/([^/]+)$/, forMembers(tournamentScreen)],
+  [/^rankings$/, forMembers(rankingsScreen)],
+  [/^join$/, joinScreen],
   [/^cards$/, cardsScreen],
-  [/^moderation$/, moderationScreen],
-  [/^apps$/, appsScreen],
+  [/^moderation$/, forMembers(moderationScreen)],
+  [/^apps$/, forMembers(appsScreen)],
   [/^authorize$/, appConsentScreen],
   [/^device$/, deviceConsentScreen],
 ]);
 
-router.ready.then(lookForWithdrawals, () => {});
+ready.then(lookForWithdrawals, () => {});
 
 addEventListener("click", guardDoubleClick, { capture: true });
 
 drawWith(() => {
   document.documentElement.dataset.theme = preferences.theme;
-  const title = [router.screen.title(), "ciúb"].filter(Boolean).join(" · ");
+  const title = [router.screen.title(), server.name].filter(Boolean).join(" · ");
   document.title = myTurns().length ? `(${myTurns().length}) ${title}` : title;
   const focused = document.activeElement;
   render(/** @type {Element} */ (document.getElementById("app")), frame(router));

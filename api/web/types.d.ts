@@ -305,6 +305,8 @@ interface TournamentStanding {
   points: number;
 }
 
+type OpenScreen = (visit: Visit) => Promise<Shown>;
+
 interface Withdrawal {
   id: string;
   title: string | null;

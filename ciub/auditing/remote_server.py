@@ -77,11 +77,11 @@ class _CircleCheck:
 
 
 class RemoteServer:
-    """Reads without a token, within the default rate limits. Raises `ServerFailure`."""
+    """Reads within the default rate limits. Raises `ServerFailure`."""
 
-    def __init__(self, url: str) -> None:
+    def __init__(self, url: str, token: str | None = None) -> None:
         try:
-            self._transport = RetryingTransport(url, None, FIRST_SECONDS)
+            self._transport = RetryingTransport(url, token, FIRST_SECONDS)
         except ValueError as error:
             raise ServerFailure(printable(str(error))) from None
         self.url = self._transport.address
@@ -224,6 +224,8 @@ class RemoteServer:
 
 
 def _failure(error: ClientError) -> ServerFailure:
+    if error.code == "UNAUTHENTICATED":
+        return ServerFailure("the server is for its members; give a valid token with --token")
     what = "cannot reach the server" if error.code == "UNAVAILABLE" else "the server says"
     return ServerFailure(
         printable(error.message if isinstance(error, BadAnswer) else f"{what}: {error.message}")

@@ -63,7 +63,7 @@ def _load_env_files(ctx: click.Context, option: click.Parameter, names: tuple[st
                 raise SetupError(f"this locale cannot hold {name}; set PYTHONUTF8=1") from None
 
 
-_env_file_option = click.option(
+env_file_option = click.option(
     "--env-file",
     metavar="FILE",
     multiple=True,
@@ -84,8 +84,8 @@ _database_option = setting(
 
 
 def database_option(command: F) -> F:
-    """Adds --database, and with it --env-file: every command that has settings has this one."""
-    return _env_file_option(_database_option(command))
+    """Adds --database, and with it --env-file."""
+    return env_file_option(_database_option(command))
 
 
 redis_option = setting(

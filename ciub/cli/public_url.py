@@ -6,6 +6,8 @@ from urllib.parse import unquote
 
 import click
 
+from ciub.cli.options import setting
+
 _HOST: Final = re.compile(rb"[a-z0-9_.-]+|[0-9a-f:.]+")
 
 
@@ -43,3 +45,12 @@ def _plain(text: str) -> str:
     if {"", ".", ".."} & {*unquote(path).split("/")[1:]}:
         raise ValueError("its path has an empty part")
     return f"{url.scheme}://{url.netloc.decode().lower()}{path}"
+
+
+public_url_option = setting(
+    "CIUB_PUBLIC_URL",
+    "--public-url",
+    metavar="URL",
+    callback=read_public_url,
+    help="Where clients reach the server through a proxy, such as https://example.org/ciub.",
+)

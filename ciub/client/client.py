@@ -31,9 +31,10 @@ class Client:
 
     Matches and events are dicts, shaped as in the GraphQL schema. Threads may share a client.
 
-    `url` defaults to $CIUB_URL, then to a server on this machine. A call that meets an outage or a
-    rate limit keeps trying for `retry_seconds`. `match_fields` is the GraphQL selection of every
-    match that a method returns.
+    `url` defaults to $CIUB_URL, then to a server on this machine. Only then does `token` default to
+    $CIUB_TOKEN, so that it goes to no other server. A call that meets an outage or a rate limit
+    keeps trying for `retry_seconds`. `match_fields` is the GraphQL selection of every match that a
+    method returns.
     """
 
     def __init__(
@@ -44,6 +45,8 @@ class Client:
         retry_seconds: float = 60,
         match_fields: str = documents.MATCH_FIELDS,
     ) -> None:
+        if not url and token is None:
+            token = os.environ.get("CIUB_TOKEN", "").strip() or None
         self._server = RetryingTransport(
             url or os.environ.get("CIUB_URL") or DEFAULT_URL, token, retry_seconds
         )
@@ -74,9 +77,18 @@ class Client:
             self._player_id = shaped(at(me, "id"), str)
         return self._player_id
 
-    def register(self, name: str, password: str | None = None, *, is_bot: bool = False) -> None:
+    def register(
+        self,
+        name: str,
+        password: str | None = None,
+        *,
+        is_bot: bool = False,
+        invite_code: str | None = None,
+    ) -> None:
         """Makes an account, and acts for it from now on."""
         input = {"name": name, "password": password, "isBot": is_bot}
+        if invite_code:
+            input["inviteCode"] = invite_code
         self._sign_in("register", input | {"requestSecret": secrets.token_urlsafe(32)})
 
     def log_in(self, name: str, password: str) -> None:

@@ -58,7 +58,7 @@ class RetryingTransport:
         return self._until_answered(partial(self._transport.post_form, path, form))
 
     def download(self, path: str, limit: int) -> tuple[int, bytes]:
-        return self._until_answered(partial(self._transport.download, path, limit))
+        return self._until_answered(partial(self._transport.download, path, limit, self.token))
 
     def lines(self, path: Callable[[], str], limit: int) -> Generator[bytes, None, None]:
         """The lines of a stream, until an answer is empty. `path` says where to go on from."""
@@ -66,7 +66,7 @@ class RetryingTransport:
         while not self._transport.closed.is_set():
             line = None
             try:
-                with closing(self._transport.lines(path(), limit)) as lines:
+                with closing(self._transport.lines(path(), limit, self.token)) as lines:
                     for line in lines:
                         yield line
                         backoff = Backoff(self.retry_seconds, self._transport.closed)

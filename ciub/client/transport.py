@@ -61,16 +61,16 @@ class Transport:
             return answer
         raise self._failure_of(reply)
 
-    def download(self, path: str, limit: int) -> tuple[int, bytes]:
+    def download(self, path: str, limit: int, token: str | None) -> tuple[int, bytes]:
         """The status and body of a route's answer, which is of at most `limit` bytes."""
-        reply = self._send("GET", self.base + path, limit)
+        reply = self._send("GET", self.base + path, limit, headers=_credentials(token))
         self._check_available(reply)
         return reply.status, reply.body
 
-    def lines(self, path: str, limit: int) -> Generator[bytes, None, None]:
+    def lines(self, path: str, limit: int, token: str | None) -> Generator[bytes, None, None]:
         """The lines of a route's answer as they come, each of at most `limit` bytes."""
         with self._translating_errors():
-            request = self._http.build_request("GET", self.base + path)
+            request = self._http.build_request("GET", self.base + path, headers=_credentials(token))
             with closing(exchange.by_lines(self._http, request, limit)) as replies:
                 for reply in replies:
                     self._check_available(reply)
@@ -143,6 +143,8 @@ class Transport:
             raise outage(self.url, cause, may_have_run=not isinstance(error, _NEVER_SENT)) from None
 
     def _check_available(self, reply: Reply) -> None:
+        if reply.status == httpx.codes.UNAUTHORIZED:
+            raise ClientError("UNAUTHENTICATED", "this server is for its members")
         if reply.status == httpx.codes.TOO_MANY_REQUESTS or httpx.codes.is_server_error(
             reply.status
         ):

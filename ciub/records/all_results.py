@@ -11,6 +11,7 @@ import click
 import msgspec
 
 from ciub.records.files import RecordLine
+from ciub.records.server_access import ServerAccess
 from domain.match.ids import MatchId
 
 if TYPE_CHECKING:
@@ -18,16 +19,18 @@ if TYPE_CHECKING:
 
 
 def all_records(
-    database_url: str, server_url: str | None, after: str | None
+    database_url: str, access: ServerAccess | None, after: str | None
 ) -> Iterator[RecordLine]:
     """In the order of `results`: from the server if one is given, or else from the database."""
-    return _from_server(server_url, after) if server_url else _from_database(database_url, after)
+    return _from_server(access, after) if access else _from_database(database_url, after)
 
 
-def has_result(database_url: str, server_url: str | None, match_id: MatchId, head: str) -> bool:
+def has_result(
+    database_url: str, access: ServerAccess | None, match_id: MatchId, head: str
+) -> bool:
     """Whether the same source has this match, with this last hash."""
-    if server_url:
-        with remote(server_url) as server:
+    if access:
+        with remote(access) as server:
             return head.encode() in (server.record(match_id) or b"")
     from infra.store import open_store
 
@@ -49,18 +52,18 @@ def _from_database(url: str, after: str | None) -> Iterator[RecordLine]:
                 click.echo(f"ciub: match {match_id} is damaged, and is left out", err=True)
 
 
-def _from_server(url: str, after: str | None) -> Iterator[RecordLine]:
-    with remote(url) as server:
+def _from_server(access: ServerAccess, after: str | None) -> Iterator[RecordLine]:
+    with remote(access) as server:
         yield from server.records(after)
 
 
 @contextmanager
-def remote(url: str) -> Iterator["RemoteServer"]:
+def remote(access: ServerAccess) -> Iterator["RemoteServer"]:
     """A server, whose failures within the block end the command."""
     from ciub.auditing.remote_server import RemoteServer, ServerFailure
 
     try:
-        with closing(RemoteServer(url)) as server:
+        with closing(RemoteServer(*access)) as server:
             yield server
     except ServerFailure as error:
         raise click.UsageError(str(error)) from None

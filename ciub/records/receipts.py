@@ -13,6 +13,7 @@ from ciub.auditing.evidence import Evidence
 from ciub.auditing.remote_server import RemoteServer, ServerFailure
 from ciub.auditing.vouching import Vouching
 from ciub.records.findings import Finding
+from ciub.records.server_access import ServerAccess
 from ciub.records.small_files import UnreadableFile
 from ciub.records.statement_files import read_keys, read_signed_texts
 from domain.match.entry import Entry
@@ -25,7 +26,7 @@ MAX_STATEMENTS: Final = 1000  # each is compared with every other
 
 
 def findings_with_receipts(
-    records: _Records, files: Sequence[str], keys_file: str | None, url: str | None
+    records: _Records, files: Sequence[str], keys_file: str | None, access: ServerAccess | None
 ) -> Iterator[Finding]:
     """Findings on the statements in these files, on the examined records, and on contradictions."""
     with ExitStack() as resources:
@@ -34,8 +35,8 @@ def findings_with_receipts(
             texts = {text: file for file in files for text in read_signed_texts(file)}
             if len(texts) > MAX_STATEMENTS:
                 raise click.UsageError(f"there are more than {MAX_STATEMENTS} signed statements")
-            if url:
-                evidence = Evidence(resources.enter_context(closing(RemoteServer(url))), keys)
+            if access:
+                evidence = Evidence(resources.enter_context(closing(RemoteServer(*access))), keys)
                 vouching = Vouching(evidence.keys, keys_file or evidence.server.url, evidence)
             else:
                 vouching = Vouching(keys or {}, keys_file or "", None)

@@ -12,6 +12,7 @@ import msgspec
 
 from ciub.records.all_results import remote
 from ciub.records.files import only_record_in
+from ciub.records.server_access import ServerAccess
 from domain.match.evolve import BrokenHistory
 from domain.match.ids import MatchId, PlayerId
 from domain.printable import printable
@@ -19,13 +20,6 @@ from domain.record.reader import UnreadableRecord, read_record
 from domain.record.record import build_record
 from domain.refusals import quoted
 from infra.ids import parse_match_id
-
-record_server_option = click.option(
-    "--server",
-    "server_url",
-    metavar="URL",
-    help="Download the match from this server instead of reading a database.",
-)
 
 
 class _Named(msgspec.Struct):
@@ -37,21 +31,21 @@ def is_an_id(source: str) -> bool:
     return bool(parse_match_id(source)) and not Path(source).is_file()
 
 
-def find_record(source: str, database_url: str, server_url: str | None) -> bytes:
+def find_record(source: str, database_url: str, access: ServerAccess | None) -> bytes:
     """The record in the file that is named, or else that of the match with this id."""
     if is_an_id(source):
-        return fetch_record(source, database_url, server_url)
+        return fetch_record(source, database_url, access)
     return only_record_in(source)
 
 
-def fetch_record(typed_id: str, database_url: str, server_url: str | None) -> bytes:
+def fetch_record(typed_id: str, database_url: str, access: ServerAccess | None) -> bytes:
     """A match's record: from the server if one is given, or else from the database."""
     match_id = parse_match_id(typed_id)
     if match_id is None:
         raise click.UsageError(f"{quoted(typed_id)} is not a match's id, which is a UUID")
-    if server_url is None:
+    if access is None:
         return _from_database(match_id, database_url)
-    return _from_server(match_id, server_url)
+    return _from_server(match_id, access)
 
 
 def _from_database(match_id: MatchId, url: str) -> bytes:
@@ -67,8 +61,8 @@ def _from_database(match_id: MatchId, url: str) -> bytes:
         raise click.ClickException("the match's first event is damaged; run ciub audit") from None
 
 
-def _from_server(match_id: MatchId, url: str) -> bytes:
-    with remote(url) as server:
+def _from_server(match_id: MatchId, access: ServerAccess) -> bytes:
+    with remote(access) as server:
         record = server.record(match_id)
     if record is None:
         raise click.ClickException(f"the server has no match {match_id}")
@@ -82,14 +76,14 @@ def _from_server(match_id: MatchId, url: str) -> bytes:
 
 
 def find_names(
-    players: Collection[PlayerId], database_url: str, server_url: str | None
+    players: Collection[PlayerId], database_url: str, access: ServerAccess | None
 ) -> dict[PlayerId, str]:
     """The players' present names: from the server if one is given, or else from the database."""
-    if server_url is None:
+    if access is None:
         return _names_in_database(players, database_url)
     from ciub.auditing.remote_server import PAGE
 
-    with remote(server_url) as server:
+    with remote(access) as server:
         ids = list(players)[-PAGE:]
         found = server.by_ids("player", ids, "id name", _Named) if ids else []
     return {each.id: each.name for each in found}

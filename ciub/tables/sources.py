@@ -8,6 +8,7 @@ from pathlib import Path
 from ciub.parallel import cores, in_parallel
 from ciub.records.all_results import all_records, remote
 from ciub.records.files import RecordLine
+from ciub.records.server_access import ServerAccess
 from ciub.tables.changing import ChangingRows
 from ciub.tables.parquet import lacking_tables, match_ids_in
 from ciub.tables.rows import Rows, rows_of
@@ -15,14 +16,14 @@ from ciub.tables.served_rows import ServedRows
 from infra.cursors import result_cursor
 
 
-def earlier_rows(folder: Path, database_url: str, server_url: str | None) -> Iterator[Rows]:
+def earlier_rows(folder: Path, database_url: str, access: ServerAccess | None) -> Iterator[Rows]:
     """The rows of a folder's matches in any table that the folder lacks."""
     if not (lacking := lacking_tables(folder)):
         return
     cursors = dict.fromkeys(map(result_cursor, match_ids_in(folder)))
 
     def lines() -> Iterator[RecordLine]:
-        for line in all_records(database_url, server_url, None):
+        for line in all_records(database_url, access, None):
             if line.cursor in cursors:
                 yield line
             if line.cursor == next(reversed(cursors)):
@@ -33,9 +34,9 @@ def earlier_rows(folder: Path, database_url: str, server_url: str | None) -> Ite
 
 
 @contextmanager
-def changing_source(database_url: str, server_url: str | None) -> Iterator[ChangingRows]:
-    if server_url:
-        with remote(server_url) as server:
+def changing_source(database_url: str, access: ServerAccess | None) -> Iterator[ChangingRows]:
+    if access:
+        with remote(access) as server:
             yield ServedRows(server)
         return
     from api.usecases.permissions import OPERATOR

@@ -75,6 +75,10 @@ class Accounts:
         """The profiles of those players that exist, read in one statement."""
         return await self._profiles.read(player_ids)
 
+    async def count(self) -> int:
+        """How many accounts are not erased."""
+        return await self._database.count(_account.erased_at.is_(None))
+
     async def bot_since(self, player_id: PlayerId) -> datetime | None:
         """Since when the account has been a bot's. None if it is a person's."""
         query = select(_account.bot_since).where(_account.id == player_id, _account.is_bot)

@@ -10,6 +10,7 @@ from domain.match.ids import PlayerId
 from domain.reasons import Reason
 from domain.refusals import Refused
 from infra.accounts import rows, tokens
+from infra.accounts.invites import use_invite
 from infra.accounts.names import clean_player_name
 from infra.accounts.naming import claiming
 from infra.accounts.passwords import Passwords
@@ -20,6 +21,7 @@ from infra.accounts.ways_in import Ended, end_ways_in
 from infra.database import tables
 from infra.database.database import Database
 from infra.ids import new_id
+from infra.telemetry import metrics
 
 _account: Final = tables.accounts.c
 _token: Final = tables.tokens.c
@@ -57,6 +59,7 @@ class Credentials:
         password: str | None = None,
         is_bot: bool = False,
         secret: RequestSecret | None = None,
+        invite_code: str | None = None,
     ) -> Session:
         """Makes an account. A repeat with the same `secret` gets the first call's token."""
         name, player_id = clean_player_name(name), PlayerId(new_id())
@@ -66,6 +69,8 @@ class Credentials:
             now = self._now()
             if secret and (first := secret.first_call(connection, now)):
                 return Session(*first)
+            if invite_code is not None:  # first, so that no stranger learns which names are taken
+                use_invite(connection, invite_code, now)
             row = {"id": player_id, "password_hash": password_hash, "is_bot": is_bot}
             with claiming(connection, player_id, name) as naming:
                 connection.execute(insert(tables.accounts), {**row, **naming, "created_at": now})
@@ -74,7 +79,9 @@ class Credentials:
             return Session(player_id, issued.secret)
 
         session = await self._database.write(save)
-        if session.player_id != player_id:
+        if session.player_id == player_id:
+            metrics.REGISTRATIONS.inc()
+        else:
             await self._check_repeat(
                 session.player_id, password, rows.is_named(name) & (_account.is_bot == is_bot)
             )

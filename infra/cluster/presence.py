@@ -75,6 +75,10 @@ class Presence:
         """Counts the player as present during the block."""
         return self.connection(PlayerAtMatch(player, _SUBSCRIBED))
 
+    def players_here(self) -> int:
+        """How many players hold a subscription at this process."""
+        return sum(each.match_id == _SUBSCRIBED for each in self._connections)
+
     def note_request(self, player: PlayerId) -> None:
         """Counts the player as present for the next `HEARD_SECONDS`."""
         now, heard_at = time.monotonic(), self._heard_at

@@ -103,7 +103,8 @@ class Database:
             if not self.is_sqlite:
                 connection.exec_driver_sql(
                     "SET TRANSACTION ISOLATION LEVEL REPEATABLE READ READ ONLY;"
-                    "SET LOCAL idle_in_transaction_session_timeout = 0"
+                    "SET LOCAL idle_in_transaction_session_timeout = 0;"
+                    "SET LOCAL application_name = 'a snapshot of ciub'"  # never taken for frozen
                 )
             yield connection
 

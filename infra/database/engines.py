@@ -12,10 +12,11 @@ from infra.errors import SetupError, StorageUnavailable, first_line
 
 MOVERS, READERS, WRITERS = 3, 4, 7  # threads, none of which may have to wait for a connection
 THREADS: Final = MOVERS + READERS + WRITERS
+MOST_CONNECTIONS: Final = 2 * THREADS  # of a process to PostgreSQL: the log has its own pool
 POOLED: Final = 8  # connections that stay open
 WAIT_SECONDS: Final = 5  # for a lock or a connection
 COOLDOWN_SECONDS: Final = 1.0
-IDLE_SECONDS: Final = 60  # then PostgreSQL ends a transaction, so a frozen process keeps no lock
+IDLE_SECONDS: Final = 60  # then PostgreSQL ends a transaction, even one that holds nobody up
 
 # These of libpq's options notice a host that has vanished. The URL can override each.
 _LIBPQ_DEFAULTS: Final = {

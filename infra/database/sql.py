@@ -39,5 +39,13 @@ def take_turn(connection: Connection, name: str) -> None:
         connection.execute(select(func.pg_advisory_xact_lock(func.hashtextextended(name, 0))))
 
 
+def size_in_bytes(connection: Connection) -> int:
+    """Of the whole database, with its free pages, and without its write-ahead log."""
+    query = "SELECT pg_database_size(current_database())"
+    if connection.dialect.name == "sqlite":
+        query = "SELECT page_count * page_size FROM pragma_page_count, pragma_page_size"
+    return int(connection.exec_driver_sql(query).scalar_one())
+
+
 def _insert(database: Database, table: Table) -> sqlite.Insert | postgresql.Insert:
     return sqlite.insert(table) if database.is_sqlite else postgresql.insert(table)

@@ -461,3 +461,23 @@ archived_matches = Table(
     Column("match_id", Text, nullable=False, unique=True),
     Column("packed", LargeBinary, nullable=False),
 )
+
+invites = Table(
+    "invites",
+    metadata,
+    Column("id", Text, primary_key=True),
+    Column("code_hash", Text, nullable=False, unique=True),
+    Column("created_by", Text),  # null for the operator
+    Column("created_at", UtcDateTime, nullable=False),
+    Column("expires_at", UtcDateTime, nullable=False),
+    Column("uses", Integer, nullable=False),
+    Column("uses_left", Integer, nullable=False),
+)
+
+# It has at most one row.
+server_announcement = Table(
+    "server_announcement",
+    metadata,
+    Column("id", Integer, primary_key=True, autoincrement=False),
+    Column("text", Text, nullable=False),
+)

@@ -1,7 +1,7 @@
 """Copying everything that cannot be rebuilt from one database to another, of either kind."""
 
 import hashlib
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any, Final, NamedTuple
 
 from sqlalchemy import (
@@ -27,6 +27,7 @@ from infra.database.restores import is_original, mark_as_original
 from infra.errors import SetupError, first_line
 from infra.event_log import TABLE as EVENTS
 from infra.event_log.losses import save_restore
+from infra.maintenance.progress import progress_bar
 
 BATCH: Final = 2000
 
@@ -51,24 +52,26 @@ class Copied(NamedTuple):
     head: int
 
 
-def copy_database(source: Database, target: Database, on_rows: Callable[[int], object]) -> Copied:
+def copy_database(source: Database, target: Database) -> Copied:
     """Copies the source as of one moment. Nothing is committed until all has been read back."""
     with source.snapshot() as reading, target.changing_schema() as writing:
         _require_empty(writing, target)
         pairs: list[tuple[TableClause, TableClause]] = [(each, each) for each in _ORDINARY]
         pairs.append((_events_table(source), _events_table(target)))
-        rows = {}
-        for original, duplicate in pairs:
-            sent, stored = _Checksum(), _Checksum()
-            for batch in _batches(reading, original):
-                _insert(writing, duplicate, batch)
-                sent.add(batch)
-                on_rows(len(batch))
-            for batch in _batches(writing, duplicate):
-                stored.add(batch)
-            if vars(stored) != vars(sent):
-                raise SetupError(f"the copy of {original.name} differs, so nothing was kept")
-            rows[original.name] = sent.count
+        rows = {
+            each.name: reading.execute(select(func.count()).select_from(each)).scalar_one()
+            for each, _ in pairs
+        }
+        with progress_bar("copying and reading back", 2 * sum(rows.values()), " rows") as bar:
+            for original, duplicate in pairs:
+                sent, stored = _Checksum(), _Checksum()
+                for batch in _batches(reading, original):
+                    _insert(writing, duplicate, batch)
+                    bar.update(sent.add(batch))
+                for batch in _batches(writing, duplicate):
+                    bar.update(stored.add(batch))
+                if vars(stored) != vars(sent):
+                    raise SetupError(f"the copy of {original.name} differs, so nothing was kept")
         if is_original(reading) is False:
             save_restore(writing, target.clock.now())
         mark_as_original(writing)
@@ -125,7 +128,9 @@ class _Checksum:
     def __init__(self) -> None:
         self.count = self.total = 0
 
-    def add(self, rows: Sequence[Row[Any]]) -> None:
+    def add(self, rows: Sequence[Row[Any]]) -> int:
+        """Returns how many there are."""
         self.count += len(rows)
         for row in rows:
             self.total += int.from_bytes(hashlib.sha256(repr(tuple(row)).encode()).digest())
+        return len(rows)

@@ -204,8 +204,10 @@ class CommandPath:
                 raise
         if isinstance(command, Play | tuple):
             metrics.MOVES.inc(len(command) if isinstance(command, tuple) else 1)
-        if match.result and (time_slice := current_slice()):
-            time_slice.add(RESULT_SECONDS)
+        if match.result:
+            metrics.RESULTS.inc()
+            if time_slice := current_slice():
+                time_slice.add(RESULT_SECONDS)
         return CommandResult(match, entries)
 
     async def _seed(self, match_id: MatchId, match: Match | None) -> bytes:

@@ -6,6 +6,18 @@ from prometheus_client import Counter, Gauge, Histogram
 
 _SECONDS: Final = (0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 10)
 
+ACCOUNTS: Final = Gauge("ciub_accounts", "Accounts that are not deleted.")
+REGISTRATIONS: Final = Counter("ciub_registrations", "Accounts made by this process.")
+LIVE_MATCHES: Final = Gauge("ciub_live_matches", "Matches that are being played.")
+OPEN_MATCHES: Final = Gauge("ciub_open_matches", "Matches that wait for players.")
+PLAYERS_CONNECTED: Final = Gauge("ciub_players_connected", "Players subscribed at this process.")
+RESULTS: Final = Counter("ciub_results", "Matches finished by this process.")
+DATABASE_BYTES: Final = Gauge("ciub_database_bytes", "The database's size.")
+DATABASE_WRITABLE: Final = Gauge("ciub_database_writable", "1 if the database takes writes.")
+FROZEN_SESSIONS: Final = Counter(
+    "ciub_frozen_sessions_ended", "Transactions of frozen processes that this one has ended."
+)
+BACKGROUND_WORKERS: Final = Gauge("ciub_background_workers", "Processes that do background work.")
 MOVES: Final = Counter("ciub_moves", "Moves committed by this process.")
 REFUSALS: Final = Counter("ciub_refusals", "Commands refused.", ["code"])
 CONFLICTS: Final = Counter("ciub_conflicts", "Appends that lost a race and were decided again.")
@@ -71,3 +83,5 @@ RELAYED_EVENTS: Final = Counter(
     "ciub_relayed_events", "Events that other processes sent through Redis.", ["outcome"]
 )
 REDIS_CONNECTED: Final = Gauge("ciub_redis_connected", "1 while wake-ups arrive through Redis.")
+
+READS_SHED.labels("server")  # so that its first rise can be told from its absence

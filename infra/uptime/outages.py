@@ -13,7 +13,7 @@ from infra.database.tables import heartbeats, move_lanes, stalls
 from infra.ids import new_id
 
 KEPT: Final = timedelta(seconds=MAX_TURN_SECONDS)  # as far back as any turn's clock can reach
-LONGEST_WAIT: Final = timedelta(seconds=15)  # for a server that may be dead
+LONGEST_WAIT: Final = timedelta(seconds=8)  # for a server that may be dead or frozen
 
 _SLOWEST: Final = select(func.min(move_lanes.c.settled_until)).where(
     move_lanes.c.settled_until > bindparam("since")

@@ -5,7 +5,7 @@ metadata:
 spec:
   scaleTargetRef: {apiVersion: apps/v1, kind: Deployment, name: ciub-api}
   minReplicas: 2
-  maxReplicas: 8 # each pod opens up to 28 connections to PostgreSQL
+  maxReplicas: 8 # mind PostgreSQL's max_connections: see docs/containers.md
   metrics:
     - type: Resource
       resource:

@@ -28,6 +28,7 @@ from tests.support.records import (
 from tests.support.servers import ThreadServer
 from tests.support.table import Table
 from tests.support.tournaments import WHOLE, Contest
+from tests.support.waiting import eventually
 
 GOLDEN = Path(__file__).parents[1] / "data" / "golden"
 NAMES = ["Ada", "Síle"]
@@ -73,14 +74,23 @@ def make_tournaments(server, players):
 def make_private(server, players):
     """A private tournament, and a report that lapses with its player."""
     host, _ = players
-    cup = Contest(host, private=True, rated=False, title="Office cup")
+    terms = {"private": True, "rated": False, "manualRounds": True, "entrants": "PEOPLE"}
+    cup = Contest(host, title="Office cup", **terms)
+    cup.must(host, "updateTournament", rounds=2, startsAt=None)
     for player in players:
         cup.must(player, "joinTournament", **cup.read("invitationCode"))
         cup.players[player.id] = player
     cup.start()
     [(match_id, table)] = cup.round(1)[0].items()
     table[0].must("resign", matchId=match_id)
+    eventually(lambda: cup.refusal(host, "startRound") is None)
+    cup.play_round(2)
     cup.once("FINISHED")
+    steward = appointed(server, "Steward")
+    for act in ("banPlayer", "unbanPlayer"):
+        done(steward, act, playerId=host.id, reason="")
+    done(steward, "createInvite", days=3650)
+    done(steward, "announce", text="Golden news")
     leaver = server.register("Leaver")
     done(host, "reportPlayer", playerId=leaver.id, reason="rude")
     done(leaver, "deleteAccount")

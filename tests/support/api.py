@@ -56,9 +56,10 @@ class Caller:
             "match"
         ]
 
-    def register(self, name, password=None):
+    def register(self, name, password=None, invite_code=None):
         selection = "token player { id } refusal { message }"
-        payload = self.mutate("register", selection, name=name, password=password)
+        code = {"inviteCode": invite_code} if invite_code else {}
+        payload = self.mutate("register", selection, name=name, password=password, **code)
         assert payload["refusal"] is None, payload["refusal"]
         return Caller(self.url, payload["token"], payload["player"]["id"])
 

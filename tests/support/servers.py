@@ -66,8 +66,8 @@ class Reachable:
     def anonymous(self):
         return Caller(self.url)
 
-    def register(self, name, password=None):
-        return self.anonymous().register(name, password)
+    def register(self, name, password=None, invite_code=None):
+        return self.anonymous().register(name, password, invite_code)
 
     def get(self, path):
         return httpx.get(self.url + path, verify=False, timeout=60)

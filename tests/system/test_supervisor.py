@@ -87,3 +87,14 @@ def test_it_does_not_join_another_server_on_its_port():
         settings = Settings(POSTGRES, REDIS, port=taken.getsockname()[1], workers=2)
         with pytest.raises(SetupError, match="Address already in use"):
             fork_servers(settings)
+
+
+def test_a_worker_that_hangs_is_replaced(postgres_url, redis_server, spawn):
+    server = spawn(postgres_url, "--workers", "2", "--redis", redis_server.url)
+    eventually(lambda: len(by_worker(server, "ciub_database_up")) == 2)
+    hung, other = psutil.Process(server.process.pid).children()
+    hung.suspend()
+    eventually(lambda: not hung.is_running())
+    eventually(lambda: len(by_worker(server, "ciub_database_up")) == 2)
+    assert all(server.get("/readyz").is_success for _ in range(20)) and other.is_running()
+    assert server.output().count("does not answer; killing it") == 1

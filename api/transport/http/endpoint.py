@@ -9,6 +9,7 @@ from starlette.requests import Request
 from starlette.responses import Response
 from starlette.types import Receive, Scope, Send
 
+from api.common.bearer import bearer_token
 from api.common.reads import ClientGone, deliver, while_connected
 from api.execution.errors import ErrorCode, RequestError
 from api.limits.addresses import client_address
@@ -17,7 +18,7 @@ from api.transport.http import media
 from api.transport.http.event_stream import EventStream, single_answer
 from api.transport.http.graphiql import graphiql_page
 from api.transport.http.request import from_body, from_url
-from api.transport.request import GraphQLRequest, bearer_token
+from api.transport.request import GraphQLRequest
 from domain.reasons import RefusalCode
 
 # Any other code is about the GraphQL inside a request that is sound as HTTP.

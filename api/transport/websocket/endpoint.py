@@ -11,10 +11,11 @@ from msgspec import Raw, Struct
 from starlette.requests import HTTPConnection
 from starlette.types import Receive, Scope, Send
 
+from api.common.bearer import bearer_token
 from api.execution.errors import ErrorCode, RequestError
 from api.limits.addresses import client_address
 from api.transport.gateway import AdmittedOperation, Gateway, Requester, SendAnswer, errors_of
-from api.transport.request import bearer_token, read_request
+from api.transport.request import read_request
 from api.transport.websocket.batched_sockets import protocol_of
 from infra.concurrency.clients import current_slice
 from infra.uptime.pending_moves import Arrival

@@ -1,6 +1,7 @@
 /** Taking a name, logging in, and getting an account back. */
 
 import { fetchGraphQL, mutate, query, randomText } from "../client/http.js";
+import { server } from "../client/server.js";
 import { amendLogin, credentials, loseLogin, me, setLogin } from "../client/session.js";
 import { h } from "../lib/dom.js";
 import { redraw } from "../lib/redraw.js";
@@ -63,8 +64,8 @@ export const asPlayer = (action) => async (/** @type {Event} */ event) => {
   if (me()) await attempt(action)(event);
 };
 
-/** @param {Way} way */
-export function askForPlayer(way) {
+/** @type {(way: Way, inviteCode?: string) => Promise<void>} */
+export function askForPlayer(way, inviteCode = "") {
   const suggestion = `${anyOf(TRAITS)} ${anyOf(FAMILIARS)} ${100 + Math.floor(Math.random() * 900)}`;
   const [register, logIn, recover] = Object.keys(TITLES).map(signInForm);
   const name = { name: "name", required: true, autofocus: true, autocomplete: "username" };
@@ -85,6 +86,12 @@ export function askForPlayer(way) {
           { ...name, value: suggestion, onfocus: selectAll },
           "No password is needed: this browser remembers you.",
         ),
+        server.registration === "INVITE" &&
+          textField(
+            "Invitation code",
+            { name: "inviteCode", value: inviteCode, required: true, autocomplete: "off" },
+            inviteCode ? "" : "The whole link works too. A moderator can give you one.",
+          ),
       ),
       link("logIn", "I already have a name and a password"),
     ],

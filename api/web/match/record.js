@@ -1,6 +1,7 @@
 /** The match's record: downloading it with its receipts, and checking its dice in this browser. */
 
 import { icon } from "../art/icons.js";
+import { credentials } from "../client/session.js";
 import { h } from "../lib/dom.js";
 import { redraw } from "../lib/redraw.js";
 import { counted } from "../lib/words.js";
@@ -24,9 +25,6 @@ const HEADINGS = {
   UNREADABLE: "The dice could not be checked",
 };
 
-/** @param {Match} match Relative, so that it also works behind a proxy that adds a prefix. */
-const addressOf = ({ id }) => `matches/${id}/record.json`;
-
 /** @param {Feed} feed */
 export const recordButtons = (feed) => [
   h("button.button", { onclick: () => checkDice(feed) }, icon("shield"), "Check the dice"),
@@ -39,7 +37,7 @@ const offerFiles = (match) =>
     h("p", "The record holds every event. The receipts are the server’s signed word for it."),
     h(
       "div.actions",
-      h("a.button", { href: addressOf(match), download: "" }, icon("download"), "Record"),
+      h("button.button", { onclick: attempt(() => saveRecord(match)) }, icon("download"), "Record"),
       h(
         "button.button",
         { onclick: attempt(() => saveReceipts(match)) },
@@ -49,6 +47,10 @@ const offerFiles = (match) =>
     ),
     h("p.aside", "Anyone can check the two with “ciub verify”."),
   ]);
+
+/** @param {Match} match */
+const saveRecord = async (match) =>
+  saveFile(`ciub-${match.id}.json`, await download(match), "application/json");
 
 /** @param {Match} match */
 async function saveReceipts({ id }) {
@@ -87,7 +89,7 @@ async function verify(match, pins) {
     );
   }
   const receipts = await receiptsOf(match.id); // first, so that the record reaches as far
-  const record = await download(match);
+  const record = JSON.parse(await download(match));
   const verdict = await verifyRecord(record, { commitment: match.fairness.commitment });
   if (verdict.outcome === "INVALID" || verdict.outcome === "UNREADABLE") return verdict;
   const seen = [...pins, { ...match.fairness, version: match.version }];
@@ -101,11 +103,13 @@ async function verify(match, pins) {
   return { ...verdict, outcome: "INVALID", message };
 }
 
-/** @param {Match} match */
-async function download(match) {
+/** @param {Match} match Its record's text. The address is relative, for a proxy with a prefix. */
+async function download({ id }) {
   const signal = AbortSignal.timeout(PATIENCE);
-  const response = await fetch(addressOf(match), { signal, cache: "no-store" }).catch(() => null);
-  const record = response?.ok && (await response.json().catch(() => null));
+  const options = { signal, cache: /** @type {const} */ ("no-store"), headers: credentials() };
+  const response = await fetch(`matches/${id}/record.json`, options).catch(() => null);
+  const isJson = response?.ok && response.headers.get("content-type")?.includes("json");
+  const record = isJson && (await response?.text().catch(() => null));
   if (record) return record;
   throw new Error(
     signal.aborted ? "The record did not arrive in time." : "The record could not be downloaded.",

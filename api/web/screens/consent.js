@@ -2,6 +2,7 @@
 
 import { askForPlayer } from "../account/signing-in.js";
 import { mutate, query } from "../client/http.js";
+import { server } from "../client/server.js";
 import { me } from "../client/session.js";
 import { h } from "../lib/dom.js";
 import { redraw } from "../lib/redraw.js";
@@ -61,6 +62,7 @@ function codeEntry() {
   };
   return sheet(() => [
     "Connect a device",
+    h("p", "It would use your account at ", name(server.name), "."),
     form("Next", textField("The code that it shows", field)),
   ]);
 }
@@ -84,6 +86,7 @@ function consent({ scope }, { who, caution, decide }) {
     const player = me();
     return [
       "Allow this app?",
+      h("p", "It would use your account at ", name(server.name), "."),
       h("p.asker", who, " asks to:"),
       h(
         "ul.bullets",

@@ -1,8 +1,9 @@
-/** The moderators' screen: the open reports, and what has been done. */
+/** The moderators' screen: the open reports, the server's own affairs, and what has been done. */
 
 import { query } from "../client/http.js";
 import { actButton, matchActs, playerActs } from "../community/acts.js";
 import { messageLine } from "../community/chat.js";
+import { announcementSheet, INVITES, invitesSheet } from "../community/site.js";
 import { h } from "../lib/dom.js";
 import { PAGE_INFO, Pages } from "../lib/pages.js";
 import { redraw } from "../lib/redraw.js";
@@ -33,13 +34,13 @@ export async function moderationScreen({ signal }) {
   if (!account?.isModerator) throw new Error("Only moderators can open this page.");
   const load = () =>
     Promise.all(
-      [REPORTS, ACTS].map((document) =>
+      [REPORTS, INVITES, ACTS].map((document) =>
         new Pages(async (after) => (await query(document, { after }, signal)).list).more(),
       ),
     );
-  let [reports, acts] = await load();
+  let [reports, invites, acts] = await load();
   const refresh = async () => {
-    [reports, acts] = await load();
+    [reports, invites, acts] = await load();
     redraw();
   };
   const view = () =>
@@ -49,6 +50,8 @@ export async function moderationScreen({ signal }) {
       sheet("Open reports", reports, "No report is waiting.", (report) =>
         reportEntry(report, refresh),
       ),
+      invitesSheet(invites, refresh),
+      announcementSheet(),
       sheet("What has been done", acts, "Nothing yet.", actEntry),
     );
   return { title: () => "Moderation", view };

@@ -3,6 +3,7 @@
 import { showAccount } from "../account/own-account.js";
 import { askForPlayer } from "../account/signing-in.js";
 import { icon } from "../art/icons.js";
+import { server } from "../client/server.js";
 import { me } from "../client/session.js";
 import { h } from "../lib/dom.js";
 import { notificationSetting } from "../mine/notifications.js";
@@ -32,7 +33,12 @@ export function frame({ screen, path, visits }) {
   return [
     h(
       "header.masthead",
-      h("a.brand", { href: "#/" }, h("img", { src: "web/icon.svg", alt: "" }), h("span", "ciúb")),
+      h(
+        "a.brand",
+        { href: "#/", title: server.name },
+        h("img", { src: "web/icon.svg", alt: "" }),
+        h("span", server.name),
+      ),
       h(
         "nav",
         { "aria-label": "Main" },
@@ -44,9 +50,15 @@ export function frame({ screen, path, visits }) {
       iconButton("settings", "Settings", showSettings, { class: { quiet: true } }),
       accountButton(),
     ),
+    h(
+      "aside.announcement",
+      { "aria-label": "Announcement", "aria-live": "polite" },
+      server.announcement && h("p", h("bdi", server.announcement)),
+    ),
     h("main", { key: visits, tabindex: -1, mounted: arrive }, screen.view()),
     h(
       "footer.colophon",
+      server.name !== "ciúb" && [h("b", h("bdi", server.name)), ". "],
       "An unofficial server for ciúb, a game by Tom Lehmann. Neither he nor its publisher, Amigo, has any part in it.",
     ),
     dialog(news) ?? news,

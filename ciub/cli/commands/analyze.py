@@ -6,7 +6,9 @@ import click
 import msgspec
 
 from ciub.cli.options import database_option
-from ciub.records.sources import find_record, record_server_option
+from ciub.cli.server_options import record_server_option
+from ciub.records.server_access import ServerAccess
+from ciub.records.sources import find_record
 from domain.analysis.analysis import Analysis, Moment
 from domain.analysis.review import analyse
 from domain.game.events import MatchFinished, Standing
@@ -20,13 +22,13 @@ from domain.record.verification import Outcome, examine_record
 @click.option("--json", "as_json", is_flag=True, help="Print the analysis as JSON.")
 @database_option
 @record_server_option
-def analyze(source: str, as_json: bool, database_url: str, server_url: str | None) -> None:
+def analyze(source: str, as_json: bool, database_url: str, access: ServerAccess | None) -> None:
     """Tell luck from skill in a finished match.
 
     FILE is a record, or - for standard input. It needs no server, unless FILE is a match's id.
     """
     try:
-        verdict, entries = examine_record(find_record(source, database_url, server_url))
+        verdict, entries = examine_record(find_record(source, database_url, access))
     except UnreadableRecord as error:
         raise click.ClickException(printable(f"{source}: {error}")) from None
     if verdict.outcome in (Outcome.INVALID, Outcome.UNREADABLE):

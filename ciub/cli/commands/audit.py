@@ -14,6 +14,8 @@ from ciub.auditing.remote_server import RemoteServer, ServerFailure
 from ciub.auditing.report import Report
 from ciub.auditing.server_audit import audit_server
 from ciub.cli.options import database_option
+from ciub.cli.server_options import server_options
+from ciub.records.server_access import ServerAccess
 from ciub.records.small_files import UnreadableFile
 from ciub.records.statement_files import read_checkpoints, read_keys
 from domain.game.dice import COLORS
@@ -23,7 +25,7 @@ from infra.store import open_store
 
 @click.command()
 @database_option
-@click.option("--server", "url", metavar="URL", help="Audit this server instead of a database.")
+@server_options("Audit this server instead of a database.")
 @click.option(
     "--since", metavar="FILE", help="A saved signed checkpoint, with which the tree must begin."
 )
@@ -36,7 +38,7 @@ from infra.store import open_store
 @click.option("--json", "as_json", is_flag=True, help="Print the report as one JSON object.")
 def audit(
     database_url: str,
-    url: str | None,
+    access: ServerAccess | None,
     since: str | None,
     state: str | None,
     keys: str | None,
@@ -44,22 +46,22 @@ def audit(
 ) -> None:
     """Verify every match and the tree of results, and test each colour's dice for fairness.
 
-    It can run beside a live server. With --server it needs no database and no token: it verifies
+    It can run beside a live server. With --server it needs no database: it verifies
     every result, the signed checkpoint and the leaderboard.
 
     The exit status is 1 if anything fails but a retired match, and 2 if a server or a file cannot
     be read.
     """
-    if state and url is None:
+    if state and access is None:
         raise click.UsageError("--state is for an audit with --server")
     try:
         checkpoints = [] if since is None else read_checkpoints(since)
         pinned = None if keys is None else read_keys(keys)
-        if url is None:
+        if access is None:
             with open_store(database_url, must_exist=True) as store:
                 report = audit_database(store, checkpoints, pinned)
         else:
-            with closing(RemoteServer(url)) as server, open_audit_state(state) as audit_state:
+            with closing(RemoteServer(*access)) as server, open_audit_state(state) as audit_state:
                 report = audit_server(Evidence(server, pinned), audit_state, checkpoints)
     except (UnreadableFile, UnusableAuditState, ServerFailure) as error:
         raise click.UsageError(str(error)) from None
@@ -67,7 +69,7 @@ def audit(
     if as_json:
         click.echo(json.dumps(msgspec.to_builtins(_as_object(report) | {"dice": dice})))
     else:
-        click.echo("\n".join([*_frequencies(dice), "", *_findings(report)]))
+        click.echo("\n".join([*_frequencies(dice), "", *report.findings()]))
     if report.failures:
         raise click.exceptions.Exit(1)
 
@@ -93,22 +95,3 @@ def _frequencies(dice: Iterable[ColorFrequencies]) -> Iterator[str]:
         faces = ", ".join(f"{face}: {count}" for face, count in each.observed.items())
         test = f"{statistic:>13}{each.degrees_of_freedom:>4}{p_value:>7}"
         yield f"{each.color:<7}{each.throws:>9}{test}  {faces}"
-
-
-def _findings(report: Report) -> Iterator[str]:
-    yield from (f"notice: {each}" for each in report.notices)
-    for verdict in report.retired:
-        yield f"retired: match {verdict.match_id}: {verdict.message}"
-    for verdict in report.failures:
-        match = f" match {verdict.match_id}:" if verdict.match_id else ""
-        yield f"{verdict.outcome}:{match} {verdict.message}"
-    if report.checkpoint:
-        yield f"Checkpoint: {report.checkpoint}"
-    if report.root:
-        yield f"Tree: {report.size} results, with the root {report.root}"
-    if report.players is not None:
-        yield f"Leaderboard: all {report.players} entries follow from the results"
-    if report.tournaments:
-        yield f"Tournaments: the standings of {report.tournaments} follow from their matches"
-    counts = ", ".join(f"{count} {outcome.lower()}" for outcome, count in report.outcomes.items())
-    yield f"Matches: {counts}"

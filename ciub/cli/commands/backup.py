@@ -14,9 +14,9 @@ from infra.maintenance.backups import back_up
 @click.argument("file", type=click.Path(dir_okay=False, path_type=Path))
 @database_option
 def backup(file: Path, database_url: str) -> None:
-    """Back up a SQLite database to a new FILE, while the server runs.
+    """Back up the database to a new FILE, while the server runs. A name in .gz compresses it.
 
-    The backup is itself a database: to restore, serve a copy of it.
+    The backup is a SQLite database, whichever kind it is of. `ciub restore` puts it back.
     """
     with closing(Database(database_url)) as database:
         back_up(database, file.expanduser())

@@ -1,17 +1,13 @@
 """`ciub copy`"""
 
-import asyncio
-
 import click
-from tqdm import tqdm
 
 from ciub.cli.options import database_option
+from ciub.rebuilding import build_missing_projections
 from infra.database.url import parse_database_url
 from infra.errors import SetupError
 from infra.maintenance.copying import copy_database
-from infra.store import Store, open_store
-from projections.catalog import PROJECTIONS
-from projections.projector import Projector
+from infra.store import open_store
 
 
 @click.command()
@@ -26,20 +22,12 @@ def copy(database_url: str, target_url: str) -> None:
     if parse_database_url(database_url) == parse_database_url(target_url):
         raise SetupError("--database and --to name the same database")
     with open_store(database_url, must_exist=True) as source, open_store(target_url) as target:
-        with tqdm(unit=" rows", unit_scale=True, disable=None, leave=False) as bar:
-            copied = copy_database(source.database, target.database, bar.update)
+        copied = copy_database(source.database, target.database)
         for name, count in copied.rows.items():
             click.echo(f"{name}: {count} copied and verified")
-        asyncio.run(_build_projections(target))
+        build_missing_projections(target)
         click.echo(f"projections: built\ncopied {source.database} to {target.database}")
         if source.log.head() > copied.head:
             warning = "the original is in use, and has events that the copy lacks"
             click.echo(f"ciub: {warning}; to move, stop it and copy to an empty database", err=True)
             raise click.exceptions.Exit(3)
-
-
-async def _build_projections(store: Store) -> None:
-    projector = Projector(store, PROJECTIONS)
-    projector.create_tables()
-    for kind in PROJECTIONS:
-        await projector.up_to_date(kind)

@@ -15,10 +15,12 @@ import msgspec
 from tqdm import tqdm
 
 from ciub.cli.options import database_option
+from ciub.cli.server_options import record_server_option
 from ciub.parallel import cores, in_parallel
 from ciub.records.all_results import all_records, has_result
 from ciub.records.files import RecordLine
-from ciub.records.sources import fetch_record, record_server_option
+from ciub.records.server_access import ServerAccess
+from ciub.records.sources import fetch_record
 from ciub.tables.rows import rows_of
 from domain.printable import printable
 from domain.record.reader import UnreadableRecord
@@ -49,7 +51,7 @@ def export(
     output: Path | None,
     parquet: Path | None,
     database_url: str,
-    server_url: str | None,
+    access: ServerAccess | None,
 ) -> None:
     """Print a match's record as JSON, or with --all those of all finished matches."""
     if is_all == (match_id is not None):
@@ -59,17 +61,17 @@ def export(
     if match_id is not None:
         if after or parquet:
             raise click.UsageError("--after and --parquet go with --all")
-        _write([fetch_record(match_id, database_url, server_url)], output)
+        _write([fetch_record(match_id, database_url, access)], output)
         return
     after = (after or "").strip() or None
     if after and output and os.access(output, os.F_OK):
         why = f"{output} exists, and --after would drop its earlier matches; name a new file"
         raise click.UsageError(printable(why))
     if parquet:
-        progress = _append_to_tables(parquet, database_url, server_url, after)
+        progress = _append_to_tables(parquet, database_url, access, after)
     else:
         progress = _Progress(after)
-        lines = progress.counting(all_records(database_url, server_url, after))
+        lines = progress.counting(all_records(database_url, access, after))
         _write(map(msgspec.json.encode, lines), output)
     click.echo(progress, err=True)
 
@@ -121,7 +123,7 @@ def _replace(output: Path, lines: Iterable[bytes]) -> None:
 
 
 def _append_to_tables(
-    folder: Path, database_url: str, server_url: str | None, after: str | None
+    folder: Path, database_url: str, access: ServerAccess | None, after: str | None
 ) -> _Progress:
     """`after` counts only for a folder without tables. Others go on from where they end."""
     try:
@@ -131,16 +133,16 @@ def _append_to_tables(
         raise click.ClickException("--parquet needs pyarrow: pip install 'ciub[parquet]'") from None
     try:
         last = last_match_in(folder)
-        if last and not has_result(database_url, server_url, last.match_id, last.head):
+        if last and not has_result(database_url, access, last.match_id, last.head):
             raise ForeignTables(
                 f"they end with match {last.match_id}, which this server does not have: they come "
                 "from another server, or it has lost that result"
             )
         progress = _Progress(last.cursor if last else after)
-        lines = progress.counting(all_records(database_url, server_url, progress.cursor))
-        earlier = earlier_rows(folder, database_url, server_url) if last else ()
+        lines = progress.counting(all_records(database_url, access, progress.cursor))
+        earlier = earlier_rows(folder, database_url, access) if last else ()
         matches = chain(earlier, in_parallel(rows_of, lines, cores()))
-        append_to_tables(matches, changing_source(database_url, server_url), folder)
+        append_to_tables(matches, changing_source(database_url, access), folder)
     except ForeignTables as error:
         why = f"cannot add to the tables in {folder}: {error}; export to another folder"
         raise click.ClickException(printable(why)) from None

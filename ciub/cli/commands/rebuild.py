@@ -1,24 +1,16 @@
 """`ciub rebuild`"""
 
-import asyncio
-from collections.abc import Sequence
-from typing import Any, TypeAlias
-
 import click
-from tqdm import tqdm
 
 from ciub.cli.options import database_option
+from ciub.rebuilding import Kind, rebuild_projections
 from domain.printable import printable
 from infra.maintenance.mending import take_back_mended
 from infra.proofs.tree_check import TreeCheck
-from infra.store import Store, open_store
+from infra.store import open_store
 from projections.catalog import PROJECTIONS
-from projections.projection import BaseProjection
 from projections.projector import Projector
-from projections.rebuild import Rebuild
 from projections.tournaments.rows import rebuild_tournaments
-
-_Kind: TypeAlias = type[BaseProjection[Any]]
 
 _NAMES = [*(kind.name for kind in PROJECTIONS), "tournaments"]
 
@@ -42,10 +34,9 @@ def rebuild(names: tuple[str, ...], database_url: str) -> None:
             for match_id in take_back_mended(store.log):
                 click.echo(f"match {match_id} is whole again")
         wanted = [kind for kind in PROJECTIONS if _is_asked_for(names, kind)]
-        _run(store, [kind for kind in wanted if not kind.source])
-        for source in {kind.source for kind in wanted if kind.source}:
-            asyncio.run(projector.advance(source))
-        _run(store, [kind for kind in wanted if kind.source])
+        rebuild_projections(store, projector, wanted)
+        for kind in wanted:
+            click.echo(f"rebuilt {kind.name}")
         if not names or "tournaments" in names:
             rebuild_tournaments(store.database)
             click.echo("rebuilt tournaments")
@@ -57,28 +48,6 @@ def rebuild(names: tuple[str, ...], database_url: str) -> None:
                 click.echo(f"the log no longer fits the signed tree, which is kept: {misfit}")
 
 
-def _is_asked_for(names: tuple[str, ...], kind: _Kind) -> bool:
+def _is_asked_for(names: tuple[str, ...], kind: Kind) -> bool:
     """A projection is also rebuilt with the one that it counts from."""
     return not names or any(each.name in names for each in (kind, kind.source or kind))
-
-
-def _run(store: Store, kinds: Sequence[_Kind]) -> None:
-    """Rebuilds them side by side, so that a match that several need is read once."""
-    if not kinds:
-        return
-    rebuilds = {kind.name: Rebuild(store, kind) for kind in kinds}
-    for each in rebuilds.values():
-        each.begin()
-    head = store.log.head()
-    positions = {name: each.position or 0 for name, each in rebuilds.items()}
-    title, start = ", ".join(rebuilds), min(positions.values())
-    with tqdm(desc=title, initial=start, total=head, unit=" events", unit_scale=True) as bar:
-        while positions:
-            name = min(positions, key=positions.__getitem__)
-            if rebuilds[name].step():
-                positions[name] = rebuilds[name].position or head
-            else:
-                del positions[name]
-            bar.update(min([head, *positions.values()]) - bar.n)
-    for name in rebuilds:
-        click.echo(f"rebuilt {name}")

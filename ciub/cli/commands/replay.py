@@ -7,7 +7,9 @@ from click.core import ParameterSource
 
 from ciub.cli.match_text import snapshot, transcript
 from ciub.cli.options import database_option
-from ciub.records.sources import find_names, find_record, is_an_id, record_server_option
+from ciub.cli.server_options import record_server_option
+from ciub.records.server_access import ServerAccess
+from ciub.records.sources import find_names, find_record, is_an_id
 from domain.match import evolve
 from domain.match.entry import Entry, decode_entry
 from domain.match.events import PlayerJoined
@@ -28,7 +30,9 @@ from domain.record.verification import Outcome, verify_record
 )
 @database_option
 @record_server_option
-def replay(source: str, version: int | None, database_url: str, server_url: str | None) -> None:
+def replay(
+    source: str, version: int | None, database_url: str, access: ServerAccess | None
+) -> None:
     """Print a match turn by turn, or one of its positions.
 
     MATCH_OR_FILE is a match's id, a record's file, or - for standard input. A false record is
@@ -36,7 +40,7 @@ def replay(source: str, version: int | None, database_url: str, server_url: str 
     database that you name, the players' names are shown too.
     """
     try:
-        raw = find_record(source, database_url, server_url)
+        raw = find_record(source, database_url, access)
         events = read_record(raw).events
     except UnreadableRecord as error:
         raise click.ClickException(printable(f"{source}: {error}")) from None
@@ -44,9 +48,9 @@ def replay(source: str, version: int | None, database_url: str, server_url: str 
     entries = [decode_entry(event) for event in events[: verdict.events_checked]]
     names: Mapping[PlayerId, str] = {}
     database_source = click.get_current_context().get_parameter_source("database_url")
-    if is_an_id(source) or server_url or database_source is ParameterSource.COMMANDLINE:
+    if is_an_id(source) or access or database_source is ParameterSource.COMMANDLINE:
         players = [each.event.player for each in entries if isinstance(each.event, PlayerJoined)]
-        names = find_names(dict.fromkeys(players), database_url, server_url)
+        names = find_names(dict.fromkeys(players), database_url, access)
     if version is None:
         _print(transcript(entries, names))
     elif version <= len(entries):

@@ -1,15 +1,27 @@
 """`ciub serve`"""
 
-from typing import Any
+from typing import Any, Final
 
 import click
 
 from ciub.cli.key_file import KEY_FILE_SETTING, read_key_file
 from ciub.cli.options import WholeNumber, setting
-from ciub.cli.public_url import read_public_url
+from ciub.cli.public_url import public_url_option
 from ciub.cli.server_process import PORT, process_options, run_process
 from ciub.server import ApiServer
 from ciub.settings import ExecutorName, Settings
+from domain.refusals import Refused
+from domain.user_text import tidy_line
+from infra.accounts.invites import Registration
+
+MAX_NAME: Final = 60
+
+
+def _read_name(ctx: click.Context, option: click.Parameter, text: str) -> str:
+    try:
+        return tidy_line(text, "name", MAX_NAME) or Settings.server_name
+    except Refused as refused:
+        raise click.BadParameter(refused.message) from None
 
 
 @click.command()
@@ -22,12 +34,27 @@ from ciub.settings import ExecutorName, Settings
     help="Serve from this many processes, such as one for each core. "
     "More than one needs Linux, PostgreSQL and Redis.",
 )
+@public_url_option
 @setting(
-    "CIUB_PUBLIC_URL",
-    "--public-url",
-    metavar="URL",
-    callback=read_public_url,
-    help="Where clients reach the server through a proxy, such as https://example.org/ciub.",
+    "CIUB_SERVER_NAME",
+    "--server-name",
+    metavar="TEXT",
+    default=Settings.server_name,
+    callback=_read_name,
+    help="What the page and the consent screens call the server.",
+)
+@setting(
+    "CIUB_MEMBERS_ONLY",
+    "--members-only/--no-members-only",
+    default=Settings.members_only,
+    help="Give nothing about players, matches or tournaments without a member's token.",
+)
+@setting(
+    "CIUB_REGISTRATION",
+    "--registration",
+    type=click.Choice(Registration, case_sensitive=False),
+    help="With invite, registering takes a code from `ciub invite`. "
+    "By default it is open, unless the server is for members only.",
 )
 @setting(
     KEY_FILE_SETTING,

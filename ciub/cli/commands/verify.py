@@ -9,8 +9,11 @@ from typing import Final
 import click
 from tqdm import tqdm
 
+from ciub.cli.options import env_file_option
+from ciub.cli.server_options import server_options
 from ciub.records.examining import Examiner
 from ciub.records.findings import Finding
+from ciub.records.server_access import ServerAccess
 from domain.record.verification import Outcome
 
 # With several files, the status is that of the first of these outcomes that occurs.
@@ -45,9 +48,8 @@ def _hash(context: click.Context, parameter: click.Parameter, text: str | None) 
     help="Signed receipts or checkpoints that the records must fit. It can be repeated.",
 )
 @click.option("--keys", metavar="FILE", help="The signer's keys: a saved /.well-known/jwks.json.")
-@click.option(
-    "--server", metavar="URL", help="Ask this server for its keys, proofs, records and losses."
-)
+@env_file_option
+@server_options("Ask this server for its keys, proofs, records and losses.")
 @click.option("--json", "as_json", is_flag=True, help="Print one JSON object a line.")
 def verify(
     files: tuple[str, ...],
@@ -55,7 +57,7 @@ def verify(
     head: str | None,
     receipts: tuple[str, ...],
     keys: str | None,
-    server: str | None,
+    access: ServerAccess | None,
     as_json: bool,
 ) -> None:
     """Check records: the hash chain, every shuffle and throw, every move and the result.
@@ -69,14 +71,14 @@ def verify(
     """
     if not (files or receipts):
         raise click.UsageError("Missing argument 'FILE...'.")
-    if bool(receipts) != bool(keys or server):
+    if bool(receipts) != bool(keys or access):
         raise click.UsageError("--receipt and either --keys or --server go together")
     records = Examiner(commitment, head, keeps_entries=bool(receipts)).examine_all(files)
     findings: Iterable[Finding] = (finding for finding, _ in records)
     if receipts:
         from ciub.records.receipts import findings_with_receipts  # so that the rest starts quickly
 
-        findings = findings_with_receipts(records, receipts, keys, server)
+        findings = findings_with_receipts(records, receipts, keys, access)
     outcomes: Counter[Outcome] = Counter()
     has_lines = False
     # On a terminal, the findings themselves show the progress.

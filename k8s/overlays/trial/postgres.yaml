@@ -36,7 +36,7 @@ spec:
             allowPrivilegeEscalation: false
             readOnlyRootFilesystem: true
             capabilities: {drop: [ALL]}
-          args: [-c, max_connections=250]
+          args: [-c, max_connections=600] # for a rollout at the autoscaler's most pods
           env:
             - {name: POSTGRES_USER, value: ciub}
             - {name: PGDATA, value: /var/lib/postgresql/data/ciub}
@@ -49,7 +49,7 @@ spec:
             periodSeconds: 5
           resources:
             requests: {cpu: 100m, memory: 256Mi}
-            limits: {memory: 1Gi}
+            limits: {memory: 2Gi}
           volumeMounts:
             - {name: data, mountPath: /var/lib/postgresql/data}
             - {name: sockets, mountPath: /var/run/postgresql}

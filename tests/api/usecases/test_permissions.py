@@ -39,6 +39,9 @@ FOR_MODERATORS = {
     "clearTournamentTitle",
     "deleteMessage",
     "closeReport",
+    "announce",
+    "createInvite",
+    "withdrawInvite",
 }
 
 MUTATIONS = schema._schema.mutation_type.fields

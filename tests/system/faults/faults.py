@@ -6,15 +6,26 @@ import time
 from contextlib import contextmanager
 from pathlib import Path
 
+import psutil
+import psycopg
+
 from tests.support.servers import CIUB, environment
+from tests.support.tournaments import Contest
+from tests.support.waiting import eventually
 
 ANSWERS_PER_STEP = 15  # from each replica that runs
+TRIES_TO_CATCH = 40
+STUCK_WRITERS = """
+    SELECT count(*) FROM pg_stat_activity WHERE backend_xid IS NOT NULL
+    AND wait_event_type = 'Client' AND state_change < clock_timestamp() - interval '40 ms'
+"""
 
 
 class Faults:
     def __init__(self, deployment, clients, chance):
         self.replicas, self.redis, self.postgres = deployment
         self.clients, self.chance = clients, chance
+        self._probe = self.replicas[0].register("Probe")
 
     def kill_replica(self):
         victim, other = self.chance.sample(self.replicas, 2)
@@ -30,6 +41,34 @@ class Faults:
         self._wait_for_setback("connection")
         assert status == 0, f"a replica answered SIGTERM with status {status}"
         victim.start()
+
+    def freeze_replica(self):
+        """If it can be caught at that, inside a transaction that has written."""
+        victim, other = self.chance.sample(self.replicas, 2)
+        process = psutil.Process(victim.process.pid)
+        try:
+            for _ in range(TRIES_TO_CATCH):
+                process.resume()
+                time.sleep(self.chance.uniform(0, 0.03))
+                process.suspend()
+                if self._has_stuck_writer():
+                    break
+            began = time.monotonic()
+            eventually(lambda: self._serves(other), ignoring=AssertionError)
+            print(f"({time.monotonic() - began:.1f} s) ", end="")
+        finally:
+            process.resume()
+
+    def freeze_worker(self):
+        """One replica has two workers for as long as this takes."""
+        victim = self.chance.choice(self.replicas)
+        with self._restarted_with(victim, "--workers=2"):
+            supervisor = psutil.Process(victim.process.pid)
+            eventually(lambda: victim.metrics().count("ciub_database_up{") == 2)
+            (worker := self.chance.choice(supervisor.children())).suspend()
+            self.clients.wait_until(lambda: not worker.is_running(), "the worker's end")
+            eventually(lambda: victim.metrics().count("ciub_database_up{") == 2)
+            self.let_play_go_on()
 
     def kill_archiving(self):
         """Beside the replicas' own archiving, which waits ten seconds after a match."""
@@ -96,6 +135,31 @@ class Faults:
         for replica in replicas or self.replicas:
             replica.wait_until_ready()
 
+    @contextmanager
+    def _restarted_with(self, replica, flag):
+        def restart(command):
+            replica.process.terminate()
+            replica.process.wait(90)
+            replica.command = command
+            replica.start()
+
+        usual = replica.command
+        restart([*usual, flag])
+        yield
+        restart(usual)
+
+    def _has_stuck_writer(self):
+        time.sleep(0.05)
+        with psycopg.connect(self.postgres.url) as connection:
+            return connection.execute(STUCK_WRITERS).fetchone()[0]
+
+    def _serves(self, replica):
+        """A list that must be current, and a tournament's entry."""
+        self._probe = self._probe.at(replica)
+        cup = Contest(self._probe, [self._probe])
+        cup.must(self._probe, "cancelTournament")
+        return self._probe.query("{ myActiveMatches { totalCount } lobbies { nodes { id } } }")
+
     def _wait_for_setback(self, setback):
         before = self.clients.setbacks[setback]
         self.clients.wait_until(
@@ -126,6 +190,8 @@ class Faults:
 KINDS = [
     Faults.kill_replica,
     Faults.terminate_replica,
+    Faults.freeze_replica,
+    Faults.freeze_worker,
     Faults.kill_archiving,
     Faults.freeze_redis,
     Faults.flush_redis,

@@ -12,6 +12,7 @@ import yaml
 
 from ciub.cli import ciub
 from ciub.server import CLOSE_SECONDS, DRAIN_SECONDS
+from infra.database.engines import MOST_CONNECTIONS
 from tests.support.servers import CIUB, ROOT, Reachable
 from tests.support.services import free_port
 from tests.support.waiting import eventually
@@ -113,3 +114,15 @@ def test_the_image_is_built_from_every_package_and_runs_as_the_pods_user():
     assert f"USER {user}:" in (ROOT / "Dockerfile").read_text()
     (image,) = read("k8s/base/kustomization.yaml")["images"]
     assert image["newTag"] == project["project"]["version"]
+
+
+def test_a_full_rollout_fits_the_trials_postgresql():
+    """Each old pod can still be stopping when its successor has started."""
+    servers = read("k8s/base/autoscaler.yaml")["spec"]["maxReplicas"]
+    workers = read("k8s/base/worker.yaml")["spec"]["replicas"]
+    _, postgres = yaml.safe_load_all((ROOT / "k8s/overlays/trial/postgres.yaml").read_text())
+    _, setting = postgres["spec"]["template"]["spec"]["containers"][0]["args"]
+    pods, one_command, reserved = 2 * (servers + workers), 1, 3
+    needed = (pods + one_command) * MOST_CONNECTIONS + reserved
+    assert needed <= int(setting.removeprefix("max_connections="))
+    assert f"{pods * MOST_CONNECTIONS} connections" in (ROOT / "docs/containers.md").read_text()

@@ -1,0 +1,1 @@
+"""The server itself: its name, its announcement, and invitations to register."""

@@ -1,0 +1,86 @@
+"""Putting a backup into a new database."""
+
+import gzip
+import os
+import shutil
+import subprocess
+import tempfile
+from contextlib import closing
+from pathlib import Path
+from typing import Final
+
+from infra.database.database import Database
+from infra.database.migrations import stored_format
+from infra.errors import SetupError
+from infra.maintenance.backups import (
+    check_integrity,
+    copy_bytes,
+    draft_of,
+    explaining,
+    put_in_place,
+)
+from infra.maintenance.copying import copy_database
+from infra.store import open_store
+
+_GZIP: Final = b"\x1f\x8b"
+_PG_DUMP: Final = b"PGDMP"
+
+
+def restore_backup(backup: Path, target: Database) -> None:
+    """Takes a file of `ciub backup` or of `pg_dump --format=custom`. It overwrites nothing."""
+    place = Path(str(target)) if target.is_sqlite else Path(tempfile.gettempdir(), "restored")
+    with explaining(f"cannot restore {backup} to {target}"):
+        for taken in (Path(f"{place}{suffix}") for suffix in ("", "-wal", "-shm")):
+            if target.is_sqlite and taken.exists():
+                raise SetupError(f"{taken} exists; stop the server, and move it away first")
+        with draft_of(place) as draft:
+            _unpack(backup, draft)
+            if _begins_with(draft, _PG_DUMP):
+                _run_pg_restore(draft, target)
+                return
+            _check(draft)
+            if target.is_sqlite:
+                put_in_place(draft, place)
+                return
+            with open_store(f"sqlite:///{draft}") as source, open_store(target.address) as new:
+                copy_database(source.database, new.database)
+
+
+def _unpack(backup: Path, draft: Path) -> None:
+    is_gzipped = _begins_with(backup, _GZIP)
+    with gzip.open(backup) if is_gzipped else backup.open("rb") as source, draft.open("wb") as file:
+        copy_bytes(source, file, "reading", None if is_gzipped else backup.stat().st_size)
+
+
+def _begins_with(path: Path, start: bytes) -> bool:
+    with path.open("rb") as file:
+        return file.read(len(start)) == start
+
+
+def _check(draft: Path) -> None:
+    check_integrity(draft)
+    with closing(Database(f"sqlite:///{draft}")) as database, database.reading() as connection:
+        if stored_format(connection) is None:
+            raise SetupError("it is empty")
+
+
+def _run_pg_restore(dump: Path, target: Database) -> None:
+    if target.is_sqlite:
+        raise SetupError("it is a dump of PostgreSQL; restore it to PostgreSQL, and use ciub copy")
+    if (program := shutil.which("pg_restore")) is None:
+        raise SetupError("it is a dump of PostgreSQL, and pg_restore is not on the PATH")
+    with target.reading() as connection:
+        if stored_format(connection):
+            raise SetupError("that database is not empty")
+    from psycopg.conninfo import make_conninfo  # it comes with the extra [postgres]
+
+    _, options = target.engine.dialect.create_connect_args(target.url)
+    named = {name: str(value) for name, value in options.items() if isinstance(value, str | int)}
+    # Not as an argument, which every user of the machine can read.
+    password = {"PGPASSWORD": named.pop("password")} if "password" in named else {}
+    flags = "--single-transaction", "--no-owner", "--dbname", make_conninfo(**named)
+    done = subprocess.run(
+        [program, *flags, dump], env=os.environ | password, capture_output=True, text=True
+    )
+    if done.returncode:
+        raise SetupError(done.stderr.strip() or "pg_restore has failed")
