@@ -69,6 +69,10 @@ LENGTHS: Final = {
     "SeatAnalysis": 4,
     "TurnAnalysis": 40,
     "Tournament.rounds": 20,
+    "TournamentRound.byes": 1,
+    "TournamentRound.forfeitWinners": 1,
+    "TournamentRound.removed": 1,
+    "TournamentRound.cancelledTables": 1,
     "Query.cards": 50,
     "CardStatistics": 50,
     # Introspection, as averages over the schema. Most types wrap no other.

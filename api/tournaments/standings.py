@@ -8,6 +8,7 @@ from strawberry import field
 
 from api.common.context import Info
 from api.common.enums import publish_enum
+from api.common.fields import resolver
 from api.common.paging import Connection, Count, check_page_size, page_of
 from api.players.player import Player
 from api.services import Services
@@ -48,10 +49,17 @@ class TournamentStanding:
         description="The sum of card points, with the player's mean for each round that they were "
         "ready for and did not play. It breaks the ties that remain."
     )
-    missed_match_id: strawberry.ID | None = field(
-        description="The match at which the player ran out of time without a move, if they have "
-        "not joined again since."
+    row: strawberry.Private[StandingRow]
+
+    @resolver(
+        "In the caller's own line: the match at which they ran out of time without a move, if they "
+        "have not joined again since."
     )
+    async def missed_match_id(self, info: Info) -> strawberry.ID | None:
+        id = self.row.missed_match_id
+        viewer = await info.context.viewer() if id else None
+        is_own = viewer and viewer.player_id == self.row.player_id
+        return strawberry.ID(id) if id and is_own else None
 
     @classmethod
     def of(cls, row: StandingRow) -> Self:
@@ -60,7 +68,7 @@ class TournamentStanding:
             player=Player.of(row.player_id),
             status=row.status,
             is_disqualified=row.is_disqualified,
-            missed_match_id=strawberry.ID(row.missed_match_id) if row.missed_match_id else None,
+            row=row,
             score=row.score,
             opponents_score=row.opponents_score,
             points=row.points,

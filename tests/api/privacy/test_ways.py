@@ -27,6 +27,7 @@ CLASSES = {
     """,
     "lists only the caller's own": """
         Query.myActiveMatches Query.myInvitations Subscription.myMatchUpdates Notification.match
+        TournamentStanding.missedMatchId
     """,
     "is for moderators, who were given the link": "Report.match ModerationAct.matchId",
     "is an id that opens nothing": "ModerationAct.tournamentId",

@@ -91,7 +91,7 @@ def test_a_subscription_ends_with_its_token(club, monkeypatch):
     monkeypatch.setattr(token_watch, "CHECK_SECONDS", 0.1)
     leaver = club[0].register("Leaver", invite_code=club[3])
     with leaver.socket() as socket:
-        socket.start("1", "subscription { leaderboardUpdates { totalCount } }")
+        socket.start("1", "subscription { leaderboardUpdates { rank } }")
         assert socket.receive()["type"] == "next"
         done(leaver, "deleteAccount")
         while (message := socket.receive())["type"] == "next":

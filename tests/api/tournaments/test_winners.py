@@ -7,6 +7,7 @@ from click.testing import CliRunner
 
 from ciub import cli
 from tests.support.accounts import appointed, done
+from tests.support.api import Caller
 from tests.support.receiver import Hook, loopback_allowed
 from tests.support.tournaments import Contest, registered
 from tests.support.waiting import eventually
@@ -113,6 +114,8 @@ def test_a_no_show_forfeits_and_is_told_also_after_a_reconnect(sqlite_url, serve
     with absent.subscription(news) as updates:
         assert next(updates) == told
     assert cup.read("standing { missedMatchId }", absent)["standing"] == {"missedMatchId": id}
+    others = f'standing(playerId: "{absent.id}") {{ missedMatchId }}'
+    assert cup.read(others, Caller(absent.url))["standing"] == {"missedMatchId": None}
     assert sorted(cup.column("opponentsScore")) == [0, 1]
     assert json.loads(hooks[absent].tried()["body"])["data"]["tournamentId"] == cup.id
     cup.must(absent, "joinTournament")
