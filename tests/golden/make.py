@@ -72,7 +72,7 @@ def make_tournaments(server, players):
 
 
 def make_private(server, players):
-    """A private tournament, and a report that lapses with its player."""
+    """A private tournament's matches. Also an invitation, and a report that lapses."""
     host, _ = players
     terms = {"private": True, "rated": False, "manualRounds": True, "entrants": "PEOPLE"}
     cup = Contest(host, title="Office cup", **terms)
@@ -84,7 +84,7 @@ def make_private(server, players):
     [(match_id, table)] = cup.round(1)[0].items()
     table[0].must("resign", matchId=match_id)
     eventually(lambda: cup.refusal(host, "startRound") is None)
-    cup.play_round(2)
+    [second] = cup.play_round(2)
     cup.once("FINISHED")
     steward = appointed(server, "Steward")
     for act in ("banPlayer", "unbanPlayer"):
@@ -94,7 +94,7 @@ def make_private(server, players):
     leaver = server.register("Leaver")
     done(host, "reportPlayer", playerId=leaver.id, reason="rude")
     done(leaver, "deleteAccount")
-    return match_id
+    return [match_id, second]
 
 
 def make_database(folder, scratch):
@@ -112,7 +112,7 @@ def make_database(folder, scratch):
         done(guest, "reportPlayer", playerId=host.id, matchId=finished.id, reason="gloats")
         done(guest, "blockPlayer", playerId=host.id)
         done(appointed(server), "voidMatch", matchId=finished.id, reason="arranged")
-        ids = [private, finished.id, *paired, running.id, lobby, cancelled]
+        ids = [*private, finished.id, *paired, running.id, lobby, cancelled]
         expected = {match_id: guest.match(match_id, MATCH) for match_id in ids}
         community = guest.query(COMMUNITY)
         tournaments = guest.query(TOURNAMENTS)

@@ -86,7 +86,7 @@ def test_a_rebuild_is_killed_during_play_and_run_again(server, api, players, add
         while rebuild.poll() is None:
             assert set(totals(api)) <= {25, 26}
         assert rebuild.returncode == 0
-        assert "ratings, statistics: 100%" in rebuild.stderr.read()
+        assert rebuild.stderr.read() == ""
     assert ratings_progress(api)["rebuildPosition"] is None
     assert len(check_recount(server)) == 26
 

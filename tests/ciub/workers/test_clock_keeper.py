@@ -208,6 +208,7 @@ def test_a_stall_of_the_log_alone_is_downtime(postgres_url, serve):
     game = start(server, 3)
     due = deadline(server, game)
     with ThreadPoolExecutor() as thread, server.services.store.database.writing() as connection:
+        connection.exec_driver_sql("SET LOCAL application_name = 'another program'")
         connection.exec_driver_sql("LOCK TABLE events IN SHARE MODE")  # heartbeats get through
         thread.submit(game.mover.must, "rollDice", matchId=game.id)
         wait_until(due + timedelta(seconds=1.5))

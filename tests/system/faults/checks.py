@@ -58,6 +58,7 @@ def matches_were_archived(deployment, clients):
 def no_replica_logged_an_error(deployment, clients):
     lines = [line for replica in deployment.replicas for line in replica.output().splitlines()]
     errors = [line for line in lines if _level(line) not in ("info", "warning")]
+    errors = [line for line in errors if '"ciub.supervisor"' not in line]  # of a frozen worker
     assert not errors, f"{len(errors)} lines, the first: {errors[0]}"
 
 

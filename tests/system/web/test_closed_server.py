@@ -6,16 +6,16 @@ from playwright.sync_api import expect
 
 from tests.support.api import Game
 from tests.support.browser import SMALL_PHONE
-from tests.support.servers import run_ciub
+from tests.support.servers import run_ciub_process
 
 NAME = "<i>Dice</i> Club"
 
 
 def test_a_moderator_invites_a_newcomer_and_announces(sqlite_url, serve, visit):
     server = serve(sqlite_url, members_only=True, server_name=NAME)
-    code = run_ciub("invite", "--uses", 2, "--database", sqlite_url).stdout.split()[-1]
+    code = run_ciub_process("invite", "--uses", 2, "--database", sqlite_url).stdout.split()[-1]
     players = [server.register(name, invite_code=code) for name in ("Ada", "Bo")]
-    run_ciub("moderator", "Ada", "--database", sqlite_url)
+    run_ciub_process("moderator", "Ada", "--database", sqlite_url)
     (game := Game(players)).play("resign")
 
     moderator = visit(server, players[0]).open("moderation")

@@ -125,7 +125,7 @@ def test_a_replay_moves_by_link_keys_and_slider(sqlite_server, finished, visit):
 
     with visitor.page.expect_download() as download:
         visitor.click("Download")
-        visitor.follow("Record")
+        visitor.click("Record")
     assert json.loads(download.value.path().read_text())["matchId"] == finished.id
 
 
