@@ -3,6 +3,7 @@
 import gzip
 import os
 import shutil
+import sqlite3
 import subprocess
 import tempfile
 from contextlib import closing
@@ -11,6 +12,7 @@ from typing import Final
 
 from infra.database.database import Database
 from infra.database.migrations import stored_format
+from infra.database.restores import mark_as_backup
 from infra.errors import SetupError
 from infra.maintenance.backups import (
     check_integrity,
@@ -39,6 +41,8 @@ def restore_backup(backup: Path, target: Database) -> None:
                 _run_pg_restore(draft, target)
                 return
             _check(draft)
+            with closing(sqlite3.connect(draft)) as file:
+                mark_as_backup(file)  # which release 1.1 did not do
             if target.is_sqlite:
                 put_in_place(draft, place)
                 return

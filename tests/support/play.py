@@ -1,5 +1,6 @@
 """Shortcuts for tests of lobbies, clocks and bots."""
 
+import random
 import threading
 from concurrent.futures import ThreadPoolExecutor
 
@@ -57,3 +58,12 @@ def at_once(calls):
 
 def first(values, condition):
     return next(value for value in values if condition(value))
+
+
+def play_own_turn(player, match_id):
+    """Starts the match, and plays while the first seat is on turn."""
+    choose = random.Random(0).choice
+    match = player.must("startMatch", matchId=match_id)
+    while match["board"]["activeSeat"] == 0:
+        move = choose(match["board"]["legalMoves"])["notation"]
+        match = player.must("playMove", matchId=match_id, move=move)

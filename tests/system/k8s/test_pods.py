@@ -1,7 +1,6 @@
 """The program, started as the manifests start it. No container engine is involved."""
 
 import os
-import random
 import subprocess
 import tomllib
 from contextlib import ExitStack
@@ -13,6 +12,7 @@ import yaml
 from ciub.cli import ciub
 from ciub.server import CLOSE_SECONDS, DRAIN_SECONDS
 from infra.database.engines import MOST_CONNECTIONS
+from tests.support.play import play_own_turn
 from tests.support.servers import CIUB, ROOT, Reachable
 from tests.support.services import free_port
 from tests.support.waiting import eventually
@@ -86,14 +86,6 @@ def test_the_pods_start_pass_their_probes_play_and_stop(postgres_url, redis_serv
             assert pod.process.wait(grace) == 0
 
     assert not list(tmp_path.iterdir())  # in a pod, the home and working folder is read-only
-
-
-def play_own_turn(player, match_id):
-    choose = random.Random(0).choice
-    match = player.must("startMatch", matchId=match_id)
-    while match["board"]["activeSeat"] == 0:
-        move = choose(match["board"]["legalMoves"])["notation"]
-        match = player.must("playMove", matchId=match_id, move=move)
 
 
 @pytest.mark.parametrize("service", ["api", "api-2", "worker"])

@@ -10,6 +10,7 @@ import pytest
 from infra.database import frozen_sessions
 from infra.database.database import Database
 from tests.support.api import Game
+from tests.support.play import play_own_turn
 from tests.support.servers import environment
 from tests.support.tournaments import Contest, registered
 from tests.support.waiting import eventually
@@ -54,6 +55,10 @@ def test_lists_bots_clocks_and_tournaments_go_on(postgres_url, spawn, where):
         eventually(lambda: cup.refusal(bo, "joinTournament") is None, ignoring=AssertionError)
         timed = Game(players, turnSeconds=5)
         assert ada.query("{ myActiveMatches { nodes { id } } }")["myActiveMatches"]["nodes"]
+        with_bot = ada.must("createMatch")["id"]
+        ada.must("addBot", matchId=with_bot, level="EASY")
+        play_own_turn(ada, with_bot)
+        eventually(lambda: ada.match(with_bot, "board { activeSeat }")["board"]["activeSeat"] == 0)
         eventually(lambda: ada.match(timed.id, "status") == {"status": "FINISHED"})
     assert server.metric("ciub_frozen_sessions_ended_total") == 1
 

@@ -14,6 +14,7 @@ from ciub.cli.commands.backup import backup
 from ciub.cli.commands.copy import copy
 from ciub.cli.commands.migrate import migrate
 from infra.errors import SetupError
+from tests.golden.make import GOLDEN
 from tests.support import damage
 from tests.support.installations import Installation, log_ids
 from tests.support.servers import CIUB, environment, run_ciub
@@ -128,3 +129,10 @@ def test_long_commands_show_their_progress_only_on_a_terminal(sqlite_server, tmp
         os.close(terminal)
         assert b"%|" in os.read(reading, 10_000), command
         os.close(reading)
+
+
+def test_a_releases_database_is_restored_and_auditors_are_told(serve, tmp_path):
+    url = f"sqlite:///{tmp_path}/new.db"
+    restored = run_ciub("restore", GOLDEN / "1.1" / "database.sqlite", "--database", url)
+    assert restored.returncode == 0, restored.stdout + restored.stderr
+    assert len(log_ids(serve(url, work=False))) == 2
