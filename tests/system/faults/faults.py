@@ -56,6 +56,7 @@ class Faults:
             began = time.monotonic()
             eventually(lambda: self._serves(other), ignoring=AssertionError)
             print(f"({time.monotonic() - began:.1f} s) ", end="")
+            time.sleep(self.chance.choice([0, 5]))  # long enough for its jobs to change hands
         finally:
             process.resume()
 
