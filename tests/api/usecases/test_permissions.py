@@ -71,9 +71,10 @@ def without_use_case(sqlite_server, monkeypatch):
     """Runs every mutation of a schema, and names those that ran no use case."""
     called, call = [], UseCase.__call__
 
-    def spy(use_case, *args, **kwargs):
-        called.append(use_case)
-        return call(use_case, *args, **kwargs)
+    def spy(use_case, services, caller, *args, **kwargs):
+        if caller is not SERVER:  # whose jobs run meanwhile
+            called.append(use_case)
+        return call(use_case, services, caller, *args, **kwargs)
 
     monkeypatch.setattr(UseCase, "__call__", spy)
 
