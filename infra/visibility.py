@@ -111,11 +111,10 @@ class Visibility:
 
     async def is_insider(self, visitor: Visitor, match: Match) -> bool:
         """Whether the visitor plays in the match, is offered a seat, organises it or has a code."""
-        table = match.arrangement
         if visitor.player in match.players:
             return True
-        if table and table.tournament:
-            return bool(await self.tournaments_of_insider(visitor, [table.tournament]))
+        if match.tournament:
+            return bool(await self.tournaments_of_insider(visitor, [match.tournament]))
         invitation = await invitation_to(self._store, match) if visitor.player else None
         if invitation and visitor.player in invitation.everyone:
             return True

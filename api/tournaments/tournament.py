@@ -253,8 +253,8 @@ async def find_tournament(info: Info, id: str) -> Tournament | None:
 
 @field_of(Match, "The tournament that it was paired for, if any, and if the caller may see that.")
 async def tournament(self: Match, info: Info) -> Tournament | None:
-    table = self.state.arrangement
-    return await find_tournament(info, table.tournament) if table and table.tournament else None
+    id = self.state.tournament
+    return await find_tournament(info, id) if id else None
 
 
 async def load_tournament(info: Info, id: TournamentId) -> Tournament | None:

@@ -26,7 +26,10 @@ class TokenWatch:
         self._checking: asyncio.Task[None] | None = None
 
     async def watch(self, block: Interruptible, token: str | None, *, is_needed: bool) -> None:
-        """Until `forget`, interrupts the block with a `RequestError` if its token ends."""
+        """Until `forget`, interrupts the block with a `RequestError` if its token ends.
+
+        A token that `is_needed` is watched even if it has just ended: the block must end too.
+        """
         if token is None or not (is_needed or await self._accounts.authenticate(token)):
             return  # without a valid token, there are no rights to lose
         self._tokens[block] = token

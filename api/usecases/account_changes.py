@@ -8,6 +8,7 @@ from functools import partial
 from api.services import Services
 from domain.match.ids import PlayerId, TournamentId
 from domain.refusals import Refused
+from infra.accounts.profiles import Profile
 from infra.errors import StorageUnavailable
 from infra.tournaments.state import TournamentStatus
 from infra.tournaments.tournament import THE_SERVER, Tournament
@@ -25,19 +26,29 @@ async def apply_account_changes(services: Services) -> None:
 
 
 async def _tell_tournaments(services: Services, player: PlayerId) -> None:
-    reader, told = services.views.tournaments, None
-    # Again if another process has changed the account meanwhile.
-    while (profile := (await services.accounts.profiles([player])).get(player)) != told and profile:
-        for id in await reader.with_standing_of(player, is_disqualified=not profile.is_banned):
-            note = partial(Tournament.note_ban, player=player, is_banned=profile.is_banned)
-            await _change(services, id, note)
+    """It starts over if another process changes the account meanwhile."""
+    told = None
+    while (profile := (await services.accounts.profiles([player])).get(player)) != told:
+        if profile:
+            await _note_ban(services, profile)
         told = profile
     if told and (told.is_banned or told.is_deleted):
-        by_themselves = partial(Tournament.edit, changes={"manual_rounds": False}, asker=THE_SERVER)
-        running = TournamentFilter(TournamentStatus.PLAYING, player, with_unlisted=True)
-        for each in await reader.page(running, None, None):
-            if each.organizer == player and each.terms.manual_rounds:
-                await _change(services, each.id, by_themselves)
+        await _let_rounds_start_by_themselves(services, player)
+
+
+async def _note_ban(services: Services, profile: Profile) -> None:
+    reader, is_banned = services.views.tournaments, profile.is_banned
+    note = partial(Tournament.note_ban, player=profile.id, is_banned=is_banned)
+    for id in await reader.with_standing_of(profile.id, is_disqualified=not is_banned):
+        await _change(services, id, note)
+
+
+async def _let_rounds_start_by_themselves(services: Services, organizer: PlayerId) -> None:
+    edit = partial(Tournament.edit, changes={"manual_rounds": False}, asker=THE_SERVER)
+    running = TournamentFilter(TournamentStatus.PLAYING, organizer, with_unlisted=True)
+    for each in await services.views.tournaments.page(running, None, None):
+        if each.organizer == organizer and each.terms.manual_rounds:
+            await _change(services, each.id, edit)
 
 
 async def _change(

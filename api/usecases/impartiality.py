@@ -17,7 +17,7 @@ async def has_stake_in_match(services: Services, caller: Caller, match: Match) -
     """Whether the caller has a seat in the match, or a standing in its tournament."""
     if caller.player in (*match.players, *match.invited):
         return True
-    tournament = match.arrangement.tournament if match.arrangement else None
+    tournament = match.tournament
     return tournament is not None and await has_stake_in_tournaments(services, caller, [tournament])
 
 

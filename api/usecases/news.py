@@ -1,4 +1,4 @@
-"""What is news to a player: a match that starts or ends, their turn, a removal, an invitation."""
+"""What is news to a player: a match that starts or ends, their turn, an invitation, and so on."""
 
 import asyncio
 from collections.abc import AsyncGenerator, Iterator
@@ -52,8 +52,9 @@ async def follow_news(services: Services, caller: Caller) -> AsyncGenerator[News
             if before is None or _stage(before) != _stage(match):
                 for kind in _news_for(caller.id, before, match):
                     yield News(kind, match, seat)
-            is_late = _is_late(match, seat) and not (before and _is_late(before, seat))
-            if is_late and match.id not in missed and await _is_out(services, caller.id, match):
+            is_new = _has_timed_out(match, seat) and not (before and _has_timed_out(before, seat))
+            may_have_missed = is_new and match.tournament and match.id not in missed
+            if may_have_missed and await _gets_withdrawn(services, caller.id, match):
                 yield News(NewsKind.WITHDRAWN, match, seat)
 
 
@@ -61,14 +62,11 @@ def _stage(match: Match) -> object:
     return match.status, match.removed, match.position and match.position.turn
 
 
-def _is_late(match: Match, seat: int | None) -> bool:
-    """Whether this seat of a tournament's match has run out of time."""
-    if seat is None or not (match.arrangement and match.arrangement.tournament):
-        return False
-    return match.departure_of(seat) is Departure.TIMED_OUT
+def _has_timed_out(match: Match, seat: int | None) -> bool:
+    return seat is not None and match.departure_of(seat) is Departure.TIMED_OUT
 
 
-async def _is_out(services: Services, player: PlayerId, match: Match) -> bool:
+async def _gets_withdrawn(services: Services, player: PlayerId, match: Match) -> bool:
     """Waits for the tournament to withdraw a no-show, since only then can they come back."""
     if player in await no_shows_in(services, match.id):
         for pause in _WAITS_FOR_WITHDRAWAL:

@@ -57,7 +57,7 @@ def _match(match: Match, cursor: str, turns: Sequence[events.TurnStarted]) -> Ma
         private=match.options.private,
         turn_seconds=match.options.turn_seconds,
         rematch_of=match.rematch_of,
-        tournament_id=match.arrangement.tournament if match.arrangement else None,
+        tournament_id=match.tournament,
         round=match.arrangement.round if match.arrangement else None,
         created_at=match.created_at,
         started_at=match.started_at,

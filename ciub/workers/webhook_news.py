@@ -135,9 +135,9 @@ class WebhookNews:
 
     async def _withdrawal(self, logged: LoggedEntry, seat: int) -> list[_News]:
         match = await self._match(logged.match_id)
-        if not (match and match.arrangement and match.arrangement.tournament):
+        if not (match and match.tournament):
             return []
-        player, data = match.players[seat], {"tournamentId": match.arrangement.tournament}
+        player, data = match.players[seat], {"tournamentId": match.tournament}
         is_out = player in await no_shows_in(self._services, match.id)
         return [_News(logged, Topic.WITHDRAWN, player, data)] if is_out else []
 

@@ -139,7 +139,7 @@ def _give_time(match: Match, actor: PlayerId) -> list[Event]:
     if giver is None:
         raise Refused(Reason.NOT_AT_TABLE)
     position = _running_game(match)
-    if match.arrangement and match.arrangement.tournament:
+    if match.tournament:
         raise Refused(Reason.TIME_IN_TOURNAMENT)
     if giver in position.departed:
         raise Refused(Reason.SEAT_HAS_LEFT, seat=giver)

@@ -8,7 +8,7 @@ from domain.game.events import MatchFinished
 from domain.game.position import Position
 from domain.match.departures import Departure
 from domain.match.events import CancelReason, TableArranged
-from domain.match.ids import MatchId, PlayerId
+from domain.match.ids import MatchId, PlayerId, TournamentId
 from domain.match.options import BotLevel, Options
 from domain.reasons import Reason
 from domain.refusals import Refused
@@ -87,6 +87,10 @@ class Match(Value, frozen=True, omit_defaults=True):
         """Those who have not taken the seat that is reserved for them."""
         reserved = self.arrangement.players if self.arrangement else ()
         return tuple(player for player in reserved if player not in self.players)
+
+    @property
+    def tournament(self) -> TournamentId | None:
+        return self.arrangement.tournament if self.arrangement else None
 
     @property
     def is_full(self) -> bool:

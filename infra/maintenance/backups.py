@@ -32,7 +32,10 @@ def back_up(database: Database, destination: Path) -> None:
         raise SetupError(f"there is no database at {database}")
     if destination.exists():
         raise SetupError(f"{destination} exists already, and is left as it is")
-    with explaining(f"cannot back up {database} to {destination}"), draft_of(destination) as draft:
+    with (
+        explaining(f"cannot back up {database} to {destination}"),
+        draft_in(destination.parent) as draft,
+    ):
         (_copy_pages if database.is_sqlite else _copy_rows)(database, draft)
         with closing(sqlite3.connect(draft)) as backup:
             backup.execute("PRAGMA journal_mode = DELETE")  # so that it needs no file beside it
@@ -52,9 +55,9 @@ def explaining(failure: str) -> Iterator[None]:
 
 
 @contextmanager
-def draft_of(destination: Path) -> Iterator[Path]:
-    """An empty file on the same disk, which is deleted after the block."""
-    with tempfile.TemporaryDirectory(prefix=".ciub-", dir=destination.parent) as folder:
+def draft_in(parent: Path) -> Iterator[Path]:
+    """An empty file below this folder, which is deleted after the block."""
+    with tempfile.TemporaryDirectory(prefix=".ciub-", dir=parent) as folder:
         (draft := Path(folder, "draft")).touch(OWNER_ONLY)
         yield draft
 

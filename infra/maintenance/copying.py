@@ -67,9 +67,11 @@ def copy_database(source: Database, target: Database) -> Copied:
                 sent, stored = _Checksum(), _Checksum()
                 for batch in _batches(reading, original):
                     _insert(writing, duplicate, batch)
-                    bar.update(sent.add(batch))
+                    sent.add(batch)
+                    bar.update(len(batch))
                 for batch in _batches(writing, duplicate):
-                    bar.update(stored.add(batch))
+                    stored.add(batch)
+                    bar.update(len(batch))
                 if vars(stored) != vars(sent):
                     raise SetupError(f"the copy of {original.name} differs, so nothing was kept")
         if is_original(reading) is False:
@@ -128,9 +130,7 @@ class _Checksum:
     def __init__(self) -> None:
         self.count = self.total = 0
 
-    def add(self, rows: Sequence[Row[Any]]) -> int:
-        """Returns how many there are."""
+    def add(self, rows: Sequence[Row[Any]]) -> None:
         self.count += len(rows)
         for row in rows:
             self.total += int.from_bytes(hashlib.sha256(repr(tuple(row)).encode()).digest())
-        return len(rows)

@@ -17,7 +17,7 @@ from infra.errors import SetupError
 from infra.maintenance.backups import (
     check_integrity,
     copy_bytes,
-    draft_of,
+    draft_in,
     explaining,
     put_in_place,
 )
@@ -30,22 +30,33 @@ _PG_DUMP: Final = b"PGDMP"
 
 def restore_backup(backup: Path, target: Database) -> None:
     """Takes a file of `ciub backup` or of `pg_dump --format=custom`. It overwrites nothing."""
-    place = Path(str(target)) if target.is_sqlite else Path(tempfile.gettempdir(), "restored")
+    restore = _restore_to_sqlite if target.is_sqlite else _restore_to_postgres
     with explaining(f"cannot restore {backup} to {target}"):
-        for taken in (Path(f"{place}{suffix}") for suffix in ("", "-wal", "-shm")):
-            if target.is_sqlite and taken.exists():
-                raise SetupError(f"{taken} exists; stop the server, and move it away first")
-        with draft_of(place) as draft:
-            _unpack(backup, draft)
-            if _begins_with(draft, _PG_DUMP):
-                _run_pg_restore(draft, target)
-                return
-            _check(draft)
-            with closing(sqlite3.connect(draft)) as file:
-                mark_as_backup(file)  # which release 1.1 did not do
-            if target.is_sqlite:
-                put_in_place(draft, place)
-                return
+        restore(backup, target)
+
+
+def _restore_to_sqlite(backup: Path, target: Database) -> None:
+    place = Path(str(target))
+    for taken in (Path(f"{place}{suffix}") for suffix in ("", "-wal", "-shm")):
+        if taken.exists():
+            raise SetupError(f"{taken} exists; stop the server, and move it away first")
+    with draft_in(place.parent) as draft:
+        _unpack(backup, draft)
+        if _begins_with(draft, _PG_DUMP):
+            raise SetupError(
+                "it is a dump of PostgreSQL; restore it to PostgreSQL, and use ciub copy"
+            )
+        _check_and_mark(draft)
+        put_in_place(draft, place)
+
+
+def _restore_to_postgres(backup: Path, target: Database) -> None:
+    with draft_in(Path(tempfile.gettempdir())) as draft:
+        _unpack(backup, draft)
+        if _begins_with(draft, _PG_DUMP):
+            _run_pg_restore(draft, target)
+        else:
+            _check_and_mark(draft)
             with open_store(f"sqlite:///{draft}") as source, open_store(target.address) as new:
                 copy_database(source.database, new.database)
 
@@ -61,16 +72,17 @@ def _begins_with(path: Path, start: bytes) -> bool:
         return file.read(len(start)) == start
 
 
-def _check(draft: Path) -> None:
+def _check_and_mark(draft: Path) -> None:
+    """Not every backup is marked as one, and auditors must hear of each restore."""
     check_integrity(draft)
     with closing(Database(f"sqlite:///{draft}")) as database, database.reading() as connection:
         if stored_format(connection) is None:
             raise SetupError("it is empty")
+    with closing(sqlite3.connect(draft)) as file:
+        mark_as_backup(file)
 
 
 def _run_pg_restore(dump: Path, target: Database) -> None:
-    if target.is_sqlite:
-        raise SetupError("it is a dump of PostgreSQL; restore it to PostgreSQL, and use ciub copy")
     if (program := shutil.which("pg_restore")) is None:
         raise SetupError("it is a dump of PostgreSQL, and pg_restore is not on the PATH")
     with target.reading() as connection:

@@ -107,12 +107,9 @@ class Edited(Requested):
     TOPIC = "tournament-edited.1"
     changes: dict[str, Any]
 
-    def apply(self, aggregate: Any) -> None:
-        super().apply(aggregate)
-        aggregate.edits += 1
-
     def change(self, state: State) -> None:
         state.terms, state.edited_at = replace(state.terms, **self.changes), self.timestamp
+        state.edits += 1
 
 
 class RoundReleased(Requested):

@@ -64,6 +64,7 @@ class State:
     seated_rounds: int = 0  # those whose matches all exist
     round_changed_at: datetime | None = None  # when the last was paired, or was over
     released_round: int = 0  # the last that the organiser has started by hand
+    edits: int = 0
     edited_at: datetime | None = None
     started_at: datetime | None = None
     ended_at: datetime | None = None

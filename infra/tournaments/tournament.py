@@ -51,7 +51,6 @@ class Tournament(Aggregate):
     def __init__(self, organizer: PlayerId, terms: Terms, commitment: str) -> None:
         self.state = State(organizer, terms, commitment)
         self.first_terms = terms
-        self.edits = 0
         self.requests: dict[tuple[PlayerId | None, str], events.Requested] = {}
 
     @classmethod
@@ -109,7 +108,7 @@ class Tournament(Aggregate):
             self._record(events.Removed, **asker._asdict(), player=player)
 
     def edit(self, changes: dict[str, Any], asker: Asker) -> None:
-        """An organiser who could change the rounds later could stop while a friend leads."""
+        """Changes terms. The rounds are fixed at the start, so none is cut while a friend leads."""
         if self._is_repeat(events.Edited, asker, changes=changes):
             return
         self._require_organizer(asker)
@@ -119,7 +118,7 @@ class Tournament(Aggregate):
             raise Refused(Reason.FIXED_AT_THE_START)
         if new.starts_at != old.starts_at:
             new.check_start(self.now)
-        if asker.by and self.edits >= MOST_EDITS:
+        if asker.by and self.state.edits >= MOST_EDITS:
             raise Refused(Reason.EDITED_TOO_OFTEN, most=MOST_EDITS)
         self._record(events.Edited, **asker._asdict(), changes=changes)
 
@@ -146,7 +145,7 @@ class Tournament(Aggregate):
     # The server
 
     def start_or_cancel(self, seed: bytes) -> None:
-        """What is due when its time has come, unless someone was first."""
+        """Ends a wait that has run out: for the start, or for a round that is started by hand."""
         is_open = self.state.status is TournamentStatus.OPEN
         if not (is_open or self.state.awaits_organizer) or (self.due_at or self.now) > self.now:
             return

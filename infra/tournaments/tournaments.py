@@ -70,7 +70,7 @@ class Tournaments:
             same = _columns.organizer_id == organizer, _columns.request_id == (request_id or "")
             if earlier := connection.execute(select(tournament_secrets).where(*same)).first():
                 made = log.load(earlier.id)
-                is_same_title = made.edits or earlier.title in (None, title)
+                is_same_title = made.state.edits or earlier.title in (None, title)
                 if made.first_terms != terms or not is_same_title:
                     raise Refused(Reason.REQUEST_ID_OF_OTHER_COMMAND)
                 return TournamentId(earlier.id)
