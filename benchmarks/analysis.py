@@ -1,4 +1,4 @@
-"""Whether the analysis tells luck from skill: python -m benchmarks.analysis [MATCHES]"""
+"""Whether the review's figures hold: python -m benchmarks.analysis [MATCHES]"""
 
 import math
 import random
@@ -16,15 +16,15 @@ from domain.analysis.review import analyse
 from domain.bots.self_play import STRATEGY_NAMES, strategy
 from domain.game.rules import RuleSet
 from domain.match import commands
+from domain.match.entry import Entry
 from domain.match.options import Options
 
 # Each pairing's share of MATCHES.
 PAIRINGS = {
+    ("CHAMPION", "CHAMPION"): 1,
     ("STRONG", "STRONG"): 1,
     ("MEDIUM", "MEDIUM"): 1,
-    ("STRONG", "MEDIUM"): 1 / 4,
-    ("MEDIUM", "EASY"): 1 / 6,
-    ("MEDIUM", "RANDOM"): 1 / 6,
+    ("EASY", "EASY"): 1 / 6,
 }
 
 
@@ -38,22 +38,26 @@ class Played(NamedTuple):
         return self.seats[0].luck - self.seats[1].luck
 
 
-def play(job: tuple[RuleSet, tuple[str, str], int]) -> Played:
-    rules, bots, _ = job
-    rng, now = random.Random(repr(job)), datetime.now(UTC)
-    demo = DemoMatch("0", Options(max_players=2, rules=rules, auto_start=True), now, rng)
-    demo.send("1", commands.Join(), now)
+def match_of(bots: tuple[str, ...], options: Options, rng: random.Random) -> list[Entry]:
+    now = datetime.now(UTC)
+    demo = DemoMatch("0", options, now, rng)
+    for seat in range(1, len(bots)):
+        demo.send(str(seat), commands.Join(), now)
     strategies = [strategy(bot, rng) for bot in bots]
     while not demo.match.has_ended:
         position = demo.match.position
-        demo.send(
-            str(position.mover), commands.Play(str(strategies[position.mover](position))), now
-        )
-    first, second = demo.match.position.seats
+        move = strategies[position.mover](position)
+        demo.send(str(position.mover), commands.Play(str(move)), now)
+    return demo.entries
+
+
+def play(job: tuple[RuleSet, tuple[str, str], int]) -> Played:
+    rules, bots, _ = job
+    options = Options(max_players=2, rules=rules, auto_start=True)
+    entries = match_of(bots, options, random.Random(repr(job)))
+    first, second = entries[-1].event.standings
     began = time.process_time()
-    return Played(
-        first.points - second.points, analyse(demo.entries).seats, time.process_time() - began
-    )
+    return Played(first.points - second.points, analyse(entries).seats, time.process_time() - began)
 
 
 def report(rules: RuleSet, matches: int) -> None:
@@ -72,14 +76,14 @@ def report(rules: RuleSet, matches: int) -> None:
         explained = f"{correlation(lucks, margins):.3f} | {saved:.0%}"
         cost = f"{median(seconds):.2f} s, {max(seconds):.1f} s"
         print(f"| {', '.join(bots)} | {len(played)} | {explained} | {cost} |", flush=True)
-    print("\n| bot | seats | mean luck | in standard errors | loss a turn |")
-    for bot in STRATEGY_NAMES:
+    print("\n| bot | seats | mean luck | in standard errors | loss a turn | accuracy |")
+    for bot in filter(seats.get, STRATEGY_NAMES):
         lucks = [seat.luck for seat in seats[bot]]
         errors = fmean(lucks) / (stdev(lucks) / math.sqrt(len(lucks)))
         loss = fmean(turn.loss for seat in seats[bot] for turn in seat.turns)
-        print(
-            f"| {bot} | {len(lucks)} | {fmean(lucks):.2f} | {errors:.1f} | {loss:.2f} |", flush=True
-        )
+        accuracy = fmean(seat.accuracy for seat in seats[bot] if seat.accuracy is not None)
+        luck = f"{fmean(lucks):.2f} | {errors:.1f}"
+        print(f"| {bot} | {len(lucks)} | {luck} | {loss:.2f} | {accuracy:.0f} |", flush=True)
 
 
 if __name__ == "__main__":

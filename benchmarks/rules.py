@@ -26,7 +26,7 @@ def _moves_per_second(rng: random.Random) -> float:
     for _ in range(20):
         chance = Chance(rng.randbytes(32), GameLength.NORMAL, players=2)
         setup = set_up(RuleSet.STANDARD, chance)
-        position = evolve(lay_out(RuleSet.STANDARD, setup), first_turn(setup))
+        position = evolve(lay_out(RuleSet.STANDARD, GameLength.NORMAL, setup), first_turn(setup))
         while not position.is_over:
             for event in RULEBOOK.decide(
                 position, position.mover, rng.choice(RULEBOOK.legal_moves(position)), chance

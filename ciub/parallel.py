@@ -6,6 +6,7 @@ import signal
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ProcessPoolExecutor
+from contextlib import contextmanager
 from itertools import chain, islice
 from typing import Final, TypeVar
 
@@ -28,14 +29,7 @@ def in_parallel(work: Callable[[A], R], items: Iterable[A], workers: int) -> Ite
     if len(first) < 2:
         yield from map(work, chain(first, items))
         return
-    # Ctrl-C is for this process alone, which then cancels what has not begun.
-    pool = ProcessPoolExecutor(
-        len(first),
-        multiprocessing.get_context("spawn"),
-        signal.signal,
-        (signal.SIGINT, signal.SIG_IGN),
-    )
-    try:
+    with worker_pool(len(first)) as pool:
         running: deque[Future[R]] = deque()
         for item in chain(first, items):
             running.append(pool.submit(work, item))
@@ -43,5 +37,18 @@ def in_parallel(work: Callable[[A], R], items: Iterable[A], workers: int) -> Ite
                 yield running.popleft().result()
         while running:
             yield running.popleft().result()
+
+
+@contextmanager
+def worker_pool(workers: int) -> Iterator[ProcessPoolExecutor]:
+    """Processes that leave Ctrl-C to this one, which then cancels what has not begun."""
+    pool = ProcessPoolExecutor(
+        workers,
+        multiprocessing.get_context("spawn"),
+        signal.signal,
+        (signal.SIGINT, signal.SIG_IGN),
+    )
+    try:
+        yield pool
     finally:
         pool.shutdown(cancel_futures=True)

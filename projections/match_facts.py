@@ -63,12 +63,12 @@ class MatchFacts:
         ends = [row.version for row in rows if row.type in stored_names(TurnStarted)]
         del rows  # an analysis may wait long for its turns
         judged: list[JudgedTurn] = []
-        progress = replays.Progress()
-        while (done := progress.version) < match.version:
+        so_far: Match | None = None
+        while (done := so_far.version if so_far else 0) < match.version:
             end = min(ends[bisect(ends, done) + TURNS_READ :], default=match.version)
-            judge = partial(replays.judge_turns, progress)
+            judge = partial(replays.judge_turns, so_far)
             job = partial(self._from_events, match.id, judge, end - done, done)
-            some, progress = await self._once(match, ("turns after", done), job)
+            some, so_far = await self._once(match, ("turns after", done), job)
             judged += some
         return await self._once(match, "analysis", partial(self._conclude, match, judged))
 

@@ -22,17 +22,6 @@ class PastMatch(NamedTuple):
     is_between_commands: bool
 
 
-class Progress(NamedTuple):
-    """The match after the turns that an analysis has judged, and whether they saw a removal."""
-
-    match: Match | None = None
-    has_removal: bool = False
-
-    @property
-    def version(self) -> int:
-        return self.match.version if self.match else 0
-
-
 def match_at(version: int, stored: Sequence[bytes]) -> PastMatch:
     """The match at a version before its last."""
     *entries, following = _decode(stored, version + 1)
@@ -44,22 +33,22 @@ def seats_at(version: int, stored: Sequence[bytes]) -> list[SeatSummary]:
     return summary.seats if summary else []
 
 
-def judge_turns(progress: Progress, stored: Sequence[bytes]) -> tuple[list[JudgedTurn], Progress]:
-    """Judges the whole turns that come next in a finished match, until a slice is used up."""
+def judge_turns(match: Match | None, stored: Sequence[bytes]) -> tuple[list[JudgedTurn], Match]:
+    """Judges the whole turns that follow on `match`, until a slice is used up."""
     until = time.process_time() + ANALYSIS_SLICE_SECONDS
     judged: list[JudgedTurn] = []
     turn: list[Entry] = []
     for entry in map(decode_entry, stored):
         turn.append(entry)
         if isinstance(entry.event, TurnStarted | MatchFinished):  # each is a command's last
-            review = Review(turn, progress.match, had_removal=progress.has_removal)
+            review = Review(turn, match)
             judged += review.turns()
-            progress, turn = Progress(review.match, review.has_removal), []
+            match, turn = review.match, []
             if time.process_time() > until:
-                return judged, progress
-    if turn or not stored:
+                return judged, match
+    if turn or not stored or match is None:
         raise UnreadableEntry("an event is missing")
-    return judged, progress
+    return judged, match
 
 
 def conclude(version: int, judged: Sequence[JudgedTurn], stored: Sequence[bytes]) -> Analysis:

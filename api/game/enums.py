@@ -51,6 +51,7 @@ publish_enum(
     EASY="A beginner.",
     MEDIUM="Sensible and greedy.",
     STRONG="Works out the odds, and plans ahead.",
+    CHAMPION="Has learnt the game by playing itself, and plays for the best chance to win.",
 )
 publish_enum(
     KeepCause,

@@ -68,6 +68,8 @@ LENGTHS: Final = {
     "SeatStatistics": 4,
     "SeatAnalysis": 4,
     "TurnAnalysis": 40,
+    "WinChances": 40,
+    "SeatAnalysis.mistakes": 3,
     "Tournament.rounds": 20,
     "TournamentRound.byes": 1,
     "TournamentRound.forfeitWinners": 1,

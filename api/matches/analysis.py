@@ -5,6 +5,7 @@ from msgspec.structs import asdict
 from strawberry import field
 
 from api.common.enums import publish_enum
+from api.game.components import Die, die_of
 from api.game.move import Move, moves_of
 from api.services import Services
 from domain.analysis import analysis
@@ -17,7 +18,7 @@ publish_enum(
     MomentKind,
     "What made a moment matter.",
     THROW="The dice, in a roll or a reroll.",
-    CHOICE="The player, with a move that gave points away.",
+    CHOICE="The player, with a move that was worse than CHAMPION's.",
 )
 
 
@@ -31,16 +32,6 @@ class TurnAnalysis:
     )
 
 
-@strawberry.type(description="One seat's luck and loss.")
-class SeatAnalysis:
-    seat: int = field(description="From 0.")
-    luck: float = field(
-        description="Points that the dice gave beyond their expectation. Negative for bad luck."
-    )
-    loss: float = field(description="Points that the seat's choices gave away. Never negative.")
-    turns: list[TurnAnalysis] = field(description="Each turn in which the seat made a move.")
-
-
 @strawberry.type(description="A throw or a choice that mattered.")
 class Moment:
     kind: MomentKind = field(description="Which of the two it is.")
@@ -49,19 +40,51 @@ class Moment:
     )
     turn: int = field(description="The match's turn, from 1.")
     seat: int = field(description="Whose turn it was.")
-    points: float = field(description="A throw's luck, or a choice's loss as a negative number.")
+    points: float = field(
+        description="A throw's luck, or a choice's loss as a negative number, in points."
+    )
+    swing: float = field(description="The change in the seat's chance to win, from -1 to 1.")
+    win_chance: float = field(
+        description="The seat's chance to win after the throw or the move, with best play from "
+        "there on. Less `swing`, it is the chance before the throw, or after the better move."
+    )
+    dice: list[Die] = field(description="Those thrown, or those that the two moves name.")
     move: Move = field(description="The move that was made.")
     better_move: Move | None = field(description="What would have been better. Null for a throw.")
     chance: float | None = field(
-        description="Of a throw at least as good, or with negative `points` at least as bad. "
+        description="Of a throw at least as good, or with a negative `swing` at least as bad. "
         "Null for a choice."
     )
-    is_sampled: bool = field(description="`points`, and perhaps `chance`, come from a sample.")
+    is_sampled: bool = field(description="The figures come from a sample.")
+
+
+@strawberry.type(description="One seat's luck, and how well it played.")
+class SeatAnalysis:
+    seat: int = field(description="From 0.")
+    luck: float = field(
+        description="Points that its throws and draws gave beyond their expectation. Negative for "
+        "bad luck."
+    )
+    loss: float = field(description="Points that the seat's choices gave away. Never negative.")
+    accuracy: float | None = field(
+        description="From 0 to 100. Null for a seat that made too few choices to judge."
+    )
+    turns: list[TurnAnalysis] = field(description="Each turn in which the seat made a move.")
+    mistakes: list[Moment] = field(description="This seat's costliest choices, worst first.")
 
 
 @strawberry.type(
-    description="How much the dice gave, and how much choices gave away. All figures are "
-    "estimates, in points of lead over the average opponent."
+    description="Each seat's chance to win at one version, given how well each has played so far."
+)
+class WinChances:
+    version: int = field(description="Of the board that shows the position.")
+    turn: int = field(description="The match's turn, from 1.")
+    chances: list[float] = field(description="By seat. They add up to 1.")
+
+
+@strawberry.type(
+    description="How the chances to win moved, and how much of that was luck. All figures are "
+    "estimates, and points are those of lead over the average opponent."
 )
 class Analysis:
     method_version: int = field(description="Compare figures only within one version.")
@@ -69,6 +92,7 @@ class Analysis:
     moments: list[Moment] = field(
         description="Up to three throws and three choices, the weightiest first."
     )
+    win_chances: list[WinChances] = field(description="At the start of each turn, and at the end.")
 
 
 async def analysis_of(services: Services, match: state.Match) -> Analysis | None:
@@ -80,16 +104,21 @@ async def analysis_of(services: Services, match: state.Match) -> Analysis | None
         method_version=found.method_version,
         seats=list(map(_seat, found.seats)),
         moments=list(map(_moment, found.moments)),
+        win_chances=[WinChances(**asdict(each)) for each in found.win_chances],
     )
 
 
 def _seat(seat: analysis.SeatAnalysis) -> SeatAnalysis:
-    turns = [TurnAnalysis(**asdict(turn)) for turn in seat.turns]
-    return SeatAnalysis(seat=seat.seat, luck=seat.luck, loss=seat.loss, turns=turns)
+    fields = asdict(seat)
+    fields["turns"] = [TurnAnalysis(**asdict(turn)) for turn in seat.turns]
+    fields["mistakes"] = list(map(_moment, seat.mistakes))
+    return SeatAnalysis(**fields)
 
 
 def _moment(moment: analysis.Moment) -> Moment:
     fields = asdict(moment)
-    fields["move"] = moves_of([parse_move(moment.move)])[0]
-    fields["better_move"] = moment.better_move and moves_of([parse_move(moment.better_move)])[0]
+    fields["dice"] = [die_of(die.code, die.status, die.face) for die in moment.dice]
+    shown = moment.dice if moment.kind is MomentKind.CHOICE else ()  # not those after a throw
+    for name in ("move", "better_move"):
+        fields[name] = fields[name] and moves_of([parse_move(fields[name])], shown)[0]
     return Moment(**fields)

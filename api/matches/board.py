@@ -148,6 +148,10 @@ class Board:
     def pile_size(self) -> int:
         return self.position.pile_size
 
+    @resolver("The cards that players have removed from the game, in order.")
+    def removed_cards(self) -> list[Card]:
+        return list(map(card_of, self.position.removed))
+
     @resolver("The seat that has won D1, which starts the last round.")
     def opus_magnum_seat(self) -> int | None:
         return self.position.opus_magnum_seat
@@ -196,7 +200,7 @@ class Board:
             for each in odds
         ]
 
-    @resolver("What the STRONG bot would play. Null whenever `odds` is.")
+    @resolver("What the CHAMPION bot would play. Null whenever `odds` is.")
     async def suggested_move(self, info: Info) -> Move | None:
         move = await self._advice(info, suggest_move)
         if move is None:

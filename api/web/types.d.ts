@@ -68,8 +68,9 @@ interface Scene {
   turn?: Turn | null;
   odds?: Map<string, number>;
   absent?: number[];
-  /** The codes of the cards and dice that the words on the desk speak of. */
+  /** The pieces that the words on the desk speak of, and those of a move that they advise. */
   pointed?: string[];
+  advised?: string[];
   chat?: Chat;
 }
 
@@ -263,19 +264,28 @@ interface LoggedEvent {
   bonusDie: Die | null;
 }
 
+interface ToldMove extends Pick<Move, "kind" | "card" | "promote" | "target" | "color" | "colors"> {
+  description: string;
+  dice: string[];
+}
+
 interface Moment {
   version: number;
   turn: number;
   seat: number;
   points: number;
+  swing: number;
+  winChance: number;
   chance: number | null;
-  move: { notation: string };
-  betterMove: { notation: string } | null;
+  dice: Die[];
+  move: ToldMove;
+  betterMove: ToldMove | null;
 }
 
 interface Analysis {
-  seats: { seat: number; luck: number; loss: number; turns: { turn: number; luck: number }[] }[];
+  seats: { seat: number; luck: number; accuracy: number | null; mistakes: Moment[] }[];
   moments: Moment[];
+  winChances: { version: number; chances: number[] }[];
 }
 
 interface ListedTournament {

@@ -7,17 +7,18 @@ from ciub.client.errors import Json
 from ciub.engine import Board, IllegalMoveError
 from domain.game.dice import Die, DieStatus, Face
 from domain.game.position import Position, Seat
-from domain.game.rules import Phase, RuleSet
+from domain.game.rules import GameLength, Phase, RuleSet
 from domain.game.supply import Supply
 from domain.game.supposing import MAX_MOVES
 from domain.match.versions import current_rulebook
 
 BOARD_FIELDS: Final = """
-    rules
+    rules length
     board {
         phase isLastTurn pileSize opusMagnumSeat hasRolled hasEarnedRoll hasClaimed
         topRow { card { code } markedBy }
         bottomRow { card { code } markedBy }
+        removedCards { code }
         seats { number points hasLeft cards { code } dice { code status face } }
     }
 """
@@ -36,6 +37,8 @@ def board_of(match: Json) -> Board:
         top_row=tuple(each["card"]["code"] for each in board["topRow"]),
         bottom_row=tuple(each["card"]["code"] for each in board["bottomRow"]),
         pile_size=board["pileSize"],
+        length=GameLength(match["length"]),
+        removed=tuple(card["code"] for card in board["removedCards"]),
         turn=board["turn"],
         active_seat=board["activeSeat"],
         phase=Phase(board["phase"]),

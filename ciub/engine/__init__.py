@@ -3,5 +3,6 @@
 from ciub.engine.board import Board
 from ciub.engine.errors import IllegalMoveError
 from ciub.engine.game import Game
+from ciub.engine.pieces import SIDES
 
-__all__ = ["Board", "Game", "IllegalMoveError"]
+__all__ = ["SIDES", "Board", "Game", "IllegalMoveError"]

@@ -2,7 +2,10 @@
 
 import os
 from collections.abc import Mapping
+from functools import cached_property
 from typing import Any
+
+from msgspec.structs import replace
 
 from ciub.engine.errors import refusals_as_illegal_moves
 from ciub.engine.pieces import Card, Seat, card_of, seat_of
@@ -13,6 +16,7 @@ from domain.game.notation import parse_move
 from domain.game.picture import listed_moves, picture
 from domain.game.position import Position
 from domain.game.rulebook import Rulebook
+from domain.game.rules import Phase
 from domain.game.scoring import standings
 from domain.game.supposing import after_sure_moves
 
@@ -20,7 +24,8 @@ from domain.game.supposing import after_sure_moves
 class Board:
     """A position, which never changes. It holds neither the seed nor the pile.
 
-    A `Game`, a record or `Client.play_turn` gives one. `str(board)` shows it.
+    A `Game`, a record or `Client.play_turn` gives one. `str(board)` shows it. Boards that show
+    the same are equal, however they came about.
     """
 
     def __init__(self, position: Position, rulebook: Rulebook, /) -> None:
@@ -42,6 +47,10 @@ class Board:
     @property
     def rules(self) -> str:
         return self._position.rules.value
+
+    @property
+    def length(self) -> str:
+        return self._position.length.value
 
     @property
     def turn(self) -> int:
@@ -72,6 +81,11 @@ class Board:
     @property
     def pile_size(self) -> int:
         return self._position.pile_size
+
+    @property
+    def removed_cards(self) -> list[str]:
+        """The codes of the cards that players have removed from the game, in order."""
+        return list(self._position.removed)
 
     @property
     def supply(self) -> dict[str, int]:
@@ -107,6 +121,12 @@ class Board:
         """Each seat's rank, from 1, or None until the game is over."""
         return [each.rank for each in standings(self._position)] if self.is_game_over() else None
 
+    def __eq__(self, other: object) -> bool:
+        return self._value == other._value if isinstance(other, Board) else NotImplemented
+
+    def __hash__(self) -> int:
+        return hash(self._value)
+
     def __str__(self) -> str:
         lines = [
             *picture(self._position),
@@ -117,5 +137,27 @@ class Board:
     def __repr__(self) -> str:
         return f"<Board turn={self.turn} active_seat={self.active_seat} phase={self.phase}>"
 
+    @cached_property
+    def _value(self) -> tuple[Position, type[Rulebook]]:
+        """The position without what bears on no move, and the rules."""
+        position = self._position
+        is_rolling = position.phase is Phase.ROLLING
+        plain = replace(
+            position,
+            dice_thrown=0,
+            kept_since_roll=is_rolling and position.has_earned_roll,
+            swapped_since_roll=False,
+            has_rolled=position.has_rolled and not position.is_over,
+            has_claimed=position.has_claimed and not position.is_over,
+        )
+        return plain, type(self._rulebook)
+
     def _displayed(self, row: tuple[CardCode, ...]) -> list[Card]:
         return [card_of(card, self._position.marked_by(card)) for card in row]
+
+
+def opened(board: Board) -> tuple[Position, Rulebook]:
+    """What a board is made of, for the rest of the engine."""
+    if not isinstance(board, Board):
+        raise TypeError(f"a Board is needed, such as game.board, and not a {type(board).__name__}")
+    return board._position, board._rulebook  # noqa: SLF001

@@ -3,13 +3,17 @@
 import hashlib
 import secrets
 from functools import reduce
-from typing import Literal
+from typing import Literal, Self
 
-from ciub.engine.board import Board
+from msgspec.structs import replace
+
+from ciub.engine.board import Board, opened
 from ciub.engine.errors import IllegalMoveError, refusals_as_illegal_moves
-from domain.game.chance import Chance
+from domain.game.chance import Chance, ChanceFrom
 from domain.game.evolve import evolve
 from domain.game.notation import parse_move
+from domain.game.position import Position
+from domain.game.rulebook import Rulebook
 from domain.game.rules import MAX_PLAYERS, MIN_PLAYERS, GameLength, RuleSet
 from domain.game.setup import opening
 from domain.match.versions import current_rulebook
@@ -28,11 +32,31 @@ class Game:
     ) -> None:
         if not MIN_PLAYERS <= players <= MAX_PLAYERS:
             raise ValueError(f"a game needs {MIN_PLAYERS} to {MAX_PLAYERS} players, not {players}")
-        key = secrets.token_bytes() if seed is None else hashlib.sha256(f"{seed}".encode()).digest()
-        self._chance = Chance(key, GameLength(length.upper()), players)
-        self._rulebook, rule_set = current_rulebook(), RuleSet(rules.upper())
-        self._positions = [opening(rule_set, self._rulebook.set_up(rule_set, self._chance))]
+        chance = Chance(_key(seed), GameLength(length.upper()), players)
+        rulebook, rule_set = current_rulebook(), RuleSet(rules.upper())
+        position = opening(rule_set, chance.length, rulebook.set_up(rule_set, chance))
+        self._begin(position, rulebook, chance)
+
+    @classmethod
+    def from_board(cls, board: Board, *, seed: int | None = None) -> Self:
+        """A game that goes on from a position, with fresh dice and a pile of the unseen cards."""
+        position, rulebook = opened(board)
+        position = replace(position, dice_thrown=0)  # so that equal boards get the same dice
+        chance = ChanceFrom(_key(seed), position.length, len(position.seats), position)
+        game = cls.__new__(cls)
+        cls._begin(game, position, rulebook, chance)
+        return game
+
+    def _begin(self, position: Position, rulebook: Rulebook, chance: Chance) -> None:
+        self._rulebook, self._chance = rulebook, chance
+        self._positions = [position]
         self._moves: list[str] = []
+
+    def __copy__(self) -> Self:
+        """An independent game with the same past, and the same dice to come."""
+        game = type(self).__new__(type(self))
+        vars(game).update(vars(self), _positions=self._positions.copy(), _moves=self._moves.copy())
+        return game
 
     @property
     def board(self) -> Board:
@@ -67,3 +91,7 @@ class Game:
 
     def is_game_over(self) -> bool:
         return self._positions[-1].is_over
+
+
+def _key(seed: int | None) -> bytes:
+    return secrets.token_bytes() if seed is None else hashlib.sha256(f"{seed}".encode()).digest()

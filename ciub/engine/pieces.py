@@ -1,9 +1,17 @@
 """What a `Board` shows of cards, dice and seats, in plain strings and numbers."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
+from types import MappingProxyType
+from typing import Final
 
 from domain.game import dice, position
 from domain.game.cards import CARDS, CardCode, MinimumSum, OfAKind, Values
+
+# The six sides of each colour's dice, spelt as in a move.
+SIDES: Final[Mapping[str, tuple[str, ...]]] = MappingProxyType(
+    {color.value: tuple(map(str, kind.sides)) for color, kind in dice.DIE_KINDS.items()}
+)
 
 
 @dataclass(frozen=True, slots=True)

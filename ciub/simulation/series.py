@@ -94,9 +94,9 @@ def report_on(
     series: Series, matches: int, played: Iterable[tuple[int, list[BotResults]]]
 ) -> dict[str, Any]:
     """Sums up the played matches, as the JSON that `ciub simulate --json` prints."""
-    totals, all_turns = [BotResults() for _ in series.bots], 0
+    totals, all_turns, most_turns = [BotResults() for _ in series.bots], 0, 0
     for turns, results in played:
-        all_turns += turns
+        all_turns, most_turns = all_turns + turns, max(most_turns, turns)
         for total, result in zip(totals, results, strict=True):
             total.add(result)
     return {
@@ -105,6 +105,7 @@ def report_on(
         "length": series.length,
         "seed": series.seed,
         "meanTurns": round(all_turns / matches, 2),
+        "mostTurns": most_turns,
         "confidence": CONFIDENCE,
         "bots": [
             {

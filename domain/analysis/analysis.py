@@ -1,12 +1,13 @@
-"""What an analysis finds. All figures are in points. These shapes are stored, and printed."""
+"""What an analysis finds. These shapes are stored, and printed."""
 
 from enum import StrEnum
 from typing import Final
 
+from domain.game.dice import Die
 from domain.value import Value
 
-# It rises with every change that alters a figure, in domain/bots too.
-METHOD_VERSION: Final = 1
+# It rises with every change that alters a figure, in domain/bots and its weights too.
+METHOD_VERSION: Final = 2
 
 
 class MomentKind(StrEnum):
@@ -17,9 +18,11 @@ class MomentKind(StrEnum):
 
 
 class Moment(Value, frozen=True):
-    """A throw with its luck, or a choice with its loss as negative `points`.
+    """A throw with its luck, or a choice with its loss as a negative figure.
 
-    `version` is that of the board which shows the throw, or on which the choice was made.
+    `swing` has that as a change in the seat's chance to win, which ends at `win_chance`, and
+    `points` as one in its lead. `version` is that of the board which shows the throw, or on which
+    the choice was made. `dice` are those thrown, or those that the two moves name.
     """
 
     kind: MomentKind
@@ -27,6 +30,9 @@ class Moment(Value, frozen=True):
     turn: int
     seat: int
     points: float
+    swing: float
+    win_chance: float
+    dice: tuple[Die, ...]
     move: str
     better_move: str | None = None
     chance: float | None = None
@@ -34,7 +40,7 @@ class Moment(Value, frozen=True):
 
 
 class TurnAnalysis(Value, frozen=True):
-    """One turn's figures. `is_sampled` if some throw's expectation comes from a sample."""
+    """One turn's figures, in points. `is_sampled` if some throw's mean comes from a sample."""
 
     turn: int
     luck: float
@@ -43,12 +49,22 @@ class TurnAnalysis(Value, frozen=True):
 
 
 class SeatAnalysis(Value, frozen=True):
-    """One seat's figures, and the turns that they are the sums of."""
+    """One seat's figures, the turns that they come from, and its costliest choices."""
 
     seat: int
     luck: float
     loss: float
+    accuracy: float | None
     turns: tuple[TurnAnalysis, ...]
+    mistakes: tuple[Moment, ...]
+
+
+class WinChances(Value, frozen=True):
+    """Each seat's chance to win, at the start of a turn or at the end of the match."""
+
+    version: int
+    turn: int
+    chances: tuple[float, ...]
 
 
 class Analysis(Value, frozen=True):
@@ -57,3 +73,4 @@ class Analysis(Value, frozen=True):
     method_version: int
     seats: tuple[SeatAnalysis, ...]
     moments: tuple[Moment, ...]
+    win_chances: tuple[WinChances, ...]

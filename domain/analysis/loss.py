@@ -1,78 +1,74 @@
-"""A choice's loss: the value of a better move, less that of the move made."""
+"""A choice's loss: what CHAMPION's move would have been worth, less the move that was made."""
 
-from typing import NamedTuple
+import math
+from collections.abc import Iterable
+from typing import Final, NamedTuple
 
-from domain.analysis.prospects import Prospects
 from domain.analysis.roll_value import RollValue
 from domain.analysis.throws import all_throws
-from domain.bots.probability.pool import pool_of
-from domain.bots.probability.roll_plan import Plan
-from domain.bots.strong.choose import choose
+from domain.bots.champion.choose import choose, preparations
+from domain.bots.champion.closing import best_ending
+from domain.bots.model.model import Model, Worth, mean_worth
 from domain.game import moves
 from domain.game.legality import objection
 from domain.game.position import Position
 from domain.game.rules import Phase
 from domain.game.supposing import suppose
 
+# A turn that gives away either of these has an accuracy of 100 / e, which is 37.
+_POOR_SWING: Final = 0.25
+_POOR_POINTS: Final = 6
 
-class Loss(NamedTuple):
-    """The points that a move gave away, and the move that would have kept them."""
 
-    points: float
+class Mistake(NamedTuple):
+    """A better move than the one made, and what each was worth."""
+
     better_move: moves.TurnMove
+    better: Worth
+    made: Worth
+
+    @property
+    def swing(self) -> float:
+        return min(self.made.chance - self.better.chance, 0.0)
+
+    @property
+    def points(self) -> float:
+        return min(self.made.lead - self.better.lead, 0.0)
 
 
-def loss_while_rolling(position: Position, move: moves.TurnMove, values: RollValue) -> Loss | None:
-    """Compares a move after a roll with the best plan. None if it is no worse."""
-    plan = values.best_plan(position)
-    better = plan.first_move(position)
-    if move == better or _is_part_of(plan, move) or objection(position, better):
+def accuracy_of(mistakes: Iterable[Mistake]) -> float:
+    """A turn's accuracy, from 0 to 100. Points count too, since a lost match has no chance left."""
+    lost = sum(each.swing / _POOR_SWING + each.points / _POOR_POINTS for each in mistakes)
+    return 100 * math.exp(lost)
+
+
+def mistake_in(position: Position, move: moves.TurnMove, model: Model) -> Mistake | None:
+    """Compares a move with CHAMPION's. None if it is no worse."""
+    better = choose(position, model)
+    if move == better or _is_part_of(better, move) or objection(position, better):
         return None
-    return _loss(_rolling(position, better, values) - _rolling(position, move, values), better)
+    mistake = Mistake(better, *(_worth(position, each, model) for each in (better, move)))
+    return mistake if mistake.better.utility > mistake.made.utility else None
 
 
-def loss_between_rolls(
-    position: Position, move: moves.TurnMove, *, with_removals: bool
-) -> Loss | None:
-    """Compares a move before or after the rolling with STRONG's. None if it is no worse."""
-    better = choose(position)
-    if move == better:
-        return None
-    value = _preparing if position.phase is Phase.PREPARING else _closing
-    best, made = (value(position, each, with_removals) for each in (better, move))
-    return _loss(best - made, better)
+def _is_part_of(better: moves.TurnMove, move: moves.TurnMove) -> bool:
+    """Whether the move only keeps, or gives back, dice that the better one does too."""
+    is_alike = isinstance(move, moves.Keep | moves.Return) and type(move) is type(better)
+    return is_alike and set(moves.dice_named(move)) <= set(moves.dice_named(better))
 
 
-def _loss(points: float, better: moves.TurnMove) -> Loss | None:
-    return Loss(points, better) if points > 0 else None
-
-
-def _is_part_of(plan: Plan, move: moves.TurnMove) -> bool:
-    """Whether the move only keeps dice that the plan keeps too."""
-    return isinstance(move, moves.Keep) and all(
-        moves.Keep((die,)) in plan.steps for die in move.dice
-    )
-
-
-def _rolling(position: Position, move: moves.TurnMove, values: RollValue) -> float:
+def _worth(position: Position, move: moves.TurnMove, model: Model) -> Worth:
+    """What a move is worth to the active seat, if CHAMPION plays on from it."""
+    if position.phase is Phase.PREPARING:
+        return preparations(position, model)[move]
+    if isinstance(move, moves.End):
+        return model.worths(suppose(position, move))[position.mover]
+    if position.phase is not Phase.ROLLING:
+        return best_ending(suppose(position, move), model).worth
     if isinstance(move, moves.Roll):
-        return values.of_rolling(position)
-    if isinstance(move, moves.Reroll):
-        throws = all_throws([move.target])
-        return sum(values.of(suppose(position, move, faces)) * chance for faces, chance in throws)
-    return values.of(suppose(position, move))
-
-
-def _preparing(position: Position, move: moves.TurnMove, with_removals: bool) -> float:
-    if not isinstance(move, moves.Roll):
-        position = suppose(position, move)
-    return RollValue(position, with_removals=with_removals).of_rolling(position)
-
-
-def _closing(position: Position, move: moves.TurnMove, with_removals: bool) -> float:
-    """The value at the turn's end, if STRONG plays on from this move."""
-    while not isinstance(move, moves.End):
-        position = suppose(position, move)
-        move = choose(position)
-    prospects = Prospects(position, with_removals=with_removals)
-    return position.player.points + prospects.lead(pool_of(position.player.dice))
+        return RollValue(position, model).of_rolling()
+    throws = all_throws([move.target] if isinstance(move, moves.Reroll) else [])
+    return mean_worth(
+        (RollValue(suppose(position, move, faces), model).of_the_best_plan(), chance)
+        for faces, chance in throws
+    )

@@ -4,6 +4,8 @@ import random
 from typing import assert_never
 
 from domain.bots import easy, medium
+from domain.bots.champion import choose as champion
+from domain.bots.model.model import trained_model
 from domain.bots.strong import choose as strong
 from domain.game.moves import End, TurnMove, is_chance
 from domain.game.position import Position
@@ -23,13 +25,15 @@ def choose_move(position: Position, level: BotLevel, rng: random.Random) -> Turn
             return medium.choose(position)
         case BotLevel.STRONG:
             return strong.choose(position)
+        case BotLevel.CHAMPION:
+            return champion.choose(position, trained_model())
         case _:
             assert_never(level)
 
 
 def suggest_move(position: Position) -> TurnMove | None:
-    """What STRONG would play, or None if nobody is on turn."""
-    return None if position.active_seat is None else strong.choose(position)
+    """What CHAMPION would play, or None if nobody is on turn."""
+    return None if position.active_seat is None else champion.choose(position, trained_model())
 
 
 def legal_or_fallback(move: TurnMove, position: Position, rulebook: Rulebook) -> TurnMove:

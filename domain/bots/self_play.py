@@ -33,7 +33,7 @@ def strategy(name: str, rng: random.Random) -> Strategy:
 def play_game(strategies: Sequence[Strategy], rules: RuleSet, chance: Chance) -> Position:
     """Plays a game with one strategy for each seat, and returns the final position."""
     rulebook = current_rulebook()
-    position = opening(rules, rulebook.set_up(rules, chance))
+    position = opening(rules, chance.length, rulebook.set_up(rules, chance))
     while not position.is_over:
         move = strategies[position.mover](position)
         position = reduce(evolve, rulebook.decide(position, position.mover, move, chance), position)

@@ -3,20 +3,13 @@
 import hmac
 from collections.abc import Sequence
 from functools import lru_cache
-from typing import Final
 
-from domain.game.cards import CARDS, CardCode
+from domain.game.cards import CardCode
+from domain.game.deck import LEFT_OUT, LEVELS, cards_of_level, pile_by_level
 from domain.game.dice import DieCode, Face, sides_of
+from domain.game.position import Position
 from domain.game.rules import GameLength
 from domain.value import Value
-
-LEVELS: Final = "ABC"
-
-# How many cards of levels A, B and C stay in the box, by length and number of players.
-LEFT_OUT: Final = {
-    GameLength.NORMAL: {2: (4, 4, 4), 3: (2, 2, 2), 4: (0, 0, 0)},
-    GameLength.SHORT: {2: (4, 2, 2), 3: (2, 1, 1), 4: (0, 0, 0)},
-}
 
 
 class Chance(Value, frozen=True):
@@ -46,8 +39,7 @@ class Chance(Value, frozen=True):
         """The cards in play, first to last: the bottom row, the top row, then the pile."""
         deck: list[CardCode] = []
         draws = 0
-        for level, left_out in zip(LEVELS, LEFT_OUT[self.length][self.players], strict=True):
-            cards = self._unshuffled(level)
+        for cards, left_out in self._levels():
             for last in range(len(cards) - 1, 0, -1):
                 other = self.draw("deck", draws, last + 1)
                 cards[last], cards[other] = cards[other], cards[last]
@@ -55,13 +47,19 @@ class Chance(Value, frozen=True):
             deck += cards[left_out:]
         return tuple(deck)
 
-    def _unshuffled(self, level: str) -> list[CardCode]:
-        is_short = self.length is GameLength.SHORT
-        return [
-            card.code
-            for card in CARDS.values()
-            if card.level == level and not (is_short and card.long_game_only)
-        ]
+    def _levels(self) -> list[tuple[list[CardCode], int]]:
+        """The cards to shuffle, level by level, and how many of each then stay in the box."""
+        left_out = zip(LEVELS, LEFT_OUT[self.length][self.players], strict=True)
+        return [(cards_of_level(level, self.length), count) for level, count in left_out]
 
     def __repr__(self) -> str:
         return "Chance(<secret>)"
+
+
+class ChanceFrom(Chance, frozen=True):
+    """The throws and the pile of a game that goes on from a position, whose own are not known."""
+
+    start: Position
+
+    def _levels(self) -> list[tuple[list[CardCode], int]]:
+        return [(unseen, len(unseen) - count) for unseen, count in pile_by_level(self.start)]

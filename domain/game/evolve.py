@@ -49,7 +49,7 @@ def evolve(position: Position, event: events.GameEvent) -> Position:
         case events.DieTraded(seat, given, pair):
             return _transfer(position, seat, [given], pair)
         case events.CardRemoved(_, card):
-            return _take_off_display(position, card)
+            return replace(_take_off_display(position, card), removed=(*position.removed, card))
         case events.CardDrawn(_, card, slot):
             top_row = _inserted(position.top_row, card, slot)
             return replace(position, top_row=top_row, pile_size=position.pile_size - 1)

@@ -4,7 +4,7 @@ from typing import Final
 
 from domain.game.cards import CardCode
 from domain.game.dice import COLOR_OF, Color, Die, DieCode, DieStatus, Face
-from domain.game.rules import Phase, RuleSet
+from domain.game.rules import GameLength, Phase, RuleSet
 from domain.game.supply import Supply
 from domain.value import Value
 
@@ -48,6 +48,8 @@ class Position(Value, frozen=True):
     top_row: tuple[CardCode, ...]
     bottom_row: tuple[CardCode, ...]
     pile_size: int
+    length: GameLength = GameLength.NORMAL
+    removed: tuple[CardCode, ...] = ()  # from the top row, in order
     turn: int = 0
     active_seat: int | None = None
     phase: Phase | None = None

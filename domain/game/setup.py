@@ -8,7 +8,7 @@ from domain.game.dice import Color, Die, DieCode
 from domain.game.events import TurnStarted
 from domain.game.evolve import evolve
 from domain.game.position import Position, Seat
-from domain.game.rules import STARTING_DICE, Phase, RuleSet
+from domain.game.rules import STARTING_DICE, GameLength, Phase, RuleSet
 from domain.game.supply import Supply
 from domain.value import Value
 
@@ -37,7 +37,7 @@ def set_up(rules: RuleSet, chance: Chance) -> Setup:
     )
 
 
-def lay_out(rules: RuleSet, setup: Setup) -> Position:
+def lay_out(rules: RuleSet, length: GameLength, setup: Setup) -> Position:
     """The position before the first turn."""
     return Position(
         rules=rules,
@@ -46,6 +46,7 @@ def lay_out(rules: RuleSet, setup: Setup) -> Position:
         top_row=setup.top_row,
         bottom_row=setup.bottom_row,
         pile_size=setup.pile_size,
+        length=length,
     )
 
 
@@ -53,6 +54,6 @@ def first_turn(setup: Setup) -> TurnStarted:
     return TurnStarted(setup.starting_seat, turn=1, phase=Phase.PREPARING, last_turn=False)
 
 
-def opening(rules: RuleSet, setup: Setup) -> Position:
+def opening(rules: RuleSet, length: GameLength, setup: Setup) -> Position:
     """The position in which the first move is made."""
-    return evolve(lay_out(rules, setup), first_turn(setup))
+    return evolve(lay_out(rules, length, setup), first_turn(setup))

@@ -12,6 +12,9 @@ class Supply(Value, frozen=True):
 
     stacks: Mapping[Color, tuple[DieCode, ...]]
 
+    def __hash__(self) -> int:
+        return hash(tuple(self.stacks.values()))
+
     @classmethod
     def full(cls) -> Self:
         return cls({c: tuple(die for die in COLOR_OF if COLOR_OF[die] is c) for c in COLORS})

@@ -5,7 +5,7 @@ from typing import assert_never
 
 from domain.game import moves
 from domain.game.cards import CARDS
-from domain.game.dice import COLOR_OF, NUMBER_ON, Color, DieCode, Face
+from domain.game.dice import COLOR_OF, Color, DieCode, Face
 
 
 def describe_move(move: moves.Move, faces: Mapping[DieCode, Face | None]) -> str:
@@ -15,16 +15,17 @@ def describe_move(move: moves.Move, faces: Mapping[DieCode, Face | None]) -> str
         face = faces.get(die)
         if face is None:
             return _a_die(COLOR_OF[die])
-        return f"the {COLOR_OF[die]} {face}" + ("" if face in NUMBER_ON else " die")
+        is_an_action = face in (Face.SWAP, Face.REROLL, Face.ADJUST)
+        return f"the {COLOR_OF[die]} {face_name(face)}" + " die" * is_an_action
 
     def object_of(die: DieCode, target: DieCode) -> str:
         return "itself" if die == target else the(target)
 
     match move:
         case moves.Mark(card):
-            return f"Put your marker on {card}"
+            return f"Reserve {card} with your marker"
         case moves.Remove(card):
-            return f"Remove {card}, and draw a card in its place"
+            return f"Replace {card} from the pile"
         case moves.Roll():
             return "Roll the dice"
         case moves.Keep(dice):
@@ -34,7 +35,7 @@ def describe_move(move: moves.Move, faces: Mapping[DieCode, Face | None]) -> str
         case moves.Reroll(die, target):
             return f"Use {the(die)} to throw {object_of(die, target)} again"
         case moves.Adjust(die, target, face):
-            return f"Use {the(die)} to turn {object_of(die, target)} to {face}"
+            return f"Use {the(die)} to turn {object_of(die, target)} to {face_name(face)}"
         case moves.Claim(card, promote):
             points = CARDS[card].points
             claim = f"Claim {card} for {points} point{'' if points == 1 else 's'}"
@@ -55,6 +56,10 @@ def describe_move(move: moves.Move, faces: Mapping[DieCode, Face | None]) -> str
             return "Resign"
         case _:
             assert_never(move)
+
+
+def face_name(face: Face) -> str:
+    return "2-for-1" if face is Face.TRADE else face.value
 
 
 def listed(items: Sequence[str]) -> str:

@@ -14,6 +14,6 @@ BOT_PLAYERS: Final[Mapping[BotLevel, tuple[PlayerId, ...]]] = {
     level: tuple(
         PlayerId(f"00000000-0000-4000-8000-000000000b{rank}{n}") for n in range(1, _PER_LEVEL + 1)
     )
-    for rank, level in enumerate((BotLevel.EASY, BotLevel.MEDIUM, BotLevel.STRONG), start=1)
+    for rank, level in enumerate(BotLevel, start=1)
 }
 ALL_BOTS: Final = frozenset(player for players in BOT_PLAYERS.values() for player in players)

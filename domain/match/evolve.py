@@ -98,7 +98,7 @@ def _started(match: Match, event: events.MatchStarted) -> Match:
         status=MatchStatus.PLAYING,
         participants=tuple(replace(each, entropy=entropy) for each, entropy in table),
         started_at=match.updated_at,
-        position=lay_out(match.options.rules, event.setup),
+        position=lay_out(match.options.rules, match.options.length, event.setup),
     )
 
 

@@ -14,11 +14,12 @@ DEFAULT_TURN_SECONDS: Final = 10 * 60
 
 
 class BotLevel(StrEnum):
-    """How well one of the server's bots plays."""
+    """How well one of the server's bots plays. The order gives the bots their ids."""
 
     EASY = "EASY"
     MEDIUM = "MEDIUM"
     STRONG = "STRONG"
+    CHAMPION = "CHAMPION"
 
 
 class Options(Value, frozen=True):

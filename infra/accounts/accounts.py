@@ -63,7 +63,8 @@ class Accounts:
         if (key := lookup_key(name)) is None:
             return None
         query = select(_account.id).where(rows.is_named(name))
-        return BOTS_BY_KEY.get(key) or await self._database.read(lambda db: db.scalar(query))
+        # An account may be older than a level of bot that has its name.
+        return await self._database.read(lambda db: db.scalar(query)) or BOTS_BY_KEY.get(key)
 
     async def search(self, text: str, limit: int, after: Found | None) -> list[Found]:
         return await self._database.read(lambda db: search(db, text, limit, after))

@@ -12,6 +12,7 @@ export const BOT_LEVELS = /** @type {[string, string][]} */ ([
   ["EASY", "Easy"],
   ["MEDIUM", "Medium"],
   ["STRONG", "Strong"],
+  ["CHAMPION", "Champion"],
 ]);
 
 /** A short game, with a clock that leaves a newcomer time to read the rules. */

@@ -1,10 +1,8 @@
 /** The API's odds and suggested move. They cost the server thought, so only what is on view is asked. */
 
-import { spellName } from "../art/card.js";
-import { dieName, faceName } from "../art/die.js";
 import { redraw } from "../lib/redraw.js";
-import { listed } from "../lib/words.js";
 import { preferences } from "../shell/preferences.js";
+import { moveInWords, piecesOf, TOLD_MOVE } from "../table/moves.js";
 
 const SETTLE = 150;
 
@@ -13,7 +11,7 @@ export class Advice {
   #odds = new Map();
   #wanted = 0;
   #timer = 0;
-  #hint = { version: 0, text: "", pointed: /** @type {string[]} */ ([]) };
+  #hint = { version: 0, text: "", advised: /** @type {string[]} */ ([]) };
 
   /** @param {Feed} feed */
   constructor(feed) {
@@ -43,15 +41,11 @@ export class Advice {
 
   /** @param {Board} board */
   async askForHint(board) {
-    const { suggestedMove } = await this.#ask(
-      board.version,
-      "suggestedMove { kind card promote dice target face color colors }",
-    );
-    const text = suggestedMove
-      ? `The strong bot would ${inWords(suggestedMove, board)}.`
+    const { suggestedMove: move } = await this.#ask(board.version, `suggestedMove ${TOLD_MOVE}`);
+    const text = move
+      ? `The champion’s move: ${moveInWords(move)}.`
       : "There is no hint for this position.";
-    const { card, promote, dice = [], target } = suggestedMove ?? {};
-    this.#hint = { version: board.version, text, pointed: [card, promote, target, ...dice] };
+    this.#hint = { version: board.version, text, advised: move ? piecesOf(move) : [] };
     redraw();
   }
 
@@ -72,29 +66,3 @@ export class Advice {
     return (await this.feed.ask(document, { version })).board;
   }
 }
-
-/** @type {(move: Move & {dice: string[]}, board: Board) => string} */
-function inWords({ kind, card, promote, dice, target, face, color, colors }, board) {
-  const owned = board.seats.flatMap((seat) => seat.dice);
-  const named = (/** @type {(string | null)[]} */ codes) =>
-    listed(owned.filter(({ code }) => codes.includes(code)).map((die) => `the ${dieName(die)}`));
-  const acting = owned.find(({ code }) => code === dice[0])?.color ?? "";
-  const spell = spellName(card ?? "");
-  /** @type {Record<string, string>} */
-  const words = {
-    MARK: `reserve ${spell}`,
-    REMOVE: `replace ${spell}`,
-    CLAIM: `claim ${spell}${promote ? ` and move ${spellName(promote)} down` : ""}`,
-    SWAP: `swap the ${dieName({ color: acting })} for ${someDie(color)}`,
-    REROLL: `reroll ${named([target])}`,
-    ADJUST: `adjust ${named([target])} to ${face && faceName(face)}`,
-    BONUS: color ? `take ${someDie(color)}` : "go on",
-    TRADE: `trade the 2-for-1 for ${listed(colors.map(someDie))}`,
-    EXCHANGE: `exchange the ${dieName({ color: acting })} for a white one`,
-    END: "end the turn",
-  };
-  return words[kind] ?? `${kind.toLowerCase()} ${named(dice)}`.trim();
-}
-
-/** @param {string | null} color */
-const someDie = (color) => `${color === "ORANGE" ? "an" : "a"} ${dieName({ color: color ?? "" })}`;

@@ -85,7 +85,7 @@ export class LiveTable {
       : [];
     const odds = turn ? this.advice.oddsAt(board) : undefined;
     const { chat, pacer } = this;
-    const { note, pointed } = turn ? this.#remark(turn, board) : { note: null };
+    const { note, pointed, advised } = turn ? this.#remark(turn, board) : { note: null };
     const scene = {
       match,
       board,
@@ -95,6 +95,7 @@ export class LiveTable {
       odds,
       absent,
       pointed,
+      advised,
       chat,
       thrown: pacer.thrown,
     };
@@ -107,14 +108,14 @@ export class LiveTable {
     });
   }
 
-  /** @type {(turn: Turn, board: Board) => {note: Child, pointed?: string[]}} */
+  /** @type {(turn: Turn, board: Board) => {note: Child, pointed?: string[], advised?: string[]}} */
   #remark(turn, board) {
     if (turn.complaint) {
       const { text, pointed } = plainRefusal(turn.complaint, board, this.feed.match.players);
       return { note: h("span.complaint", asSentence(text)), pointed };
     }
     const hint = this.advice.hintAt(board);
-    return { note: hint && h("span.advice", hint.text), pointed: hint?.pointed };
+    return { note: hint && h("span.advice", hint.text), advised: hint?.advised };
   }
 
   /** @type {(scene: Scene, note: Child) => View} */

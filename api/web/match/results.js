@@ -10,10 +10,10 @@ import { withdrawalAt } from "../mine/withdrawals.js";
 import { playerLink } from "../shell/parts.js";
 import { departureOf, withNames } from "../table/story.js";
 import { followNextRound } from "../tournaments/next-round.js";
-import { Luck } from "./luck.js";
 import { pointsChart } from "./points-chart.js";
 import { recordButtons } from "./record.js";
 import { Rematch } from "./rematch.js";
+import { Review } from "./review.js";
 
 /** @type {Record<string, string>} */
 const ENDINGS = {
@@ -30,7 +30,7 @@ export class Results {
   constructor(feed) {
     this.feed = feed;
     this.rematch = new Rematch(feed);
-    this.luck = new Luck(feed);
+    this.review = new Review(feed);
     const { tournament } = feed.match;
     this.nextRound = tournament && followNextRound(tournament.id, feed.visit.signal);
     this.#loadAftermath().catch(() => {}); // the result stands without it
@@ -66,7 +66,7 @@ export class Results {
           "p",
           ending,
           this.#aftermath.isVoid && " A moderator has voided this result: it counts nowhere.",
-          this.luck.sentence(),
+          this.review.sentence(),
         ),
         this.nextRound && h("p", { role: "status" }, h("b", this.nextRound())),
         withdrawalAt(match),
@@ -75,7 +75,12 @@ export class Results {
         "ol.podium",
         standings.map((standing) => this.#place(standing)),
       ),
-      h("div.looking-back", pointsChart(this.feed), this.luck.chart(), this.luck.moments()),
+      h(
+        "div.looking-back",
+        h("div.charts", this.review.chart(), pointsChart(this.feed)),
+        this.review.moments(),
+      ),
+      this.review.explanation(),
       h(
         "div.actions",
         match.tournament
@@ -113,7 +118,7 @@ export class Results {
         h("b", rank === 1 && icon("crown"), ordinal(rank)),
         h("span", `${counted(points, "point")}`),
         h("small", counted(dice, "die", "dice")),
-        this.luck.figures(seat),
+        this.review.figures(seat),
         h("small", departureOf(this.feed.events, seat)),
         change && ratingChange(change),
       ),

@@ -6,8 +6,10 @@ import { redraw, redrawGliding } from "../lib/redraw.js";
 import { listed } from "../lib/words.js";
 import { Advice } from "../match/advice.js";
 import { Feed } from "../match/feed.js";
+import { momentHeading, momentMarks, momentStory } from "../match/moment.js";
 import { pointsChart } from "../match/points-chart.js";
 import { recordButtons } from "../match/record.js";
+import { Review } from "../match/review.js";
 import { isDialogOpen } from "../shell/dialog.js";
 import { iconButton, terms } from "../shell/parts.js";
 import { linkTo, setAddress } from "../shell/router.js";
@@ -28,7 +30,7 @@ export async function replayScreen(visit) {
   if (!feed.match.board)
     throw new Error("This match has not been played, so there is nothing to replay.");
   const replay = new Replay(feed, feed.match.board);
-  await replay.seek(Number(version ?? 0));
+  await Promise.all([replay.seek(Number(version ?? 0)), replay.review?.ready]);
   return replay;
 }
 
@@ -43,7 +45,10 @@ class Replay {
     this.feed = feed;
     this.board = board;
     this.advice = new Advice(feed);
-    const { signal } = feed.visit;
+    const { signal, search } = feed.visit;
+    /** The kind of moment that the review's link is about. */
+    this.kind = search.get("moment");
+    this.review = this.kind ? new Review(feed) : null;
     feed.addEventListener("change", redraw);
     addEventListener("keydown", (event) => this.#press(event), { signal });
     signal.addEventListener("abort", () =>
@@ -52,7 +57,8 @@ class Replay {
   }
 
   get #path() {
-    return `matches/${this.feed.match.id}/replay/${this.#wanted}`;
+    const moment = this.review?.momentAt(this.#wanted, this.kind) ? `?moment=${this.kind}` : "";
+    return `matches/${this.feed.match.id}/replay/${this.#wanted}${moment}`;
   }
 
   /** @param {number} version While a board loads, only the last wish is remembered. */
@@ -60,7 +66,7 @@ class Replay {
     const { feed } = this;
     this.#wanted = Math.max(feed.opening, Math.min(version, feed.events.length));
     clearTimeout(this.#addressTimer);
-    this.#addressTimer = setTimeout(() => setAddress(this.#path), ADDRESS_DELAY);
+    this.#addressTimer = setTimeout(() => this.#updateAddress(), ADDRESS_DELAY);
     redraw();
     if (this.#loading) return;
     this.#loading = true;
@@ -73,6 +79,11 @@ class Replay {
       feed.visit.fail(error);
     }
     this.#loading = false;
+  }
+
+  async #updateAddress() {
+    await this.review?.ready;
+    if (!this.feed.visit.signal.aborted) setAddress(this.#path);
   }
 
   /** @param {number} version At a claim, the card still lies in its row, to be pointed at. */
@@ -140,22 +151,30 @@ class Replay {
     const { feed, board } = this;
     const { match, events, mySeat } = feed;
     const event = events[board.version - 1];
+    const moment = this.review?.momentAt(board.version, this.kind);
     const scene = {
       match,
       board,
       events,
       mySeat,
       thrown: thrownIn([event]),
-      pointed: [event.card?.code],
+      ...(moment ? momentMarks(moment) : { pointed: [event.card?.code] }),
       odds: this.advice.oddsAt(board),
     };
     return table(scene, {
       heading: this.title(),
       centre: [
         rows(scene),
-        desk(scene, { line: caption(event, match.players), controls: this.#controls() }),
+        desk(scene, {
+          line: moment ? momentHeading(moment, match.players) : caption(event, match.players),
+          note: moment && momentStory(moment),
+          controls: this.#controls(),
+        }),
       ],
-      chart: h("div.panel.chart-panel", pointsChart(feed, board.version)),
+      chart: h(
+        "div.panel.chart-panel",
+        this.review?.chart(board.version) ?? pointsChart(feed, board.version),
+      ),
       aside: [
         h("p.aside.terms", terms(match)),
         h(

@@ -2,6 +2,7 @@
 
 import { dieArt, dieName, numberOn } from "../art/die.js";
 import { h } from "../lib/dom.js";
+import { marks } from "./moves.js";
 
 const ACTIONS = {
   SWAP: "Swap",
@@ -30,7 +31,12 @@ export function dice(scene) {
 const zone = (scene, name, note, held) =>
   h(
     `div.zone.${name.toLowerCase()}`,
-    { role: "group", "aria-label": name, style: { "--held": held.length } },
+    {
+      role: "group",
+      "aria-label": name,
+      class: marks(scene, name.toUpperCase()),
+      style: { "--held": held.length },
+    },
     h("h3.zone-name", name, note && h("span", ` · ${note}`)),
     h(
       "div.zone-dice",
@@ -39,7 +45,8 @@ const zone = (scene, name, note, held) =>
   );
 
 /** @type {(scene: Scene, die: Die, place: number) => View} */
-function slot({ board, turn, thrown, pointed }, die, place) {
+function slot(scene, die, place) {
+  const { board, turn, thrown } = scene;
   const spent = die.status === "SPENT";
   const name = `${dieName(die)}${spent ? ", used" : ""}`;
   const isNew = !die.face && board.seats[board.activeSeat ?? 0].dice.some(({ face }) => face);
@@ -61,7 +68,7 @@ function slot({ board, turn, thrown, pointed }, die, place) {
     {
       key: die.code,
       "data-piece": `die ${die.code}`,
-      class: { idle: !die.face, pointed: pointed?.includes(die.code) },
+      class: { idle: !die.face, ...marks(scene, die.code) },
     },
     (turn && button(turn, die, name, art)) ||
       h("span.held", { role: "img", "aria-label": name, title: name }, art),

@@ -6,6 +6,7 @@ import { sigil } from "../art/sigil.js";
 import { cardOf, cards } from "../client/components.js";
 import { h } from "../lib/dom.js";
 import { counted, percent } from "../lib/words.js";
+import { marks } from "./moves.js";
 
 /** @param {Scene} scene */
 export function rows(scene) {
@@ -36,7 +37,8 @@ const row = (scene, place, name, hint, displayed) =>
   );
 
 /** @type {(scene: Scene, displayed: DisplayedCard) => View} */
-function slot({ match, board, turn, odds, pointed }, { card, markedBy }) {
+function slot(scene, { card, markedBy }) {
+  const { match, board, turn, odds } = scene;
   const pick = `card ${card.code}`;
   // Odds on a card that another player has reserved would only mislead.
   const chance =
@@ -54,7 +56,6 @@ function slot({ match, board, turn, odds, pointed }, { card, markedBy }) {
   const claiming = turn?.choices.has("CLAIM");
   const open = offered || turn?.choices.begins(pick);
   const props = { key: card.code, "data-piece": pick, title: label };
-  const isPointed = pointed?.includes(card.code);
   const content = [
     cardArt(cardOf(card)),
     markedBy !== null && h("span.card-marker", marker(markedBy)),
@@ -63,7 +64,7 @@ function slot({ match, board, turn, odds, pointed }, { card, markedBy }) {
   if (!turn || !(open || turn.choices.has("BONUS")))
     return h(
       "div.card-frame",
-      { ...props, class: { pointed: isPointed }, role: "img", "aria-label": label },
+      { ...props, class: marks(scene, card.code), role: "img", "aria-label": label },
       content,
     );
   return h(
@@ -73,7 +74,7 @@ function slot({ match, board, turn, odds, pointed }, { card, markedBy }) {
       class: {
         offered: offered && claiming,
         picked,
-        pointed: isPointed,
+        ...marks(scene, card.code),
         dimmed: claiming && !offered && !picked,
       },
       "data-pick": open ? pick : null,

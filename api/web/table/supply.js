@@ -4,13 +4,14 @@ import { dieArt, faceName } from "../art/die.js";
 import { sidesOf } from "../client/components.js";
 import { h } from "../lib/dom.js";
 import { titled } from "../lib/words.js";
+import { marks } from "./moves.js";
 
 /** @param {Scene} scene */
-export const supply = ({ board, turn }) =>
+export const supply = (scene) =>
   h(
     "section.supply.panel",
     h("h2.panel-title", "Supply"),
-    board.supply.map((each) => stack(each, turn)),
+    scene.board.supply.map((each) => stack(scene, each)),
   );
 
 /** @param {string} color */
@@ -21,8 +22,9 @@ export const sides = (color) =>
     sidesOf(color).map((face) => dieArt(color, face)),
   );
 
-/** @type {(stack: Board["supply"][number], turn: Scene["turn"]) => View} */
-function stack({ color, count }, turn) {
+/** @type {(scene: Scene, stack: Board["supply"][number]) => View} */
+function stack(scene, { color, count }) {
+  const { turn } = scene;
   const pick = `color ${color}`;
   const content = [
     h("span.stack-name", titled(color)),
@@ -30,6 +32,10 @@ function stack({ color, count }, turn) {
     h("span.stack-count", count, h("span.unseen", " left")),
   ];
   return turn?.choices.offers(pick)
-    ? h("button.stack.offered", { onclick: () => turn.pick(pick) }, content)
-    : h("div.stack", { class: { empty: !count } }, content);
+    ? h(
+        "button.stack.offered",
+        { class: marks(scene, color), onclick: () => turn.pick(pick) },
+        content,
+      )
+    : h("div.stack", { class: { empty: !count, ...marks(scene, color) } }, content);
 }

@@ -68,9 +68,9 @@ def simulate(
 ) -> None:
     """Play bots against each other, and report win rates and move times.
 
-    Each BOT is RANDOM, EASY, MEDIUM, STRONG, or your own FILE.py:FUNCTION, which takes a ciub.Board
-    and returns a move. With none, STRONG plays MEDIUM. The bots move on by one seat after every
-    match. No server is needed.
+    Each BOT is RANDOM, EASY, MEDIUM, STRONG, CHAMPION, or your own FILE.py:FUNCTION, which takes a
+    ciub.Board and returns a move. With none, STRONG plays MEDIUM. The bots move on by one seat
+    after every match. No server is needed.
     """
     bots = bots or ("STRONG", "MEDIUM")
     if not MIN_PLAYERS <= len(bots) <= MAX_PLAYERS:
@@ -99,7 +99,7 @@ def _table(report: dict[str, Any]) -> str:
     width = max(7, *(len(printable(bot["bot"])) + 1 for bot in report["bots"]))
     lines = [
         "Matches: {matches}, rules: {rules}, length: {length}, seed: {seed}, "
-        "mean turns: {meanTurns:.1f}".format(**report),
+        "mean turns: {meanTurns:.1f}, most: {mostTurns}".format(**report),
         "",
         f"{'bot':<{width}}{'wins':>7}{f'{CONFIDENCE:.0%} interval':>18}{'points':>8}{times}",
     ]

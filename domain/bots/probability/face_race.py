@@ -6,8 +6,8 @@ sides, or the whole roll misses and a die has to be given up. That leaves a few 
 """
 
 from dataclasses import dataclass
-from functools import cache, lru_cache
-from typing import Final, TypeAlias
+from functools import cache
+from typing import ClassVar, Final, TypeAlias
 
 from domain.bots.probability.goals import MET, Goal
 from domain.bots.probability.pool import COUNT_MASK, ONE, SHIFT, SPARE, Pool, count, mask_for, size
@@ -45,18 +45,41 @@ class _Need:
     best_die: Pool
 
 
-@dataclass(frozen=True, eq=False, slots=True)
-class _Race:
-    """A goal, prepared for estimating: the faces that it needs and the colours that can help."""
+class _Race(dict[Pool, tuple[float, float]]):
+    """A goal, prepared for estimating: the faces that it needs and the colours that can help.
 
-    goal: Goal
-    needs: tuple[_Need, ...]
-    runners: tuple[_Runner, ...]  # the least useful first
-    mask: int
+    It maps a pool to the chance of meeting the goal: before a roll, and just after an event within
+    one. Most of a bot's time goes here, and a dict finds a known chance without a call.
+    """
+
+    __slots__ = ("goal", "mask", "needs", "runners")
+
+    most_remembered: ClassVar[int] = 200_000  # by all races together
+    _remembering: ClassVar[list["_Race"]] = []  # a race for each chance that it holds
+
+    def __init__(self, goal: Goal, needs: tuple[_Need, ...], runners: list[_Runner]) -> None:
+        self.goal = goal
+        self.needs = needs
+        self.runners = runners  # the least useful first
+        self.mask = mask_for(runner.color for runner in runners)
+
+    def __missing__(self, pool: Pool) -> tuple[float, float]:
+        self[pool] = chances = _run(self, pool)
+        self._remembering.append(self)
+        if len(self._remembering) > self.most_remembered:
+            for race in self._remembering:
+                race.clear()
+            self._remembering.clear()
+        return chances
 
 
 # The chance after it, its sides on each die, how many dice have them, and their colour's shift.
 _Event: TypeAlias = tuple[float, float, int, int]
+
+
+def remember(chances: int) -> None:
+    """Sets how many chances this process keeps. Each takes about 200 bytes."""
+    _Race.most_remembered = chances
 
 
 def chance_to_collect(goal: Goal, pool: Pool, rules: RuleSet) -> float:
@@ -64,7 +87,7 @@ def chance_to_collect(goal: Goal, pool: Pool, rules: RuleSet) -> float:
     race = _race_for(goal, rules)
     if size(pool) > _MOST_USEFUL_DICE[rules]:
         pool = _trimmed(race, pool & race.mask, rules)
-    return _run(race, pool & race.mask)[0]
+    return race[pool & race.mask][0]
 
 
 def _trimmed(race: _Race, pool: Pool, rules: RuleSet) -> Pool:
@@ -88,7 +111,7 @@ def _trimmed(race: _Race, pool: Pool, rules: RuleSet) -> Pool:
 @cache
 def _race_for(goal: Goal, rules: RuleSet) -> _Race:
     if goal is MET:
-        return _Race(goal, (), (), mask_for(()))
+        return _Race(goal, (), [])
     needs = tuple(
         _Need(goal.faces.count(face), _race_for(left, rules), ONE[_best_color(face, goal)])
         for face, left in goal.after.items()
@@ -96,7 +119,7 @@ def _race_for(goal: Goal, rules: RuleSet) -> _Race:
     everyone = (_runner(color, goal, rules) for color in COLORS)
     runners = [each for each in everyone if each.hits or each.adjusts or each.swaps]
     runners.sort(key=lambda each: sum(each.hits.values()) + (each.adjusts + each.swaps) / 2)
-    return _Race(goal, needs, tuple(runners), mask_for(runner.color for runner in runners))
+    return _Race(goal, needs, runners)
 
 
 def _best_color(face: Face, goal: Goal) -> Color:
@@ -117,9 +140,7 @@ def _runner(color: Color, goal: Goal, rules: RuleSet) -> _Runner:
     )
 
 
-@lru_cache(maxsize=150_000)
 def _run(race: _Race, pool: Pool) -> tuple[float, float]:
-    """The chance of meeting the goal: before a roll, and just after an event within one."""
     if race.goal is MET:
         return 1.0, 1.0
     present = []
@@ -145,7 +166,7 @@ def _run(race: _Race, pool: Pool) -> tuple[float, float]:
 
     on_a_miss = 0.0
     if (dice := size(pool)) > race.goal.dice_needed:
-        on_a_miss = _run(race, pool - (SPARE if dice > useful else present[0][0].one))[0]
+        on_a_miss = race[pool - (SPARE if dice > useful else present[0][0].one)][0]
     return _outcome(*_events(race, pool, present, scarcest), on_a_miss)
 
 
@@ -162,22 +183,22 @@ def _events(
         best_hit = 0.0
         for place, sides in runner.hits.items():
             then = race.needs[place].then
-            chance = _run(then, rest & then.mask)[1]
+            chance = then[rest & then.mask][1]
             offers.append((chance, sides, dice, shift))
             if chance > best_hit:
                 best_hit = chance
         if runner.skulls:
-            skulls.append((_run(race, rest)[1], runner.skulls, dice, shift))
+            skulls.append((race[rest][1], runner.skulls, dice, shift))
         if runner.swaps:
             swapped = rest + race.needs[scarcest].best_die
-            offers.append((_run(race, swapped)[1], runner.swaps, dice, shift))
+            offers.append((race[swapped][1], runner.swaps, dice, shift))
         if runner.adjusts:
             if Face.SKULL in race.goal.after:  # a die can adjust itself only to a number
                 best_hit = 0.0
             then = race.needs[scarcest].then
             for target, _ in present:
                 if scarcest in target.hits and target is not runner:
-                    best_hit = max(best_hit, _run(then, (rest - target.one) & then.mask)[1])
+                    best_hit = max(best_hit, then[(rest - target.one) & then.mask][1])
                     break
             offers.append((best_hit, runner.adjusts, dice, shift))
     return skulls, offers
@@ -206,8 +227,10 @@ def _outcome(skulls: list[_Event], offers: list[_Event], on_a_miss: float) -> tu
     before_a_roll = after_an_event = 0.0
     for on_an_event, miss, chance, absent in reversed(lines[len(skulls) :]):
         loss = on_an_event - on_a_miss
-        before_a_roll = max(before_a_roll, on_an_event - miss * loss)
-        after_an_event = max(after_an_event, on_an_event - miss**_ROLLS_AFTER_AN_EVENT * loss)
+        if (here := on_an_event - miss * loss) > before_a_roll:  # quicker than `max`
+            before_a_roll = here
+        if (here := on_an_event - miss**_ROLLS_AFTER_AN_EVENT * loss) > after_an_event:
+            after_an_event = here
         if chance > on_a_miss:
             on_a_miss += (1 - absent) * (chance - on_a_miss)
     return before_a_roll, after_an_event

@@ -30,6 +30,11 @@ def count(pool: Pool, color: Color) -> int:
     return pool >> SHIFT[color] & COUNT_MASK
 
 
+def counts(pool: Pool) -> list[int]:
+    """How many dice there are of each colour, in dice order."""
+    return [pool >> shift & COUNT_MASK for shift in SHIFT.values()]
+
+
 def colors_in(pool: Pool) -> list[Color]:
     return [color for color, shift in SHIFT.items() if pool >> shift & COUNT_MASK]
 

@@ -1,11 +1,11 @@
 """Planning what to do with the rolled dice before the next roll, in pursuit of one goal."""
 
 import math
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Final, NamedTuple
 
-from domain.bots.basics import roll_on
+from domain.bots.basics import roll_on, stop_rolling
 from domain.bots.probability.estimate import goal_chance
 from domain.bots.probability.goals import MET, Goal
 from domain.bots.probability.pool import ONE, Pool, count
@@ -24,7 +24,7 @@ _HIGH_NUMBER: Final = 5
 _NOTICEABLE: Final = 1e-9
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, eq=False, slots=True)
 class Stakes:
     """What the goal, a trade and a swap are each worth. By default, only the goal counts."""
 
@@ -39,8 +39,10 @@ class Plan(NamedTuple):
     """The moves to make, in order. With none left, it is time to roll."""
 
     goal: Goal
+    stakes: Stakes
     worth: float
     steps: tuple[moves.TurnMove, ...]
+    ends: tuple[tuple["_Draft", float], ...]  # where it can lead, and how likely that is
 
     def first_move(self, position: Position) -> moves.TurnMove:
         """The move to make next. Keeps that follow each other become one move."""
@@ -69,7 +71,7 @@ class _Draft(NamedTuple):
     pool: Pool
     may_roll: bool
     trades: int = 0
-    swap_gain: float = 0.0
+    swaps: tuple[tuple[Color, Color], ...] = ()  # the old colour and the new
     steps: tuple[moves.TurnMove, ...] = ()
 
 
@@ -99,33 +101,40 @@ class RollPlanner:
 
         The seat must have rolled.
         """
-        plans = [(self._climb(goal, self._hand, stakes), stakes) for goal, stakes in aims]
-        plan, stakes = max(plans, key=lambda each: each[0].worth)
-        return self._with_reroll(plan, stakes) if with_rerolls and self._rerolls else plan
+        plans = (self._climb(goal, self._hand, stakes) for goal, stakes in aims)
+        plan = max(plans, key=lambda plan: plan.worth)
+        return self._with_reroll(plan) if with_rerolls and self._rerolls else plan
 
-    def worth_of_rolling(self, aims: Iterable[tuple[Goal, Stakes]]) -> float:
-        """What rolling now is worth, for the best of the aims."""
+    def rolling_now(self, aims: Iterable[tuple[Goal, Stakes]]) -> Plan:
+        """The plan to roll at once, for the best of the aims."""
         pool = sum([die.share for die in self._hand])
-        drafts = ((_Draft(goal, self._hand, pool, True, self._trades), s) for goal, s in aims)
-        return max(self._worth(draft, stakes) for draft, stakes in drafts)
+        drafts = [(_Draft(goal, self._hand, pool, True, self._trades), s) for goal, s in aims]
+        plans = (_plan(draft.goal, s, self._worth(draft, s), draft) for draft, s in drafts)
+        return max(plans, key=lambda plan: plan.worth)
 
-    def _with_reroll(self, best: Plan, stakes: Stakes) -> Plan:
+    def worth_for(self, plan: Plan, stakes: Stakes) -> float:
+        """What a plan is worth for other stakes than those that it was made for."""
+        return sum([self._worth(draft, stakes) * chance for draft, chance in plan.ends])
+
+    def _with_reroll(self, best: Plan) -> Plan:
         """The plan, or a reroll if that is worth more on average."""
-        goal = best.goal
+        goal, stakes = best.goal, best.stakes
         merit = usefulness(goal)
         targets = [die for die in _distinct(self._hand) if goal.total or die.face not in goal.after]
         targets.sort(key=lambda die: (die.face is not Face.REROLL, -merit[die.color]))
         for target in targets[: 2 if len(self._hand) > _MOST_DICE_TO_WEIGH else None]:
             others = tuple([die for die in self._hand if die is not target])
-            worth = 0.0
+            worth, ends = 0.0, []
             sides = SIDES[target.color]
             for face in dict.fromkeys(sides):
                 share = 0 if face is Face.SKULL else ONE[target.color]
                 thrown = _Held(target.code, target.color, face, share)
-                worth += self._climb(goal, (*others, thrown), stakes).worth * sides.count(face) / 6
+                then = self._climb(goal, (*others, thrown), stakes)
+                worth += then.worth * sides.count(face) / 6
+                ends += [(draft, sides.count(face) / 6) for draft, _ in then.ends]
             if worth > best.worth + _NOTICEABLE:
                 actor = target.code if target.code in self._rerolls else self._rerolls[0]
-                best = Plan(goal, worth, (moves.Reroll(actor, target.code),))
+                best = Plan(goal, stakes, worth, (moves.Reroll(actor, target.code),), tuple(ends))
         return best
 
     def _climb(self, goal: Goal, hand: tuple[_Held, ...], stakes: Stakes) -> Plan:
@@ -135,22 +144,24 @@ class RollPlanner:
         draft = _Draft(goal, hand, sum([die.share for die in hand]), may_roll, self._trades)
         if len(hand) > _MOST_DICE_TO_WEIGH:
             draft = _keep_what_helps(draft)
-        best = Plan(goal, self._worth(draft, stakes) if draft.may_roll else -math.inf, draft.steps)
+        best, most = draft, self._worth(draft, stakes) if draft.may_roll else -math.inf
         while True:
             if not draft.may_roll:
                 for stop in self._sacrifices(draft):
-                    if (worth := self._worth(stop, stakes)) > best.worth + _NOTICEABLE:
-                        best = Plan(goal, worth, stop.steps)
+                    if (worth := self._worth(stop, stakes)) > most + _NOTICEABLE:
+                        best, most = stop, worth
             steps = [(self._worth(step, stakes), step) for step in self._steps(draft, stakes)]
             if not steps:
-                return best
+                return _plan(goal, stakes, most, best)
             worth, draft = max(steps, key=lambda step: step[0])
-            if (draft.may_roll or not draft.pool) and worth > best.worth + _NOTICEABLE:
-                best = Plan(goal, worth, draft.steps)
+            if (draft.may_roll or not draft.pool) and worth > most + _NOTICEABLE:
+                best, most = draft, worth
 
     def _worth(self, draft: _Draft, stakes: Stakes) -> float:
         chance = goal_chance(draft.goal, draft.pool, self._rules)
-        worth = chance * stakes.goal + draft.swap_gain
+        worth = chance * stakes.goal
+        for old, new in draft.swaps:
+            worth += stakes.swaps.get(old, {}).get(new, 0.0)
         if trade := chance * stakes.trade_if_met + (1 - chance) * stakes.trade_if_missed:
             worth += trade * draft.trades
             for color, later in _LATER_TRADE.items():
@@ -191,12 +202,33 @@ class RollPlanner:
                 draft.pool - die.share + new.share,
                 draft.may_roll or self._swaps_join,
                 draft.trades,
-                draft.swap_gain + gains.get(color, 0.0),
+                (*draft.swaps, (die.color, color)),
                 (*draft.steps, moves.Swap(die.code, color)),
             )
             yield swapped
             if adjuster:
                 yield from _adjusts(swapped, adjuster, [new], stakes)
+
+
+def next_move(position: Position, aims: Sequence[tuple[Goal, Stakes]]) -> moves.TurnMove:
+    """The first move of the best plan. The first aim is to play for dice alone."""
+    plan = RollPlanner(position).best(aims)
+    if plan.goal is MET and not _can_win_dice(position, aims[0][1]):
+        return stop_rolling(position)
+    return plan.first_move(position)
+
+
+def _can_win_dice(position: Position, stakes: Stakes) -> bool:
+    """Whether rolling on could still bring a trade or a useful swap."""
+    return any(
+        (stakes.trade_if_missed and Face.TRADE in SIDES[die.color])
+        or any(gain > 0 for gain in stakes.swaps.get(die.color, {}).values())
+        for die in position.dice_to_throw
+    )
+
+
+def _plan(goal: Goal, stakes: Stakes, worth: float, draft: _Draft) -> Plan:
+    return Plan(goal, stakes, worth, draft.steps, ((draft, 1.0),))
 
 
 def _keep(draft: _Draft, die: _Held) -> _Draft:
@@ -206,7 +238,7 @@ def _keep(draft: _Draft, die: _Held) -> _Draft:
         draft.pool - die.share,
         True,
         draft.trades + (die.face is Face.TRADE),
-        draft.swap_gain,
+        draft.swaps,
         (*draft.steps, moves.Keep((die.code,))),
     )
 
@@ -238,7 +270,7 @@ def _adjusts(draft: _Draft, actor: _Held, targets: list[_Held], stakes: Stakes) 
                 draft.pool - actor.share - (0 if target is actor else target.share),
                 True,
                 draft.trades + (side is Face.TRADE),
-                draft.swap_gain,
+                draft.swaps,
                 (*draft.steps, moves.Adjust(actor.code, target.code, side)),
             )
 

@@ -3,9 +3,9 @@
 from typing import Final
 
 from domain.bots import basics
-from domain.bots.probability.goals import MET, Goal, goals_for
+from domain.bots.probability.goals import MET, goals_for
 from domain.bots.probability.pool import ONE, pool_of
-from domain.bots.probability.roll_plan import RollPlanner, Stakes
+from domain.bots.probability.roll_plan import Stakes, next_move
 from domain.bots.probability.suitability import SIDES, SWAP_TARGETS
 from domain.bots.strong.outlook import Outlook, cards_ahead, lead, prize
 from domain.game import moves
@@ -28,19 +28,14 @@ def choose(position: Position) -> moves.TurnMove:
     trade_as_it_is = trade_with_a_claim if secured else trade
     swaps = {} if position.is_last_turn else _swap_gains(position, secured)
 
-    only_dice = Stakes(0.0, trade_as_it_is, trade_as_it_is, swaps)
-    aims: list[tuple[Goal, Stakes]] = [(MET, only_dice)]
+    aims = [(MET, Stakes(0.0, trade_as_it_is, trade_as_it_is, swaps))]
     tray, dice = position.player.tray, len(position.player.hand)
     at_least = _claim_worth(position, secured) if secured else 0.0
     for card in basics.claimable(position):
         if (gain := _claim_worth(position, card) - at_least) > 0:
             stakes = Stakes(gain, trade_with_a_claim, trade_as_it_is, swaps)
             aims += [(goal, stakes) for goal in goals_for(card, tray) if goal.dice_needed <= dice]
-
-    plan = RollPlanner(position).best(aims)
-    if plan.goal is MET and not _can_win_dice(position, only_dice):
-        return basics.stop_rolling(position)
-    return plan.first_move(position)
+    return next_move(position, aims)
 
 
 def _claim_worth(position: Position, card: CardCode) -> float:
@@ -68,12 +63,3 @@ def _swap_gains(position: Position, secured: CardCode | None) -> dict[Color, dic
     if Color.WHITE in gains:  # nothing is lost, since an exchange brings the white die back
         gains[Color.WHITE] = {new: max(gain, 0.0) for new, gain in gains[Color.WHITE].items()}
     return gains
-
-
-def _can_win_dice(position: Position, stakes: Stakes) -> bool:
-    """Whether rolling on could still bring a trade or a useful swap."""
-    return any(
-        (stakes.trade_if_missed and Face.TRADE in SIDES[die.color])
-        or any(gain > 0 for gain in stakes.swaps.get(die.color, {}).values())
-        for die in position.dice_to_throw
-    )

@@ -3,6 +3,7 @@ from concurrent.futures import ThreadPoolExecutor
 import msgspec
 
 from domain.analysis.review import analyse
+from domain.game.dice import Face
 from domain.match.entry import encode_entry
 from projections import replays
 from tests.support.api import Game
@@ -11,21 +12,26 @@ from tests.support.records import cancelled_table
 from tests.support.stored import save
 from tests.support.table import lopsided_table
 
-ANALYSIS = """analysis {
-    methodVersion seats { seat luck loss turns { turn luck loss isSampled } }
-    moments {
-        kind version turn seat points chance isSampled
-        move { notation } betterMove { notation }
-    }
+MOMENT = """{
+    kind version turn seat points swing winChance chance isSampled dice { code status face }
+    move { notation } betterMove { notation }
 }"""
+ANALYSIS = f"""analysis {{
+    methodVersion moments {MOMENT} winChances {{ version turn chances }}
+    seats {{ seat luck loss accuracy turns {{ turn luck loss isSampled }} mistakes {MOMENT} }}
+}}"""
 
 
 def ask(server, match_id):
-    found = server.anonymous().match(match_id, ANALYSIS)["analysis"]
-    for moment in found["moments"] if found else ():
+    """The answer, with moves and faces as they are stored."""
+    if not (found := server.anonymous().match(match_id, ANALYSIS)["analysis"]):
+        return None
+    for moment in found["moments"] + [m for seat in found["seats"] for m in seat["mistakes"]]:
         moment.update(
             {name: moment[name]["notation"] for name in ("move", "betterMove") if moment[name]}
         )
+        for die in moment["dice"]:
+            die["face"] = die["face"] and Face[die["face"]].value
     return found
 
 
@@ -56,9 +62,9 @@ def test_a_long_analysis_gives_way_between_turns(monkeypatch):
     monkeypatch.setattr(replays, "ANALYSIS_SLICE_SECONDS", -1)
     entries = lopsided_table().entries
     stored = list(map(encode_entry, entries))
-    judged, progress, slices = [], replays.Progress(), 0
-    while progress.version < len(entries):
-        some, progress = replays.judge_turns(progress, stored[progress.version :])
+    judged, match, slices = [], None, 0
+    while not (match and match.has_ended):
+        some, match = replays.judge_turns(match, stored[match.version if match else 0 :])
         judged, slices = judged + some, slices + 1
     found = replays.conclude(len(entries), judged, stored)
     assert (found, slices) == (analyse(entries), lopsided_table().position.turn + 1)

@@ -1,4 +1,6 @@
+import copy
 import json
+import pickle
 import random
 import re
 import subprocess
@@ -7,9 +9,8 @@ from dataclasses import fields
 
 import pytest
 
-from ciub import Board, Client, Game, IllegalMoveError
+from ciub import SIDES, Board, Client, Game, IllegalMoveError, bots
 from ciub.engine import pieces
-from domain.bots.choose import suggest_move
 from domain.game.rulebook import Rulebook
 from domain.match.plays import plays_in
 from tests.support import forgeries
@@ -49,6 +50,71 @@ def test_a_refused_move_changes_nothing_and_pop_takes_one_back():
         Game(5)
 
 
+def played_on(game, moves=10_000):
+    while moves and not game.is_game_over():
+        game.push(bots.medium(game.board))
+        moves -= 1
+    return game
+
+
+def test_boards_are_equal_however_they_came_about():
+    game = Game(seed=1)
+    assert game.board == game.board != Game(seed=2).board and game.board != str(game.board)
+    game.push("roll")
+    one, other = [move for move in game.legal_moves if move.startswith("keep")][:2]
+    boards = {game.board.after(one, other), game.board.after(other, one), game.board.after(one)}
+    assert len(boards) == 2 and pickle.loads(pickle.dumps(game.board)) == game.board
+
+
+def test_a_copy_is_independent():
+    game = played_on(Game(seed=1), 20)
+    board, twin = game.board, copy.copy(game)
+    played_on(twin, 5)
+    assert game.board == board != twin.board and len(game.move_stack) == 20
+    for _ in range(7):
+        twin.pop()
+    assert game.board == board and twin.move_stack == game.move_stack[:18]
+
+
+@pytest.mark.parametrize("length", ["NORMAL", "SHORT"])
+def test_a_game_from_a_board_has_fresh_dice_and_a_pile_of_unseen_cards(length):
+    game = Game(3, seed=2, length=length)
+    game.push(f"remove {game.board.top_row[0].code}")
+    board = played_on(game, 30).board
+    ends = [played_on(Game.from_board(board, seed=seed)).board for seed in (1, 1, 2, None)]
+    assert ends[0] == ends[1] and len({*ends, played_on(game).board}) == 4
+    for end in ends:
+        cards = [card.code for card in end.top_row + end.bottom_row] + end.removed_cards
+        cards += [card for seat in end.seats for card in seat.cards]
+        assert len(set(cards)) == len(cards) == {"NORMAL": 27, "SHORT": 19}[end.length]
+    assert Game.from_board(board).board == board and Game.from_board(ends[0]).is_game_over()
+    with pytest.raises(TypeError, match=r"game\.board"):
+        Game.from_board(game)
+
+
+def test_the_servers_bots_and_the_sides_have_names():
+    board = Game(seed=1).board
+    assert {getattr(bots, name)(board) for name in bots.__all__} <= set(board.legal_moves)
+    assert SIDES["white"] == ("1", "2", "3", "4", "swap", "swap") and set(SIDES) == set(
+        board.supply
+    )
+
+
+def test_the_pages_search_bot_beats_easy():
+    [source] = [each for each in blocks("docs/engine.md", "python") if "from_board" in each]
+    exec(source, names := {})
+    random.seed(0)
+    wins = 0
+    for number in range(6):
+        game, seat = Game(seed=number, length="SHORT"), number % 2
+        while not game.is_game_over():
+            game.push(
+                (names["search"] if game.board.active_seat == seat else bots.easy)(game.board)
+            )
+        wins += game.board.outcome()[seat] == 1
+    assert wins >= 5 and len(source.splitlines()) < 50
+
+
 def test_a_position_from_a_record_in_any_form(tmp_path):
     table = finished_table()
     raw, play = record_of(table), next(p for p in plays_in(table.entries)[0] if p.entries[1:])
@@ -83,8 +149,8 @@ def test_a_function_sees_on_a_server_what_it_would_see_offline(sqlite_server, ru
     seen = []
 
     def choose(board):
-        seen.append(str(board))
-        return "resign" if len(seen) == 45 else str(suggest_move(board._position))
+        seen.append(board)
+        return "resign" if len(seen) == 45 else bots.champion(board)
 
     with Client(sqlite_server.url) as ada, Client(sqlite_server.url) as bob:
         ada.register("Ada"), bob.register("Bob")
@@ -92,7 +158,7 @@ def test_a_function_sees_on_a_server_what_it_would_see_offline(sqlite_server, ru
         while match["status"] == "PLAYING":
             match = bob.play_turn(ada.play_turn(match, choose), choose)
     plays, _ = plays_in(sqlite_server.services.store.log.read(match["id"]))
-    assert seen == [str(Board(play.before, Rulebook())) for play in plays]
+    assert seen == [Board(play.before, Rulebook()) for play in plays]
 
 
 def test_a_turn_ends_quietly_when_the_opponent_resigns_meanwhile(sqlite_server):

@@ -34,6 +34,8 @@ def finish_turn(position, level):
         ("DESIGNER", "SHORT", "EASY EASY"),
         ("STANDARD", "SHORT", "STRONG MEDIUM EASY STRONG"),
         ("DESIGNER", "NORMAL", "MEDIUM STRONG EASY"),
+        ("STANDARD", "NORMAL", "CHAMPION CHAMPION"),
+        ("DESIGNER", "SHORT", "CHAMPION EASY CHAMPION CHAMPION"),
     ],
 )
 def test_bots_finish_a_match_through_the_ordinary_commands(rules, length, levels):
@@ -53,7 +55,7 @@ def test_a_bot_can_take_over_from_random_play(level, rules):
     phases = set()
     while not table.match.has_ended and table.position.turn < 30:
         phases.add(table.position.phase)
-        if level is not BotLevel.STRONG or table.random.random() < 0.03:
+        if level in (BotLevel.EASY, BotLevel.MEDIUM) or table.random.random() < 0.03:
             finish_turn(table.position, level)
         table.play_randomly(1)
     assert {Phase.PREPARING, Phase.ROLLING, Phase.CLAIMING, Phase.EXCHANGING} <= phases
@@ -71,10 +73,10 @@ def test_a_bot_copes_with_the_largest_hand_and_an_empty_supply(level, rules):
         finish_turn(replace(position, phase=Phase.PREPARING), level)
 
 
-@pytest.mark.parametrize("level", BotLevel)
+@pytest.mark.parametrize("level", ["EASY", "MEDIUM", "STRONG"])
 def test_a_bot_claims_a_card_that_it_has_fulfilled(level):
     position = holding("", tray="pink:6 pink:6", bottom="A1 A4", top="B1", phase=Phase.CLAIMING)
-    assert str(choose_move(position, level, random.Random(0))) == "claim A4 B1"
+    assert str(choose_move(position, BotLevel(level), random.Random(0))) == "claim A4 B1"
 
 
 @pytest.mark.parametrize("level", BotLevel)
@@ -97,12 +99,12 @@ def test_each_level_beats_the_one_below(pair, rules):
     assert wins >= 6
 
 
-def test_the_suggestion_is_what_strong_plays():
+def test_the_suggestion_is_what_champion_plays():
     table = Table.started(5)
     for _ in range(60):
         move = suggest_move(table.position)
         assert objection(table.position, move) is None
-        assert move == choose_move(table.position, BotLevel.STRONG, table.random)
+        assert move == choose_move(table.position, BotLevel.CHAMPION, table.random)
         table.play(move)
 
 

@@ -101,7 +101,7 @@ def test_a_newcomer_plays_a_bot_after_two_clicks_and_sees_each_of_its_moves(sqli
     visitor.sees("Pick the dice")  # or the hint may be for the board before the roll
     expect(visitor.find(".bottom .card-odds").first).to_contain_text("%")
     visitor.click("Hint")
-    visitor.sees("The strong bot would")
+    visitor.sees("The champion’s move")
     visitor.click("Keep all")
     visitor.sees(re.compile("No card this time|You made it"))
     if visitor.button("Take a die instead").count():

@@ -9,9 +9,6 @@ from tests.support.api import Game
 from tests.support.browser import LAPTOP, SMALL_PHONE
 from tests.support.forgeries import change_a_face
 from tests.support.play import await_counted
-from tests.support.results import add_accounts
-from tests.support.stored import save
-from tests.support.table import lopsided_table
 
 MARKUP = '<img src=x onerror="alert(1)">$&</b>'
 
@@ -127,25 +124,6 @@ def test_a_replay_moves_by_link_keys_and_slider(sqlite_server, finished, visit):
         visitor.click("Download")
         visitor.click("Record")
     assert json.loads(download.value.path().read_text())["matchId"] == finished.id
-
-
-def test_the_result_tells_luck_from_skill_and_opens_each_moment(sqlite_server, visit):
-    store, finished = sqlite_server.services.store, lopsided_table()
-    add_accounts(store, finished.match.players)
-    save(store, finished)
-    selection = "analysis { moments { version betterMove { notation } } }"
-    analysis = sqlite_server.anonymous().match(finished.id, selection)["analysis"]
-    visitor = visit(sqlite_server, viewport=LAPTOP).open(f"matches/{finished.id}")
-    expect(visitor.find(".luck-sentence")).to_contain_text("had the best dice")
-    expect(visitor.find(".podium li.seat-0")).to_contain_text("loss")
-    expect(visitor.page.get_by_role("img", name="Luck over time")).to_be_visible()
-    expect(visitor.find(".moments a")).to_have_count(len(analysis["moments"]))
-    assert visitor.accessibility_findings() == [] and not visitor.scrolls("Height")
-
-    choice = next(moment for moment in analysis["moments"] if moment["betterMove"])
-    better = f"better was {choice['betterMove']['notation']}"
-    visitor.find(".moments a").filter(has_text=better).first.click()
-    visitor.reaches(choice["version"])
 
 
 def test_checking_the_dice_tells_a_true_record_from_a_false_one(sqlite_server, finished, visit):

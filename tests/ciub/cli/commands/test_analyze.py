@@ -1,4 +1,5 @@
 import json
+import re
 
 import pytest
 from click.testing import CliRunner
@@ -13,17 +14,22 @@ def run(record, *flags):
     return CliRunner().invoke(analyze, ["-", *flags], input=record, catch_exceptions=False)
 
 
-def test_it_prints_seats_moments_and_turns():
+def test_it_prints_seats_moments_and_turns_in_the_words_of_the_table():
     record = record_of(lopsided_table())
-    analysis = json.loads(run(record, "--json").stdout)
-    seats, moments, turns, note = (part.splitlines() for part in run(record).stdout.split("\n\n"))
-    assert [[float(word) for word in line.split()[3:]] for line in seats[1:]] == [
-        [seat["luck"], seat["loss"]] for seat in analysis["seats"]
+    analysis, text = json.loads(run(record, "--json").stdout), run(record).stdout
+    seats, *choices, throws, turns, note = (part.splitlines() for part in text.split("\n\n"))
+    assert [int(line.split()[3]) for line in seats[1:]] == [
+        round(seat["accuracy"]) for seat in analysis["seats"]
     ]
-    for line, moment in zip(moments[1:], analysis["moments"], strict=True):
-        assert int(line.split()[0]) == moment["version"]
-        assert (moment["betterMove"] or "the chance of a throw") in line
-    assert len(turns) - 1 == lopsided_table().position.turn and "method 1" in note[0]
+    for lines, seat in zip(choices, analysis["seats"], strict=True):
+        for place, mistake in enumerate(seat["mistakes"]):
+            where, played, better = lines[1 + 3 * place :][:3]
+            assert where == f"  Turn {mistake['turn']} (version {mistake['version']})"
+            assert re.fullmatch(r"    Played: [A-Z].* \([<>]?\d+% to win\)", played)
+            assert better.startswith("    Better: ")
+    assert "of throws are at least as" in throws[-1]
+    assert not re.search(r"(white|yellow|orange|pink|green|purple|blue)\d", text)
+    assert len(turns) - 1 == lopsided_table().position.turn and "method 2" in note[-1]
 
 
 def forged():

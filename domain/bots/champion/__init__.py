@@ -1,0 +1,1 @@
+"""CHAMPION: plays for the best chance to win, as the learnt model sees it."""
