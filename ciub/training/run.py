@@ -22,7 +22,8 @@ _MATCHES_IN_A_TASK: Final = 5
 _ROUNDS_BY_STRONG: Final = 2
 _ROUNDS_TO_LEARN_FROM: Final = 20
 _STEPS_FOR_A_MATCH: Final = 1.2
-_RATES: Final = (2e-3, 5e-4)  # of the first round and the last
+_FIRST_RATE: Final = 2e-3
+_ROUNDS_TO_HALVE_THE_RATE: Final = 29.5
 _TRACE: Final = 0.8
 _FIRST_TRACE: Final = 0.95  # while the guesses are worth little
 
@@ -32,7 +33,7 @@ class Plan:
     """What decides the weights. The same plan gives the same ones, with any number of cores."""
 
     seed: int = 1
-    rounds: int = 60  # of self-play
+    rounds: int = 50  # of self-play
     skill_rounds: int = 8
     matches: int = 500  # in a round
     most_dice: int = 12  # in the hands of which the odds network learns all
@@ -101,7 +102,7 @@ def _learn_values(progress: Progress, rng: np.random.Generator) -> None:
         progress.matches,
         rng,
         steps=round(_STEPS_FOR_A_MATCH * plan.matches),
-        rate=float(np.geomspace(*_RATES, plan.rounds)[number]),
+        rate=_FIRST_RATE * 0.5 ** (number / _ROUNDS_TO_HALVE_THE_RATE),
         trace=_FIRST_TRACE if number == 0 else _TRACE,
     )
 

@@ -107,6 +107,7 @@ def make_database(folder, scratch):
         paired = make_tournaments(server, players)
         running = Game(players, rules="DESIGNER").play_randomly(20)
         lobby, cancelled = (host.must("createMatch")["id"] for _ in range(2))
+        host.must("addBot", matchId=lobby, level="CHAMPION")
         host.must("cancelMatch", matchId=cancelled)
         done(host, "sendMessage", matchId=finished.id, text="Good game 🎲")
         done(guest, "reportPlayer", playerId=host.id, matchId=finished.id, reason="gloats")

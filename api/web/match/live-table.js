@@ -23,6 +23,7 @@ import { Turn } from "../table/turn.js";
 import { Advice } from "./advice.js";
 import { clock } from "./clock.js";
 import { Pacer } from "./pacer.js";
+import { pointsChart } from "./points-chart.js";
 import { Results } from "./results.js";
 
 const OPENING_TURNS = 4;
@@ -103,6 +104,7 @@ export class LiveTable {
     return table(scene, {
       heading: match.title ?? listed(match.players.map(({ name }) => name)),
       centre: this.#results?.view() ?? [rows(scene), this.#desk(scene, note)],
+      chart: this.#results && h("div.panel.chart-panel", pointsChart(this.feed)),
       tip: this.#tip(),
       aside: this.#about(),
     });

@@ -33,7 +33,7 @@ export function momentStory({ move, betterMove, dice, swing, points, winChance, 
     option("pointed", "Played", move, dice, `${percent(winChance)} to win`),
     option(
       "advised",
-      "Better",
+      "✓ Better",
       betterMove,
       dice,
       `${percent(otherwise)} to win${looksEqual ? `, and ${(-points).toFixed(1)} points more` : ""}`,

@@ -10,7 +10,6 @@ import { withdrawalAt } from "../mine/withdrawals.js";
 import { playerLink } from "../shell/parts.js";
 import { departureOf, withNames } from "../table/story.js";
 import { followNextRound } from "../tournaments/next-round.js";
-import { pointsChart } from "./points-chart.js";
 import { recordButtons } from "./record.js";
 import { Rematch } from "./rematch.js";
 import { Review } from "./review.js";
@@ -75,11 +74,7 @@ export class Results {
         "ol.podium",
         standings.map((standing) => this.#place(standing)),
       ),
-      h(
-        "div.looking-back",
-        h("div.charts", this.review.chart(), pointsChart(this.feed)),
-        this.review.moments(),
-      ),
+      h("div.looking-back", this.review.chart(), this.review.moments()),
       this.review.explanation(),
       h(
         "div.actions",

@@ -167,7 +167,7 @@ class Replay {
         rows(scene),
         desk(scene, {
           line: moment ? momentHeading(moment, match.players) : caption(event, match.players),
-          note: moment && momentStory(moment),
+          note: moment && [momentStory(moment), h("small", "With best play from there on.")],
           controls: this.#controls(),
         }),
       ],

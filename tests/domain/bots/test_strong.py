@@ -2,7 +2,7 @@
 
 from msgspec.structs import replace
 
-from domain.bots.choose import suggest_move
+from domain.bots.strong.choose import choose
 from domain.game.rules import Phase
 from tests.support.hands import holding, with_seat
 
@@ -11,7 +11,7 @@ YELLOW = "yellow yellow yellow yellow white"
 
 
 def move(position):
-    return str(suggest_move(position))
+    return str(choose(position))
 
 
 def test_it_keeps_all_that_a_card_needs_in_one_move():

@@ -25,7 +25,7 @@ FACES = {"yellow2": Face.FIVE, "white1": Face.SWAP, "green1": Face.REROLL, "purp
         ("return pink1", "Give back a pink die"),
         ("trade green2 pink pink", "Trade a green die for two pink dice"),
         ("bonus blue", "Take a blue die in place of a card"),
-        ("mark B2", "Put your marker on B2"),
+        ("mark B2", "Reserve B2 with your marker"),
     ],
 )
 def test_a_move_in_the_words_of_the_table(move, words):

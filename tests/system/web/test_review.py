@@ -7,7 +7,8 @@ from playwright.sync_api import expect
 
 from tests.support.api import Game
 from tests.support.browser import LAPTOP, MOVE, SMALL_PHONE
-from tests.support.stored import add_accounts, save
+from tests.support.results import add_accounts
+from tests.support.stored import save
 from tests.support.table import lopsided_table
 
 MISTAKES = f"analysis {{ seats {{ mistakes {{ version move {MOVE} betterMove {MOVE} }} }} }}"

@@ -66,7 +66,10 @@ def test_equal_bots_share_the_wins():
     [
         ("STRONG", "a match needs 2 to 4 bots, not 1"),
         ("EASY EASY EASY EASY EASY", "a match needs 2 to 4 bots, not 5"),
-        ("STRONG GENIUS", "'GENIUS' is not one of 'RANDOM', 'EASY', 'MEDIUM', 'STRONG'"),
+        (
+            "STRONG GENIUS",
+            "'GENIUS' is not one of 'RANDOM', 'EASY', 'MEDIUM', 'STRONG', 'CHAMPION'",
+        ),
         ("--matches 0", "--matches"),
         ("--workers 0", "--workers"),
         ("--rules house", "'STANDARD', 'DESIGNER'"),
