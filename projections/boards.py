@@ -31,7 +31,7 @@ class Boards(Projection[Match]):
     """The projection of each ended match's final state."""
 
     name = "boards"
-    version = 4  # the saved form is `Match` itself, so a change to that raises this
+    version = 5  # the saved form is `Match` itself, so a change to that raises this
     event_types = (MatchFinished, MatchCancelled)
     batch_size = 10
 

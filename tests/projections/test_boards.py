@@ -14,7 +14,13 @@ from tests.support.stored import save
 from tests.support.table import Table
 
 # A member that no released match has, and that is left out where it is empty, needs no new version.
-SAVED_SHAPES = {1: "0520fa2e01e0", 2: "07fe1ff1bc8a", 3: "07fe1ff1bc8a", 4: "e49791b2b0bc"}
+SAVED_SHAPES = {
+    1: "0520fa2e01e0",
+    2: "07fe1ff1bc8a",
+    3: "07fe1ff1bc8a",
+    4: "e49791b2b0bc",
+    5: "b629cb7ac638",
+}
 
 
 def test_an_ended_match_is_served_without_its_events(store, monkeypatch):

@@ -68,12 +68,12 @@ def test_no_round_waits_for_a_table_whose_players_are_all_gone(sqlite_server, mu
     organizer, *players = registered(sqlite_server, 5)
     cup = Contest(organizer, players, rounds=2, turnSeconds=FORTNIGHT).start()
     (_, gone), (played, (winner, loser)) = cup.round(1)[0].items()
-    loser.must("resign", matchId=played)
     for player in gone:
         if mutation == "leaveTournament":
             cup.must(player, mutation)
         else:
             cup.must(organizer, mutation, playerId=player.id)
+    loser.must("resign", matchId=played)
     [table] = cup.round(2)[0].values()
     assert set(table) == {winner, loser}
 
