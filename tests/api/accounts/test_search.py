@@ -26,7 +26,7 @@ def test_any_word_finds_a_name_once_however_it_is_typed(server):
         "bjorn o'h": ["Bjørn O’Hara"],
         "hara": ["Bjørn O’Hara"],
         "太": ["山田 太郎"],
-        "bot 2": ["Champion Bot 2", "Easy Bot 2", "Medium Bot 2", "Strong Bot 2"],
+        "bot 2": ["Easy Bot 2", "Medium Bot 2", "Strong Bot 2", "Champion Bot 2"],
         **{text: [] for text in ("azel", "", "  ", "\u00a0", "\u0301", "%")},
     }
     assert {text: found(api, text) for text in expected} == expected

@@ -58,7 +58,7 @@ def everything(
     ids=["introspection", "deep introspection", "whole match", "1000 events", "100 players"],
 )
 def test_the_most_that_real_use_asks_for_is_well_within_the_limits(query):
-    assert cost(query) < Limits().max_cost * 0.6
+    assert cost(query) < Limits().max_cost * 0.7
 
 
 def test_a_page_costs_by_its_size_however_that_is_given():

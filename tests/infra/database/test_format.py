@@ -15,14 +15,14 @@ def test_new_events_rules_scopes_and_projections_come_with_a_new_format():
         **{each.name: each.version for each in PROJECTIONS},
     }
     assert (formats()[-1], stored) == (
-        "0017",
+        "0018",
         {
             "event types": 30,
             "rules": 1,
             "scopes": 3,
             "lobbies": 1,
             "agenda": 2,
-            "boards": 4,
+            "boards": 5,
             "history": 2,
             "results": 1,
             "ratings": 3,
