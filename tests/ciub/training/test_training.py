@@ -3,6 +3,7 @@ import signal
 import subprocess
 import sys
 import time
+from functools import partial
 
 import numpy as np
 import pytest
@@ -21,7 +22,9 @@ SMALL = "--rounds 3 --skill-rounds 1 --matches 5 --most-dice 5 --odds-steps 200"
 def train(folder, *more):
     files = ["--checkpoint", folder / "run.pickle", "--out", folder / "weights.npz"]
     command = [sys.executable, "-m", "ciub.training", *SMALL.split(), *files, *more]
-    return subprocess.Popen(command, cwd=ROOT, stderr=subprocess.PIPE, text=True)
+    # A test run in the background ignores Ctrl-C, and its children would inherit that.
+    heed = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)
+    return subprocess.Popen(command, cwd=ROOT, stderr=subprocess.PIPE, text=True, preexec_fn=heed)
 
 
 def rounds_saved(folder):

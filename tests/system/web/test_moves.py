@@ -129,19 +129,11 @@ def test_the_first_screen_has_what_a_turn_needs_and_then_the_result(sit, players
     expect(visitor.find(".results h2").first).to_be_in_viewport()
 
 
-def test_hints_and_help_are_in_plain_words(sit, players):
-    visitor, match = sit(offers("swap"), rated=False)
-    die = next(die for die in match.position.player.hand if die.face == "swap")
-    hint = {"kind": "SWAP", "dice": [die.code], "color": "ORANGE", "colors": []}
-
-    def suggest(route):
-        if "suggestedMove" not in route.request.post_data:
-            return route.continue_()
-        return route.fulfill(json={"data": {"match": {"board": {"suggestedMove": hint}}}})
-
-    visitor.page.route("**/graphql", suggest)
+def test_hints_and_help_are_in_plain_words(sit):
+    visitor, _ = sit(offers("swap"), rated=False)
     visitor.click("Hint")
-    visitor.sees(f"would swap the {die.color.lower()} die for an orange die.")
+    expect(visitor.find(".advice")).to_have_text(re.compile(r"The champion’s move: \w+ the \w+ "))
+    expect(visitor.find(".slot.advised").first).to_be_visible()
     visitor.click("How to play")
     expect(visitor.find(".help")).to_contain_text(
         re.compile("Reserving.*Replacing.*Exchanging.*Running out of time")
