@@ -1,4 +1,4 @@
-"""How often the odds are exact, how good the estimates are, and what the largest hands cost.
+"""How often the odds are exact, how good the estimates are, and what the largest hands cost STRONG.
 
 Run it from the repository's root: python -m benchmarks.bots
 Win rates and move times come from `ciub simulate`.
@@ -11,9 +11,9 @@ from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
 from statistics import fmean, quantiles
 
-from domain.bots.choose import suggest_move
 from domain.bots.odds import card_odds
 from domain.bots.self_play import play_game, strategy
+from domain.bots.strong import choose as strong
 from domain.game.moves import TurnMove
 from domain.game.position import Position
 from domain.game.rules import Phase, RuleSet
@@ -29,7 +29,7 @@ def main() -> None:
         # Before anything else runs, so that each process starts with empty caches.
         for dice in (5, 9, 12, 20, 29):
             odds, move = (
-                _in_a_new_process(each, rules, dice) for each in (card_odds, suggest_move)
+                _in_a_new_process(each, rules, dice) for each in (card_odds, strong.choose)
             )
             print(f"  {dice:2} dice, cold: slowest odds {odds:.2f} s, slowest move {move:.2f} s")
     for rules in RuleSet:
@@ -48,7 +48,7 @@ def _slowest_in_a_turn(think: Callable[[Position], object], rules: RuleSet, dice
     slowest = 0.0
     while position.active_seat == 0:
         slowest = max(slowest, _seconds(think, position))
-        position = after(position, suggest_move(position), luck(dice, players=4))
+        position = after(position, strong.choose(position), luck(dice, players=4))
     return slowest
 
 
