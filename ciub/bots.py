@@ -2,7 +2,7 @@
 
 import random
 
-from ciub.engine.board import Board, opened
+from ciub.engine.board import Board, position_and_rulebook
 from domain.bots.choose import choose_move, legal_or_fallback
 from domain.match.options import BotLevel
 
@@ -29,5 +29,5 @@ def champion(board: Board) -> str:
 
 
 def _move(board: Board, level: BotLevel, rng: random.Random = _NEVER_ASKED) -> str:
-    position, rulebook = opened(board)
+    position, rulebook = position_and_rulebook(board)
     return str(legal_or_fallback(choose_move(position, level, rng), position, rulebook))

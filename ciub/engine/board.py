@@ -156,7 +156,7 @@ class Board:
         return [card_of(card, self._position.marked_by(card)) for card in row]
 
 
-def opened(board: Board) -> tuple[Position, Rulebook]:
+def position_and_rulebook(board: Board) -> tuple[Position, Rulebook]:
     """What a board is made of, for the rest of the engine."""
     if not isinstance(board, Board):
         raise TypeError(f"a Board is needed, such as game.board, and not a {type(board).__name__}")

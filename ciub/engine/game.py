@@ -7,7 +7,7 @@ from typing import Literal, Self
 
 from msgspec.structs import replace
 
-from ciub.engine.board import Board, opened
+from ciub.engine.board import Board, position_and_rulebook
 from ciub.engine.errors import IllegalMoveError, refusals_as_illegal_moves
 from domain.game.chance import Chance, ChanceFrom
 from domain.game.evolve import evolve
@@ -40,7 +40,7 @@ class Game:
     @classmethod
     def from_board(cls, board: Board, *, seed: int | None = None) -> Self:
         """A game that goes on from a position, with fresh dice and a pile of the unseen cards."""
-        position, rulebook = opened(board)
+        position, rulebook = position_and_rulebook(board)
         position = replace(position, dice_thrown=0)  # so that equal boards get the same dice
         chance = ChanceFrom(_key(seed), position.length, len(position.seats), position)
         game = cls.__new__(cls)

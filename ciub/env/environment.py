@@ -10,7 +10,7 @@ from pettingzoo import AECEnv
 from pettingzoo.utils.wrappers import OrderEnforcingWrapper
 
 from ciub.engine import Board, Game, IllegalMoveError
-from ciub.engine.board import opened
+from ciub.engine.board import position_and_rulebook
 from ciub.engine.errors import refusals_as_illegal_moves
 from ciub.env.actions import ACTIONS, action_of
 from ciub.env.observation import observation_of
@@ -48,7 +48,7 @@ class Environment(AECEnv):  # type: ignore[misc]
         self._game = Game(players, rules=rules, length=length)
         self._legal: dict[int, str] = {}
         self.possible_agents = [f"player_{seat}" for seat in range(players)]
-        size = len(observation_of(opened(self.board)[0], 0))
+        size = len(observation_of(position_and_rulebook(self.board)[0], 0))
         self.action_spaces = {a: spaces.Discrete(len(ACTIONS)) for a in self.possible_agents}
         self.observation_spaces = {
             agent: spaces.Dict(
@@ -64,7 +64,7 @@ class Environment(AECEnv):  # type: ignore[misc]
 
     def action_for(self, move: str) -> int:
         """The action for a legal move in the notation, or for the first of its dice."""
-        position, rulebook = opened(self.board)
+        position, rulebook = position_and_rulebook(self.board)
         with refusals_as_illegal_moves():
             parsed = parse_move(move)
             if isinstance(parsed, Resign) or position.is_over:
@@ -83,7 +83,7 @@ class Environment(AECEnv):  # type: ignore[misc]
         """Begins a game. One seed fixes the games of later resets too."""
         if seed is not None:
             self._seeds.seed(int(seed))
-        position, _ = opened(self.board)
+        position, _ = position_and_rulebook(self.board)
         self._game = Game(
             len(position.seats),
             seed=self._seeds.getrandbits(128),
@@ -102,7 +102,9 @@ class Environment(AECEnv):  # type: ignore[misc]
         mask = np.zeros(len(ACTIONS), np.int8)
         if agent == self.agent_selection:
             mask[list(self._legal)] = 1
-        seen = observation_of(opened(self.board)[0], self.possible_agents.index(agent))
+        seen = observation_of(
+            position_and_rulebook(self.board)[0], self.possible_agents.index(agent)
+        )
         return {"observation": seen, "action_mask": mask}
 
     def step(self, action: int | None) -> None:
@@ -127,7 +129,7 @@ class Environment(AECEnv):  # type: ignore[misc]
 
     def _pass_on(self) -> None:
         """Gives the move to the seat on turn, or hands out the rewards."""
-        position, rulebook = opened(self.board)
+        position, rulebook = position_and_rulebook(self.board)
         self._legal = {action_of(m, position): str(m) for m in rulebook.legal_moves(position)}
         if ranks := self.board.outcome():
             for agent, rank in zip(self.agents, ranks, strict=True):

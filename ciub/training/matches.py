@@ -88,7 +88,8 @@ class _Player:
             self._note(position)
         if position.phase is not Phase.ROLLING and self._rng.random() < _RANDOM_MOVES:
             move = self._random(position)
-            self._is_followed[-1:] = [False] * bool(self._rows)
+            if self._is_followed:
+                self._is_followed[-1] = False
         else:
             move = champion.choose(position, self._model) if self._model else self._strong(position)
         if position.phase is Phase.PREPARING and isinstance(move, Roll):

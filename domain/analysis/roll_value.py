@@ -24,26 +24,26 @@ class RollValue:
         self._position = position
         prospects = Prospects(position, model)
         self._sure = prospects.sure.worth
-        self.aims = prospects.aims()
+        self._aims = prospects.aims()
         parts = zip(*(prospects.aims(attrgetter(name)) for name in Worth._fields), strict=True)
         self._parts = {
             stakes: (for_chance, for_lead)
-            for (_, stakes), ((_, for_chance), (_, for_lead)) in zip(self.aims, parts, strict=True)
+            for (_, stakes), ((_, for_chance), (_, for_lead)) in zip(self._aims, parts, strict=True)
         }
 
     def of_the_best_plan(self) -> Worth:
         if self._position.phase is not Phase.ROLLING:
             return self.of_rolling()  # with nothing left to throw
         planner = RollPlanner(self._position)
-        return self._worth(planner, planner.best(self.aims))
+        return self._worth(planner, planner.best(self._aims))
 
     def of_rolling(self) -> Worth:
         planner = RollPlanner(self._position)
-        return self._worth(planner, planner.rolling_now(self.aims))
+        return self._worth(planner, planner.rolling_now(self._aims))
 
     def after_a_throw(self) -> Callable[[Position], Worth]:
         """A quick value for all that one throw could bring. It is chosen before the throw."""
-        no_card, *aims = self.aims
+        no_card, *aims = self._aims
         pool, rules = pool_of(self._position.dice_to_throw), self._position.rules
         aims.sort(key=lambda aim: -aim[1].goal * goal_chance(aim[0], pool, rules))
         aims = [no_card, *aims[:_GOALS_AFTER_A_THROW]]

@@ -11,7 +11,7 @@ from domain.bots.model.network import Array, skill_network
 from domain.game.position import Position
 from domain.game.rules import DICE_AFTER_A_CLAIM, RuleSet
 
-_TURNS: Final = 6  # of each seat, from its first. More would add little, and slow down training.
+_TURNS: Final = 6  # of each seat, from its first. Each one that counts must be judged in training.
 _USUAL_ACCURACY: Final = 70
 _LEAST_CHANCE: Final = 1e-5
 

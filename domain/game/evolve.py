@@ -33,11 +33,11 @@ def evolve(position: Position, event: events.GameEvent) -> Position:
         case events.TurnStarted():
             return _start_turn(position, event)
         case events.TurnEnded(seat):
-            return _with_seat(position, seat, _at_rest(position.seats[seat]))
+            return with_seat(position, seat, _at_rest(position.seats[seat]))
         case events.BonusDieTaken(seat, bonus):
             return _transfer(position, seat, [], [bonus] if bonus else [])
         case events.MarkerPlaced(seat, card):
-            return _with_seat(position, seat, replace(position.seats[seat], marker=card))
+            return with_seat(position, seat, replace(position.seats[seat], marker=card))
         case events.DieRerolled(seat, die, target, face):
             spent = Die(die, DieStatus.SPENT, Face.REROLL)
             changed = {die: spent, target: Die(target, DieStatus.ACTIVE, face)}
@@ -69,7 +69,7 @@ def evolve(position: Position, event: events.GameEvent) -> Position:
             | events.PlayerExpelled(seat, owned)
         ):
             position = _transfer(position, seat, owned, [])
-            position = _with_seat(position, seat, replace(position.seats[seat], marker=None))
+            position = with_seat(position, seat, replace(position.seats[seat], marker=None))
             return replace(position, departed=(*position.departed, seat))
         case events.MatchFinished():
             return stop(position)
@@ -106,7 +106,7 @@ def _dice(shown: Iterable[events.ShownFace], status: DieStatus) -> dict[DieCode,
 def _show(position: Position, number: int, changed: Mapping[DieCode, Die]) -> Position:
     seat = position.seats[number]
     dice = tuple([changed.get(die.code, die) for die in seat.dice])
-    return _with_seat(position, number, replace(seat, dice=dice))
+    return with_seat(position, number, replace(seat, dice=dice))
 
 
 def _transfer(
@@ -115,7 +115,7 @@ def _transfer(
     seat = position.seats[number]
     dice = [die for die in seat.dice if die.code not in given] + [Die(code) for code in taken]
     dice.sort(key=lambda die: DICE_ORDER[die.code])
-    position = _with_seat(position, number, replace(seat, dice=tuple(dice)))
+    position = with_seat(position, number, replace(seat, dice=tuple(dice)))
     return replace(position, supply=position.supply.plus(given).minus(taken))
 
 
@@ -131,14 +131,14 @@ def _take_off_display(position: Position, card: CardCode) -> Position:
 def _award(position: Position, number: int, card: CardCode, points: int) -> Position:
     seat = position.seats[number]
     seat = replace(seat, cards=(*seat.cards, card), points=seat.points + points)
-    return _with_seat(position, number, seat)
+    return with_seat(position, number, seat)
 
 
 def _at_rest(seat: Seat) -> Seat:
     return replace(seat, dice=tuple([Die(die.code) for die in seat.dice]))
 
 
-def _with_seat(position: Position, number: int, seat: Seat) -> Position:
+def with_seat(position: Position, number: int, seat: Seat) -> Position:
     return replace(position, seats=(*position.seats[:number], seat, *position.seats[number + 1 :]))
 
 

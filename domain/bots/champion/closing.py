@@ -41,7 +41,7 @@ def best_ending(position: Position, model: Model) -> Ending:
     if position.phase is Phase.CLAIMING:
         hands = Hands.of(position, claims=True)
         tables = [table for card in basics.fulfilled(position) for table in endings.tables(card)]
-        searches = [Search([table], hands) for table in tables]
+        searches = [Search((table,), hands) for table in tables]
     if not searches or len(position.player.dice) < HOARD:
         hands = Hands.of(position, claims=position.has_claimed)
         searches.append(Search(endings.tables(None), hands))

@@ -13,7 +13,7 @@ from domain.bots.probability.pool import Pool, size
 from domain.game import moves
 from domain.game.cards import CardCode
 from domain.game.dice import COLOR_OF, Die
-from domain.game.evolve import evolve
+from domain.game.evolve import evolve, with_seat
 from domain.game.position import Position
 from domain.game.rules import Phase
 from domain.game.supply import Supply
@@ -51,7 +51,7 @@ class Ending(NamedTuple):
 class Search(NamedTuple):
     """Some endings to choose from: any of these tables with any of these hands."""
 
-    tables: Sequence[Table]
+    tables: tuple[Table, ...]
     hands: Hands
 
 
@@ -62,31 +62,31 @@ class Endings:
         self._model = model
         self._position = position
         self._tables: dict[moves.Claim | None, Table] = {}
-        self._best: dict[tuple[tuple[Table, ...], Hands], Ending] = {}
+        self._best: dict[Search, Ending] = {}
 
-    def tables(self, card: CardCode | None) -> list[Table]:
+    def tables(self, card: CardCode | None) -> tuple[Table, ...]:
         """The table after each way to claim the card, or without a card, the one as it is."""
         promotions = self._position.top_row if self._position.pile_size else (None,)
         claims = [moves.Claim(card, promoted) for promoted in promotions] if card else [None]
         for claim in claims:
             if claim not in self._tables:
                 self._tables[claim] = Table(self._position, claim)
-        return [self._tables[claim] for claim in claims]
+        return tuple(self._tables[claim] for claim in claims)
 
     def best(self, searches: Sequence[Search]) -> list[Ending]:
         """The best ending of each search. It changes one die, or the table, while that helps."""
-        keys = [(tuple(tables), hands) for tables, hands in searches]
-        climbing = {key: Ending(key[0][0], key[1].first()) for key in keys if key not in self._best}
+        new = (search for search in searches if search not in self._best)
+        climbing = {search: Ending(search.tables[0], search.hands.first()) for search in new}
         while climbing:
-            steps = {key: _next_to(ending, Search(*key)) for key, ending in climbing.items()}
+            steps = {search: _next_to(ending, search) for search, ending in climbing.items()}
             self.judge(ending for endings in steps.values() for ending in endings)
-            for key, endings in steps.items():
+            for search, endings in steps.items():
                 best = max(endings, key=utility)
-                if best == climbing[key]:
-                    self._best[key] = climbing.pop(key)
+                if best == climbing[search]:
+                    self._best[search] = climbing.pop(search)
                 else:
-                    climbing[key] = best
-        return [self._best[key] for key in keys]
+                    climbing[search] = best
+        return [self._best[search] for search in searches]
 
     def judge(self, endings: Iterable[Ending]) -> None:
         """Has the model judge all that are new, in one batch."""
@@ -135,6 +135,4 @@ def _next_to(ending: Ending, search: Search) -> list[Ending]:
 
 
 def _with_dice(position: Position, number: int, dice: tuple[Die, ...]) -> Position:
-    seats = list(position.seats)
-    seats[number] = replace(seats[number], dice=dice)
-    return replace(position, seats=tuple(seats))
+    return with_seat(position, number, replace(position.seats[number], dice=dice))

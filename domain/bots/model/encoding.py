@@ -17,8 +17,7 @@ CARD_NUMBERS: Final[Mapping[CardCode, int]] = {
 }
 SLOTS: Final = 5  # in a row of cards
 
-# The columns: those of the table, and then a block for each seat.
-IS_DESIGNER, IS_PREPARED, IS_LAST_ROUND, PILE = range(4)
+# The columns: the four that `encode` begins with, the cards, and then a block for each seat.
 DISPLAYED: Final = slice(4, 4 + 2 * SLOTS)  # the bottom row, then the top row
 SEATS: Final = slice(DISPLAYED.stop, None)
 DICE: Final = slice(0, len(COLORS))
