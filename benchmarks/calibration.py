@@ -7,18 +7,20 @@ import numpy as np
 
 from ciub.parallel import cores, worker_pool
 from ciub.training.skill import judge_matches
-from domain.bots.model.model import softmax, trained_model
-from domain.bots.model.network import skill_network
+from domain.bots.model.model import trained_model
 from domain.match.options import BotLevel
 
 RESAMPLES = 200
 
 
-def sums_by_tenth(match, weights):
+def sums_by_tenth(match, model):
     """How many predictions fall in each tenth, and by how much the result exceeds them in all."""
-    chances = softmax(skill_network(weights, match.features))
+    starts = np.flatnonzero(np.diff(match.movers, prepend=-1))
+    chances = np.array(model.judge(match.rows[starts]))[..., 0]
+    players = len(match.result)
+    won = match.result[(match.movers[starts, None] + np.arange(players)) % players, 0]
     tenths = np.minimum(chances * 10, 9).astype(int).ravel()
-    errors = (match.result[:, None] - chances).ravel()
+    errors = (won - chances).ravel()
     return np.bincount(tenths, minlength=10), np.bincount(tenths, errors, minlength=10)
 
 
@@ -35,13 +37,16 @@ def report(name, sums):
 
 
 def main(matches):
-    weights, everything = trained_model().weights, []
+    # The rows have the skills in them.
+    weights, model, everything = trained_model().weights, trained_model().between(()), []
     print("| bots | matches | what happened less the prediction, by tenth | standard error |")
     with worker_pool(cores()) as pool:
         for level in (*BotLevel, None):
             seeds = [[f"calibration:{level}:{number}"] for number in range(matches)]
-            judged = pool.map(partial(judge_matches, weights, level=level), seeds, chunksize=10)
-            everything.append(np.array([sums_by_tenth(match, weights) for [match] in judged]))
+            judged = pool.map(
+                partial(judge_matches, weights, level=level, unseen=0), seeds, chunksize=10
+            )
+            everything.append(np.array([sums_by_tenth(match, model) for [match] in judged]))
             report(level or "any", everything[-1])
     report("all", np.concatenate(everything))
 

@@ -1,13 +1,14 @@
 """Playing the matches that the value network learns from."""
 
 import random
+from collections.abc import Sequence
 from typing import Final, NamedTuple
 
 import numpy as np
 from msgspec.structs import replace
 
 from domain.bots.champion import choose as champion
-from domain.bots.model.encoding import Row, encode
+from domain.bots.model.encoding import Row, Skill, encode
 from domain.bots.model.model import Model, final_worths
 from domain.bots.model.network import Array, Weights
 from domain.bots.probability.face_race import remember
@@ -25,6 +26,7 @@ _NORMAL: Final = 0.7
 _RANDOM_MOVES: Final = 0.04  # of those between rolls
 _OPENED_BY_OTHERS: Final = 0.2
 _MOST_TURNS_BY_OTHERS: Final = 30
+UNSEEN: Final = 0.5
 _CHANCES_TO_REMEMBER: Final = 5_000_000
 
 
@@ -56,8 +58,50 @@ def remember_all_chances() -> None:
     remember(_CHANCES_TO_REMEMBER)
 
 
+class Notes:
+    """The positions of a match in play that are to be learnt from.
+
+    `unseen` is the share of cards just drawn that are left out, as they are when a move is weighed.
+    """
+
+    def __init__(self, rng: random.Random, unseen: float = UNSEEN) -> None:
+        self._rng = rng
+        self._unseen = unseen
+        self._rows: list[Row] = []
+        self._movers: list[int] = []
+        self._is_followed: list[bool] = []
+        self._seen: tuple[CardCode, ...] = ()
+
+    def add(
+        self, position: Position, move: Move, skills: Sequence[Skill] = (), is_random: bool = False
+    ) -> None:
+        """Takes each move that is made, with the position before it."""
+        if not position.has_rolled:
+            self._note(position, skills)
+        if is_random and self._is_followed:
+            self._is_followed[-1] = False
+        if position.phase is Phase.PREPARING and isinstance(move, Roll):
+            self._note(replace(position, phase=Phase.ROLLING), skills)
+
+    def match(self, end: Position) -> PlayedMatch:
+        return PlayedMatch(
+            np.array(self._rows, np.int16),
+            np.array(self._movers, np.int8),
+            np.array(self._is_followed),
+            np.array(list(final_worths(end).values()), "f"),
+        )
+
+    def _note(self, position: Position, skills: Sequence[Skill]) -> None:
+        seen, self._seen = self._seen, position.displayed
+        if seen and self._rng.random() < self._unseen:
+            position = replace(position, top_row=tuple(c for c in position.top_row if c in seen))
+        self._rows.append(encode(position, skills).row)
+        self._movers.append(position.mover)
+        self._is_followed.append(True)
+
+
 class _Player:
-    """Plays all seats of one match, and notes the positions."""
+    """Plays all seats of one match."""
 
     def __init__(self, model: Model | None, rng: random.Random) -> None:
         self._model = model
@@ -66,41 +110,19 @@ class _Player:
         self._other = strategy(rng.choice(["EASY", "MEDIUM", "STRONG"]), rng)
         is_opened = model and rng.random() < _OPENED_BY_OTHERS
         self._first_turn = rng.randint(2, _MOST_TURNS_BY_OTHERS) if is_opened else 1
-        self._rows: list[Row] = []
-        self._movers: list[int] = []
-        self._is_followed: list[bool] = []
-        self._seen: tuple[CardCode, ...] = ()
+        self._notes = Notes(rng)
 
     def play(self) -> PlayedMatch:
         rules, chance = random_table(self._rng)
-        end = play_game([self._choose] * chance.players, rules, chance)
-        return PlayedMatch(
-            np.array(self._rows, np.int16),
-            np.array(self._movers, np.int8),
-            np.array(self._is_followed),
-            np.array(list(final_worths(end).values()), "f"),
-        )
+        return self._notes.match(play_game([self._choose] * chance.players, rules, chance))
 
     def _choose(self, position: Position) -> Move:
         if position.turn < self._first_turn and position.pile_size:
             return self._other(position)
-        if not position.has_rolled:
-            self._note(position)
-        if position.phase is not Phase.ROLLING and self._rng.random() < _RANDOM_MOVES:
+        is_random = position.phase is not Phase.ROLLING and self._rng.random() < _RANDOM_MOVES
+        if is_random:
             move = self._random(position)
-            if self._is_followed:
-                self._is_followed[-1] = False
         else:
             move = champion.choose(position, self._model) if self._model else self._strong(position)
-        if position.phase is Phase.PREPARING and isinstance(move, Roll):
-            self._note(replace(position, phase=Phase.ROLLING))
+        self._notes.add(position, move, is_random=is_random)
         return move
-
-    def _note(self, position: Position) -> None:
-        """Half of the cards just drawn stay unseen, as they are when a move is weighed."""
-        seen, self._seen = self._seen, position.displayed
-        if seen and self._rng.random() < 0.5:
-            position = replace(position, top_row=tuple(c for c in position.top_row if c in seen))
-        self._rows.append(encode(position).row)
-        self._movers.append(position.mover)
-        self._is_followed.append(True)

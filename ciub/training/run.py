@@ -6,17 +6,15 @@ from concurrent.futures import Executor
 from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
-from typing import Final, TypeVar
+from typing import Final
 
 import numpy as np
 
 from ciub.training.matches import PlayedMatch, play_matches
 from ciub.training.odds import learn_odds
-from ciub.training.skill import JudgedMatch, judge_matches, learn_skill
+from ciub.training.skill import judge_matches, learn_skilled
 from ciub.training.values import first_values, learn_values
 from domain.bots.model.network import Weights
-
-T = TypeVar("T")
 
 _MATCHES_IN_A_TASK: Final = 5
 _ROUNDS_BY_STRONG: Final = 2
@@ -34,7 +32,7 @@ class Plan:
 
     seed: int = 1
     rounds: int = 50  # of self-play
-    skill_rounds: int = 8
+    skill_rounds: int = 14
     matches: int = 500  # in a round
     most_dice: int = 12  # in the hands of which the odds network learns all
     odds_steps: int = 36_000
@@ -53,12 +51,12 @@ class Progress:
     values: Weights = field(default_factory=dict)
     rounds: int = 0
     matches: list[PlayedMatch] = field(default_factory=list)
-    judged: list[JudgedMatch] = field(default_factory=list)
-    skill: Weights = field(default_factory=dict)
+    judged: list[PlayedMatch] = field(default_factory=list)
+    skilled: Weights = field(default_factory=dict)
 
     @property
     def weights(self) -> Weights:
-        return {**self.odds, **self.values, **self.skill}
+        return {**self.odds, **self.values, **self.skilled}
 
 
 def saved_progress(checkpoint: Path) -> Progress | None:
@@ -76,7 +74,7 @@ def play_round(progress: Progress, pool: Executor, on_played: Callable[[int], ob
     seeds = [f"training:{plan.seed}:{number}:{match}" for match in range(plan.matches)]
     tasks = [seeds[n : n + _MATCHES_IN_A_TASK] for n in range(0, len(seeds), _MATCHES_IN_A_TASK)]
 
-    def played(play: Callable[[list[str]], list[T]]) -> Iterator[T]:
+    def played(play: Callable[[list[str]], list[PlayedMatch]]) -> Iterator[PlayedMatch]:
         for matches in pool.map(play, tasks):
             on_played(len(matches))
             yield from matches
@@ -88,7 +86,7 @@ def play_round(progress: Progress, pool: Executor, on_played: Callable[[int], ob
     else:
         progress.judged += played(partial(judge_matches, progress.weights))
         if number == plan.all_rounds - 1:
-            progress.skill = learn_skill(progress.judged, rng)
+            progress.skilled = learn_skilled(progress.odds, progress.values, progress.judged, rng)
     progress.rounds += 1
 
 

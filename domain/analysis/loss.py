@@ -44,6 +44,11 @@ def accuracy_of(mistakes: Iterable[Mistake]) -> float:
 
 def mistake_in(position: Position, move: moves.TurnMove, model: Model) -> Mistake | None:
     """Compares a move with CHAMPION's. None if it is no worse."""
+    if position.phase is Phase.PREPARING:
+        worths = preparations(position, model)
+        best = max(worths, key=lambda each: worths[each].utility)
+        is_worse = worths[move].utility < worths[best].utility
+        return Mistake(best, worths[best], worths[move]) if is_worse else None
     better = choose(position, model)
     if move == better or _is_part_of(better, move) or objection(position, better):
         return None
@@ -59,8 +64,6 @@ def _is_part_of(better: moves.TurnMove, move: moves.TurnMove) -> bool:
 
 def _worth(position: Position, move: moves.TurnMove, model: Model) -> Worth:
     """What a move is worth to the active seat, if CHAMPION plays on from it."""
-    if position.phase is Phase.PREPARING:
-        return preparations(position, model)[move]
     if isinstance(move, moves.End):
         return model.worths(suppose(position, move))[position.mover]
     if position.phase is not Phase.ROLLING:

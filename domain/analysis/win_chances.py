@@ -3,8 +3,8 @@
 from collections.abc import Iterator, Mapping, Sequence
 
 from domain.analysis.analysis import WinChances
-from domain.analysis.skill import Skill
-from domain.bots.model.model import Model, final_worths
+from domain.analysis.skill import Skills
+from domain.bots.model.model import Model
 from domain.game.events import MatchFinished, TurnStarted
 from domain.match.entry import Entry
 from domain.match.evolve import replay
@@ -14,20 +14,18 @@ def win_chances(
     entries: Sequence[Entry], accuracies: Mapping[int, float], model: Model
 ) -> Iterator[WinChances]:
     """The chances at the start of each turn, and at the end. `accuracies` are by turn."""
-    match, skill = None, Skill(model)
+    match, skills = None, None
     for entry in entries:
         if not isinstance(entry.event, TurnStarted | MatchFinished):
             continue
         match = replay(entries[match.version if match else 0 : entry.version], match)
         position = match.position
         assert position
-        if position.is_over:
-            chances = {seat: worth.chance for seat, worth in final_worths(position).items()}
-        else:
-            chances = skill.chances(position)
-            if position.turn in accuracies:
-                skill.add(position.mover, accuracies[position.turn])
-        by_seat = [chances.get(seat, 0.0) for seat in range(len(position.seats))]
+        skills = skills or Skills.unknown(len(position.seats))
+        worths = model.between(skills.by_seat()).worths(position)
+        if not position.is_over and position.turn in accuracies:
+            skills = skills.after(position.mover, accuracies[position.turn])
+        by_seat = [worths[n].chance if n in worths else 0.0 for n in range(len(position.seats))]
         yield WinChances(entry.version, position.turn, _rounded(by_seat))
 
 

@@ -1,6 +1,6 @@
 """A position between rolls as a row of small integers, which is all that the model sees."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Final, NamedTuple, TypeAlias
 
 from domain.bots.probability.pool import Pool, counts, pool_of
@@ -21,7 +21,14 @@ SLOTS: Final = 5  # in a row of cards
 DISPLAYED: Final = slice(4, 4 + 2 * SLOTS)  # the bottom row, then the top row
 SEATS: Final = slice(DISPLAYED.stop, None)
 DICE: Final = slice(0, len(COLORS))
-POINTS, MARKER, PLAYS_AGAIN, SEAT_WIDTH = range(DICE.stop, DICE.stop + 4)
+POINTS, MARKER, PLAYS_AGAIN, ACCURACY, TURNS_JUDGED, SEAT_WIDTH = range(DICE.stop, DICE.stop + 6)
+
+
+class Skill(NamedTuple):
+    """How far a seat's accuracy has been above the usual one, and over how many turns."""
+
+    accuracy: int = 0
+    turns: int = 0
 
 
 class Encoded(NamedTuple):
@@ -36,8 +43,8 @@ class Encoded(NamedTuple):
         return self.row[:start] + counts(dice) + self.row[start + DICE.stop :]
 
 
-def encode(position: Position) -> Encoded:
-    """Encodes a position in which the seat on turn has not rolled yet."""
+def encode(position: Position, skills: Sequence[Skill] = ()) -> Encoded:
+    """Encodes a position in which the seat on turn has not rolled yet. `skills` are by seat."""
     last = position.opus_magnum_seat
     row = [
         position.rules is RuleSet.DESIGNER,
@@ -54,5 +61,6 @@ def encode(position: Position) -> Encoded:
             seat = position.seats[number]
             marker = CARD_NUMBERS[seat.marker] if seat.marker else 0
             row += [*counts(pool_of(seat.dice)), seat.points, marker, plays_again]
+            row += skills[number] if skills else Skill()
             seats.append(number)
     return Encoded(row, seats)

@@ -39,6 +39,7 @@ def features_of(rows: Array, weights: Weights) -> Features:
     dice, plays_again = blocks[..., encoding.DICE], blocks[..., encoding.PLAYS_AGAIN]
     size, points = dice.sum(axis=2, dtype=dtype), blocks[..., encoding.POINTS].astype(dtype)
     lead, place = points - _best_rival(points), np.arange(players)[:, None]
+    skill = blocks[..., encoding.ACCURACY].astype(dtype) / 15
 
     hands = hand_features(dice.reshape(-1, len(COLORS)), np.tile(is_designer, players))
     all_odds = 0.5 + 0.5 * np.tanh(0.5 * odds_network(weights, hands))
@@ -102,6 +103,11 @@ def features_of(rows: Array, weights: Weights) -> Features:
         *(pile == left for left in range(4)),
         np.asarray(players > 2),
         np.asarray(players > 3),
+        skill,
+        _best_rival(skill),
+        skill.mean(axis=0),
+        skill.mean(axis=0) * np.tanh(lead / 10),
+        blocks[..., encoding.TURNS_JUDGED] / 8,
     ]
     return Features(_stacked(cards, now), has_card[..., None], _stacked(seats, lead))
 

@@ -9,13 +9,14 @@ import numpy as np
 from threadpoolctl import ThreadpoolController
 
 from domain.bots.model import encoding
-from domain.bots.model.encoding import Row, encode
+from domain.bots.model.encoding import Row, Skill, encode
 from domain.bots.model.features import features_of
 from domain.bots.model.network import Array, Weights, value_network
 from domain.game.position import Position
 from domain.game.scoring import standings
 
 WEIGHTS: Final = files("domain.bots.model") / "weights.npz"
+SKILLED: Final = "skilled."  # begins the names of the value network's second set of weights
 
 _POINTS_IN_A_SCORE: Final = 5
 # Points decide between moves once the winner is all but certain, and they steady the chances.
@@ -42,14 +43,24 @@ def mean_worth(outcomes: Iterable[tuple[Worth, float]]) -> Worth:
 
 
 class Model:
-    """The networks with one set of weights."""
+    """The networks with one set of weights. Without `skills`, it takes all seats for champions."""
 
-    def __init__(self, weights: Weights) -> None:
+    def __init__(self, weights: Weights, skills: Sequence[Skill] = ()) -> None:
         self.weights = weights
+        self._skills = skills
 
     @classmethod
     def read(cls, file: IO[bytes]) -> Self:
         return cls({name: array.astype(np.float64) for name, array in np.load(file).items()})
+
+    def between(self, skills: Sequence[Skill]) -> Self:
+        """The model of how a match goes on between players of these skills, by seat."""
+        skilled = {
+            name.removeprefix(SKILLED): array
+            for name, array in self.weights.items()
+            if name.startswith(SKILLED)
+        }
+        return type(self)({**self.weights, **skilled}, skills)
 
     def judge(self, rows: Sequence[Row]) -> list[list[Worth]]:
         """For each row, the worth to each of its seats. All rows have equally many."""
@@ -64,12 +75,12 @@ class Model:
         """By seat, for those still playing. The game is over, or the active seat is yet to roll."""
         if position.is_over:
             return final_worths(position)
-        row, seats = encode(position)
+        row, seats = encode(position, self._skills)
         return dict(zip(seats, self.judge([row])[0], strict=True))
 
     def worths_to(self, seat: int, positions: Sequence[Position]) -> list[Worth]:
         """One seat's worth in each of some positions whose active seat is yet to roll."""
-        encoded = list(map(encode, positions))
+        encoded = [encode(position, self._skills) for position in positions]
         judged = self.judge([each.row for each in encoded])
         return [w[each.seats.index(seat)] for each, w in zip(encoded, judged, strict=True)]
 

@@ -1,4 +1,4 @@
-"""The three networks. They use only operators, so that training can differentiate this code."""
+"""The two networks. They use only operators, so that training can differentiate this code."""
 
 from collections.abc import Mapping
 from typing import Any, NamedTuple, TypeAlias
@@ -46,13 +46,6 @@ def value_network(weights: Weights, features: Features) -> Array:
         + weights["value.table.bias"]
     )
     return _times(table, weights["value.out"]) + _times(seat, weights["value.out.seat"])
-
-
-def skill_network(weights: Weights, seats: Array) -> Array:
-    """By seat and position: the score for winning, which is the first feature, put right."""
-    hidden = _relu(_times(seats, weights["skill.seat"]) + weights["skill.seat.bias"])
-    change = _times(hidden, weights["skill.out"])
-    return seats[..., 0] * (1 + change[..., 0]) + change[..., 1]  # type: ignore[no-any-return]
 
 
 def _times(inputs: Array, matrix: Array) -> Array:

@@ -12,6 +12,7 @@ from domain.analysis.loss import mistake_in
 from domain.analysis.luck import ThrowValues, luck_of_the_draw
 from domain.analysis.review import Review, analyse
 from domain.bots.choose import suggest_move
+from domain.bots.model.encoding import Skill
 from domain.bots.model.model import trained_model
 from domain.game import moves
 from domain.game.deck import next_cards
@@ -71,6 +72,18 @@ def test_there_are_chances_for_each_turn_and_the_end(rules):
     assert all(sum(each.chances) == pytest.approx(1, abs=1e-9) for each in starts)
     assert (end.version, end.chances) == (len(table.entries), (1, 0))
     assert 0.3 < starts[0].chances[0] < 0.7 and starts[-1].chances[0] > 0.9
+
+
+def test_the_chances_favour_the_accurate_and_trust_a_lead_less_between_the_careless():
+    start = Table.started().position
+    ahead = with_seat(start, 0, points=10)
+    accurate, careless = Skill(25, 8), Skill(-35, 8)
+
+    def chance(position, *skills):
+        return MODEL.between(skills).worths(position)[0].chance
+
+    assert chance(start, accurate, careless) > 0.9 > 0.1 > chance(start, careless, accurate)
+    assert chance(ahead, accurate, accurate) > chance(ahead, careless, careless) + 0.05
 
 
 def test_at_a_large_table_each_seat_has_its_own_mistakes_worst_first():
