@@ -20,6 +20,7 @@ from api.nodes import NodeQueries
 from api.players.player import PlayerQueries
 from api.proofs.tree import TreeQueries
 from api.rankings import roots as rankings
+from api.site.amendments import AmendmentQueries, AmendmentSubscriptions
 from api.site.invites import InviteMutations, InviteQueries
 from api.site.server import ServerMutations, ServerQueries, ServerSubscriptions
 from api.tournaments.finding import TournamentQueries, TournamentSubscriptions
@@ -51,6 +52,7 @@ _QUERY: Final = _root(
     *apps.QUERIES,
     *moderation.QUERIES,
     ServerQueries,
+    AmendmentQueries,
     InviteQueries,
 )
 _MUTATION: Final = _root(
@@ -71,6 +73,7 @@ _SUBSCRIPTION: Final = _root(
     TournamentSubscriptions,
     *rankings.SUBSCRIPTIONS,
     ServerSubscriptions,
+    AmendmentSubscriptions,
 )
 
 

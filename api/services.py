@@ -34,7 +34,9 @@ from infra.store import Store
 from infra.tournaments.tournaments import Tournaments
 from infra.uptime.pending_moves import PendingMoves
 from infra.visibility import Visibility
+from infra.webhooks.push_subscriptions import PushSubscriptions
 from infra.webhooks.webhooks import Webhooks
+from projections.amendment_feed import AmendmentFeed
 from projections.corrections import Corrections
 from projections.event_feed import EventFeed
 from projections.match_facts import MatchFacts
@@ -100,6 +102,7 @@ class Views(NamedTuple):
     facts: MatchFacts
     feeds: Feeds
     events: EventFeed
+    amendments: AmendmentFeed
 
 
 class Load(NamedTuple):
@@ -121,6 +124,7 @@ class Services:
     accounts: Accounts
     apps: Apps
     webhooks: Webhooks
+    push: PushSubscriptions
     community: Community
     site: Site
     proofs: Proofs

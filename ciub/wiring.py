@@ -43,7 +43,9 @@ from infra.store import Store
 from infra.tournaments.tournaments import Tournaments
 from infra.uptime.pending_moves import PendingMoves
 from infra.visibility import Visibility
+from infra.webhooks.push_subscriptions import PushSubscriptions
 from infra.webhooks.webhooks import Webhooks
+from projections.amendment_feed import AmendmentFeed
 from projections.boards import Boards
 from projections.catalog import PROJECTIONS
 from projections.corrections import Corrections
@@ -82,6 +84,7 @@ async def running(
         pending_moves, heavy_lane = PendingMoves(store, writer), HeavyLane()
         resources.push_async_callback(heavy_lane.close)
         roster = Roster(store.database, publisher, is_worker=settings.work)
+        visibility = Visibility(store, accounts, is_members_only=settings.members_only)
         services = Services(
             store=store,
             archiver=Archiver(store),
@@ -90,7 +93,7 @@ async def running(
                 losses=losses,
                 roster=roster,
                 heartbeat=Heartbeat(store, roster, pending_moves if serves else None),
-                presence=Presence(redis, publisher, store.database.clock),
+                presence=Presence(redis, publisher, store.database.clock, roster),
             ),
             play=Play(
                 matches=matches,
@@ -105,6 +108,7 @@ async def running(
             accounts=accounts,
             apps=Apps(store.database, accounts, settings.public_url),
             webhooks=Webhooks(store, publisher),
+            push=PushSubscriptions(store),
             community=Community(
                 blocks=Blocks(store.database),
                 chat=Chat(store.database, publisher, settings.limits.message_days),
@@ -130,8 +134,9 @@ async def running(
                 facts=MatchFacts(store, heavy_lane),
                 feeds=feeds,
                 events=EventFeed(store, publisher, feeds, projector[Boards], matches),
+                amendments=AmendmentFeed(store.database, feeds, matches, visibility),
             ),
-            visibility=Visibility(store, accounts, is_members_only=settings.members_only),
+            visibility=visibility,
             load=Load(heavy_lane, ReadQueue(settings.limits)),
             limits=settings.limits,
             rates=RateLimiter(settings.limits, redis),

@@ -91,6 +91,9 @@ class Reason(Enum):
     ONLY_HOST_STARTS = _forbidden("only the host can start the match")
     NOT_AT_TABLE = _forbidden("you do not sit at this table")
     NO_SEAT_FOR_YOU = _forbidden("this table has no seat for you")
+    PLAYER_IS_AWAY = _forbidden(
+        "someone at this table is away, and would run out of time; try again once they are back"
+    )
     TABLE_WANTS_PEOPLE = _forbidden("a player at this table has asked to play only with people")
     TABLE_WANTS_BOTS = _forbidden("a player at this table has asked to play only with bots")
     BOT_STAYS_A_BOT = _forbidden("an account that has played a rated match as a bot stays a bot")
@@ -173,6 +176,9 @@ class Reason(Enum):
         "characters and without a user's name"
     )
     WEBHOOK_NOT_PUBLIC = _invalid_input("a webhook needs https and a public address")
+    BAD_PUSH_KEYS = _invalid_input(
+        "p256dh must be a point on P-256 and auth 16 bytes, both in base64url"
+    )
     WEBHOOK_NEEDS_TOPIC = _invalid_input("a webhook needs at least one topic")
     WRONG_PAGE_SIZE = _invalid_input("first must be from 0 to {most}, not {first}")
     MOVE_NEEDS_CHANCE = _invalid_input(
@@ -400,6 +406,9 @@ class Reason(Enum):
         "a tournament takes no newcomer once {most} players have come or gone"
     )
     TOO_MANY_TOKENS = _rate_limited("an account has at most {most} tokens; revoke one first")
+    RENAMED_BY_MODERATOR = _rate_limited(
+        "a moderator has chosen this name; you can change it in {hours} hours"
+    )
     TOO_MANY_RENAMES = _rate_limited(
         "a name can be changed {most} times a day; try again in {hours} hours"
     )

@@ -39,6 +39,10 @@ class Account:
             self.viewer.player_id
         )
 
+    @resolver("A moderator chose its name. The one before still works for logging in.")
+    async def was_renamed(self, info: Info) -> bool:
+        return await info.context.services.accounts.has_imposed_name(self.viewer.player_id)
+
     @resolver("The operator has appointed its owner. Moderating takes a lasting FULL token.")
     async def is_moderator(self, info: Info) -> bool:
         return await info.context.services.community.moderation.is_moderator(self.viewer.player_id)

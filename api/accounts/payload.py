@@ -19,7 +19,9 @@ P = ParamSpec("P")
 
 @strawberry.type(description="What came of a change to the caller's account.")
 class AccountPayload(ResetPayload):
-    player: Player | None = field(default=None, description="The caller. Null on a refusal.")
+    player: Player | None = field(
+        default=None, description="The caller, if any. Null on a refusal."
+    )
     refusal: Refusal | None = field(default=None, description="Null on success.")
 
 
@@ -32,4 +34,4 @@ async def change_account(
         reset = await use_case(info.context.services, caller, *args, **kwargs)
     except Refused as refused:
         return AccountPayload(refusal=Refusal.of(refused))
-    return AccountPayload(player=Player.of(caller.id)).after(reset)
+    return AccountPayload(player=Player.of(caller.player) if caller.player else None).after(reset)

@@ -43,7 +43,7 @@ class RegisterInput:
 
 @strawberry.input(description="An account's name and password.")
 class LogInInput:
-    name: str = field(description="In any letter case.")
+    name: str = field(description="In any letter case. One that a moderator replaced works too.")
     password: str = field(description="As it was set.")
 
 
@@ -53,6 +53,7 @@ class RecoverAccountInput:
     code: str = field(description="Its recovery code, in any letter case and spacing.")
     new_password: str = field(description=f"{PASSWORD_LENGTH}.")
     new_recovery_code: bool = new_recovery_code_field()
+    request_secret: str | None = optional(REQUEST_SECRET)
 
 
 @strawberry.input(description="Which tokens to revoke.")
@@ -97,7 +98,10 @@ class SignInMutations:
         proof = input.name, input.code, input.new_password
         try:
             session, reset = await info.context.run(
-                accounts.recover_account, *proof, with_code=input.new_recovery_code
+                accounts.recover_account,
+                *proof,
+                with_code=input.new_recovery_code,
+                secret=given(input.request_secret),
             )
         except Refused as refused:
             return AuthPayload(refusal=Refusal.of(refused))

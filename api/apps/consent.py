@@ -77,7 +77,7 @@ class ConsentMutations:
         except Refused as refused:
             return AuthorizeAppPayload(refusal=Refusal.of(refused))
 
-    @mutation("Let a device have the token that it asked for. It takes a lasting FULL token.")
+    @mutation("Answer a device that asks for a token. A yes takes a lasting FULL token.")
     async def authorize_device(self, info: Info, input: AuthorizeDeviceInput) -> AccountPayload:
         decide = apps.authorize_device if input.approve else apps.refuse_device
         return await change_account(info, decide, input.user_code)

@@ -13,13 +13,14 @@ from strawberry import argument, field
 from api.common.context import Info
 from api.common.fields import resolver
 from api.game.components import Card, Die, card_of, die_of
-from api.game.enums import Phase
+from api.game.enums import Departure, Phase
 from api.game.move import Move, moves_of
 from api.players.player import Player
 from domain.bots.choose import legal_or_fallback, suggest_move
 from domain.bots.odds import card_odds
+from domain.bots.reach import cards_in_reach, dice_for_cards
 from domain.game.cards import CardCode
-from domain.game.dice import Color
+from domain.game.dice import Color, in_dice_order
 from domain.game.legality import dice_to_return
 from domain.game.notation import parse_move
 from domain.game.position import Position
@@ -54,6 +55,12 @@ class CardOdds:
     is_exact: bool = field(description="False if the chance is an estimate.")
 
 
+@strawberry.type(description="A card that the active seat's dice fulfil as they lie.")
+class ShowingCard:
+    card: Card = field(description="A card that the seat may claim.")
+    dice: list[str] = field(description="The codes of the fewest dice that it has yet to keep.")
+
+
 @strawberry.type(description="What one player has.")
 class Seat:
     number: int = field(description="From 0, in the order of joining.")
@@ -62,6 +69,7 @@ class Seat:
     cards: list[Card] = field(description="In the order won.")
     points: int = field(description="The sum of its cards' points.")
     has_left: bool = field(description="The player resigned, or ran out of time.")
+    departure: Departure | None = field(description="How the player left, if they have.")
 
 
 @strawberry.type(description="The table at one version of a match. It holds no secret.")
@@ -171,6 +179,7 @@ class Board:
                 cards=[card_of(card) for card in seat.cards],
                 points=seat.points,
                 has_left=number in self.position.departed,
+                departure=self.match.departure_of(number),
             )
             for number, seat in enumerate(self.position.seats)
         ]
@@ -186,6 +195,20 @@ class Board:
         if not (moves := _known_moves(self.match.head, self.supposed)):
             moves += moves_of(rulebook.legal_moves(self.position), self.position.player.dice)
         return moves
+
+    @resolver(
+        "The cards that the active seat might yet claim in this turn. One that is left out is "
+        "beyond any luck; `odds` may rule out more. It is given in rated matches too."
+    )
+    def cards_in_reach(self) -> list[Card]:
+        return list(map(card_of, cards_in_reach(self.position)))
+
+    @resolver("While the active seat rolls: the cards that it could make without another throw.")
+    def cards_showing(self) -> list[ShowingCard]:
+        return [
+            ShowingCard(card=card_of(card), dice=list(in_dice_order(die.code for die in dice)))
+            for card, dice in dice_for_cards(self.position).items()
+        ]
 
     @resolver(
         "Of each displayed card, bottom row first. Null while a rated match is in play, "

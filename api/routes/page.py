@@ -21,12 +21,14 @@ _POLICY: Final = (
     "img-src 'self'",
     "font-src 'self'",
     "connect-src 'self'",
+    "worker-src 'self'",
+    "manifest-src 'self'",
     "base-uri 'none'",
     "form-action 'none'",
     "frame-ancestors 'none'",
-    # With these two the browser refuses to parse any string as markup.
+    # The browser then parses no string as markup. The one policy gives only the worker's address.
     "require-trusted-types-for 'script'",
-    "trusted-types 'none'",
+    "trusted-types service-worker",
 )
 HEADERS: Final = {
     "Content-Security-Policy": "; ".join(_POLICY),
@@ -34,11 +36,13 @@ HEADERS: Final = {
     "X-Content-Type-Options": "nosniff",
     "Referrer-Policy": "same-origin",
     "Cache-Control": "no-cache",  # an upgrade must not mix old modules with new ones
+    "Service-Worker-Allowed": "../",  # the worker lies in web/, and serves the page above it
 }
 
 # The operating system's table may lack these, or be wrong, and browsers insist on them.
 mimetypes.add_type("text/javascript", ".js")
 mimetypes.add_type("font/woff2", ".woff2")
+mimetypes.add_type("application/manifest+json", ".webmanifest")
 
 
 _FOLDER: Final = Path(__file__).parents[1] / "web"

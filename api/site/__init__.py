@@ -1,1 +1,1 @@
-"""The server itself: its name, its announcement, and invitations to register."""
+"""The server itself: its name, its announcement, its amendments, and invitations to register."""

@@ -50,12 +50,19 @@ async def log_in(services: Services, caller: Caller, name: str, password: str) -
 
 @requires(Role.ANYONE)
 async def recover_account(
-    services: Services, caller: Caller, name: str, code: str, new_password: str, *, with_code: bool
+    services: Services,
+    caller: Caller,
+    name: str,
+    code: str,
+    new_password: str,
+    *,
+    with_code: bool,
+    secret: str | None = None,
 ) -> tuple[Session, Reset]:
     """Trades a recovery code for a new password and a token, and ends every other way in."""
     await _admit_guess(services, caller, name)
     return await services.accounts.credentials.recover(
-        name, code, new_password, with_code=with_code
+        name, code, new_password, _secret(secret), with_code=with_code
     )
 
 

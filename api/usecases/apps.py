@@ -32,7 +32,7 @@ async def authorize_device(services: Services, caller: Caller, user_code: str) -
     await services.apps.decide_device(user_code, _consent(services, caller))
 
 
-@requires(Role.OWNER)
+@requires(Role.ANYONE)
 async def refuse_device(services: Services, caller: Caller, user_code: str) -> None:
     """Tells the device that shows this code to stop asking."""
     await services.rates.admit_device_code(caller.address, caller.player)

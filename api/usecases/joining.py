@@ -1,6 +1,7 @@
 """Taking a seat in a lobby, and giving it up."""
 
 from api.services import Services
+from api.usecases.absence import require_company
 from api.usecases.permissions import Caller, Role, requires
 from api.usecases.player_kinds import require_wanted
 from api.usecases.relations import require_no_block
@@ -88,6 +89,7 @@ async def _check_welcome(services: Services, match_id: MatchId, player: PlayerId
             raise Refused(Reason.NO_SEAT_FOR_YOU)
         else:
             await require_wanted(services, match, player)
+        await require_company(services, match)
     except Refused:
         lobby.require_seat_for(match, player)  # where anyone would be refused, for their reason
         raise

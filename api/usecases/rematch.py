@@ -7,6 +7,7 @@ from functools import partial
 from msgspec.structs import replace
 
 from api.services import Services
+from api.usecases.absence import require_company
 from api.usecases.arranging import inviting
 from api.usecases.hosting import open_lobby, room_for_bots
 from api.usecases.permissions import Caller, Role, requires
@@ -46,6 +47,7 @@ async def rematch(
     if match.status is MatchStatus.CANCELLED:
         raise Refused(Reason.REMATCH_CANCELLED)
     if player not in match.players:
+        await require_company(services, match)
         join = commands.Join(entropy)
         result = await services.play.commands.execute(match.id, join, player, request_id=request_id)
         if result.refusal and result.refusal.code is RefusalCode.ALREADY_JOINED:

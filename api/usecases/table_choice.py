@@ -8,6 +8,7 @@ from statistics import fmean
 from typing import Final, TypeVar
 
 from api.services import Services
+from api.usecases.absence import SLOW_TURN_SECONDS
 from api.usecases.player_kinds import agreeable
 from domain.match.ids import MatchId, PlayerId
 from domain.match.options import Options
@@ -26,7 +27,6 @@ T = TypeVar("T")
 NEAR: Final = 10.0  # in rating points, of which a newcomer's first win brings about 3
 WIDENING_PER_SECOND: Final = 0.5
 TABLES_CONSIDERED: Final = 100  # of the oldest, and as many of the newest
-SLOW_TURN_SECONDS: Final = 3600  # from here on, nobody needs to be around for the start
 
 
 class TableChoice:
@@ -41,12 +41,14 @@ class TableChoice:
         self._opponents = opponents
 
     async def own_tables(self) -> list[Match]:
-        return [table for table in await self._tables() if self._player in table.players]
+        """Those at which a quick match has seated the player."""
+        return await self._own_among(await self._tables())
 
     async def suitable_tables(self, older_than: MatchId | None = None) -> list[Match]:
-        """The tables that the player sits at, or else those to try, the best first."""
+        """The player's `own_tables`, or else those to try, the best first."""
         tables = await self._tables(older_than)
-        own = [table for table in tables if self._player in table.players]
+        own = await self._own_among(tables)
+        tables = [table for table in tables if self._player not in table.players]
         if own or not tables:
             return own
         welcome = await self.around(tables) - await self._services.community.blocks.estranged(
@@ -66,6 +68,13 @@ class TableChoice:
         sure = {p for t in tables if is_slow or t.created_at >= just_now for p in t.players}
         others = [PlayerAtMatch(p, t.id) for t in tables for p in t.players if p not in sure]
         return sure | await self._services.cluster.presence.around(others)
+
+    async def _own_among(self, tables: Sequence[Match]) -> list[Match]:
+        seated = [table for table in tables if self._player in table.players]
+        if not seated:
+            return []
+        wishes = await self._services.play.wanted_opponents.at([table.id for table in seated])
+        return [table for table in seated if (table.id, self._player) in wishes]
 
     async def _tables(self, older_than: MatchId | None = None) -> list[Match]:
         """The open tables with a free seat that have not removed the player, oldest first."""

@@ -8,12 +8,14 @@ from functools import partial
 from typing import Final
 
 from api.services import Services
+from api.usecases.absence import end_abandoned_searches
 from api.usecases.account_changes import apply_account_changes
 from api.usecases.moderation import finish_pending_acts
 from api.usecases.permissions import Caller, Role, requires
 from api.usecases.withdrawal import expel
 from infra.accounts.request_secrets import delete_expired_secrets
 from infra.concurrency.heavy_lane import HeavyLane
+from infra.social.amendments import delete_old_amendments
 from projections.active_matches import ActiveMatches
 from projections.corrections import RECOUNTED
 from projections.lobbies import Lobbies
@@ -36,7 +38,10 @@ async def keep_house(services: Services, caller: Caller) -> None:
     await finish_pending_acts(services, caller)
     if asked := await services.play.wanted_opponents.old_matches():
         lobbies = await services.views.projector.up_to_date(Lobbies)
-        await services.play.wanted_opponents.forget(asked - await lobbies.open_among(asked))
+        waiting = await lobbies.open_among(asked)
+        await services.play.wanted_opponents.forget(asked - waiting)
+        await end_abandoned_searches(services, waiting)
+    await delete_old_amendments(database)
     await delete_expired_secrets(database)
     await services.apps.delete_expired()
     await services.webhooks.remove_ended()

@@ -1,4 +1,4 @@
-"""The worker that sends what waits in the outbox of webhooks."""
+"""The worker that sends what waits in the outbox, to webhooks and to push services."""
 
 import asyncio
 import random
@@ -9,11 +9,13 @@ from http import HTTPStatus
 from typing import Final
 
 from api.services import Services
+from ciub.workers.push_alerts import alert_for
 from infra.errors import StorageUnavailable
 from infra.telemetry import metrics
-from infra.webhooks.deliveries import RETRY_SECONDS, Attempt, Delivery
+from infra.webhooks.deliveries import GONE, RETRY_SECONDS, Attempt, Delivery
 from infra.webhooks.outbox import HINT, LEASE, Lease, Returned
-from infra.webhooks.poster import ANSWER_SECONDS, HostIsBusy, Poster
+from infra.webhooks.poster import ANSWER_SECONDS, HostIsBusy, Post, Poster, signed
+from infra.webhooks.web_push import BrowserKeys, push_message
 
 AT_A_TIME: Final = 2000
 FAILING_AT_A_TIME: Final = 1000  # so that dead receivers leave room for the others
@@ -65,16 +67,36 @@ class WebhookSender:
             self._services.cluster.publisher.publish(HINT)
 
     async def _attempt(self, lease: Lease, delivery: Delivery) -> Attempt:
-        self._poster = self._poster or Poster(
-            self._services.limits.webhook_allowed_networks,
-            self._services.rates.take_webhook_request,
-        )
-        attempt = await self._poster.send(lease.url, lease.secret, delivery)
+        if lease.push_key:
+            return await self._push(lease.url, BrowserKeys(lease.push_key, lease.secret), delivery)
+        attempt = await self._post(lease.url, signed(delivery, lease.secret))
         now = self._services.now()
         metrics.WEBHOOK_ATTEMPTS.labels("failed" if attempt.problem else "delivered").inc()
         if not (attempt.problem or delivery.attempts):
             metrics.WEBHOOK_DELAY_SECONDS.observe((now - delivery.created_at).total_seconds())
         return attempt
+
+    async def _push(self, endpoint: str, browser: BrowserKeys, delivery: Delivery) -> Attempt:
+        services = self._services
+        try:
+            alert, key = await alert_for(services, delivery), await services.push.key()
+        except StorageUnavailable:
+            return Attempt(None, "the match could not be read")
+        if alert is None:
+            metrics.PUSH_ALERTS.labels("skipped").inc()
+            return Attempt(None, None)
+        message = push_message(alert, endpoint, browser, key, services.public_url)
+        attempt = await self._post(endpoint, message)
+        metrics.PUSH_ALERTS.labels("failed" if attempt.problem else "delivered").inc()
+        has_expired = attempt.status_code == HTTPStatus.NOT_FOUND  # by RFC 8030
+        return attempt._replace(status_code=GONE) if has_expired else attempt
+
+    async def _post(self, url: str, post: Post) -> Attempt:
+        self._poster = self._poster or Poster(
+            self._services.limits.webhook_allowed_networks,
+            self._services.rates.take_webhook_request,
+        )
+        return await self._poster.send(url, post)
 
     async def stop(self) -> None:
         """Ends all leases, so that another worker can go on at once."""

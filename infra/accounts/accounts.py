@@ -6,7 +6,7 @@ from contextlib import suppress
 from datetime import UTC, datetime
 from typing import Any, Final, TypeAlias
 
-from sqlalchemy import ColumnElement, Connection, select
+from sqlalchemy import ColumnElement, Connection, func, select
 
 from domain.match.ids import PlayerId
 from domain.reasons import Reason
@@ -25,6 +25,7 @@ from infra.database.database import Database
 from infra.database.scrubbing import Scrubber
 from infra.errors import StorageUnavailable
 from infra.ids import parse_id
+from infra.social.amendments import AmendmentKind, note_amendment
 
 __all__ = ["REVOCATION_SECONDS", "Accounts", "Profile", "Viewer"]
 
@@ -85,6 +86,11 @@ class Accounts:
         query = select(_account.bot_since).where(_account.id == player_id, _account.is_bot)
         row = await self._database.read(lambda db: db.execute(query).first())
         return (row.bot_since or datetime.min.replace(tzinfo=UTC)) if row else None
+
+    async def has_imposed_name(self, player_id: PlayerId) -> bool:
+        """Whether the account's name is a moderator's choice."""
+        is_imposed = _account.former_name_key.is_not(None)
+        return bool(await self._database.count(_account.id == player_id, is_imposed))
 
     async def closed(self, limit: int, after: PlayerId | None) -> list[PlayerId]:
         """A page of the banned and the erased players, in the order of their ids."""
@@ -160,10 +166,12 @@ class Accounts:
             query = select(tables.accounts).where(_account.id == viewer.player_id)
             account = connection.execute(query).one()
             if name is not None and name != account.name:
-                refill_at = account.renames_refill_at
+                refill_at, is_imposed = account.renames_refill_at, bool(account.former_name_key)
                 if renames_per_day:
-                    refill_at = spend_a_rename(refill_at, self._now(), renames_per_day)
-                _rename(connection, viewer.player_id, name, refill_at)
+                    refill_at = spend_a_rename(
+                        refill_at, self._now(), renames_per_day, is_imposed=is_imposed
+                    )
+                _rename(connection, viewer.player_id, name, refill_at, former_key=None)
             if is_bot not in (None, account.is_bot):
                 rows.change(connection, viewer.player_id, is_bot=is_bot, bot_since=self._now())
 
@@ -211,7 +219,8 @@ class Accounts:
         def change(connection: Connection) -> None:
             rows.lock_existing(connection, player_id)
             if rows.lock(connection, player_id, _account.name != name):
-                _rename(connection, player_id, name, self._now() + DAY)
+                chosen = func.coalesce(_account.former_name_key, _account.name_key)
+                _rename(connection, player_id, name, self._now() + DAY, former_key=chosen)
                 record(connection)
 
         await self._apply(player_id, change)
@@ -236,7 +245,16 @@ class Accounts:
 
     async def _apply(self, player_id: PlayerId, change: _Change) -> list[str]:
         """Commits a change, and drops the profile and the revoked tokens from the caches."""
-        revoked = await self._database.write(change) or []
+        public = select(*_account["name", "is_bot", "banned_at"]).where(_account.id == player_id)
+
+        def commit(connection: Connection) -> list[str]:
+            before = connection.execute(public).first()
+            revoked = change(connection) or []
+            if connection.execute(public).first() != before:
+                note_amendment(self._database, connection, AmendmentKind.PLAYER, player_id)
+            return revoked
+
+        revoked = await self._database.write(commit)
         self._viewers.forget(revoked)
         self._profiles.forget(player_id)
         return revoked
@@ -255,7 +273,14 @@ class Accounts:
 
 
 def _rename(
-    connection: Connection, player_id: PlayerId, name: str, refill_at: datetime | None
+    connection: Connection,
+    player_id: PlayerId,
+    name: str,
+    refill_at: datetime | None,
+    *,
+    former_key: ColumnElement[str] | None,
 ) -> None:
     with claiming(connection, player_id, name) as naming:
-        rows.change(connection, player_id, **naming, renames_refill_at=refill_at)
+        rows.change(
+            connection, player_id, **naming, renames_refill_at=refill_at, former_name_key=former_key
+        )

@@ -25,6 +25,7 @@ from infra.telemetry import metrics
 
 _account: Final = tables.accounts.c
 _token: Final = tables.tokens.c
+_FORMER_HOLDERS: Final = 3  # of one name, against whose passwords a log-in is checked
 
 
 class Session(NamedTuple):
@@ -88,12 +89,17 @@ class Credentials:
         return session
 
     async def log_in(self, name: str, password: str) -> Session:
+        """A name that a moderator has replaced still works, since its owner may know no other."""
         wrong = Refused(Reason.WRONG_NAME_OR_PASSWORD)
-        account = await self._read(rows.is_named(name))
-        is_right = await self._passwords.verify(
-            account.password_hash if account else None, password
-        )
-        if account is None or not is_right:
+        named = await self._read(rows.is_named(name))
+        query = select(tables.accounts).where(rows.was_named(name)).limit(_FORMER_HOLDERS)
+        query = query.order_by(_account.renames_refill_at.desc())
+        former = await self._database.read(lambda db: db.execute(query).all())
+        for account in [named, *former] if named or not former else former:
+            hashed = account.password_hash if account else None
+            if await self._passwords.verify(hashed, password) and account:
+                break
+        else:
             raise wrong
         _refuse_banned(account)
 
@@ -231,24 +237,42 @@ class Credentials:
         return await self._new_code(player_id, prepare)
 
     async def recover(
-        self, name: str, code: str, new_password: str, *, with_code: bool = False
+        self,
+        name: str,
+        code: str,
+        new_password: str,
+        secret: RequestSecret | None = None,
+        *,
+        with_code: bool = False,
     ) -> tuple[Session, Reset]:
-        """Uses the code up, sets the password, and replaces every other way in by a new token."""
+        """Uses the code up, sets the password, and replaces every other way in by a new token.
+
+        A repeat with the same `secret` gets the first call's token.
+        """
         password_hash = await self._passwords.hash(new_password)
-        fits = rows.is_named(name), _account.recovery_hash == hash_of_code(code)
+        is_theirs = rows.is_named(name) | rows.was_named(name)
 
         def change(connection: Connection) -> tuple[Session, Reset]:
+            now = self._now()
+            if secret and (first := secret.first_call(connection, now)):
+                return Session(*first), Reset(None, None)
+            fits = is_theirs, _account.recovery_hash == hash_of_code(code)
             query = select(tables.accounts).where(*fits).with_for_update()
             if (account := connection.execute(query).first()) is None:
                 raise Refused(Reason.WRONG_RECOVERY_CODE)
             _refuse_banned(account)
             rows.change(connection, account.id, password_hash=password_hash)
-            ended = end_ways_in(connection, account.id, self._now())
-            issued = tokens.issue(connection, account.id, tokens.LOG_IN, self._now())
+            ended = end_ways_in(connection, account.id, now)
+            token = secret.remember(connection, account.id, now).token if secret else None
+            issued = tokens.issue(connection, account.id, tokens.LOG_IN, now, secret=token)
             new = _store_new_code(connection, account.id) if with_code else None
             return Session(account.id, issued.secret), Reset(ended, new)
 
         session, reset = await self._database.write(change)
+        if reset.ended is None:
+            await self._check_repeat(session.player_id, new_password, is_theirs)
+            if with_code and (viewer := await self._viewers.look_up(session.token)):
+                reset = Reset(None, await self.create_recovery_code(viewer, new_password))
         return session, self._forgetting(reset)
 
     async def _new_code(self, player_id: PlayerId, prepare: Callable[[Connection], None]) -> str:

@@ -16,6 +16,7 @@ from infra.moderation.acts import ActKind, Acts, Attribution
 
 _BLANK: Final = {
     **dict.fromkeys(("name", "name_key", "password_hash", "renames_refill_at", "origin")),
+    "former_name_key": None,
     **dict.fromkeys(("shown_skeleton", "key_skeleton"), ""),
 }
 # The first column's text goes if the second has the player's id.
@@ -41,8 +42,9 @@ def erase(connection: Connection, player_id: PlayerId, now: datetime) -> Ended:
         Acts.for_writing(connection).record(
             ActKind.LAPSE_REPORT, player_id, Attribution(None, now, "")
         )
+    has_hooks = connection.scalar(select(exists().where(tables.webhooks.c.account_id == player_id)))
     ended = end_ways_in(connection, player_id, now)
-    changed = [accounts, tables.webhooks] if ended.webhooks else [accounts]
+    changed = [accounts, tables.webhooks] if has_hooks else [accounts]
     if _strike_name_from_reports(connection, player_id):
         changed.append(tables.reports)
     erased_at = func.coalesce(accounts.c.erased_at, literal(now, UtcDateTime))

@@ -46,13 +46,16 @@ def claiming(connection: Connection, player_id: PlayerId, name: str) -> Iterator
     set_name(connection, player_id, name)
 
 
-def spend_a_rename(refill_at: datetime | None, now: datetime, per_day: int) -> datetime:
+def spend_a_rename(
+    refill_at: datetime | None, now: datetime, per_day: int, *, is_imposed: bool
+) -> datetime:
     """When the allowance is full again after one more rename. Raises `Refused` if it is used up."""
     later = max(refill_at or now, now) + DAY / per_day
     if (wait := (later - now - DAY).total_seconds()) > 0:
-        raise Refused(
-            Reason.TOO_MANY_RENAMES, retry_after=wait, most=per_day, hours=round(wait / 3600, 1)
-        )
+        hours = round(wait / 3600, 1)
+        if is_imposed:
+            raise Refused(Reason.RENAMED_BY_MODERATOR, retry_after=wait, hours=hours)
+        raise Refused(Reason.TOO_MANY_RENAMES, retry_after=wait, most=per_day, hours=hours)
     return later
 
 

@@ -1,4 +1,4 @@
-"""Recognising a repeated `register` or `setPassword` by a secret that only its client knows."""
+"""Recognising a repeated sign-up, recovery or new password by its client's secret."""
 
 import hashlib
 import hmac

@@ -50,6 +50,12 @@ def is_named(text: str) -> ColumnElement[bool]:
     return _account.name_key == key
 
 
+def was_named(text: str) -> ColumnElement[bool]:
+    """The condition that finds the accounts from which a moderator has taken this name."""
+    key = lookup_key(text)
+    return false() if key is None else _account.former_name_key == key
+
+
 def lock(connection: Connection, player_id: PlayerId, *conditions: ColumnElement[bool]) -> bool:
     """Locks the account's row, across replicas, until the commit. False if a condition fails."""
     query = select(_account.id).where(_account.id == player_id, *conditions).with_for_update()

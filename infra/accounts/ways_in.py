@@ -35,9 +35,11 @@ def end_ways_in(
     """Ends the tokens, webhooks, grants and the recovery code of an account that is locked."""
     tokens.remove(connection, player_id, ~tokens.has_not_expired(now))
     hashes = tokens.remove(connection, player_id, ~kept_tokens)
-    hooks = delete(tables.webhooks).where(_hook.account_id == player_id)
+    kept = select(_token.id).where(_token.account_id == player_id)
+    theirs = delete(tables.webhooks).where(_hook.account_id == player_id)
+    connection.execute(theirs.where(_hook.push_key.is_not(None), _hook.token_id.not_in(kept)))
+    hooks = theirs.where(_hook.push_key.is_(None))
     if keep_their_webhooks:
-        kept = select(_token.id).where(_token.account_id == player_id)
         hooks = hooks.where(_hook.made_by.is_not(None), _hook.made_by.not_in(kept))
     grants = delete(tables.app_grants).where(tables.app_grants.c.account_id == player_id)
     has_code = _account.id == player_id, _account.recovery_hash.is_not(None)

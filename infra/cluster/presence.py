@@ -16,6 +16,7 @@ from redis.asyncio import Redis
 from domain.match.ids import MatchId, PlayerId
 from infra.cluster.publisher import Publisher
 from infra.cluster.redis_link import RedisLink, RedisUse
+from infra.cluster.roster import Roster
 from infra.database.clock import ServiceClock
 from infra.ids import new_id
 
@@ -42,7 +43,9 @@ class PlayerAtMatch(NamedTuple):
 class Presence:
     """Counts this process's connections, and shares them with the others through Redis."""
 
-    def __init__(self, redis: RedisLink, publisher: Publisher, clock: ServiceClock) -> None:
+    def __init__(
+        self, redis: RedisLink, publisher: Publisher, clock: ServiceClock, roster: Roster
+    ) -> None:
         self._redis = RedisUse(redis, "presence")
         self._has_redis = redis.client is not None
         self._clock = clock
@@ -53,6 +56,8 @@ class Presence:
         self._publisher = publisher
         self._prefix = f"ciub:presence:{redis.installation}"
         self._renewed_at = 0.0
+        self._roster = roster
+        self._began = time.monotonic()
 
     @contextmanager
     def connection(self, who: PlayerAtMatch) -> Iterator[None]:
@@ -95,6 +100,19 @@ class Presence:
         others = [each for each in seated if each.player not in found]
         signs = [each._replace(match_id=sign) for each in others for sign in (_SUBSCRIBED, _HEARD)]
         return found | {each.player for each in await self.connected([*others, *signs])}
+
+    async def absent(self, seated: Collection[PlayerAtMatch]) -> set[PlayerId]:
+        """Those who are surely not around. Without Redis, only a process that is alone can tell."""
+        missing = {each.player for each in seated} - await self.around(seated)
+        knows_all = self._redis.is_usable or self._roster.members.keys() == {self._roster.me}
+        have_come_back = time.monotonic() > self._began + HEARD_SECONDS  # since a restart
+        return missing if knows_all and have_come_back else set()
+
+    async def is_following(self, who: PlayerAtMatch) -> bool:
+        """Whether the player holds a subscription to this very match."""
+        return who in self._connections or bool(
+            await self._redis.attempt(partial(self._read, [who]))
+        )
 
     def _still_heard(self, player: PlayerId) -> float:
         """The seconds for which the player's last request to this process still counts."""

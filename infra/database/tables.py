@@ -64,6 +64,8 @@ accounts = Table(
     Column("recovery_hash", Text),
     Column("origin", Integer),  # see infra/accounts/origins.py
     Column("bot_since", UtcDateTime),  # NULL if it has been one from the start
+    # Of the name that its owner chose, for as long as it has one from a moderator.
+    Column("former_name_key", Text, index=True),
 )
 _IS_CLOSED = text("banned_at IS NOT NULL OR erased_at IS NOT NULL")
 Index("ix_accounts_closed", accounts.c.id, sqlite_where=_IS_CLOSED, postgresql_where=_IS_CLOSED)
@@ -143,6 +145,16 @@ webhooks = Table(
     Column("failures", Integer, nullable=False),  # in a row
     Column("off_reason", Text),
     Column("made_by", Text),  # a token's id, if it is known
+    # Only a push subscription has one: the browser's public key. `secret` is then its `auth`.
+    Column("push_key", Text),
+)
+
+# It has at most one row.
+vapid_key = Table(
+    "vapid_key",
+    metadata,
+    Column("id", Integer, primary_key=True, autoincrement=False),
+    Column("private_key", Text, nullable=False),  # PEM
 )
 
 webhook_deliveries = Table(
@@ -198,6 +210,16 @@ messages = Table(
     Column("text", Text, nullable=False),
     UniqueConstraint("match_id", "sent"),
     UniqueConstraint("author_id", "request_id"),
+)
+
+# The last minute's changes that are in no event. They hold ids only.
+amendments = Table(
+    "amendments",
+    metadata,
+    Column("kind", Text, primary_key=True),
+    Column("subject", Text, primary_key=True),
+    Column("at", UtcDateTime, nullable=False),
+    Column("match_id", Text),  # of a message
 )
 
 reports = Table(

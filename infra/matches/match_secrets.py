@@ -15,6 +15,7 @@ from infra.database.database import Database
 from infra.database.sql import insert_if_absent
 from infra.database.tables import match_secrets
 from infra.ids import new_id, plain_paste
+from infra.social.amendments import AmendmentKind, note_amendment
 
 _columns = match_secrets.c
 _CODE: Final = re.compile("(?<![0-9a-f])[0-9a-f]{16}(?![0-9a-f])")
@@ -99,6 +100,7 @@ class MatchSecrets:
             if connection.scalar(select(_columns.match_id).where(*titled)):
                 record(connection)
                 connection.execute(update(match_secrets).where(*titled), {"title": None})
+                note_amendment(self._database, connection, AmendmentKind.MATCH, match_id)
 
         await self._database.write(change)
 

@@ -22,6 +22,7 @@ from infra.moderation.acts import (
     Subject,
 )
 from infra.moderation.pending_acts import PendingAct, all_pending
+from infra.social.amendments import AmendmentKind, note_amendment
 
 VOIDS_AT_A_TIME: Final = 50  # in one transaction, during which SQLite takes no move
 
@@ -101,7 +102,10 @@ class Moderation:
 
         def change(some: Sequence[MatchId], connection: Connection) -> list[MatchId]:
             acts = Acts.for_writing(connection)
-            return [each for each in some if acts.set_void(each, is_void, attribution)]
+            changed = [each for each in some if acts.set_void(each, is_void, attribution)]
+            for each in changed:
+                note_amendment(self._database, connection, AmendmentKind.MATCH, each)
+            return changed
 
         changed = []
         for start in range(0, len(match_ids), VOIDS_AT_A_TIME):

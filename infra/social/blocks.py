@@ -13,6 +13,7 @@ from infra.accounts.viewers import Viewer
 from infra.database.database import Database
 from infra.database.sql import insert_if_absent
 from infra.database.tables import blocks
+from infra.social.amendments import AmendmentKind, note_amendment
 
 MAX_BLOCKS: Final = 1000
 
@@ -41,14 +42,17 @@ class Blocks:
             theirs = select(func.count()).where(_columns.blocker_id == blocker.player_id)
             if connection.execute(theirs).scalar_one() > MAX_BLOCKS:
                 raise Refused(Reason.TOO_MANY_BLOCKS, most=MAX_BLOCKS)
+            note_amendment(self._database, connection, AmendmentKind.BLOCKS, blocker.player_id)
 
         await self._database.write(change)
 
     async def lift(self, blocker: PlayerId, blocked: PlayerId) -> None:
-        statement = delete(blocks).where(
-            _columns.blocker_id == blocker, _columns.blocked_id == blocked
-        )
-        await self._database.write(lambda db: db.execute(statement))
+        def change(connection: Connection) -> None:
+            is_it = _columns.blocker_id == blocker, _columns.blocked_id == blocked
+            if connection.execute(delete(blocks).where(*is_it)).rowcount:
+                note_amendment(self._database, connection, AmendmentKind.BLOCKS, blocker)
+
+        await self._database.write(change)
 
     async def page(self, blocker: PlayerId, limit: int, after: PlayerId | None) -> list[PlayerId]:
         """Those whom a player has blocked, in the order of their ids."""

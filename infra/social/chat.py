@@ -19,6 +19,7 @@ from infra.database.microseconds import to_microseconds
 from infra.database.sql import take_turn
 from infra.database.tables import messages
 from infra.ids import new_id
+from infra.social.amendments import AmendmentKind, note_amendment
 from infra.social.blocks import estranged_from
 from infra.telemetry import metrics
 
@@ -98,8 +99,10 @@ class Chat:
     async def delete(self, message_id: str, record: rows.Record) -> None:
         def change(connection: Connection) -> None:
             record(connection)
-            if not connection.execute(delete(messages).where(_columns.id == message_id)).rowcount:
+            remove = delete(messages).where(_columns.id == message_id)
+            if (table := connection.scalar(remove.returning(_columns.match_id))) is None:
                 raise Refused(Reason.MESSAGE_JUST_DELETED)
+            note_amendment(self._database, connection, AmendmentKind.MESSAGE, message_id, table)
 
         await self._database.write(change)
 

@@ -58,6 +58,7 @@ OAUTH_ANSWERS: Final = Counter(
 WEBHOOK_ATTEMPTS: Final = Counter(
     "ciub_webhook_attempts", "Attempts to deliver a webhook.", ["outcome"]
 )
+PUSH_ALERTS: Final = Counter("ciub_push_alerts", "Attempts to send a push message.", ["outcome"])
 WEBHOOKS_SWITCHED_OFF: Final = Counter(
     "ciub_webhooks_switched_off", "Webhooks that this process switched off."
 )

@@ -20,6 +20,7 @@ from infra.database.tables import tournament_secrets
 from infra.event_log.reactor import SavedPosition
 from infra.ids import new_id
 from infra.matches.match_secrets import new_invitation_code
+from infra.social.amendments import AmendmentKind, note_amendment
 from infra.store import Store
 from infra.tournaments.application import TournamentLog
 from infra.tournaments.events import RoundEvent
@@ -155,6 +156,7 @@ class Tournaments:
             if connection.scalar(select(_columns.id).where(*titled)):
                 record(connection)
                 connection.execute(update(tournament_secrets).where(*titled), {"title": None})
+                note_amendment(self._database, connection, AmendmentKind.TOURNAMENT, id)
 
         await self._database.write(write)
 

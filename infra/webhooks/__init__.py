@@ -1,1 +1,1 @@
-"""Webhooks: whose they are, what waits to be sent, and calling a receiver safely."""
+"""Webhooks and push subscriptions: whose they are, what waits, and calling a receiver safely."""

@@ -37,6 +37,7 @@ AT_A_TIME: Final = 500
 
 _hook: Final = webhooks.c
 _delivery: Final = webhook_deliveries.c
+IS_PUSH: Final = _hook.push_key.is_not(None)
 _FIRST_DUE: Final = (
     select(func.min(_delivery.due_at)).where(_delivery.webhook_id == _hook.id).scalar_subquery()
 )
@@ -53,6 +54,7 @@ class Lease(NamedTuple):
     url: str
     secret: str
     failures: int  # in a row
+    push_key: str | None
     deliveries: Sequence[Delivery] = ()
 
 
@@ -112,7 +114,7 @@ class Outbox:
         """Ends leases, and begins up to `most` new ones, `most_failing` on failing webhooks."""
         now = self._database.clock.now()
         is_due = _hook.due_at <= now, _hook.busy_until <= now, is_live(now)
-        due = select(_hook.id, _hook.url, _hook.secret, _hook.failures).where(*is_due)
+        due = select(*_hook["id", "url", "secret", "failures", "push_key"]).where(*is_due)
         due = due.order_by(_hook.failures > 0, _hook.busy_until).limit(min(most, AT_A_TIME))
 
         def available(connection: Connection) -> list[Lease]:
@@ -236,6 +238,9 @@ def _has_taken_another(connection: Connection, failed: Delivery) -> bool:
 
 
 def _switch_off(connection: Connection, webhook_id: str, reason: str) -> None:
+    """A push subscription is deleted instead. Its page makes it again, if it still works."""
+    if connection.execute(delete(webhooks).where(_hook.id == webhook_id, IS_PUSH)).rowcount:
+        return
     waiting = _delivery.webhook_id == webhook_id, _delivery.due_at.is_not(None)
     given_up = {
         "due_at": None,

@@ -1,13 +1,13 @@
-"""Making one signed request to a receiver, and only at an address that may be called."""
+"""Making one request to a receiver, and only at an address that may be called."""
 
 import asyncio
 import socket
-from collections.abc import Awaitable, Callable, Collection, Sequence
+from collections.abc import Awaitable, Callable, Collection, Mapping, Sequence
 from contextlib import suppress
 from datetime import UTC, datetime
 from email.utils import parsedate_to_datetime
 from ipaddress import IPv6Address, IPv6Network, ip_address
-from typing import Final, TypeAlias
+from typing import Final, NamedTuple, TypeAlias
 
 import aiohttp
 import standardwebhooks
@@ -25,6 +25,25 @@ LOOKUP_KEPT_SECONDS: Final = 30
 
 # Counts a request to a host under each of its keys, or returns the seconds to wait.
 HostRate: TypeAlias = Callable[[Collection[str]], Awaitable[float]]
+
+
+class Post(NamedTuple):
+    """What is sent."""
+
+    headers: Mapping[str, str]
+    body: bytes
+
+
+def signed(delivery: Delivery, secret: str) -> Post:
+    """A delivery by the Standard Webhooks specification."""
+    now = datetime.now(UTC)  # the wall clock, since the receiver compares it with its own
+    headers = {
+        "Content-Type": "application/json",
+        "webhook-id": delivery.id,
+        "webhook-timestamp": str(int(now.timestamp())),
+        "webhook-signature": standardwebhooks.Webhook(secret).sign(delivery.id, now, delivery.body),
+    }
+    return Post(headers, delivery.body.encode())
 
 
 class HostIsBusy(Exception):
@@ -49,7 +68,7 @@ class Poster:
             connector=aiohttp.TCPConnector(limit=0, resolver=self._resolver),
             cookie_jar=aiohttp.DummyCookieJar(),
             timeout=aiohttp.ClientTimeout(sock_connect=CONNECT_SECONDS),
-            headers={"User-Agent": "ciub", "Content-Type": "application/json"},
+            headers={"User-Agent": "ciub"},
             auto_decompress=False,
             read_bufsize=4096,
             max_line_size=LONGEST_HEADER,
@@ -60,12 +79,12 @@ class Poster:
         await self._session.close()
         await self._resolver.close()
 
-    async def send(self, address: str, secret: str, delivery: Delivery) -> Attempt:
+    async def send(self, address: str, post: Post) -> Attempt:
         """Raises only `HostIsBusy`. A problem quotes nothing of the URL or of the answer."""
         url = URL(address, encoded=True)
         try:
             async with asyncio.timeout(ANSWER_SECONDS):
-                return await self._send(url, secret, delivery)
+                return await self._send(url, post)
         except TimeoutError:
             return Attempt(None, f"no answer in {ANSWER_SECONDS} seconds")
         except aiohttp.ClientSSLError:
@@ -73,7 +92,7 @@ class Poster:
         except (aiohttp.ClientError, OSError, ValueError):
             return Attempt(None, "the connection broke, or the answer was not HTTP")
 
-    async def _send(self, url: URL, secret: str, delivery: Delivery) -> Attempt:
+    async def _send(self, url: URL, post: Post) -> Attempt:
         if not (found := await self._addresses(url)):
             return Attempt(None, "the host's name was not found")
         if not (usable := [each for each in found if may_call(each, url.scheme, self._allowed)]):
@@ -82,7 +101,7 @@ class Poster:
             if seconds := await self._host_rate(_keys_of(url, address)):
                 raise HostIsBusy(seconds)
             try:
-                return await self._post(url, address, secret, delivery)
+                return await self._post(url, address, post)
             except aiohttp.ClientSSLError:
                 raise
             except (aiohttp.ClientConnectorError, aiohttp.ConnectionTimeoutError):
@@ -105,20 +124,11 @@ class Poster:
             self._lookups[name] = addresses
         return addresses
 
-    async def _post(self, url: URL, address: Address, secret: str, delivery: Delivery) -> Attempt:
-        now = datetime.now(UTC)  # the wall clock, since the receiver compares it with its own
-        headers = {
-            "Host": url.host_port_subcomponent or "",
-            "webhook-id": delivery.id,
-            "webhook-timestamp": str(int(now.timestamp())),
-            "webhook-signature": standardwebhooks.Webhook(secret).sign(
-                delivery.id, now, delivery.body
-            ),
-        }
+    async def _post(self, url: URL, address: Address, post: Post) -> Attempt:
         async with self._session.post(
             url.with_host(str(address)),
-            data=delivery.body.encode(),
-            headers=headers,
+            data=post.body,
+            headers={**post.headers, "Host": url.host_port_subcomponent or ""},
             server_hostname=(url.raw_host or "").rstrip(".") if url.scheme == "https" else None,
             allow_redirects=False,
         ) as response:
@@ -128,7 +138,7 @@ class Poster:
         problem = f"the answer had status {status}"
         if 300 <= status < 400:
             problem += ", and redirects are not followed"
-        return Attempt(status, problem, _seconds_in(wait, now))
+        return Attempt(status, problem, _seconds_in(wait, datetime.now(UTC)))
 
 
 def _seconds_in(retry_after: str, now: datetime) -> float:

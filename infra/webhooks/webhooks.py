@@ -30,7 +30,7 @@ from infra.database.tables import accounts, webhooks
 from infra.event_log.reactor import SavedPosition
 from infra.ids import new_id, parse_id
 from infra.store import Store
-from infra.webhooks.outbox import Outbox, is_live, lock_outbox
+from infra.webhooks.outbox import IS_PUSH, Outbox, is_live, lock_outbox
 
 REACTOR: Final = "webhooks"
 
@@ -61,6 +61,7 @@ class Webhook(NamedTuple):
     created_at: datetime
     after_position: int
     off_reason: str | None
+    push_key: str | None  # if it is a push subscription
 
     @classmethod
     def of(cls, row: Row[*tuple[Any, ...]]) -> Self:
@@ -85,36 +86,27 @@ class Webhooks:
         most: int | None,
     ) -> Webhook:
         """Makes a webhook, or returns the one that this request has made."""
-        names = " ".join(topic for topic in Topic if topic in topics)
 
         def change(connection: Connection) -> Webhook:
             now = self._database.clock.now()
             rows.lock_own(connection, viewer, now)
             same = self._is_shown_to(viewer), _columns.request_id == request_id
             if request_id and (first := connection.execute(select(webhooks).where(*same)).first()):
-                if (first.url, first.topics) != (url, names):
+                if (first.url, first.topics) != (url, _names(topics)):
                     raise Refused(Reason.REQUEST_ID_OF_OTHER_COMMAND)
                 return Webhook.of(first)
             theirs = select(func.count()).where(
-                _columns.account_id == viewer.player_id, is_live(now)
+                _columns.account_id == viewer.player_id, is_live(now), ~IS_PUSH
             )
             if most is not None and connection.execute(theirs).scalar_one() >= most:
                 raise Refused(Reason.TOO_MANY_WEBHOOKS, most=most)
             if most is not None and Topic.RESULT in topics:
                 _check_room_for_results(connection, viewer.player_id, ORIGIN_FACTOR * most, now)
             new = insert(webhooks).values(
-                id=new_id(),
-                account_id=viewer.player_id,
+                **new_row(self._store, connection, viewer, url, topics),
                 token_id=None if viewer.is_owner else viewer.token_id,
-                made_by=viewer.token_id,
                 request_id=request_id,
-                url=url,
                 secret=f"whsec_{b64encode(secrets.token_bytes(32)).decode()}",
-                topics=names,
-                created_at=now,
-                after_position=SavedPosition(self._store, REACTOR).start(connection),
-                busy_until=now,
-                failures=0,
             )
             return Webhook.of(connection.execute(new.returning(webhooks)).one())
 
@@ -166,6 +158,7 @@ class Webhooks:
     def _is_shown_to(self, viewer: Viewer) -> ColumnElement[bool]:
         """The condition for a viewer's webhooks. Only a lasting FULL token sees all."""
         theirs = (_columns.account_id == viewer.player_id) & is_live(self._database.clock.now())
+        theirs &= ~IS_PUSH
         return theirs if viewer.is_owner else theirs & (_columns.token_id == viewer.token_id)
 
     async def _read(
@@ -178,6 +171,28 @@ class Webhooks:
             .limit(limit)
         )
         return await self._database.read(lambda db: list(map(Webhook.of, db.execute(query))))
+
+
+def new_row(
+    store: Store, connection: Connection, viewer: Viewer, url: str, topics: Collection[Topic]
+) -> dict[str, object]:
+    """The columns that a webhook and a push subscription begin with alike."""
+    now = store.database.clock.now()
+    return {
+        "id": new_id(),
+        "account_id": viewer.player_id,
+        "made_by": viewer.token_id,
+        "url": url,
+        "topics": _names(topics),
+        "created_at": now,
+        "after_position": SavedPosition(store, REACTOR).start(connection),
+        "busy_until": now,
+        "failures": 0,
+    }
+
+
+def _names(topics: Collection[Topic]) -> str:
+    return " ".join(topic for topic in Topic if topic in topics)
 
 
 def _check_room_for_results(

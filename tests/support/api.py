@@ -138,3 +138,14 @@ class Game:
             self.play(self.random_move())
             moves = None if moves is None else moves - 1
         return self
+
+    def end_turn(self):
+        mover = self.mover
+        while self.match["status"] == "PLAYING" and self.mover is mover:
+            self.play_randomly(1)
+        return self
+
+    def until_turn_of(self, player):
+        while self.mover is not player:
+            self.end_turn()
+        return self

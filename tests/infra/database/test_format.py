@@ -15,7 +15,7 @@ def test_new_events_rules_scopes_and_projections_come_with_a_new_format():
         **{each.name: each.version for each in PROJECTIONS},
     }
     assert (formats()[-1], stored) == (
-        "0018",
+        "0019",
         {
             "event types": 30,
             "rules": 1,

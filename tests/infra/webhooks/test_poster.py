@@ -12,7 +12,7 @@ import pytest
 
 from infra.ids import new_id
 from infra.webhooks.deliveries import Delivery
-from infra.webhooks.poster import Poster
+from infra.webhooks.poster import Poster, signed
 from tests.support.receiver import Receiver
 
 DELIVERY = Delivery.new(new_id(), "cause", "TEST", datetime.now(UTC), {})
@@ -33,7 +33,7 @@ def send(monkeypatch):
     async def one_request(url, allowed):
         courier = Poster(allowed, no_limit)
         try:
-            return await courier.send(url, "whsec_c2VjcmV0", DELIVERY)
+            return await courier.send(url, signed(DELIVERY, "whsec_c2VjcmV0"))
         finally:
             await courier.close()
 
