@@ -1,12 +1,15 @@
 /** The page's entry point: which screen an address shows. */
 
 import { checkLogin } from "./account/signing-in.js";
+import { followAmendments, whenAmended } from "./client/amendments.js";
 import { loadComponents } from "./client/components.js";
 import { followServer, server } from "./client/server.js";
+import { me } from "./client/session.js";
 import { guardDoubleClick } from "./lib/clicks.js";
 import { render } from "./lib/dom.js";
-import { drawWith } from "./lib/redraw.js";
+import { drawWith, redraw } from "./lib/redraw.js";
 import { followMyMatches, myTurns } from "./mine/my-matches.js";
+import { renewPush } from "./mine/notifications.js";
 import { lookForWithdrawals } from "./mine/withdrawals.js";
 import { appsScreen } from "./screens/apps.js";
 import { cardsScreen } from "./screens/cards.js";
@@ -23,6 +26,7 @@ import { tournamentsScreen } from "./screens/tournaments.js";
 import { forMembers, joinScreen } from "./screens/welcome.js";
 import { frame } from "./shell/frame.js";
 import { preferences } from "./shell/preferences.js";
+import { keptTrue } from "./shell/reloading.js";
 import { Router } from "./shell/router.js";
 
 const ready = Promise.all([loadComponents(), followServer(), checkLogin().then(followMyMatches)]);
@@ -30,21 +34,23 @@ const router = new Router(ready, [
   [/^$/, forMembers(homeScreen)],
   [/^matches\/([^/]+)$/, forMembers(matchScreen)],
   [/^matches\/([^/]+)\/replay(?:\/(\d+))?$/, forMembers(replayScreen)],
-  [/^players\/([^/]+)$/, forMembers(playerScreen)],
-  [/^players\/([^/]+)\/against\/([^/]+)$/, forMembers(headToHeadScreen)],
-  [/^tournaments$/, forMembers(tournamentsScreen)],
-  [/^tournaments\/([^/]+)$/, forMembers(tournamentScreen)],
-  [/^rankings$/, forMembers(rankingsScreen)],
+  [/^players\/([^/]+)$/, forMembers(keptTrue(playerScreen))],
+  [/^players\/([^/]+)\/against\/([^/]+)$/, forMembers(keptTrue(headToHeadScreen))],
+  [/^tournaments$/, forMembers(keptTrue(tournamentsScreen))],
+  [/^tournaments\/([^/]+)$/, forMembers(keptTrue(tournamentScreen))],
+  [/^rankings$/, forMembers(keptTrue(rankingsScreen))],
   [/^join$/, joinScreen],
   [/^cards$/, cardsScreen],
-  [/^moderation$/, forMembers(moderationScreen)],
+  [/^moderation$/, forMembers(keptTrue(moderationScreen))],
   [/^apps$/, forMembers(appsScreen)],
   [/^authorize$/, appConsentScreen],
   [/^device$/, deviceConsentScreen],
 ]);
 
-ready.then(lookForWithdrawals, () => {});
+for (const start of [followAmendments, lookForWithdrawals, renewPush]) ready.then(start, () => {});
+whenAmended(me, checkLogin);
 
+addEventListener("storage", redraw); // another tab has read a message, or dismissed an alert
 addEventListener("click", guardDoubleClick, { capture: true });
 
 drawWith(() => {

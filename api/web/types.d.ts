@@ -4,6 +4,7 @@ type View = import("./lib/dom.js").View;
 type Turn = import("./table/turn.js").Turn;
 type Feed = import("./match/feed.js").Feed;
 type Chat = import("./community/chat.js").Chat;
+type Conversation = import("./community/conversation.js").Conversation;
 type Child = View | string | number | boolean | null | undefined | Child[];
 // biome-ignore lint/suspicious/noExplicitAny: attributes, handlers and styles share one object
 type Props = Record<string, any>;
@@ -21,6 +22,8 @@ interface Subscription {
   failed(error: Error): void;
   /** Where there is no WebSocket, this is called every few seconds in place of subscribing. */
   poll?(): Promise<unknown>;
+  /** It rests while the tab is hidden, since the server pushes no alert to a match's followers. */
+  isOnlyInView?: boolean;
 }
 
 /** What brings subscriptions their answers. */
@@ -54,6 +57,8 @@ interface Shown {
   view(): Child;
   /** Whether the screen keeps this match in view, so that no alert has to. */
   shows?(match: OwnMatch): boolean;
+  /** Brings this match's chat into view, if the screen has it. */
+  showChat?(matchId: string): boolean;
 }
 
 /** All that is needed to draw the table, live or in a replay. */
@@ -135,12 +140,14 @@ interface Seat {
   number: number;
   points: number;
   hasLeft: boolean;
+  departure: string | null;
   dice: Die[];
   cards: { code: string }[];
 }
 
 interface Move {
   notation: string;
+  isChance: boolean;
   kind: string;
   card: string | null;
   promote: string | null;
@@ -166,6 +173,10 @@ interface Board {
   supply: { color: string; count: number }[];
   seats: Seat[];
   legalMoves: Move[];
+  cardsInReach: { code: string }[];
+  cardsShowing: { card: { code: string }; dice: string[] }[];
+  /** The player's moves that it shows, though they are not sent yet. */
+  staged?: string[];
 }
 
 interface Standing {
@@ -232,9 +243,12 @@ interface OwnMatch extends MatchSummary {
   reservedFor: Player[];
   tournament: { id: string } | null;
   round: number | null;
+  isVoid?: boolean;
   standings: Standing[] | null;
   board:
-    | (Pick<Board, "turn" | "activeSeat" | "deadline"> & { seats: { hasLeft: boolean }[] })
+    | (Pick<Board, "turn" | "activeSeat" | "deadline"> & {
+        seats: Pick<Seat, "hasLeft" | "departure">[];
+      })
     | null;
 }
 
@@ -313,6 +327,12 @@ interface TournamentStanding {
   score: number;
   opponentsScore: number;
   points: number;
+}
+
+/** What must not be missed. It is shown until its cause is gone, or its keys are dismissed. */
+interface Alert {
+  keys: string[];
+  content: Child;
 }
 
 type OpenScreen = (visit: Visit) => Promise<Shown>;

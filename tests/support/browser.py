@@ -7,6 +7,7 @@ from pathlib import Path
 from playwright.sync_api import expect
 
 from tests.support.services import require
+from tests.support.waiting import eventually
 
 TOOLS = Path(__file__).parents[1] / "system" / "web"
 ELSEWHERE = "ciub.test"  # a name for loopback that the browser does not trust as it does localhost
@@ -14,7 +15,7 @@ LAPTOP = {"width": 1280, "height": 650}
 SMALL_PHONE = {"width": 320, "height": 568}
 LANDSCAPE = {"width": 740, "height": 340}
 PHONE = {"width": 360, "height": 740}
-MOVE = "{ notation kind card promote die dice target face color colors }"
+MOVE = "{ notation isChance kind card promote die dice target face color colors }"
 KEEP_OR_RETURN = r"^(Keep (\d+|all)|Return \d+ dic?e)$"
 POSITION = f"id status version board {{ activeSeat phase legalMoves {MOVE} }}"
 
@@ -46,13 +47,47 @@ def clicks_for(move, can_claim):
     return [(f'[data-pick="{pick}"]', "") for pick in filter(None, picks)]
 
 
-def hasty_move(caller, match):
+def supposed(caller, match, staged, selection):
+    """The board after the moves that the page has staged."""
+    after = f"board {{ after(moves: {json.dumps(staged)}) {{ {selection} }} }}"
+    return caller.match(match["id"], after)["board"]["after"]
+
+
+def hasty_move(caller, match, staged=()):
     """Removing cards and claiming at once end a match in a few turns."""
+    legal = supposed(caller, match, staged, f"legalMoves {MOVE}")["legalMoves"]
     for kind in ("REMOVE", "CLAIM", "END"):
-        for move in match["board"]["legalMoves"]:
+        for move in legal:
             if move["kind"] == kind:
                 return move
-    return caller.match(match["id"], f"board {{ suggestedMove {MOVE} }}")["board"]["suggestedMove"]
+    return supposed(caller, match, staged, f"suggestedMove {MOVE}")["suggestedMove"]
+
+
+def click_until_sent(caller, match, click, first=None):
+    """Has moves clicked until the page sends them, checks what the server got, and returns them.
+
+    `click` takes a selector for the table as it must be first, and what `clicks_for` gives.
+    """
+    staged, move = [], None
+    while not (move and (move["isChance"] or move["kind"] == "END")):
+        move = first if first and not staged else hasty_move(caller, match, staged)
+        board = supposed(caller, match, staged, "legalMoves { kind }")
+        can_claim = {"kind": "CLAIM"} in board["legalMoves"]
+        click(table_at(match["version"], len(staged)), clicks_for(move, can_claim))
+        staged.append(move["notation"])
+    after = f"events(after: {match['version']}, first: 250) {{ move }}"
+    events = eventually(lambda: caller.match(match["id"], after)["events"])
+    assert [event["move"] for event in events if event["move"]][: len(staged)] == staged
+    return staged
+
+
+def moves_after(player, match):
+    events = player.match(match.id, f"events(after: {match.version}) {{ move }}")["events"]
+    return [event["move"] for event in events if event["move"]]
+
+
+def table_at(version, staged=0):
+    return f'.table[data-version="{version}"][data-staged="{staged}"]'
 
 
 class Visitor:
@@ -130,14 +165,27 @@ class Visitor:
     def sees(self, text):
         expect(self.find("#app").get_by_text(text).first).to_be_visible()
 
-    def reaches(self, version):
-        self.page.wait_for_selector(f'.table[data-version="{version}"]')
+    def reaches(self, version, staged=0):
+        self.page.wait_for_selector(table_at(version, staged))
 
-    def play(self, move):
-        """Clicks what a person would, to make one of the API's moves."""
-        can_claim = self.find('[data-pick="BONUS"]').count() > 0
-        for selector, text in clicks_for(move, can_claim):
+    def play(self, table, clicks):
+        """For `click_until_sent`."""
+        self.page.wait_for_selector(table)
+        for selector, text in clicks:
             self.find(selector).filter(has_text=re.compile(text) if text else None).click()
+
+    def keep_all(self):
+        self.page.get_by_role("button", name="Keep all").click()
+
+    def set_hidden(self, is_hidden):
+        """As when another tab is chosen, which a headless browser never does."""
+        self.page.evaluate(
+            """(value) => {
+                Object.defineProperty(document, "hidden", { value, configurable: true });
+                document.dispatchEvent(new Event("visibilitychange"));
+            }""",
+            is_hidden,
+        )
 
     def set_font_size(self, pixels):
         """As in the browser's settings, which media queries follow too."""

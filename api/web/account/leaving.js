@@ -18,7 +18,9 @@ import { askForPlayer } from "./signing-in.js";
 
 /** @param {Account} account */
 export async function askToLogOut({ hasPassword, hasRecoveryCode }) {
-  if (hasPassword || hasRecoveryCode) return logOut([await stopSearching()]);
+  const plainly = async () => logOut([await stopSearching()]);
+  if (hasPassword) return plainly();
+  if (hasRecoveryCode) return askForTheCode(plainly);
   const forGood = attempt(async () => {
     await stopSearching();
     const { myActiveMatches } = await query("{ myActiveMatches(first: 100) { nodes { id } } }");
@@ -39,7 +41,24 @@ export async function askToLogOut({ hasPassword, hasRecoveryCode }) {
   );
 }
 
-/** @param {Account} account */
+/** @param {() => Promise<void>} logOut */
+function askForTheCode(logOut) {
+  const makeCode = () => askForRecoveryCode({ hasPassword: false, hasRecoveryCode: true });
+  openDialog("Do you have your recovery code?", () =>
+    h(
+      "div.form",
+      h("p.complaint", "You have no password, so only that code gets you back to this name."),
+      h(
+        "div.buttons",
+        h("button.button.primary", { onclick: closeDialog, autofocus: true }, "Stay"),
+        h("button.button", { onclick: makeCode }, "Make a new code"),
+        h("button.button", { onclick: attempt(logOut) }, "I have it: log out"),
+      ),
+    ),
+  );
+}
+
+/** @param {{hasPassword: boolean}} account */
 export const askToLogOutEverywhere = ({ hasPassword }) =>
   openForm(
     "Log out everywhere?",
@@ -63,19 +82,22 @@ export const askToLogOutEverywhere = ({ hasPassword }) =>
 
 /** @type {(ended: Ended, code: string) => void} A guest stays logged in until they have the code. */
 function showOnlyWayIn(ended, code) {
-  const finish = attempt(() => logOut([]));
-  openDialog("Write this down", () =>
-    h(
-      "div.form",
-      whatEnded(ended),
-      h("p", "You have no password, so once you log out here, only this code gets you back in."),
-      codeField(code),
+  const finish = attempt(() => logOut([]).then(closeDialog));
+  openDialog(
+    "Write this down",
+    () =>
       h(
-        "div.buttons",
-        h("button.button.primary", { onclick: finish }, "I have kept it: log out"),
-        h("button.button", { onclick: closeDialog }, "Stay logged in here"),
+        "div.form",
+        whatEnded(ended),
+        h("p", "You have no password, so once you log out here, only this code gets you back in."),
+        codeField(code),
+        h(
+          "div.buttons",
+          h("button.button.primary", { onclick: finish }, "I have kept it: log out"),
+          h("button.button", { onclick: closeDialog }, "Stay logged in here"),
+        ),
       ),
-    ),
+    { isFirm: true },
   );
 }
 

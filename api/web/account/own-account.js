@@ -1,5 +1,6 @@
 /** The player's own account: its name and its password. */
 
+import { revokeTokens } from "../apps/tokens.js";
 import { mutate, query, randomText } from "../client/http.js";
 import { amendLogin, credentials, loseLogin } from "../client/session.js";
 import { showBlocked } from "../community/relations.js";
@@ -11,17 +12,17 @@ import { attempt, notify } from "../shell/notices.js";
 import { askToDelete, askToLogOut, askToLogOutEverywhere } from "./leaving.js";
 import { askForRecoveryCode, ENDED, isNothing, offerNewCode } from "./recovery.js";
 
-/** @typedef {{hasPassword: boolean, hasRecoveryCode: boolean, isModerator: boolean, player: Player}} Account */
+/** @typedef {{hasPassword: boolean, hasRecoveryCode: boolean, isModerator: boolean, wasRenamed: boolean, player: Player}} Account */
 
 export const showAccount = attempt(async () => {
   const sender = credentials();
   /** @type {{account: Account | null}} */
   const { account } = await query(
-    `{ account { hasPassword hasRecoveryCode isModerator player { ${PLAYER} } } }`,
+    `{ account { hasPassword hasRecoveryCode isModerator wasRenamed player { ${PLAYER} } } }`,
   );
   if (!account) return loseLogin(sender);
-  const { player, isModerator } = account;
-  amendLogin({ player, isModerator });
+  const { player, isModerator, wasRenamed } = account;
+  amendLogin({ player, isModerator, wasRenamed });
   const password = passwordForm(account);
   const link = (/** @type {string} */ path, /** @type {string} */ words) =>
     h("a.button", { href: `#/${path}`, onclick: closeDialog }, words);
@@ -72,7 +73,7 @@ async function replaceToken({ name }, password) {
   const { account } = await query("{ account { tokens { nodes { id } } } }");
   const { token } = await mutate("logIn", { name, password }, "token");
   amendLogin({ token });
-  for (const { id } of account.tokens.nodes) await mutate("revokeToken", { tokenId: id });
+  await revokeTokens(account.tokens.nodes);
 }
 
 /** @param {Player} player */
@@ -89,7 +90,7 @@ const askForName = ({ name }) =>
     ],
     async (input) => {
       const { player } = await mutate("updateAccount", input, `player { ${PLAYER} }`);
-      amendLogin({ player });
+      amendLogin({ player, wasRenamed: false });
       notify("Your name is changed.");
     },
   );

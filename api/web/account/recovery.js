@@ -6,7 +6,7 @@ import { counted } from "../lib/words.js";
 import { closeDialog, openDialog, openForm } from "../shell/dialog.js";
 import { passwordField } from "../shell/forms.js";
 import { attempt } from "../shell/notices.js";
-import { linkField } from "../shell/share.js";
+import { copyField, showSecret } from "../shell/share.js";
 
 /** @typedef {{tokens: number, webhooks: number, grants: number, hadRecoveryCode: boolean}} Ended */
 
@@ -31,13 +31,12 @@ export const askForRecoveryCode = ({ hasPassword, hasRecoveryCode }) =>
 /** @param {{password?: string}} input */
 async function makeCode(input) {
   const { code } = await mutate("createRecoveryCode", input, "code");
-  const done = h("button.button.primary", { onclick: closeDialog }, "I have kept it");
-  openDialog("Write this down", () => h("div.form", codeField(code), done));
+  showSecret("Write this down", codeField(code));
 }
 
 /** @param {string} code */
 export const codeField = (code) => [
-  linkField("Your recovery code", code),
+  copyField("Your recovery code", code),
   h("p.aside", "It is shown only now. Anyone who has it can take your name."),
 ];
 

@@ -29,7 +29,7 @@ const anyOf = (words) => words[Math.floor(Math.random() * words.length)];
 export async function checkLogin() {
   const sender = credentials();
   if (!me()) return tryRefusedLogin();
-  const { account } = await query(`{ account { isModerator player { ${PLAYER} } } }`);
+  const { account } = await query(`{ account { isModerator wasRenamed player { ${PLAYER} } } }`);
   if (sender.authorization !== credentials().authorization) return;
   if (account) amendLogin(account);
   else loseLogin(sender);
@@ -63,6 +63,10 @@ export const asPlayer = (action) => async (/** @type {Event} */ event) => {
   if (!me()) await askForPlayer("register");
   if (me()) await attempt(action)(event);
 };
+
+/** For a visitor who is not logged in. */
+export const logInButton = () =>
+  !me() && h("button.button.primary", { onclick: () => askForPlayer("logIn") }, "Log in to answer");
 
 /** @type {(way: Way, inviteCode?: string) => Promise<void>} */
 export function askForPlayer(way, inviteCode = "") {
@@ -127,11 +131,12 @@ export function askForPlayer(way, inviteCode = "") {
 /** @param {string} mutation */
 const signInForm = (mutation) =>
   createForm(async (values) => {
-    const input = mutation === "register" ? { ...values, requestSecret: randomText() } : values;
+    const input = mutation === "logIn" ? values : { ...values, requestSecret: randomText() };
     const selection = `token player { ${PLAYER} } ${ENDED}`;
     const { token, player, ended } = await mutate(mutation, input, selection);
     setLogin({ token, player });
     closeDialog();
-    if (ended) offerNewCode("Your name is yours again", ended, values.newPassword);
+    if (mutation === "recoverAccount")
+      offerNewCode("Your name is yours again", ended, values.newPassword);
     if (mutation !== "register") await checkLogin();
   });

@@ -1,12 +1,14 @@
 /** The account's tokens: those that apps hold, and the player's own. */
 
-import { mutate, query } from "../client/http.js";
+import { askToLogOutEverywhere } from "../account/leaving.js";
+import { mutate, query, Refused } from "../client/http.js";
 import { h } from "../lib/dom.js";
 import { PAGE_INFO, Pages } from "../lib/pages.js";
 import { day } from "../lib/words.js";
 import { openForm } from "../shell/dialog.js";
 import { segments, textField } from "../shell/forms.js";
-import { listSheet, showSecret } from "./parts.js";
+import { attempt } from "../shell/notices.js";
+import { listSheet, showKey } from "./parts.js";
 
 /** @typedef {{id: string, name: string, app: string | null, scope: string, createdAt: string, expiresAt: string | null, isCurrent: boolean}} Token */
 
@@ -19,7 +21,7 @@ const TOKENS = `query($after: String) {
 const SCOPES = { READ_ONLY: "Read", PLAY: "Play", FULL: "Everything" };
 const DAY = 86_400_000;
 
-/** @param {AbortSignal} signal */
+/** @param {AbortSignal} [signal] */
 export async function loadTokens(signal) {
   /** @type {Pages<Token>} */
   const tokens = new Pages(async (after) => {
@@ -28,6 +30,15 @@ export async function loadTokens(signal) {
     return account.tokens;
   });
   return (await tokens.all()).toReversed();
+}
+
+/** @param {{id: string}[]} tokens One that is dead already stops nothing. */
+export async function revokeTokens(tokens) {
+  for (const { id } of tokens) {
+    await mutate("revokeToken", { tokenId: id }).catch((error) => {
+      if (!(error instanceof Refused && error.reason === "no-such-token")) throw error;
+    });
+  }
 }
 
 /** @type {(tokens: Token[], refresh: () => Promise<void>) => View[]} */
@@ -47,14 +58,17 @@ export function tokenSheets(tokens, refresh) {
       "Tokens",
       tokens.filter(({ app }) => !app).map((token) => entry([token], refresh)),
       "",
-      h("button.button", { onclick: () => askForToken(refresh) }, "Make a token"),
+      [
+        h("button.button", { onclick: () => askForToken(refresh) }, "Make a token"),
+        h("button.button", { onclick: attempt(logOutEverywhere) }, "Log out everywhere"),
+      ],
     ),
   ];
 }
 
 /** @type {(held: Token[], refresh: () => Promise<void>) => View} One token, or all of an app's, newest first. */
 function entry(held, refresh) {
-  const { id, name, createdAt, expiresAt, isCurrent } = held[0];
+  const { id, name, app, createdAt, expiresAt, isCurrent } = held[0];
   const { scope } = held.find((token) => token.scope === "PLAY") ?? held[0];
   const facts = [SCOPES[scope], `since ${day(createdAt)}`, expiresAt && `until ${day(expiresAt)}`];
   const revoke = () =>
@@ -63,7 +77,9 @@ function entry(held, refresh) {
       "Revoke",
       [h("p", h("bdi", name), " can then no longer act for you.")],
       async () => {
-        for (const token of held) await mutate("revokeToken", { tokenId: token.id });
+        // An app may have got further tokens since the list was loaded.
+        const all = app ? (await loadTokens()).filter((token) => token.app === app) : held;
+        await revokeTokens(all);
         await refresh();
       },
     );
@@ -76,6 +92,9 @@ function entry(held, refresh) {
       : h("button.button.small", { onclick: revoke, "aria-label": `Revoke ${name}` }, "Revoke"),
   );
 }
+
+const logOutEverywhere = async () =>
+  void askToLogOutEverywhere((await query("{ account { hasPassword } }")).account);
 
 /** @param {() => Promise<void>} refresh */
 const askForToken = (refresh) =>
@@ -104,7 +123,7 @@ const askForToken = (refresh) =>
     async ({ name, scope, days }) => {
       const expiresAt = days ? new Date(Date.now() + Number(days) * DAY) : null;
       const { token } = await mutate("createToken", { name, scope, expiresAt }, "token");
-      showSecret("Your token", token, "Anyone who has it can act for you.");
+      showKey("Your token", token, "Anyone who has it can act for you.");
       await refresh();
     },
   );

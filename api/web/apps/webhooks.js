@@ -7,7 +7,7 @@ import { counted, listed, moment } from "../lib/words.js";
 import { openForm } from "../shell/dialog.js";
 import { checkbox, textField } from "../shell/forms.js";
 import { asSentence, attempt } from "../shell/notices.js";
-import { listSheet, showSecret } from "./parts.js";
+import { listSheet, showKey } from "./parts.js";
 
 /** @typedef {{type: string, createdAt: string, isDelivered: boolean, attempts: number, problem: string | null, nextAttemptAt: string | null}} Delivery */
 /** @typedef {{id: string, url: string, topics: string[], offReason: string | null, deliveries: Delivery[]}} Webhook */
@@ -102,7 +102,7 @@ const askForWebhook = (refresh) =>
         { url, topics: Object.keys(chosen) },
         "secret",
       );
-      showSecret("Its secret", secret, "Your program checks each delivery with it.");
+      showKey("Its secret", secret, "Your program checks each delivery with it.");
       await refresh();
     },
   );

@@ -20,7 +20,7 @@ export class Refused extends Error {
   /** @param {Refusal} refusal */
   constructor({ code, message, reason = "", parameters = [] }) {
     const values = Object.fromEntries(parameters.map(({ name, value }) => [name, value]));
-    super(OWN_WORDS[reason]?.(values) ?? message);
+    super(OWN_WORDS[reason]?.(values) ?? message.replace(/^moves\[\d+\]: /, ""));
     this.code = code;
     this.reason = reason;
     this.parameters = values;

@@ -3,7 +3,7 @@
 import { redraw } from "../lib/redraw.js";
 import { recall, remember } from "../lib/storage.js";
 
-/** @typedef {{token: string, player: Player, isModerator?: boolean}} Login */
+/** @typedef {{token: string, player: Player, isModerator?: boolean, wasRenamed?: boolean}} Login */
 
 /** @type {Login | null} */
 let login = recall("login", null);
@@ -15,6 +15,8 @@ let lostName = "";
 export const sessionEvents = new EventTarget();
 
 export const me = () => login?.player ?? null;
+
+export const wasRenamed = () => login?.wasRenamed ?? false;
 
 export const isModerator = () => login?.isModerator ?? false;
 

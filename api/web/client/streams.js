@@ -2,15 +2,22 @@
  * Subscriptions as server-sent events, for where a proxy lets no WebSocket through.
  *
  * Over HTTP/1.1 a browser's tabs share six connections, and a move needs one. So a hidden tab holds
- * no stream, and a subscription that can do without one gets none.
+ * no stream, and a subscription that can do without one gets none. Only the window that was used
+ * last keeps its streams open. Any other takes what has come, and asks again a moment later.
  */
 
+import { recall, remember } from "../lib/storage.js";
 import { sleep } from "../lib/time.js";
 import { report } from "./connection.js";
 import { fetchGraphQL } from "./http.js";
 
 const POLL_EVERY = 3000;
 const LONGEST_SILENCE = 40_000;
+const BRIEFLY = 500;
+const THIS_WINDOW = Math.random();
+
+const comeToTheFront = () => document.hidden || remember("front-window", THIS_WINDOW);
+const isInFront = () => recall("front-window", 0) === THIS_WINDOW;
 
 /** @implements {Carrier} */
 export class Streams {
@@ -21,6 +28,8 @@ export class Streams {
   /** @param {Receiver} received */
   constructor(received) {
     this.#received = received;
+    comeToTheFront();
+    addEventListener("focus", comeToTheFront);
   }
 
   /** @type {Carrier["start"]} */
@@ -50,6 +59,7 @@ export class Streams {
     const signal = AbortSignal.any([stopped, pause.signal]);
     visibilityChange(signal).then(() => pause.abort());
     let watchdog = setTimeout(() => pause.abort(), LONGEST_SILENCE);
+    let giveWay = 0;
     try {
       const response = await fetchGraphQL(
         { query, variables: variables?.() },
@@ -58,6 +68,7 @@ export class Streams {
       );
       report(this, !response.ok);
       if (!response.ok || !response.body) return this.#received(id, await response.json());
+      giveWay = setInterval(() => isInFront() || pause.abort(), BRIEFLY);
       for await (const line of linesOf(response.body)) {
         clearTimeout(watchdog);
         watchdog = setTimeout(() => pause.abort(), LONGEST_SILENCE);
@@ -67,6 +78,7 @@ export class Streams {
       if (!signal.aborted) report(this, true);
     } finally {
       clearTimeout(watchdog);
+      clearInterval(giveWay);
       pause.abort();
     }
     if (!stopped.aborted) this.#received(id, null);

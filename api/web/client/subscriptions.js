@@ -104,12 +104,15 @@ function renew(id, subscription) {
   const owner = carrier;
   setTimeout(() => {
     // A new carrier has started it already.
-    if (carrier === owner && subscriptions.has(id)) start(id, subscription);
+    if (carrier !== owner || !subscriptions.has(id)) return;
+    if (subscription.isOnlyInView) carrier?.stop(id); // coming into view may have started it
+    start(id, subscription);
   }, backoff(3));
 }
 
 /** @type {(id: string, subscription: Subscription) => void} */
 function start(id, subscription) {
+  if (subscription.isOnlyInView && document.hidden) return carrier?.stop(id);
   carrier?.start(id, subscription);
   subscription.started?.();
 }
@@ -119,5 +122,10 @@ sessionEvents.addEventListener("change", () => {
   if (lacksSocket()) return use(new Streams(received));
   carrier = null;
   connect();
+});
+document.addEventListener("visibilitychange", () => {
+  for (const [id, subscription] of subscriptions) {
+    if (subscription.isOnlyInView) start(id, subscription);
+  }
 });
 addEventListener("online", () => carrier || connect());

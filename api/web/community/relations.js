@@ -48,7 +48,7 @@ export async function showBlocked() {
 /**
  * Asks what is wrong, and tells the moderators.
  * @param {Player} player
- * @param {{message?: Message, blocked: () => void}} details
+ * @param {{message?: Message, blocked?: () => void}} details
  */
 export const askForReport = (player, { message, blocked }) =>
   openForm(

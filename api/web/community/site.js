@@ -7,12 +7,12 @@ import { h } from "../lib/dom.js";
 import { PAGE_INFO } from "../lib/pages.js";
 import { counted, moment } from "../lib/words.js";
 import { PLAYER } from "../match/fields.js";
-import { openDialog, openForm } from "../shell/dialog.js";
+import { openForm } from "../shell/dialog.js";
 import { textField } from "../shell/forms.js";
 import { attempt } from "../shell/notices.js";
 import { moreButton, playerLink } from "../shell/parts.js";
 import { linkTo } from "../shell/router.js";
-import { copyLink, linkField } from "../shell/share.js";
+import { copyField, showSecret } from "../shell/share.js";
 
 export const INVITES = `query($after: String) {
   list: invites(after: $after) {
@@ -87,13 +87,9 @@ function invite(refresh) {
     const { code } = await mutate("createInvite", { uses: +uses, days: +days }, "code");
     const link = linkTo(`join?code=${code}`);
     refresh();
-    openDialog("The invitation", () =>
-      h(
-        "div.form",
-        linkField("Its link", link),
-        h("p", "Its code is ", h("b", code), ". Neither is shown again."),
-        h("button.button.primary", { onclick: () => copyLink(link) }, icon("link"), "Copy"),
-      ),
-    );
+    showSecret("The invitation", [
+      copyField("Its link", link),
+      h("p", "Its code is ", h("b", code), ". Neither is shown again."),
+    ]);
   });
 }

@@ -1,5 +1,7 @@
 /** What the browser remembers between visits. Where storage is blocked, it lasts for this one. */
 
+const MOST_ENTRIES = 200;
+
 /** @type {Map<string, unknown>} */
 const unsaved = new Map();
 
@@ -19,4 +21,13 @@ export function remember(name, value) {
   } catch {
     unsaved.set(name, value);
   }
+}
+
+/** @type {(name: string, key: string) => any} One entry of a table, or undefined. */
+export const recallEntry = (name, key) => new Map(recall(name, [])).get(key);
+
+/** @type {(name: string, key: string, value: unknown) => void} Null deletes it. Old ones make room. */
+export function rememberEntry(name, key, value) {
+  const others = recall(name, /** @type {[string, unknown][]} */ ([])).filter(([k]) => k !== key);
+  remember(name, [...others, ...(value === null ? [] : [[key, value]])].slice(-MOST_ENTRIES));
 }

@@ -45,3 +45,11 @@ export const moment = (time) =>
 
 /** @type {(rating: number) => string} With a true minus sign. */
 export const decimal = (rating) => rating.toFixed(2).replace("-", "−");
+
+/** @type {(time: string | null) => string} With the day, unless that is today. */
+export function until(time) {
+  const end = new Date(time ?? "");
+  const isToday = end.toDateString() === new Date().toDateString();
+  const date = isToday ? {} : /** @type {const} */ ({ month: "short", day: "numeric" });
+  return `until ${end.toLocaleString(undefined, { ...date, hour: "numeric", minute: "2-digit" })}`;
+}

@@ -6,12 +6,15 @@ import { moveInWords, piecesOf, TOLD_MOVE } from "../table/moves.js";
 
 const SETTLE = 150;
 
+/** @param {Board} board */
+const keyOf = ({ version, staged = [] }) => [version, ...staged].join();
+
 export class Advice {
-  /** @type {Map<number, Map<string, number>>} */
+  /** @type {Map<string, Map<string, number>>} */
   #odds = new Map();
-  #wanted = 0;
+  #wanted = "";
   #timer = 0;
-  #hint = { version: 0, text: "", advised: /** @type {string[]} */ ([]) };
+  #hint = { key: "", text: "", advised: /** @type {string[]} */ ([]) };
 
   /** @param {Feed} feed */
   constructor(feed) {
@@ -23,46 +26,46 @@ export class Advice {
   }
 
   /** @param {Board} board Nothing at first; the page is drawn again when they have come. */
-  oddsAt({ version, phase, legalMoves }) {
+  oddsAt(board) {
+    const [{ phase, legalMoves }, key] = [board, keyOf(board)];
     const undecided = legalMoves.length > 0 && (phase === "PREPARING" || phase === "ROLLING");
     if (!preferences.odds || !this.isAvailable || !undecided) return undefined;
-    if (this.#wanted !== version && !this.#odds.has(version)) {
+    if (this.#wanted !== key && !this.#odds.has(key)) {
       clearTimeout(this.#timer);
-      this.#timer = setTimeout(() => this.#loadOdds(version), SETTLE);
+      this.#timer = setTimeout(() => this.#loadOdds(board), SETTLE);
     }
-    this.#wanted = version;
-    return this.#odds.get(version);
+    this.#wanted = key;
+    return this.#odds.get(key);
   }
 
   /** @param {Board} board */
-  hintAt({ version }) {
-    return this.#hint.version === version ? this.#hint : null;
+  hintAt(board) {
+    return this.#hint.key === keyOf(board) ? this.#hint : null;
   }
 
   /** @param {Board} board */
   async askForHint(board) {
-    const { suggestedMove: move } = await this.#ask(board.version, `suggestedMove ${TOLD_MOVE}`);
+    const { suggestedMove: move } = await this.#ask(board, `suggestedMove ${TOLD_MOVE}`);
     const text = move
       ? `The champion’s move: ${moveInWords(move)}.`
       : "There is no hint for this position.";
-    this.#hint = { version: board.version, text, advised: move ? piecesOf(move) : [] };
+    this.#hint = { key: keyOf(board), text, advised: move ? piecesOf(move) : [] };
     redraw();
   }
 
-  /** @param {number} version */
-  async #loadOdds(version) {
+  /** @param {Board} board */
+  async #loadOdds(board) {
     // The table is whole without them.
-    const { odds } = await this.#ask(version, "odds { card { code } chance }").catch(() => ({}));
+    const { odds } = await this.#ask(board, "odds { card { code } chance }").catch(() => ({}));
     this.#odds.set(
-      version,
+      keyOf(board),
       new Map(odds?.map((/** @type {any} */ { card, chance }) => [card.code, chance])),
     );
     redraw();
   }
 
-  /** @type {(version: number, selection: string) => Promise<any>} */
-  async #ask(version, selection) {
-    const document = `query($id: ID!, $version: Int) { match(id: $id) { board(version: $version) { ${selection} } } }`;
-    return (await this.feed.ask(document, { version })).board;
+  /** @type {(board: Board, selection: string) => Promise<any>} */
+  #ask({ version, staged = [] }, selection) {
+    return this.feed.suppose(version, staged, `{ ${selection} }`);
   }
 }

@@ -1,16 +1,19 @@
 /** One match as the server has it: its newest state, all of its events, and any earlier board. */
 
+import { followAmendmentsTo, whenAmended } from "../client/amendments.js";
 import { command, query, Refused } from "../client/http.js";
 import { advanceClockTo } from "../client/server-time.js";
 import { lacksSocket, subscribe } from "../client/subscriptions.js";
+import { redraw } from "../lib/redraw.js";
 import { mySeatAt } from "../shell/parts.js";
 import { BOARD, EVENT, MATCH } from "./fields.js";
 import { Pins } from "./pins.js";
 import { Receipts } from "./receipts.js";
 
 const EVENTS_A_PAGE = 250;
+const WHOLE = `query($id: ID!, $code: String) { match(id: $id, invitationCode: $code) ${MATCH} }`;
 
-/** Fires `change` with every piece of news. */
+/** Fires `change` with every piece of news, and `amended` if no event tells of it. */
 export class Feed extends EventTarget {
   /** @type {LoggedEvent[]} Without gaps: the event of version n is at n - 1. */
   events = [];
@@ -22,7 +25,7 @@ export class Feed extends EventTarget {
   /** @type {(id: string, visit: Visit) => Promise<Feed>} */
   static async open(id, visit) {
     const { match } = await query(
-      `query($id: ID!, $code: String) { match(id: $id, invitationCode: $code) ${MATCH} }`,
+      WHOLE,
       { id, code: visit.search.get("invitation") },
       visit.signal,
     );
@@ -30,6 +33,12 @@ export class Feed extends EventTarget {
     const feed = new Feed(match, visit);
     await feed.#catchUp(match.version);
     if (!feed.isOver) feed.#follow();
+    whenAmended(
+      () => feed.match,
+      () => feed.#reload(),
+      visit.signal,
+    );
+    if (match.private && feed.mySeat === null) followAmendmentsTo([match.id], visit.signal);
     return feed;
   }
 
@@ -80,15 +89,23 @@ export class Feed extends EventTarget {
     return match;
   }
 
-  /** @type {(move: string, version: number) => Promise<Match>} A fresh clock does not stop a move. */
-  async play(move, expectedVersion) {
+  /** @type {(version: number, moves: string[], selection?: string) => Promise<any>} The board after moves that are not sent. */
+  async suppose(version, moves, selection = BOARD) {
+    const document = `query($id: ID!, $version: Int, $moves: [String!]!) {
+      match(id: $id) { board(version: $version) { after(moves: $moves) ${selection} } }
+    }`;
+    return (await this.ask(document, { version, moves })).board.after;
+  }
+
+  /** @type {(moves: string[], version: number) => Promise<Match>} A fresh clock does not stop a move. */
+  async play(moves, expectedVersion) {
     try {
-      return await this.send("playMove", { move, expectedVersion });
+      return await this.send("playMoves", { moves, expectedVersion });
     } catch (error) {
       if (!(error instanceof Refused && error.code === "STALE_VERSION")) throw error;
       await this.#catchUp(expectedVersion + 1);
       if (!this.isSamePosition(expectedVersion, this.events.length)) throw error;
-      return this.play(move, this.events.length);
+      return this.play(moves, this.events.length);
     }
   }
 
@@ -97,6 +114,22 @@ export class Feed extends EventTarget {
     const between = this.events.slice(earlier, later);
     const ofTheClock = between.filter(({ type }) => ["ClockRestarted", "TimeGiven"].includes(type));
     return earlier < later && ofTheClock.length === later - earlier;
+  }
+
+  /** @type {(earlier: number, later: number) => boolean} Whether the turn has not gone on. */
+  isSameStep(earlier, later) {
+    const goesOn = (/** @type {LoggedEvent} */ { type, move }) =>
+      type === "TurnStarted" || (move && type !== "PlayerResigned");
+    return earlier <= later && !this.events.slice(earlier, later).some(goesOn);
+  }
+
+  async #reload() {
+    const code = this.visit.search.get("invitation");
+    const match = await this.ask(WHOLE, { code });
+    this.#take(match, []);
+    await this.#catchUp(match.version);
+    this.dispatchEvent(new Event("amended"));
+    redraw();
   }
 
   /** @param {number} version Loads the events up to this one, if the server has them. */
@@ -125,6 +158,7 @@ export class Feed extends EventTarget {
           if (lacksSocket()) this.#catchUp(match.version).catch(fail);
         },
         isOver: () => this.isOver,
+        isOnlyInView: true,
         failed: fail,
       },
       signal,
@@ -137,6 +171,7 @@ export class Feed extends EventTarget {
         isOver: () => this.isOver && this.events.length === this.match.version,
         failed: fail,
         poll: () => this.#catchUp(this.match.version),
+        isOnlyInView: true,
       },
       signal,
     );

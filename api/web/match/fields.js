@@ -12,8 +12,10 @@ export const BOARD = `{
   topRow { ${CARD} markedBy }
   bottomRow { ${CARD} markedBy }
   supply { color count }
-  seats { number points hasLeft dice ${DIE} cards { code } }
-  legalMoves { notation kind card promote die target face color colors }
+  seats { number points hasLeft departure dice ${DIE} cards { code } }
+  legalMoves { notation isChance kind card promote die target face color colors }
+  cardsInReach { code }
+  cardsShowing { ${CARD} dice }
 }`;
 
 export const SUMMARY = `
@@ -28,7 +30,7 @@ const STATE = `
   standings { seat rank points dice }
 `;
 
-export const OWN_MATCH = `${STATE} board { turn activeSeat deadline seats { hasLeft } }`;
+export const OWN_MATCH = `${STATE} isVoid board { turn activeSeat deadline seats { hasLeft departure } }`;
 
 export const MATCH = `{ ${STATE} finishReason fairness { commitment head seed } board ${BOARD} }`;
 

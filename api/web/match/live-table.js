@@ -5,13 +5,13 @@ import { subscribe } from "../client/subscriptions.js";
 import { moderateButton } from "../community/acts.js";
 import { h } from "../lib/dom.js";
 import { redraw } from "../lib/redraw.js";
-import { listed } from "../lib/words.js";
+import { duration, listed } from "../lib/words.js";
+import { myDeparture } from "../mine/my-matches.js";
 import { withdrawalAt } from "../mine/withdrawals.js";
 import { closeDialog, isDialogOpen, openDialog } from "../shell/dialog.js";
 import { showHelp } from "../shell/help.js";
-import { asSentence, attempt } from "../shell/notices.js";
+import { asSentence, attempt, notify } from "../shell/notices.js";
 import { terms } from "../shell/parts.js";
-import { prefer, preferences } from "../shell/preferences.js";
 import { linkTo } from "../shell/router.js";
 import { copyLink } from "../shell/share.js";
 import { actions } from "../table/actions.js";
@@ -22,11 +22,10 @@ import { table } from "../table/table.js";
 import { Turn } from "../table/turn.js";
 import { Advice } from "./advice.js";
 import { clock } from "./clock.js";
+import { guide } from "./guide.js";
 import { Pacer } from "./pacer.js";
 import { pointsChart } from "./points-chart.js";
 import { Results } from "./results.js";
-
-const OPENING_TURNS = 4;
 
 export class LiveTable {
   /** @type {number[] | null} */
@@ -48,11 +47,7 @@ export class LiveTable {
       this.#connected = connectedSeats;
       redraw();
     };
-    addEventListener(
-      "keydown",
-      ({ key }) => key === "Escape" && !isDialogOpen() && this.#turn.cancel(),
-      { signal },
-    );
+    addEventListener("keydown", (event) => this.#press(event), { signal });
     subscribe(
       {
         document: "subscription($id: ID!) { matchPresence(matchId: $id) { connectedSeats } }",
@@ -60,6 +55,7 @@ export class LiveTable {
         next,
         poll: () => feed.ask("query($id: ID!) { match(id: $id) { connectedSeats } }").then(next),
         isOver: () => feed.isOver,
+        isOnlyInView: true,
         failed: () => {}, // nobody is shown as away, then
       },
       signal,
@@ -76,15 +72,18 @@ export class LiveTable {
     );
   }
 
-  /** @param {Board} board */
-  view(board) {
+  /** @param {Board} real */
+  view(real) {
     const { match, events, mySeat, isOver } = this.feed;
-    const turn = this.isMyTurn ? this.#turn.follow(board) : null;
+    const board = this.#turn.follow(real);
+    const turn = this.isMyTurn ? this.#turn : null;
     const connected = isOver ? null : this.#connected;
     const absent = connected
       ? [...match.players.keys()].filter((seat) => seat !== mySeat && !connected.includes(seat))
       : [];
     const odds = turn ? this.advice.oddsAt(board) : undefined;
+    // The odds rule out a few cards more.
+    board.cardsInReach = board.cardsInReach.filter(({ code }) => odds?.get(code) !== 0);
     const { chat, pacer } = this;
     const { note, pointed, advised } = turn ? this.#remark(turn, board) : { note: null };
     const scene = {
@@ -133,35 +132,56 @@ export class LiveTable {
         turn && this.advice.isAvailable && smallButton("hint", "Hint", askForHint),
         match.board?.turn === board.turn && clock(match),
       ],
-      controls: turn && actions(turn, board),
+      guide: guide(scene),
+      controls: turn ? actions(turn, board) : this.#giveTimeButton(),
     });
   }
 
-  #tip() {
+  get #isPlaying() {
     const { match, mySeat, isOver } = this.feed;
-    const withdrawal = isOver ? [] : withdrawalAt(match);
-    if (withdrawal.length) return h("div.tip.panel", withdrawal);
-    const isNewcomer =
-      !isOver &&
-      mySeat !== null &&
-      !match.rated &&
-      match.players.length === 2 &&
-      (match.board?.turn ?? 0) <= OPENING_TURNS;
+    return !isOver && mySeat !== null && !myDeparture(match);
+  }
+
+  /** @param {KeyboardEvent} event */
+  #press({ key, ctrlKey, metaKey, target }) {
+    if (!this.isMyTurn || isDialogOpen() || target instanceof HTMLInputElement) return;
+    if (key === "Escape") this.#turn.cancel();
+    else if (key === "z" && (ctrlKey || metaKey)) this.#turn.undo();
+  }
+
+  #giveTimeButton() {
+    const { match, mySeat } = this.feed;
+    const seat = match.board?.activeSeat ?? null;
+    if (!this.#isPlaying || match.tournament || seat === null || seat === mySeat) return null;
+    const { name, isBot } = match.players[seat];
+    const give = attempt(async () => {
+      await this.feed.send("giveTime");
+      notify([h("bdi", name), ` has ${duration(match.turnSeconds)} more.`]);
+    });
     return (
-      isNewcomer &&
-      preferences.tip &&
+      !isBot &&
+      h("button.button.quiet", { key: "time", onclick: give }, icon("clock"), "Give more time")
+    );
+  }
+
+  #tip() {
+    const { match, isOver } = this.feed;
+    if (isOver) return null;
+    const withdrawal = withdrawalAt(match);
+    if (withdrawal.length) return h("div.tip.panel", withdrawal);
+    return (
+      myDeparture(match) === "TIMED_OUT" &&
       h(
         "p.tip.panel",
-        h("b", "New here? "),
-        "Collect in your tray what a bottom-row card shows; its percentage is your chance. A miss earns you another die, and coloured dice reach higher numbers. ",
-        h("button.link", { onclick: () => prefer({ tip: false }) }, "Hide this"),
+        { role: "alert", mounted: () => scrollTo(0, 0) },
+        h("b", "You ran out of time, "),
+        "and are out of this match. The others play on, and you can watch.",
       )
     );
   }
 
   #about() {
     const { match, mySeat, isOver } = this.feed;
-    const playing = !isOver && mySeat !== null && !match.board?.seats[mySeat].hasLeft;
     const { title } = match;
     return [
       h(
@@ -189,7 +209,8 @@ export class LiveTable {
           "Share",
         ),
         !isOver && h("a.button", { href: `#/matches/${match.id}/replay` }, "Look back"),
-        playing && h("button.button", { onclick: () => this.#confirmResigning() }, "Resign"),
+        this.#isPlaying &&
+          h("button.button", { onclick: () => this.#confirmResigning() }, "Resign"),
         moderateButton(this.feed),
       ),
     ];
@@ -201,16 +222,19 @@ export class LiveTable {
       await this.feed.send("resign");
       this.pacer.skip();
     });
-    openDialog("Resign?", () =>
-      h(
-        "div.form",
-        h("p", "You leave the match for good, and rank below everyone who stays."),
+    openDialog(
+      "Resign?",
+      () =>
         h(
-          "div.buttons",
-          h("button.button.primary", { onclick: resign }, "Yes, resign"),
-          h("button.button", { onclick: closeDialog, autofocus: true }, "Play on"),
+          "div.form",
+          h("p", "You leave the match for good, and rank below everyone who stays."),
+          h(
+            "div.buttons",
+            h("button.button.primary", { onclick: resign }, "Yes, resign"),
+            h("button.button", { onclick: closeDialog, autofocus: true }, "Play on"),
+          ),
         ),
-      ),
+      { isMoot: () => !this.#isPlaying },
     );
   }
 }

@@ -20,10 +20,16 @@ const DWELL = {
   DiceReturned: 400,
 };
 const USUAL_DWELL = 800;
+/** A turn of many moves is shown faster, to take no longer than this. */
+const LONGEST_TURN = 4000;
 const FRESH_FOR = 6000;
 const MOST_EVENTS_BEHIND = 200;
 /** The player's clock runs while they watch, so watching may take only this share of it. */
 const SHARE_OF_CLOCK = 0.15;
+
+const dwellOf = (/** @type {LoggedEvent | undefined} */ event) =>
+  DWELL[event?.type ?? ""] ?? USUAL_DWELL;
+const isTurnStart = (/** @type {LoggedEvent} */ { type }) => type === "TurnStarted";
 
 export class Pacer {
   /** @type {Board | null} */
@@ -70,15 +76,18 @@ export class Pacer {
     const { feed } = this;
     const from = this.board?.version;
     const mine = this.board?.activeSeat === feed.mySeat;
-    if (!mine && !this.#mustCatchUp)
+    if (from && !mine && !this.#mustCatchUp) {
+      feed.boardAt(this.#stopAfter(from)).catch(() => {}); // so that it loads meanwhile
       await sleep(this.#nextAt - performance.now(), this.#hurry.signal);
+    }
     const board = await feed.boardAt(from ? this.#stopAfter(from) : this.#firstStop);
     const events = from ? feed.events.slice(from, board.version) : [];
 
     this.board = board;
     const lastMove = events.slice(events.findLastIndex(({ move }) => move));
     this.thrown = thrownIn(lastMove);
-    this.#nextAt = performance.now() + (DWELL[lastMove[0]?.type] ?? USUAL_DWELL) * preferences.pace;
+    this.#nextAt =
+      performance.now() + dwellOf(lastMove[0]) * this.#hasteAt(board.version) * preferences.pace;
     const told = events.filter((event) => !isRoutine(event)).slice(-6);
     if (told.length) announce(told.map((event) => sentence(event, feed.match.players)).join(" "));
     redrawGliding();
@@ -93,10 +102,22 @@ export class Pacer {
 
   /** @param {number} version Gives the version at which the next move is complete. */
   #stopAfter(version) {
-    const { match, events } = this.feed;
+    const { match, events, mySeat } = this.feed;
     if (this.#mustCatchUp) return match.version;
-    const following = events.slice(version + 1, match.version).find(({ move }) => move);
+    // The player has seen their own moves while staging them.
+    const ahead = events.slice(version, match.version);
+    const seen = this.board?.activeSeat === mySeat ? ahead.findIndex(isTurnStart) : 0;
+    const following = seen >= 0 && ahead.slice(seen + 1).find(({ move }) => move);
     return following ? following.version - 1 : match.version;
+  }
+
+  /** @param {number} version Gives the factor on the dwells of the turn that is on. */
+  #hasteAt(version) {
+    const { events } = this.feed;
+    const rest = events.slice(events.slice(0, version).findLastIndex(isTurnStart) + 1);
+    const end = rest.findIndex(isTurnStart);
+    const moves = rest.slice(0, end < 0 ? undefined : end).filter(({ move }) => move);
+    return Math.min(1, LONGEST_TURN / moves.reduce((total, move) => total + dwellOf(move), 0));
   }
 
   get #mustCatchUp() {

@@ -7,11 +7,11 @@ import { redraw } from "../lib/redraw.js";
 import { counted } from "../lib/words.js";
 import { openDialog } from "../shell/dialog.js";
 import { asSentence, attempt } from "../shell/notices.js";
-import { saveFile } from "../shell/share.js";
+import { copyField, saveFile } from "../shell/share.js";
 import { verifyRecord } from "../verifier.js";
 import { pinsOf } from "./pins.js";
 import { receiptsOf } from "./receipts.js";
-import { checkSignatures } from "./vouching.js";
+import { checkSignatures, fetchKeys } from "./vouching.js";
 
 /** @typedef {import("../verifier.js").Verdict} Verdict */
 /** @typedef {import("./pins.js").Pin} Pin */
@@ -32,31 +32,52 @@ export const recordButtons = (feed) => [
 ];
 
 /** @param {Match} match */
-const offerFiles = (match) =>
-  openDialog("Download", () => [
-    h("p", "The record holds every event. The receipts are the server’s signed word for it."),
+function offerFiles(match) {
+  /** @type {(words: string, save: (match: Match) => Promise<void>) => View} */
+  const button = (words, save) =>
+    h("button.button", { onclick: attempt(() => save(match)) }, icon("download"), words);
+  const { record, receipts, keys } = fileNames(match);
+  openDialog("Download", () =>
     h(
-      "div.actions",
-      h("button.button", { onclick: attempt(() => saveRecord(match)) }, icon("download"), "Record"),
+      "div.form",
       h(
-        "button.button",
-        { onclick: attempt(() => saveReceipts(match)) },
-        icon("download"),
-        "Receipts",
+        "p",
+        "The record holds every event. The receipts are the server’s signed word for it, and the keys check their signatures.",
+      ),
+      h(
+        "div.actions",
+        button("Record", saveRecord),
+        button("Receipts", saveReceipts),
+        button("Keys", saveKeys),
+      ),
+      copyField(
+        "This command checks the three, with no network",
+        `ciub verify ${record} --receipt ${receipts} --keys ${keys}`,
       ),
     ),
-    h("p.aside", "Anyone can check the two with “ciub verify”."),
-  ]);
+  );
+}
+
+/** @param {Match} match */
+const fileNames = ({ id }) => ({
+  record: `ciub-${id}.json`,
+  receipts: `ciub-${id}-receipts.txt`,
+  keys: `ciub-${id}-keys.json`,
+});
+
+/** @param {Match} match */
+const saveKeys = async (match) =>
+  saveFile(fileNames(match).keys, JSON.stringify(await fetchKeys()), "application/json");
 
 /** @param {Match} match */
 const saveRecord = async (match) =>
-  saveFile(`ciub-${match.id}.json`, await download(match), "application/json");
+  saveFile(fileNames(match).record, await download(match), "application/json");
 
 /** @param {Match} match */
-async function saveReceipts({ id }) {
-  const lines = (await receiptsOf(id)).map((signed) => `${signed}\n`);
+async function saveReceipts(match) {
+  const lines = (await receiptsOf(match.id)).map((signed) => `${signed}\n`);
   if (!lines.length) throw new Error("The server sent no receipt. Try again.");
-  saveFile(`ciub-${id}-receipts.txt`, lines.join(""));
+  saveFile(fileNames(match).receipts, lines.join(""));
 }
 
 /** @param {Feed} feed */

@@ -16,6 +16,18 @@ const EARLIER = `query($id: ID!) { match(id: $id) { next: rematchOf { ${OWN_MATC
 /** @param {OwnMatch} match */
 const isLapsed = ({ rematchOf, endedAt, startedAt }) => Boolean(rematchOf && endedAt && !startedAt);
 
+/** @type {(from: OwnMatch, document: string, signal: AbortSignal) => Promise<OwnMatch>} Steps over the lapsed offers. */
+async function walk(from, document, signal) {
+  const { next } = (await query(document, { id: from.id }, signal)).match;
+  return next && isLapsed(next) ? walk(next, document, signal) : (next ?? from);
+}
+
+/** @param {Feed} feed The match that this one is a rematch of, if any. */
+export async function playedBefore({ match, visit }) {
+  const played = match.rematchOf && me() ? await walk(match, EARLIER, visit.signal) : match;
+  return played.id === match.id ? null : played;
+}
+
 export class Rematch {
   /** @type {OwnMatch | null} The last match of the line, or null if there is none for the viewer. */
   #last = null;
@@ -30,19 +42,13 @@ export class Rematch {
   }
 
   async #load() {
-    const { match } = this.feed;
+    const { match, visit } = this.feed;
     const turn = ++this.#loads;
     if (!me() || !(match.standings || match.rematchOf)) return;
-    const played = match.standings ? match : await this.#walk(match, EARLIER);
-    const last = mySeatAt(played) === null ? null : await this.#walk(match, LATER);
+    const played = match.standings ? match : await walk(match, EARLIER, visit.signal);
+    const last = mySeatAt(played) === null ? null : await walk(match, LATER, visit.signal);
     if (turn === this.#loads) this.#last = last;
     redraw();
-  }
-
-  /** @type {(from: OwnMatch, document: string) => Promise<OwnMatch>} Steps over the lapsed offers. */
-  async #walk(from, document) {
-    const { next } = (await query(document, { id: from.id }, this.feed.visit.signal)).match;
-    return next && isLapsed(next) ? this.#walk(next, document) : (next ?? from);
   }
 
   view() {

@@ -1,7 +1,8 @@
 /** An arranged table before its start: whose seats they are, and who has accepted. */
 
+import { logInButton } from "../account/signing-in.js";
 import { apprentice } from "../art/apprentice.js";
-import { isMe } from "../client/session.js";
+import { isMe, me } from "../client/session.js";
 import { moderateButton } from "../community/acts.js";
 import { h } from "../lib/dom.js";
 import { listed, moment } from "../lib/words.js";
@@ -30,14 +31,20 @@ export function reservedRoom(feed, organizer, chat) {
       { role: "status" },
       stage === "offered"
         ? "A seat is reserved for you. The match starts when everyone has accepted."
-        : ["Waiting for ", h("bdi", listed(awaited.map(({ name }) => name))), " to accept."],
+        : [
+            "Waiting for ",
+            h("bdi", listed(awaited.map(({ name }) => name))),
+            " to accept.",
+            !me() && " If a seat is yours, log in.",
+          ],
     ),
     h(
       "div.actions",
       stage === "offered" ? offerButtons(match) : stage && leaveButton(match),
+      logInButton(),
       moderateButton(feed),
     ),
     match.closesAt && h("p.aside", `The invitation runs out on ${moment(match.closesAt)}.`),
-    chat.isAvailable && h("section.log.panel", h("h2.panel-title", "Chat"), chat.view()),
+    chat.panel(),
   );
 }

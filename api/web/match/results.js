@@ -17,7 +17,6 @@ import { Review } from "./review.js";
 /** @type {Record<string, string>} */
 const ENDINGS = {
   LAST_ROUND_PLAYED: "The last round is played.",
-  ONE_PLAYER_LEFT: "Everyone else has left the game.",
   TURN_LIMIT: "The match reached its last allowed turn.",
 };
 
@@ -32,7 +31,9 @@ export class Results {
     this.review = new Review(feed);
     const { tournament } = feed.match;
     this.nextRound = tournament && followNextRound(tournament.id, feed.visit.signal);
-    this.#loadAftermath().catch(() => {}); // the result stands without it
+    const load = () => this.#loadAftermath().catch(() => {}); // the result stands without it
+    feed.addEventListener("amended", load);
+    load();
   }
 
   async #loadAftermath() {
@@ -50,10 +51,7 @@ export class Results {
   }
 
   view() {
-    const { match, events } = this.feed;
-    const ending =
-      ENDINGS[match.finishReason ?? ""] ??
-      withNames(events.at(-1)?.description ?? "", match.players);
+    const { match } = this.feed;
     const standings = match.standings?.toSorted((one, other) => one.rank - other.rank) ?? [];
     return h(
       "section.results.panel",
@@ -63,7 +61,7 @@ export class Results {
         h("h2", { tabindex: -1 }, this.#headline()),
         h(
           "p",
-          ending,
+          this.#ending(),
           this.#aftermath.isVoid && " A moderator has voided this result: it counts nowhere.",
           this.review.sentence(),
         ),
@@ -87,6 +85,20 @@ export class Results {
     );
   }
 
+  #ending() {
+    const { match, events, mySeat } = this.feed;
+    if (match.finishReason !== "ONE_PLAYER_LEFT")
+      return (
+        ENDINGS[match.finishReason ?? ""] ??
+        withNames(events.at(-1)?.description ?? "", match.players)
+      );
+    return match.players.map(({ name }, seat) => {
+      const how = departureOf(events, seat);
+      const [who, was] = seat === mySeat ? ["You", "were"] : [h("bdi", name), "was"];
+      return how && [who, ` ${how.replace(/^removed/, `${was} removed`)}. `];
+    });
+  }
+
   #headline() {
     const { match, mySeat } = this.feed;
     const winners = match.standings?.filter(({ rank }) => rank === 1).map(({ seat }) => seat);
@@ -104,13 +116,12 @@ export class Results {
     const change = this.#aftermath.standings?.[seat].ratingChange;
     return h(
       `li.seat-${seat}`,
-      { class: { winner: rank === 1 } },
+      { class: { winner: rank === 1 }, style: { "--rank": rank } },
       apprentice(seat, player.isBot),
-      playerLink(player),
       h(
         "div.plinth",
-        { style: { "--rank": rank } },
         h("b", rank === 1 && icon("crown"), ordinal(rank)),
+        playerLink(player),
         h("span", `${counted(points, "point")}`),
         h("small", counted(dice, "die", "dice")),
         this.review.figures(seat),

@@ -52,11 +52,18 @@ const isRated = ({ events }) =>
     (/** @type {any} */ { type, data }) => type.startsWith("match-started") && data.rated,
   );
 
+/** @returns {Promise<KeySet>} */
+export async function fetchKeys() {
+  const signal = AbortSignal.timeout(PATIENCE);
+  const response = await fetch(".well-known/jwks.json", { signal, cache: "no-store" });
+  if (!response.ok) throw new Error("the server’s keys could not be downloaded");
+  return response.json();
+}
+
 /** @type {() => Promise<{tree: Checkpoint, keys: KeySet, signed: string}>} */
 async function signedTree() {
   const { signed } = (await askOnce("{ checkpoint { signed } }")).checkpoint;
-  const signal = AbortSignal.timeout(PATIENCE);
-  const keys = await (await fetch(".well-known/jwks.json", { signal, cache: "no-store" })).json();
+  const keys = await fetchKeys();
   const tree = await verifyStatement(signed, keys);
   if (tree?.kind !== "checkpoint") throw new Lie("the server’s keys do not bear out its signature");
   return { tree, keys, signed };

@@ -1,9 +1,9 @@
 /** A match before its start: who sits, the invitation, and the host's buttons. */
 
-import { asPlayer } from "../account/signing-in.js";
+import { asPlayer, logInButton } from "../account/signing-in.js";
 import { apprentice } from "../art/apprentice.js";
-import { icon } from "../art/icons.js";
 import { randomText } from "../client/http.js";
+import { me } from "../client/session.js";
 import { moderateButton } from "../community/acts.js";
 import { h } from "../lib/dom.js";
 import { redraw } from "../lib/redraw.js";
@@ -14,10 +14,10 @@ import { isSearching } from "../mine/quick-match.js";
 import { asSentence, attempt } from "../shell/notices.js";
 import { iconButton, playerLink, terms } from "../shell/parts.js";
 import { linkTo, setAddress } from "../shell/router.js";
-import { copyLink, linkField } from "../shell/share.js";
+import { copyField } from "../shell/share.js";
 
 const ADMISSION = `query($id: ID!, $code: String) {
-  match(id: $id) { invitationCode joinRefusal(invitationCode: $code) { message } }
+  match(id: $id) { invitationCode joinRefusal(invitationCode: $code) { message reason } }
 }`;
 
 export class WaitingRoom {
@@ -43,7 +43,8 @@ export class WaitingRoom {
     const turn = ++this.#loads;
     const { invitationCode, joinRefusal } = await this.feed.ask(ADMISSION, { code: this.code });
     if (turn !== this.#loads) return;
-    this.#refusal = joinRefusal;
+    // One who is away may be back by the time that the viewer asks for the seat.
+    this.#refusal = joinRefusal?.reason === "player-is-away" ? null : joinRefusal;
     this.code = invitationCode ?? this.code;
     if (invitationCode) setAddress(this.#path);
     redraw();
@@ -75,13 +76,8 @@ export class WaitingRoom {
         h("p.aside", `If nothing happens here until ${moment(match.closesAt)}, the table closes.`),
       mySeat !== null &&
         !match.rematchOf &&
-        h(
-          "div.invitation.panel.sheet",
-          linkField("Invite someone with this link", link),
-          h("button.button", { onclick: () => copyLink(link) }, icon("link"), "Copy"),
-        ),
-      this.chat.isAvailable &&
-        h("section.log.panel", h("h2.panel-title", "Chat"), this.chat.view()),
+        h("div.invitation.panel.sheet", copyField("Invite someone with this link", link)),
+      this.chat.panel(),
     );
   }
 
@@ -127,6 +123,8 @@ export class WaitingRoom {
 
   #status() {
     const { match, mySeat } = this.feed;
+    if (mySeat === null && match.rematchOf && !me())
+      return "If you played in the match before, log in to join.";
     if (mySeat === null)
       return this.#refusal
         ? `${asSentence(this.#refusal.message)} You can stay to watch.`
@@ -144,7 +142,7 @@ export class WaitingRoom {
   #buttons() {
     const { feed } = this;
     const { match, mySeat } = feed;
-    if (mySeat === null && this.#refusal) return null;
+    if (mySeat === null && this.#refusal) return match.rematchOf && logInButton();
     if (mySeat === null && match.rematchOf && !this.code) return offerButtons(match);
     if (mySeat === null)
       return h("button.button.primary", { onclick: asPlayer(() => this.#join()) }, "Take a seat");

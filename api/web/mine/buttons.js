@@ -9,7 +9,7 @@ import { attempt, notify } from "../shell/notices.js";
 import { isMine } from "../shell/parts.js";
 import { currentPath, go } from "../shell/router.js";
 import { take } from "./my-matches.js";
-import { isSearching, stopSearching } from "./quick-match.js";
+import { isSearching, stopSearching, storedSearch } from "./quick-match.js";
 
 const NEXT_OFFER = "query($matchId: ID!) { match(id: $matchId) { rematch { id status } } }";
 
@@ -64,9 +64,10 @@ export const offerButtons = ({ id, rematchOf }) => [
 /** @param {OwnMatch} table */
 export function leaveButton(table) {
   const isHost = isMine(table);
+  const isSought = isSearching(table) || storedSearch()?.tableId === table.id;
   const leave = attempt(async () => {
     const wasHere = currentPath() === `matches/${table.id}`;
-    const matchId = (isSearching(table) && (await stopSearching())) || table.id;
+    const matchId = (isSought && (await stopSearching())) || table.id;
     try {
       await act(isHost ? "cancelMatch" : "leaveMatch", { matchId });
     } catch (error) {
@@ -77,9 +78,5 @@ export function leaveButton(table) {
     if (wasHere) go("");
   });
   const words = isHost ? "Close the table" : "Leave";
-  return h(
-    "button.button.small",
-    { onclick: leave },
-    isSearching(table) ? "Cancel the search" : words,
-  );
+  return h("button.button.small", { onclick: leave }, isSought ? "Cancel the search" : words);
 }

@@ -1,12 +1,13 @@
 /** "My matches", at the top of the home screen. */
 
+import { unreadTag } from "../community/unread.js";
 import { h } from "../lib/dom.js";
-import { moment } from "../lib/words.js";
+import { until } from "../lib/words.js";
 import { matchList, result } from "../lobby/match-list.js";
 import { clock } from "../match/clock.js";
 import { mySeatAt } from "../shell/parts.js";
 import { leaveButton, offerButtons } from "./buttons.js";
-import { myMatches, stageOf } from "./my-matches.js";
+import { inviterOf, myDeparture, myMatches, stageOf } from "./my-matches.js";
 import { notificationOffer } from "./notifications.js";
 import { isSearching } from "./quick-match.js";
 import { myWithdrawals, withdrawalNote } from "./withdrawals.js";
@@ -27,7 +28,10 @@ export function myMatchList() {
       { key: "mine", "aria-label": "My matches" },
       h("header.page-head", h("h2", "My matches"), notificationOffer()),
       myWithdrawals().map(withdrawalNote),
-      matchList(matches, "", (match) => ending(/** @type {OwnMatch} */ (match))),
+      matchList(matches, "", (match) => [
+        unreadTag(match),
+        ending(/** @type {OwnMatch} */ (match)),
+      ]),
     )
   );
 }
@@ -42,7 +46,14 @@ function ending(match) {
     case "playing":
       return [clock(match), h("a.button.small", { href }, "Their turn")];
     case "offered":
-      return offerButtons(match);
+      return [
+        h(
+          "span.result",
+          h("b", "From ", h("bdi", inviterOf(match).name)),
+          h("small", until(closesAt)),
+        ),
+        h("div.buttons", offerButtons(match)),
+      ];
     case "seated":
     case "arranged":
       return [
@@ -54,12 +65,15 @@ function ending(match) {
               ? "Looking for an opponent…"
               : `${players.length} of ${maxPlayers} seated`,
           ),
-          !isSearching(match) && h("small", `open until ${moment(closesAt ?? "")}`),
+          !isSearching(match) && h("small", `open ${until(closesAt)}`),
         ),
         leaveButton(match),
       ];
     case "left":
-      return h("span.tag", "You have left");
+      return h(
+        "span.tag",
+        myDeparture(match) === "TIMED_OUT" ? "You ran out of time" : "You have left",
+      );
     default:
       if (declinedBy) return h("span.tag", "Declined by ", h("bdi", declinedBy.name));
       return cancelReason

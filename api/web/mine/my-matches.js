@@ -1,5 +1,6 @@
 /** The player's own matches, always current. Every list, alert and count is drawn from this. */
 
+import { whenAmended } from "../client/amendments.js";
 import { query } from "../client/http.js";
 import { advanceClockTo, isClockSet, serverNow } from "../client/server-time.js";
 import { isMe, me, sessionEvents } from "../client/session.js";
@@ -26,6 +27,7 @@ const ALL = `query($me: ID!) {
   active: myActiveMatches(first: 100) { nodes { ${OWN_MATCH} } }
   invited: myInvitations(first: 50) { nodes { ${OWN_MATCH} } }
   arranged: myInvitations(first: 50, sent: true) { nodes { ${OWN_MATCH} } }
+  withTheLeft: matches(playerId: $me, status: PLAYING, first: 20) { nodes { ${OWN_MATCH} } }
   finished: matches(playerId: $me, status: FINISHED, first: ${ENDED_SHOWN}) { nodes { ${OWN_MATCH} } }
 }`;
 const ONE = `query($id: ID!) { match(id: $id) { ${OWN_MATCH} } }`;
@@ -46,7 +48,9 @@ export function stageOf(match) {
   const { status, board, rematchOf, players, maxPlayers, cancelReason, reservedFor } = match;
   const seat = mySeatAt(match);
   if (seat === null) {
-    if (status !== "OPEN") return null;
+    const isCalledOff =
+      isMe(match.organizer) && !match.tournament && cancelReason && cancelReason !== "HOST";
+    if (status !== "OPEN") return isCalledOff && !board ? "ended" : null;
     if (rematchOf ? players.length < maxPlayers : reservedFor.some(isMe)) return "offered";
     return isMe(match.organizer) ? "arranged" : null;
   }
@@ -55,6 +59,12 @@ export function stageOf(match) {
   if (board.seats[seat].hasLeft) return "left";
   return board.activeSeat === seat ? "on turn" : "playing";
 }
+
+/** @param {OwnMatch} match How the player left it, if they did. */
+export const myDeparture = (match) => match.board?.seats[mySeatAt(match) ?? -1]?.departure;
+
+/** @param {OwnMatch} offer */
+export const inviterOf = ({ organizer, players }) => organizer ?? players[0];
 
 /** The player's turns first, the most pressing at the top, and the latest results last. */
 export function myMatches() {
@@ -83,6 +93,7 @@ export function followMyMatches() {
   if (!player) return;
   const look = () => load(player.id, signal).catch(() => {}); // the subscription brings the rest
   loading = look();
+  whenAmended(myMatches, () => load(player.id, signal, { isAmended: true }), signal);
   subscribe(
     {
       document: `subscription { myMatchUpdates { ${OWN_MATCH} } }`,
@@ -96,13 +107,13 @@ export function followMyMatches() {
   );
 }
 
-/** @type {(playerId: string, signal: AbortSignal) => Promise<void>} */
-async function load(playerId, signal) {
+/** @type {(playerId: string, signal: AbortSignal, options?: {isAmended?: boolean}) => Promise<void>} */
+async function load(playerId, signal, { isAmended = false } = {}) {
   const earlier = recall("matches", /** @type {Record<string, string[]>} */ ({}))[playerId] ?? [];
   const lists = await query(ALL, { me: playerId }, signal);
   const found = Object.values(lists).flatMap(({ nodes }) => nodes);
   const missing = earlier.filter(
-    (id) => !found.some((each) => each.id === id) && !known.get(id)?.endedAt,
+    (id) => !found.some((each) => each.id === id) && (isAmended || !known.get(id)?.endedAt),
   );
   const asked = await Promise.allSettled(missing.map((id) => query(ONE, { id }, signal)));
   signal.throwIfAborted();
@@ -113,9 +124,9 @@ async function load(playerId, signal) {
 /** @param {OwnMatch} match From any answer, however late. */
 export function take(match) {
   const before = known.get(match.id);
-  if (before && before.version >= match.version) return;
-  if (!before && !stageOf(match)) return;
+  if (before ? before.version > match.version : !stageOf(match)) return;
   known.set(match.id, match);
+  if (before?.version === match.version) return redraw(); // a name or a title may be new
   advanceClockTo(match);
   if (!isClockSet())
     query("query($id: ID!) { match(id: $id) { serverTime } }", { id: match.id }).then(

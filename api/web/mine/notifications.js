@@ -1,30 +1,77 @@
-/** The browser's own notifications, for a turn that begins while the page is out of view. */
+/** Web Push: alerts that reach the player while the page is closed. */
 
+import { mutate, query } from "../client/http.js";
+import { me, sessionEvents } from "../client/session.js";
 import { h } from "../lib/dom.js";
-import { countdown } from "../lib/words.js";
-import { secondsLeft } from "../match/clock.js";
 import { checkbox } from "../shell/forms.js";
-import { notify } from "../shell/notices.js";
+import { asSentence, notify } from "../shell/notices.js";
 import { prefer, preferences } from "../shell/preferences.js";
 import { go } from "../shell/router.js";
-import { opponentsOf } from "./buttons.js";
-import { myMatchEvents, stageOf } from "./my-matches.js";
 
-// Browsers on phones notify only through a service worker, and none does over plain HTTP.
 const isPossible =
-  "Notification" in window && isSecureContext && !/Android/.test(navigator.userAgent);
+  "serviceWorker" in navigator && "PushManager" in window && "Notification" in window;
 const isOn = () => isPossible && preferences.notifications && Notification.permission === "granted";
+
+const WORKER = "web/service-worker.js";
+const workerAddress =
+  Reflect.get(window, "trustedTypes")
+    ?.createPolicy("service-worker", { createScriptURL: () => WORKER })
+    .createScriptURL("") ?? WORKER;
+
+/** Each draws the checkbox afresh, which unticks it. */
+let failures = 0;
+
+async function subscribe() {
+  await navigator.serviceWorker.register(workerAddress, { scope: "./" });
+  const { pushManager } = await navigator.serviceWorker.ready;
+  const { pushKey } = await query("{ pushKey }");
+  const options = { userVisibleOnly: true, applicationServerKey: pushKey };
+  const subscription = await pushManager.subscribe(options).catch(async (error) => {
+    if (error.name !== "InvalidStateError") throw error;
+    await (await pushManager.getSubscription())?.unsubscribe(); // it was for another key
+    return pushManager.subscribe(options);
+  });
+  const { endpoint, keys } = subscription.toJSON();
+  if (me()) await mutate("subscribeToPush", { endpoint, ...keys });
+}
+
+/** A subscription ends with its token, and a browser may replace it at any time. */
+export function renewPush() {
+  if (isOn() && me()) subscribe().catch(() => {}); // the next visit tries again
+}
 
 /** @param {boolean} isWanted */
 async function choose(isWanted) {
-  const isGranted = isWanted && (await Notification.requestPermission()) === "granted";
-  prefer({ notifications: isGranted });
-  if (isWanted && !isGranted) notify("This browser allows the page no notifications.");
+  prefer({ notifications: false });
+  try {
+    if (!isWanted) return void (me() && (await mutate("unsubscribeFromPush", {})));
+    if ((await Notification.requestPermission()) !== "granted")
+      throw new Error("this browser allows the page no notifications");
+    await subscribe();
+    prefer({ notifications: true });
+    notify("You will be told of your turns, even with the page closed.");
+  } catch (error) {
+    failures += 1;
+    notify(asSentence(/** @type {Error} */ (error).message));
+  }
 }
 
 export const notificationSetting = () =>
-  isPossible &&
-  checkbox("Notify me of my turns while I look elsewhere", "notifications", isOn(), choose);
+  isPossible
+    ? h(
+        "div",
+        { key: failures },
+        checkbox(
+          "Notify me of my turns, even with the page closed",
+          "notifications",
+          isOn(),
+          choose,
+        ),
+      )
+    : h(
+        "p.aside",
+        "Alerts with the page closed need HTTPS. On an iPhone, first add the page to the Home Screen.",
+      );
 
 export const notificationOffer = () =>
   isPossible &&
@@ -32,23 +79,5 @@ export const notificationOffer = () =>
   Notification.permission !== "denied" &&
   h("button.link", { onclick: () => choose(true) }, "Notify me of my turns");
 
-/** @type {(title: string, about: {body: string, path: string, tag?: string}) => void} */
-export function notifyOutOfView(title, { body, path, tag = path }) {
-  if (!isOn() || document.hasFocus()) return;
-  const notification = new Notification(title, { body, tag });
-  notification.onclick = () => {
-    focus();
-    go(path);
-    notification.close();
-  };
-}
-
-myMatchEvents.addEventListener("change", (event) => {
-  const { match, before } = /** @type {import("./my-matches.js").MatchChange} */ (event).detail;
-  if (stageOf(match) !== "on turn" || before?.board?.turn === match.board?.turn) return;
-  notifyOutOfView("Your turn at ciúb", {
-    body: `Against ${opponentsOf(match)}, with ${countdown(secondsLeft(match))} left.`,
-    path: `matches/${match.id}`,
-    tag: `${match.id} ${match.board?.turn}`,
-  });
-});
+sessionEvents.addEventListener("change", renewPush);
+if (isPossible) navigator.serviceWorker.onmessage = ({ data: path }) => go(path);

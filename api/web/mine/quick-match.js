@@ -2,6 +2,7 @@
 
 import { command, Refused, randomText } from "../client/http.js";
 import { sessionEvents } from "../client/session.js";
+import { redraw } from "../lib/redraw.js";
 import { recall, remember } from "../lib/storage.js";
 import { sleep } from "../lib/time.js";
 import { OWN_MATCH } from "../match/fields.js";
@@ -24,6 +25,9 @@ let current = null;
 
 /** @param {MatchSummary} table */
 export const isSearching = ({ id }) => current?.search.tableId === id;
+
+/** That of any tab. */
+export const storedSearch = () => recall("search", /** @type {Search | null} */ (null));
 
 export async function quickMatch() {
   const search = current?.search ?? { requestId: randomText(), entropy: randomText() };
@@ -51,6 +55,7 @@ function end() {
   current?.stop.abort();
   current = null;
   remember("search", null);
+  redraw();
 }
 
 /** @param {NonNullable<typeof current>} running A longer wait allows a wider gap in rating. */
@@ -60,8 +65,6 @@ async function keepAsking(running) {
     await running.asking;
     while (!stop.signal.aborted) {
       await sleep(ASK_EVERY, stop.signal);
-      // Another tab may have cancelled it.
-      if (current === running && !recall("search", null)) end();
       if (stop.signal.aborted) return;
       running.asking = ask(search).catch(passOverRateLimit);
       await running.asking;
@@ -99,9 +102,12 @@ myMatchEvents.addEventListener("change", (event) => {
     end();
     if (currentPath() === "") go(`matches/${match.id}`);
   }
-  const interrupted = recall("search", /** @type {Search | null} */ (null));
+  const interrupted = storedSearch();
   const stillWaits = !before && interrupted?.tableId === match.id && match.status === "OPEN";
   if (!current && stillWaits) begin(interrupted).catch(() => {}); // as after a reload
 });
 
 sessionEvents.addEventListener("change", end);
+addEventListener("storage", ({ key }) => {
+  if (key === "ciub.search" && current && !storedSearch()) end(); // another tab has ended it
+});

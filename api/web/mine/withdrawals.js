@@ -8,9 +8,8 @@ import { sleep } from "../lib/time.js";
 import { attempt, notify } from "../shell/notices.js";
 import { nameOf } from "../tournaments/list.js";
 import { myMatchEvents, stageOf } from "./my-matches.js";
-import { notifyOutOfView } from "./notifications.js";
 
-const LOOK_AGAIN_AFTER = 10_000;
+const LOOK_AGAIN_AFTER = 8000;
 /** A tournament hears of a timeout a moment after the match's players do. */
 const LOOKS_AFTER_A_MATCH = [500, 1000, 3000];
 
@@ -36,15 +35,9 @@ export async function lookForWithdrawals() {
       )
     : [];
   if (me()?.id !== player?.id) return;
-  const found = running.filter(
+  known = running.filter(
     ({ standing }) => standing?.status === "WITHDRAWN" && standing.missedMatchId,
   );
-  for (const each of found.filter(({ id }) => !known.some((old) => old.id === id)))
-    notifyOutOfView("You missed a match at ciúb", {
-      body: `You are withdrawn from ${nameOf(each)}, until you come back.`,
-      path: `tournaments/${each.id}`,
-    });
-  known = found;
   clearTimeout(timer);
   if (known.length) timer = setTimeout(lookForWithdrawals, LOOK_AGAIN_AFTER);
   redraw();

@@ -1,6 +1,8 @@
 /** The lobby: ways into a match, the player's own matches, and other people's. */
 
 import { asPlayer } from "../account/signing-in.js";
+import { whenAmended } from "../client/amendments.js";
+import { isCutOff } from "../client/connection.js";
 import { command, query, randomText } from "../client/http.js";
 import { me } from "../client/session.js";
 import { subscribe } from "../client/subscriptions.js";
@@ -13,6 +15,7 @@ import { myMatchList } from "../mine/list.js";
 import { myMatchesLoaded } from "../mine/my-matches.js";
 import { go } from "../shell/router.js";
 
+const RELOAD_EVERY = 8000;
 const LOBBIES = `(first: 20, filter: { hasFreeSeat: true }) { nodes { ${SUMMARY} } }`;
 const LISTS = `{
   lobbies${LOBBIES}
@@ -28,6 +31,17 @@ export async function homeScreen({ signal, fail }) {
     redraw();
   };
   subscribe({ document: `subscription { lobbyUpdates${LOBBIES} }`, next, failed: fail }, signal);
+  async function reload() {
+    Object.assign(lists, await query(LISTS, {}, signal));
+    redraw();
+  }
+  whenAmended(() => lists, reload, signal);
+  // No subscription tells of the matches that end. One that fails leaves the lists as they are.
+  const timer = setInterval(
+    () => document.hidden || isCutOff() || reload().catch(() => {}),
+    RELOAD_EVERY,
+  );
+  signal.addEventListener("abort", () => clearInterval(timer));
   return { title: () => "", view: () => view(lists), shows: () => scrollY < innerHeight / 4 };
 }
 

@@ -24,13 +24,17 @@ export async function matchScreen(visit) {
   const rematch = feed.match.rematchOf && !feed.match.startedAt ? new Rematch(feed) : null;
   if (feed.match.tournament) goToNextMatch(feed.match.tournament, visit.signal, RESULT_SHOWN_FOR);
   live.pacer.run();
-  await room.load();
+  await Promise.all([room.load(), chat.load()]);
   feed.addEventListener("change", () => live.pacer.board || redraw());
 
   return {
     title: () =>
       `${live.isMyTurn ? "Your turn: " : ""}${listed(feed.match.players.map(({ name }) => name))}`,
-    shows: ({ id, rematchOf }) => id === feed.match.id || rematchOf?.id === feed.match.id,
+    shows: ({ id }) => id === feed.match.id,
+    showChat(id) {
+      if (chat.has(id)) chat.show();
+      return chat.has(id);
+    },
     view() {
       if (live.pacer.board) return live.view(live.pacer.board);
       if (feed.match.startedAt) return h("p.loading", "Dealing…");
@@ -40,11 +44,12 @@ export async function matchScreen(visit) {
       const reason = declinedBy
         ? `${declinedBy.name} declined the match.`
         : (feed.events[feed.match.version - 1]?.description ?? "");
-      return emptyState(
+      const closed = emptyState(
         "This table is closed",
         reason,
         h("div.actions", rematch?.view(), h("a.button", { href: "#/" }, "Back to the lobby")),
       );
+      return [closed, chat.isAvailable && h("div.page.waiting-room", chat.panel())];
     },
   };
 }

@@ -1,7 +1,6 @@
 /** One tournament, from its entries to its final standings. */
 
 import { asPlayer } from "../account/signing-in.js";
-import { icon } from "../art/icons.js";
 import { randomText } from "../client/http.js";
 import { isMe, isModerator } from "../client/session.js";
 import { tournamentActs } from "../community/acts.js";
@@ -13,7 +12,7 @@ import { openForm } from "../shell/dialog.js";
 import { attempt } from "../shell/notices.js";
 import { playerLink } from "../shell/parts.js";
 import { linkTo, reopen, setAddress } from "../shell/router.js";
-import { copyLink, linkField } from "../shell/share.js";
+import { copyField } from "../shell/share.js";
 import { editTournament } from "../tournaments/creating.js";
 import { TournamentFeed } from "../tournaments/feed.js";
 import { nameOf, termsOf } from "../tournaments/list.js";
@@ -169,10 +168,9 @@ function invitation(feed) {
     return h("p.aside", "It is private. Its organiser has the link that lets others in.");
   return h(
     "div.invitation.panel.sheet",
-    linkField(
+    copyField(
       status === "OPEN" ? "Invite players with this link" : "Let others watch with this link",
       link,
     ),
-    h("button.button", { onclick: () => copyLink(link) }, icon("link"), "Copy"),
   );
 }

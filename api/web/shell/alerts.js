@@ -1,101 +1,104 @@
-/** What must not be missed on any screen: a turn, a seat that is kept, an offer, a lost log-in. */
+/** What must not be missed on any screen. Each alert is dismissed by itself. */
 
 import { askForPlayer } from "../account/signing-in.js";
-import { lostLogin, setLogin } from "../client/session.js";
+import { lostLogin, me, setLogin, wasRenamed } from "../client/session.js";
+import { unreadAlerts } from "../community/unread.js";
 import { h } from "../lib/dom.js";
 import { redraw } from "../lib/redraw.js";
-import { clock, isUrgent } from "../match/clock.js";
-import { leaveButton, offerButtons, opponentsOf } from "../mine/buttons.js";
-import { myMatches, myTurns, stageOf } from "../mine/my-matches.js";
-import { isSearching } from "../mine/quick-match.js";
-import { comeBackButton, myWithdrawals, withdrawalWords } from "../mine/withdrawals.js";
-import { closeDialog, isDialogOpen } from "./dialog.js";
-import { iconButton, mySeatAt } from "./parts.js";
-import { currentPath } from "./router.js";
+import { recall, remember } from "../lib/storage.js";
+import {
+  newsOf,
+  offerAlert,
+  seatAlert,
+  turnAlert,
+  turnKey,
+  withdrawalAlert,
+} from "../mine/alerts.js";
+import { myMatches, myTurns } from "../mine/my-matches.js";
+import { myWithdrawals } from "../mine/withdrawals.js";
+import { isDialogOpen } from "./dialog.js";
+import { iconButton } from "./parts.js";
 
-const LONG_TURN_SECONDS = 3600;
+/** Further ones wait for a place. */
+const MOST_SHOWN = 3;
+const KEYS_REMEMBERED = 300;
 
-/** @type {Set<string>} */
-const dismissed = new Set();
+const dismissedKeys = () => recall(`dismissed.${me()?.id}`, /** @type {string[]} */ ([]));
+
+/** @param {string[]} keys */
+function dismiss(keys) {
+  const before = dismissedKeys();
+  const all = [...new Set([...before, ...keys])];
+  if (all.length > before.length) remember(`dismissed.${me()?.id}`, all.slice(-KEYS_REMEMBERED));
+}
 
 /** @param {Shown} screen */
 export function alerts(screen) {
-  const isUnseen = (/** @type {OwnMatch} */ match) => !screen.shows?.(match);
+  if (lostLogin()) return loggedOut();
+  const isInView = (/** @type {OwnMatch} */ match) => Boolean(screen.shows?.(match));
+  const matches = myMatches();
+  const unseen = matches.filter((match) => !isInView(match));
+  if (!document.hidden)
+    dismiss(
+      matches
+        .filter(isInView)
+        .flatMap(newsOf)
+        .flatMap(({ keys }) => keys),
+    );
+  const dismissed = new Set(dismissedKeys());
+  const turns = myTurns().filter(
+    (match) => (!isInView(match) || isDialogOpen()) && !dismissed.has(turnKey(match)),
+  );
   const all = [
-    ...myTurns()
-      .filter((match) => isUnseen(match) || isDialogOpen())
-      .map(turnAlert),
-    ...myMatches().filter(isUnseen).flatMap(lobbyAlert),
+    ...renameAlert(),
+    ...turnAlert(turns),
+    ...unseen.flatMap(offerAlert),
     ...myWithdrawals().flatMap(withdrawalAlert),
+    ...unseen.flatMap(newsOf),
+    ...unreadAlerts(screen),
+    ...unseen.flatMap(seatAlert),
   ];
-  const first = all.find(({ key }) => !dismissed.has(key));
-  const dismiss = () => {
-    for (const { key } of all) dismissed.add(key);
+  return all
+    .filter(({ keys }) => !dismissed.has(keys[0]))
+    .slice(0, MOST_SHOWN)
+    .map((each) => alert(each, () => dismiss(each.keys)));
+}
+
+/** @returns {Alert[]} */
+function renameAlert() {
+  const name = me()?.name;
+  const words = h(
+    "span.alert-words",
+    "A moderator has changed your name to ",
+    h("bdi", name),
+    ". You can log in with that, or with the old one.",
+  );
+  return wasRenamed() ? [{ keys: [`renamed ${name}`], content: words }] : [];
+}
+
+function loggedOut() {
+  const content = [
+    h(
+      "span.alert-words",
+      "You are no longer logged in as ",
+      h("bdi", lostLogin()),
+      ". That was done elsewhere: by logging out, a new password, a deletion or a ban.",
+    ),
+    h("button.button.small", { onclick: () => askForPlayer("logIn") }, "Log in again"),
+  ];
+  return alert({ keys: [], content }, () => setLogin(null));
+}
+
+/** @type {(alert: Alert, dismissed: () => void) => View} */
+function alert({ keys, content }, dismissed) {
+  const onclick = () => {
+    dismissed();
     redraw();
   };
-  if (lostLogin()) return loggedOut();
-  return first && alert(first.content, dismiss);
-}
-
-/** @param {OwnMatch} match One that was dismissed comes back when the time runs low. */
-const turnAlert = (match) => ({
-  key: `${match.id} ${match.board?.turn} ${isUrgent(match)}`,
-  content: [
-    h("span.alert-words", "Your turn against ", h("bdi", opponentsOf(match))),
-    clock(match),
-    h("a.button.small", { href: `#/matches/${match.id}`, onclick: closeDialog }, "Go there"),
-  ],
-});
-
-/** @type {(match: OwnMatch) => {key: string, content: Child}[]} */
-function lobbyAlert(match) {
-  const [key, stage] = [match.id, stageOf(match)];
-  if (stage === "offered") {
-    const { name } = match.organizer ?? match.players[0];
-    const offer = match.rematchOf ? " offers a rematch" : " invites you to a match";
-    const words = h("a.alert-words", { href: `#/matches/${key}` }, h("bdi", name), offer);
-    return [{ key, content: [words, offerButtons(match)] }];
-  }
-  const canStartUnasked = match.autoStart || mySeatAt(match) !== 0;
-  if (stage !== "seated" || !canStartUnasked || match.turnSeconds >= LONG_TURN_SECONDS) return [];
-  const words = isSearching(match)
-    ? "Looking for an opponent…"
-    : "Your table can start at any time";
-  return [
-    { key, content: [h("a.alert-words", { href: `#/matches/${key}` }, words), leaveButton(match)] },
-  ];
-}
-
-/** @type {(tournament: Withdrawal) => {key: string, content: Child}[]} */
-function withdrawalAlert(tournament) {
-  const key = `missed ${tournament.standing?.missedMatchId}`;
-  const told = [
-    "",
-    `tournaments/${tournament.id}`,
-    `matches/${tournament.standing?.missedMatchId}`,
-  ];
-  const content = [h("span.alert-words", withdrawalWords(tournament)), comeBackButton(tournament)];
-  return told.includes(currentPath()) ? [] : [{ key, content }];
-}
-
-const loggedOut = () =>
-  alert(
-    [
-      h(
-        "span.alert-words",
-        "You are no longer logged in as ",
-        h("bdi", lostLogin()),
-        ". That was done elsewhere: by logging out, a new password, a deletion or a ban.",
-      ),
-      h("button.button.small", { onclick: () => askForPlayer("logIn") }, "Log in again"),
-    ],
-    () => setLogin(null),
-  );
-
-/** @type {(content: Child, dismiss: () => void) => View} */
-const alert = (content, dismiss) =>
-  h(
+  return h(
     "div.alert.panel",
+    { key: keys[0] },
     content,
-    iconButton("close", "Dismiss", dismiss, { class: { quiet: true } }),
+    iconButton("close", "Dismiss", onclick, { class: { quiet: true } }),
   );
+}

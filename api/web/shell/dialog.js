@@ -5,16 +5,23 @@ import { h } from "../lib/dom.js";
 import { redraw } from "../lib/redraw.js";
 import { createForm } from "./forms.js";
 
-/** @type {{key: number, title: () => string, view: () => Child, closed: () => void} | null} */
+/**
+ * @typedef {object} Manner
+ * @property {boolean} [isFirm] Only its own buttons close it, since what it shows would be lost.
+ * @property {() => boolean} [isMoot] It closes by itself once this holds.
+ */
+
+/** @type {{key: number, title: () => string, view: () => Child, closed: () => void} & Manner | null} */
 let current = null;
 let opened = 0;
 
 /**
  * @param {string | (() => string)} title
  * @param {() => Child} view
+ * @param {Manner} [manner]
  * @returns {Promise<void>} Resolves when it closes.
  */
-export function openDialog(title, view) {
+export function openDialog(title, view, manner = {}) {
   closeDialog();
   return new Promise((closed) => {
     current = {
@@ -22,6 +29,7 @@ export function openDialog(title, view) {
       title: typeof title === "string" ? () => title : title,
       view,
       closed,
+      ...manner,
     };
     redraw();
   });
@@ -50,31 +58,46 @@ export function closeDialog() {
   redraw();
 }
 
+/** Closes it in passing, unless it is firm. */
+export function dismissDialog() {
+  if (!current?.isFirm) closeDialog();
+}
+
 export const isDialogOpen = () => current !== null;
 
 /** @param {Child} notices A dialog lies over all else, so it has to hold them. */
 export function dialog(notices) {
+  if (current?.isMoot?.()) closeDialog();
   if (!current) return null;
-  const { key, title, view } = current;
+  const { key, title, view, isFirm } = current;
+  /** @param {any} event A browser may close a dialog whatever the page asks, as on Android's Back. */
+  function onclose({ target }) {
+    if (current?.key !== key) return;
+    if (isFirm) target.showModal();
+    else closeDialog();
+  }
   return h(
     "dialog.panel",
     {
       key,
       "aria-labelledby": "dialog-title",
-      closedby: "any",
+      closedby: isFirm ? "none" : "any",
       mounted: (/** @type {HTMLDialogElement} */ element) => element.showModal(),
-      onclose: () => current?.key === key && closeDialog(),
+      onclose,
     },
     h(
       "header",
       h("h2", { id: "dialog-title" }, title()),
-      h(
-        "button.button.icon-only.quiet",
-        { "aria-label": "Close", onclick: closeDialog },
-        icon("close"),
-      ),
+      !isFirm &&
+        h(
+          "button.button.icon-only.quiet",
+          { "aria-label": "Close", onclick: closeDialog },
+          icon("close"),
+        ),
     ),
     view(),
     notices,
   );
 }
+
+addEventListener("beforeunload", (event) => current?.isFirm && event.preventDefault());

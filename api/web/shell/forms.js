@@ -54,7 +54,7 @@ export const textField = (label, props, hint) =>
 /** @type {(label: string, name: string, autocomplete: string) => View} */
 export const passwordField = (label, name, autocomplete) =>
   h(
-    "div.password",
+    "div.with-button",
     textField(label, { type: "password", name, autocomplete, required: true }),
     h("button.button", { type: "button", "aria-pressed": false, onclick: showPassword }, "Show"),
   );

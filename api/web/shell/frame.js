@@ -6,10 +6,11 @@ import { icon } from "../art/icons.js";
 import { server } from "../client/server.js";
 import { me } from "../client/session.js";
 import { h } from "../lib/dom.js";
+import { restartGuide } from "../match/guide.js";
 import { notificationSetting } from "../mine/notifications.js";
 import { alerts } from "./alerts.js";
 import { dialog, openDialog } from "./dialog.js";
-import { segments } from "./forms.js";
+import { checkbox, segments } from "./forms.js";
 import { showHelp } from "./help.js";
 import { notices } from "./notices.js";
 import { iconButton } from "./parts.js";
@@ -118,6 +119,9 @@ const showSettings = () =>
         ],
         String(preferences.odds),
         (odds) => prefer({ odds: odds === "true" }),
+      ),
+      checkbox("Guide me through my first turns", "guide", preferences.tip, (isOn) =>
+        isOn ? restartGuide() : prefer({ tip: false }),
       ),
       notificationSetting(),
     ),

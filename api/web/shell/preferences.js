@@ -7,8 +7,9 @@ export const preferences = {
   /** A factor on how long other players' moves stay on view. */
   pace: 1,
   odds: true,
+  /** Whether the guide speaks. */
   tip: true,
-  /** Whether the browser tells of a turn while the page is out of view. */
+  /** Whether the browser gets push messages. */
   notifications: false,
   botLevel: "EASY",
   ...recall("preferences", {}),

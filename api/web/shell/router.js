@@ -3,7 +3,7 @@
 import { sessionEvents } from "../client/session.js";
 import { h } from "../lib/dom.js";
 import { redraw } from "../lib/redraw.js";
-import { closeDialog } from "./dialog.js";
+import { dismissDialog } from "./dialog.js";
 import { asSentence } from "./notices.js";
 import { emptyState } from "./parts.js";
 
@@ -39,6 +39,8 @@ export const linkTo = (path) => new URL(`#/${path}`, location.href).href;
 export const currentPath = () =>
   location.hash.replace(/^#\/?/, "").split("?")[0].replace(/\/$/, "");
 
+export const currentSearch = () => new URLSearchParams(location.hash.replace(/^[^?]*/, ""));
+
 export class Router {
   screen = LOADING;
   path = "";
@@ -70,7 +72,7 @@ export class Router {
     const { scrolled, memory } = this.#changePlace();
     this.path = currentPath();
     this.visits += 1;
-    closeDialog();
+    dismissDialog();
 
     const show = (/** @type {Shown} */ screen) => {
       if (!signal.aborted) this.screen = screen;
@@ -86,7 +88,7 @@ export class Router {
       const [pattern, open] = this.routes.find(([each]) => each.test(this.path)) ?? [];
       if (!pattern || !open) throw new Error("There is nothing at this address.");
       const params = pattern.exec(this.path)?.slice(1) ?? [];
-      const search = new URLSearchParams(location.hash.replace(/^[^?]*/, ""));
+      const search = currentSearch();
       signal.throwIfAborted();
       show(await open({ params, search, memory, signal, fail }));
       if (scrolled) queueMicrotask(() => signal.aborted || scrollTo(0, scrolled));

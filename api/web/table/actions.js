@@ -1,9 +1,10 @@
 /** The buttons under the dice. */
 
+import { spellName } from "../art/card.js";
 import { dieArt, faceName } from "../art/die.js";
 import { h } from "../lib/dom.js";
 import { counted, titled } from "../lib/words.js";
-import { skullsInHand } from "./prompt.js";
+import { cardsToKeepFor, reservedCard, skullsInHand } from "./prompt.js";
 import { sides } from "./supply.js";
 
 /** @type {(turn: Turn, board: Board) => Child} */
@@ -18,12 +19,19 @@ export function actions(turn, board) {
       label,
     );
   const gathering = !choices.picks.length && choices.selected.size > 0;
+  const isSettled =
+    choices.has("KEEP") && (!board.cardsInReach.length || board.cardsShowing.length > 0);
   return h(
     "div.moves",
     !choices.picks.length && choices.has("KEEP") && keeping(turn, board),
     !choices.picks.length && choices.has("RETURN") && returning(turn, board),
-    !gathering && offer("ROLL", choices.has("KEEP") ? "Roll again" : "Roll", ".primary"),
-    offer("MARK", "Reserve it with my marker", ".primary"),
+    !gathering &&
+      offer("ROLL", choices.has("KEEP") ? "Roll again" : "Roll", isSettled ? "" : ".primary"),
+    offer(
+      "MARK",
+      reservedCard(board) ? "Move my marker here" : "Reserve it with my marker",
+      ".primary",
+    ),
     offer("REMOVE", "Replace it from the pile"),
     offer("BONUS", choices.has("CLAIM") ? "Take a die instead" : "Go on without a die"),
     colors(turn),
@@ -32,18 +40,24 @@ export function actions(turn, board) {
     offer("END", "End turn", ".primary"),
     (gathering || choices.picks.length > 0) &&
       h("button.button.quiet", { key: "cancel", onclick: () => turn.cancel() }, "Cancel"),
+    !gathering &&
+      !choices.picks.length &&
+      turn.staged.length > 0 &&
+      h("button.button.quiet", { key: "undo", onclick: () => turn.undo() }, "Undo"),
   );
 }
 
 /** @type {(turn: Turn, board: Board) => Child} */
 function keeping(turn, board) {
   const { selected, selectable } = turn.choices;
-  const keepAll = h(
-    "button.button",
-    { key: "all", class: { primary: selected.size > 0 }, onclick: () => turn.keep(selectable) },
-    "Keep all",
-  );
-  if (selected.size === selectable.length) return keepAll;
+  /** @type {(words: string, primary: boolean) => View} */
+  const keepAll = (words, primary) =>
+    h(
+      "button.button",
+      { key: "all", class: { primary }, onclick: () => turn.keep(selectable) },
+      words,
+    );
+  if (selected.size === selectable.length) return keepAll("Keep all", true);
   if (selected.size) {
     const canRollOn = skullsInHand(board).every((die) => selected.has(die));
     return [
@@ -61,7 +75,18 @@ function keeping(turn, board) {
     ];
   }
   const early = { key: "early", "aria-disabled": true, onclick: () => turn.askWhyNot("roll") };
-  return [keepAll, !turn.choices.has("ROLL") && h("button.button", early, "Roll again")];
+  if (!board.cardsInReach.length) return keepAll("Keep all and take a die", true);
+  const [best] = cardsToKeepFor(board);
+  return [
+    best &&
+      h(
+        "button.button.primary",
+        { key: "card", onclick: () => turn.keep(best.dice) },
+        `Keep the dice for ${spellName(best.card.code)}`,
+      ),
+    keepAll("Keep all", !best && board.cardsShowing.length > 0),
+    !best && !turn.choices.has("ROLL") && h("button.button", early, "Roll again"),
+  ];
 }
 
 /** @type {(turn: Turn, board: Board) => Child} */
@@ -89,10 +114,6 @@ function returning(turn, { phase }) {
   ];
 }
 
-/** @param {HTMLElement} picker On a phone it lies below the tray, and may be off the screen. */
-const bringIntoView = (picker) =>
-  queueMicrotask(() => picker.closest(".actions")?.scrollIntoView({ block: "nearest" }));
-
 /** @param {Turn} turn */
 function colors(turn) {
   const offered = turn.choices.offered("color");
@@ -104,9 +125,7 @@ function colors(turn) {
       titled(color),
       sides(color),
     );
-  return (
-    offered.length > 0 && h("div.color-choices", { mounted: bringIntoView }, offered.map(choice))
-  );
+  return offered.length > 0 && h("div.color-choices", offered.map(choice));
 }
 
 /** @type {(turn: Turn, board: Board) => Child} */

@@ -15,9 +15,9 @@ const STEPS = [
 
 /**
  * @param {Scene} scene
- * @param {{line?: Child, note?: Child, clock?: Child, controls: Child}} parts
+ * @param {{line?: Child, note?: Child, clock?: Child, guide?: Child, controls: Child}} parts
  */
-export function desk(scene, { line, note, clock, controls }) {
+export function desk(scene, { line, note, clock, guide, controls }) {
   const { match, board, turn } = scene;
   const seat = board.activeSeat;
   return h(
@@ -43,10 +43,26 @@ export function desk(scene, { line, note, clock, controls }) {
       ),
       clock,
     ),
+    guide,
     dice(scene),
     h("div.actions", controls),
+    turn &&
+      hasBegun(board, turn) &&
+      h("span.desk-end", {
+        key: [board.version, board.staged?.length, turn.choices.picks].join(),
+        mounted: bringIntoView,
+      }),
   );
 }
+
+/** @type {(board: Board, turn: Turn) => boolean} Until then, the cards matter most. */
+const hasBegun = ({ phase }, { choices }) => phase !== "PREPARING" || choices.picks.length > 0;
+
+/** @param {HTMLElement} end On a small screen, the dice and the buttons may lie below its edge. */
+const bringIntoView = (end) =>
+  queueMicrotask(
+    () => document.activeElement?.closest(".chat") || end.scrollIntoView({ block: "nearest" }),
+  );
 
 /** @param {Board} board */
 const progress = ({ turn, phase, isLastTurn }) =>

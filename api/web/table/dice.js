@@ -21,7 +21,10 @@ export function dice(scene) {
   tray.sort((one, other) => (numberOn(one.face ?? "") || 8) - (numberOn(other.face ?? "") || 8));
   return h(
     "div.zones",
-    { style: { "--dice": owned.length } },
+    {
+      style: { "--dice": owned.length },
+      class: { unrolled: Boolean(scene.turn) && board.phase === "PREPARING" },
+    },
     zone(scene, "Hand", "", hand),
     zone(scene, "Tray", sum ? `sum ${sum}` : "kept dice go here", tray),
   );
@@ -59,7 +62,6 @@ function slot(scene, die, place) {
       key: tumbling ? board.version : "",
       class: { tumbling },
       style: { "--place": place },
-      mounted: turn && tumbling && showHand,
     },
     dieArt(die.color, die.face),
   );
@@ -121,7 +123,3 @@ function actions(turn, die) {
   });
   return buttons.length > 0 && buttons;
 }
-
-/** @param {HTMLElement} die On a small phone, what was just thrown may lie below the screen. */
-const showHand = (die) =>
-  queueMicrotask(() => die.closest(".hand")?.scrollIntoView({ block: "nearest" }));

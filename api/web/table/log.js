@@ -27,7 +27,11 @@ const switcher = (chat) =>
     [false, true].map((isChat) =>
       h(
         "button",
-        { "aria-pressed": chat.isChosen === isChat, onclick: () => chat.choose(isChat) },
+        {
+          "aria-pressed": chat.isChosen === isChat,
+          class: { unread: isChat && chat.unread > 0 },
+          onclick: () => chat.choose(isChat),
+        },
         isChat ? `Chat${chat.unread ? ` (${chat.unread})` : ""}` : "Log",
       ),
     ),

@@ -1,6 +1,7 @@
 /** The line that says what to do now. It describes the moves on offer, and decides none. */
 
 import { spellName } from "../art/card.js";
+import { cardOf } from "../client/components.js";
 import { counted } from "../lib/words.js";
 
 /** @type {Record<string, string>} */
@@ -18,10 +19,26 @@ export const skullsInHand = ({ seats, activeSeat }) =>
     .filter(({ face, status }) => face === "SKULL" && status !== "IN_TRAY")
     .map(({ code }) => code);
 
+/** @param {Board} board The code of the card under the marker of the player on turn, if any. */
+export const reservedCard = ({ topRow, bottomRow, activeSeat }) =>
+  [...topRow, ...bottomRow].find(({ markedBy }) => markedBy === activeSeat)?.card.code;
+
+/** @param {Board} board Those whose dice lie ready, and that beat any in the tray. The best first. */
+export function cardsToKeepFor({ cardsShowing }) {
+  const sorted = cardsShowing.toSorted(
+    (one, other) =>
+      cardOf(other.card).points - cardOf(one.card).points || one.dice.length - other.dice.length,
+  );
+  const made = sorted.findIndex(({ dice }) => !dice.length);
+  return made < 0 ? sorted : sorted.slice(0, made);
+}
+
 /** @param {Scene} scene */
 export function prompt({ match, board, turn }) {
   if (turn)
-    return turn.choices.picks.length ? nextPick(turn.choices) : firstPick(turn.choices, board);
+    return turn.choices.picks.length
+      ? nextPick(turn.choices, board)
+      : firstPick(turn.choices, board);
   if (board.activeSeat === null) return "The match is over.";
   return `${match.players[board.activeSeat].name} ${DOING[board.phase ?? ""] ?? "is on turn"}.`;
 }
@@ -29,9 +46,17 @@ export function prompt({ match, board, turn }) {
 /** @type {(choices: Turn["choices"], board: Board) => string} */
 function firstPick(choices, board) {
   if (choices.has("MARK") || choices.has("REMOVE")) {
-    return "Your turn! Roll, or first pick a card to reserve.";
+    return board.cardsInReach.length
+      ? "Your turn! Roll, or first pick a card to reserve."
+      : "Your turn! No card can be made with these dice. Roll, and earn a die.";
   }
   if (choices.has("KEEP")) {
+    const [ready] = cardsToKeepFor(board);
+    const made = board.cardsShowing.find(({ dice }) => !dice.length);
+    if (ready) return `The dice for ${spellName(ready.card.code)} lie ready.`;
+    if (made) return `Your tray has ${spellName(made.card.code)}. Keep the rest to claim it.`;
+    if (!board.cardsInReach.length)
+      return `No card can be made this turn. ${choices.has("SWAP") ? "Swap dice if you like, then take" : "Take"} a die instead.`;
     if (skullsInHand(board).length) return "Keep or change each skull before you roll again.";
     const action = ["SWAP", "REROLL", "ADJUST"].some((kind) => choices.has(kind));
     if (choices.has("ROLL"))
@@ -51,12 +76,13 @@ function firstPick(choices, board) {
   return "That is all for now: end your turn.";
 }
 
-/** @param {Turn["choices"]} choices */
-function nextPick({ picks, open: [{ move }] }) {
+/** @type {(choices: Turn["choices"], board: Board) => string} */
+function nextPick({ picks, open: [{ move }] }, board) {
+  const reserved = reservedCard(board);
   switch (move.kind) {
     case "MARK":
     case "REMOVE":
-      return `What shall happen to ${spellName(move.card ?? "")}?`;
+      return `What shall happen to ${spellName(move.card ?? "")}?${move.kind === "MARK" && reserved ? ` Your marker would leave ${spellName(reserved)}.` : ""}`;
     case "CLAIM":
       return "Now pick a top-row card to move down.";
     case "REROLL":

@@ -9,7 +9,7 @@ import { supply } from "./supply.js";
 export const table = (scene, { heading, centre, aside, chart, tip }) =>
   h(
     "div.table",
-    { "data-version": scene.board.version },
+    { "data-version": scene.board.version, "data-staged": scene.board.staged?.length ?? 0 },
     h("h1.unseen", heading),
     tip,
     h("div.centre", centre),

@@ -1,16 +1,25 @@
-/** The player's own turn: what they have picked so far, and sending it as a move. */
+/**
+ * The player's own turn: what they have picked, and the moves that they can still undo. Those are
+ * staged, and sent together with the next throw, draw or end of the turn.
+ */
 
-import { redraw } from "../lib/redraw.js";
+import { redraw, redrawGliding } from "../lib/redraw.js";
+import { recallEntry, rememberEntry } from "../lib/storage.js";
 import { Choices } from "./choices.js";
+
+/** One less than the server takes at a time. */
+const MOST_STAGED = 49;
 
 export class Turn {
   choices = new Choices([], 0);
-  /** Why the last move was refused. */
   /** @type {Error | null} Why the last move failed. */
   complaint = null;
-  #version = 0;
-  /** @type {{version: number} | null} */
-  #sending = null;
+  /** @type {Board | null} As the server has it. */
+  #real = null;
+  /** @type {Board | null} With the staged moves. */
+  #shown = null;
+  /** @type {object | null} Stands for the request that is under way. */
+  #request = null;
   #feed;
 
   /** @param {Feed} feed */
@@ -18,27 +27,22 @@ export class Turn {
     this.#feed = feed;
   }
 
-  /** A move is under way. Its result may come by the socket before its own answer does. */
   get busy() {
-    return this.#sending?.version === this.#version;
+    return this.#request !== null;
   }
 
-  /** @param {Board} board Dice that are picked stay so across an action, while they lie as they did. */
-  follow(board) {
-    if (board.version <= this.#version) return this;
-    const isSame = this.#feed.isSamePosition(this.#version, board.version);
-    if (isSame && this.#sending && this.busy) this.#sending.version = board.version;
-    this.#version = board.version;
-    if (isSame) return this;
-    const before = this.choices;
-    this.complaint = null;
-    this.choices = new Choices(board.legalMoves, board.diceToReturn);
-    if (before.has("KEEP") && this.choices.has("KEEP")) {
-      this.choices.selected = new Set(
-        this.choices.selectable.filter((die) => before.selected.has(die)),
-      );
+  get staged() {
+    return this.#shown?.staged ?? [];
+  }
+
+  /** @type {(real: Board) => Board} Gives the board to show. */
+  follow(real) {
+    const before = this.#real;
+    this.#real = real;
+    if (!before || real.version !== before.version) {
+      if (!before || !this.#feed.isSamePosition(before.version, real.version)) this.#begin(real);
     }
-    return this;
+    return { ...(this.#shown ?? real), version: real.version };
   }
 
   /** @param {string} pick */
@@ -47,7 +51,8 @@ export class Turn {
       const move = this.choices.pick(pick);
       if (!move) return;
       for (const die of [move.die, move.target]) this.choices.selected.delete(die ?? "");
-      this.#send(move.notation);
+      if (move.isChance || move.kind === "END") this.#send(move.notation);
+      else this.#stage(move.notation);
     });
   }
 
@@ -67,22 +72,23 @@ export class Turn {
     this.#edit(() => this.choices.clear());
   }
 
-  /** @param {string[]} dice */
-  keep(dice) {
-    return this.#send(`keep ${dice.join(" ")}`);
+  undo() {
+    if (this.staged.length) this.#edit(() => this.#restage(this.staged.slice(0, -1)));
   }
 
   /** @param {string[]} dice */
-  async keepAndRoll(dice) {
-    const board = await this.keep(dice);
-    // If that earns no roll after all, the refusal says why.
-    if (board && this.follow(board).#version === board.version && board.phase === "ROLLING")
-      this.#send("roll");
+  keep(dice) {
+    this.#edit(() => this.#stage(`keep ${dice.join(" ")}`));
+  }
+
+  /** @param {string[]} dice If that earns no roll after all, the refusal says why. */
+  keepAndRoll(dice) {
+    this.#edit(() => this.#send(`keep ${dice.join(" ")}`, "roll"));
   }
 
   /** @param {string[]} dice */
   giveBack(dice) {
-    return this.#send(`return ${dice.join(" ")}`);
+    this.#edit(() => this.#stage(`return ${dice.join(" ")}`));
   }
 
   /**
@@ -90,7 +96,30 @@ export class Turn {
    * @param {string} move One that is not among the legal moves.
    */
   askWhyNot(move) {
-    return this.#send(move);
+    this.#edit(() => this.#send(move));
+  }
+
+  /** @param {Board} real A move's result may come by the socket before its own answer does. */
+  #begin(real) {
+    const feed = this.#feed;
+    this.#request = null;
+    this.#show(real);
+    const stored = real.activeSeat === feed.mySeat && recallEntry("staged", feed.match.id);
+    // They outlast a reload, and a rival's resigning.
+    if (stored && feed.isSameStep(stored.version, real.version)) this.#restage(stored.moves);
+  }
+
+  /** @param {Board} board Dice that are picked stay so across an action, while they lie as they did. */
+  #show(board) {
+    const before = this.choices;
+    this.#shown = board;
+    this.complaint = null;
+    this.choices = new Choices(board.legalMoves, board.diceToReturn);
+    if (before.has("KEEP") && this.choices.has("KEEP")) {
+      this.choices.selected = new Set(
+        this.choices.selectable.filter((die) => before.selected.has(die)),
+      );
+    }
   }
 
   /** @param {() => void} change */
@@ -102,19 +131,39 @@ export class Turn {
   }
 
   /** @param {string} move */
-  async #send(move) {
-    if (this.busy) return null;
-    const sending = { version: this.#version };
-    this.#sending = sending;
-    this.complaint = null;
-    redraw();
+  #stage(move) {
+    if (this.staged.length + 1 < MOST_STAGED) this.#restage([...this.staged, move]);
+    else this.#send(move);
+  }
+
+  /** @param {string[]} moves */
+  #restage(moves) {
+    this.#attempt(async (real, isCurrent) => {
+      const { version } = real;
+      const board = moves.length ? await this.#feed.suppose(version, moves) : real;
+      if (!isCurrent()) return;
+      rememberEntry("staged", this.#feed.match.id, moves.length ? { version, moves } : null);
+      this.#show({ ...board, staged: moves });
+      redrawGliding();
+    });
+  }
+
+  /** @param {string[]} moves */
+  #send(...moves) {
+    this.#attempt(({ version }) => this.#feed.play([...this.staged, ...moves], version));
+  }
+
+  /** @param {(real: Board, isCurrent: () => boolean) => Promise<unknown>} action */
+  async #attempt(action) {
+    const request = {};
+    const isCurrent = () => this.#request === request;
+    this.#request = request;
     try {
-      return (await this.#feed.play(move, sending.version)).board;
+      await action(/** @type {Board} */ (this.#real), isCurrent);
     } catch (error) {
       this.complaint = /** @type {Error} */ (error);
-      return null;
     } finally {
-      if (this.#sending === sending) this.#sending = null;
+      if (isCurrent()) this.#request = null;
       redraw();
     }
   }

@@ -1,7 +1,8 @@
 import pytest
 from playwright.sync_api import sync_playwright
 
-from tests.support.browser import ELSEWHERE, Visitor
+from tests.support.browser import ELSEWHERE, PHONE, Visitor
+from tests.support.results import reach
 from tests.support.services import chromium
 
 
@@ -34,3 +35,16 @@ def visit(browser):
 @pytest.fixture
 def players(sqlite_server):
     return [sqlite_server.register(name) for name in ("Ada", "Brendan")]
+
+
+@pytest.fixture
+def sit(sqlite_server, players, visit):
+    """Opens a match for Ada, in a position as wanted."""
+
+    def sit_down(is_wanted, viewport=PHONE, **options):
+        match = reach(sqlite_server, players, is_wanted, **options)
+        visitor = visit(sqlite_server, players[0], viewport=viewport).open(f"matches/{match.id}")
+        visitor.reaches(match.version)
+        return visitor, match
+
+    return sit_down

@@ -9,7 +9,7 @@ from contextlib import contextmanager
 import httpx
 from playwright.sync_api import expect
 
-from tests.support.accounts import name_of, refusal
+from tests.support.accounts import done, name_of, refusal
 from tests.support.api import Caller
 from tests.support.browser import SMALL_PHONE
 from tests.support.docs import blocks
@@ -120,6 +120,27 @@ def test_the_page_makes_and_revokes_tokens_and_webhooks(serve, sqlite_url, recei
 
     visitor.click("Delete", "Delete it")
     visitor.sees("You have none.")
+    done(apps[1], "logOut")  # the page still lists its token, first
+    apps.append(signed_in(ada, redirect_uri=f"https://{'w' * 60}.example/"))
     visitor.click("Revoke <b>bot</b>", "Revoke", f"Revoke https://{'w' * 60}.example", "Revoke")
     visitor.sees("No app is signed in as you.")
-    assert [name_of(each) for each in (ada, bot, *apps)] == ["Ada", None, None, None]
+    assert [name_of(each) for each in (ada, bot, *apps)] == ["Ada", *[None] * 4]
+    visitor.click("Log out everywhere")
+    visitor.sees("Every log-in, token, app and webhook ends")
+
+
+def test_a_device_is_refused_without_logging_in(sqlite_server, visit):
+    def post(path, **form):
+        return httpx.post(
+            f"{sqlite_server.url}/oauth/{path}", data={"client_id": "tv", **form}
+        ).json()
+
+    asked = post("device")
+    visitor = visit(sqlite_server).open(f"device?user_code={asked['user_code']}")
+    visitor.click("Refuse")
+    visitor.sees("Refused")
+    grant = "urn:ietf:params:oauth:grant-type:device_code"
+    assert (
+        post("token", grant_type=grant, device_code=asked["device_code"])["error"]
+        == "access_denied"
+    )

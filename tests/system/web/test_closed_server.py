@@ -22,7 +22,7 @@ def test_a_moderator_invites_a_newcomer_and_announces(sqlite_url, serve, visit):
     for _ in range(2):
         moderator.click("Invite", "Make the link")
         link = moderator.page.get_by_label("Its link").input_value()
-        moderator.click("Close")
+        moderator.click("I have kept it")
     expect(moderator.button("Withdraw")).to_have_count(2)
     moderator.button("Withdraw").last.click()
     expect(moderator.button("Withdraw")).to_have_count(1)

@@ -4,33 +4,22 @@ from contextlib import closing
 
 from playwright.sync_api import expect
 
+from tests.support.accounts import appointed, done
 from tests.support.api import Game
-from tests.support.browser import ELSEWHERE, POSITION, clicks_for, hasty_move
+from tests.support.browser import ELSEWHERE, POSITION, click_until_sent, hasty_move, table_at
 from tests.support.firefox import Firefox
 from tests.support.nginx import Nginx
-from tests.support.waiting import eventually
 
 
-def play_out(opponent, match_id, make_move, turns=None):
-    """Seat 1 plays through `make_move`, and seat 0 through the API: to the end, or some turns."""
+def play_out(opponent, match_id, click, turns=None):
+    """Seat 1 plays through `click`, and seat 0 through the API: to the end, or some turns."""
     while (match := opponent.match(match_id, POSITION))["status"] == "PLAYING" and turns != 0:
-        move = hasty_move(opponent, match)
         if match["board"]["activeSeat"] == 0:
+            move = hasty_move(opponent, match)
             opponent.must("playMove", matchId=match_id, move=move["notation"])
-            continue
-        make_move(match, move)
-        after = f"events(after: {match['version']}, first: 1) {{ move }}"
-        [event] = eventually(lambda after=after: opponent.match(match_id, after)["events"])
-        assert event["move"] == move["notation"]
-        turns = turns and turns - (move["kind"] == "END")
-
-
-def by_clicking(visitor):
-    def make_move(match, move):
-        visitor.reaches(match["version"])
-        visitor.play(move)
-
-    return make_move
+        else:
+            sent = click_until_sent(opponent, match, click)
+            turns = turns and turns - (sent[-1] == "end")
 
 
 def open_table(host):
@@ -38,10 +27,9 @@ def open_table(host):
 
 
 def test_a_match_is_played_in_firefox(sqlite_server, players, tmp_path_factory):
-    def make_move(match, move):
-        firefox.wait_for(f'.table[data-version="{match["version"]}"] .desk.mine')
-        can_claim = any(each["kind"] == "CLAIM" for each in match["board"]["legalMoves"])
-        for selector, text in clicks_for(move, can_claim):
+    def click(table, clicks):
+        firefox.wait_for(f"{table} .desk.mine")
+        for selector, text in clicks:
             firefox.click(selector, text)
 
     with closing(Firefox(tmp_path_factory.mktemp("firefox"))) as firefox:
@@ -57,7 +45,7 @@ def test_a_match_is_played_in_firefox(sqlite_server, players, tmp_path_factory):
         ):
             firefox.click(selector, text)
         firefox.wait_for(".desk")
-        play_out(players[0], match_id, make_move)
+        play_out(players[0], match_id, click)
         firefox.click("button", "Check the dice")
         firefox.wait_for(".outcome", "The dice were fair")
         assert firefox.errors == []
@@ -77,7 +65,7 @@ def test_a_match_is_played_against_two_replicas_under_a_path(
         visitor = visit(nginx).open()
         visitor.click("Join", "Continue")
         expect(visitor.find(".desk")).to_be_visible()
-        play_out(host, match_id, by_clicking(visitor), turns=1)
+        play_out(host, match_id, visitor.play, turns=1)
         host.must("resign", matchId=match_id)
         visitor.click("Check the dice")
         visitor.sees("The dice were fair")
@@ -96,10 +84,29 @@ def test_play_goes_on_over_plain_http_where_no_socket_gets_through(sqlite_server
         visitor.open(f"matches/{game.id}")
         assert visitor.page.evaluate("isSecureContext") is False
 
-        play_out(players[0], game.id, by_clicking(visitor), turns=1)
+        play_out(players[0], game.id, visitor.play, turns=1)
         players[0].mutate("sendMessage", "refusal { code }", matchId=game.id, text="Hello")
         visitor.click("Chat (1)")
-        assert len(streams) == 2 and visitor.find(".offline").count() == 0
+        assert len(streams) == 1 and visitor.find(".offline").count() == 0
         visitor.follow("Play")
         players[0].must("resign", matchId=game.id)
         expect(visitor.page.get_by_role("region", name="My matches")).to_contain_text("1st")
+
+
+def test_many_windows_on_server_sent_events_all_go_on(sqlite_server, players, visit):
+    game = Game(players, rated=False)
+    with closing(Nginx(upgrades=False)) as nginx:
+        nginx.start(sqlite_server)
+        visitor = visit(nginx, game.mover)
+        windows = [visitor.page, *(visitor.context.new_page() for _ in range(6))]
+        for window in windows:
+            window.goto(f"{nginx.url}/#/matches/{game.id}")
+            window.wait_for_selector(table_at(game.version))
+        game.play("roll")
+        for window in windows:
+            window.wait_for_selector(table_at(game.version))
+        done(
+            appointed(sqlite_server), "renamePlayer", playerId=game.waiter.id, name="Bo", reason=""
+        )
+        for window in windows:
+            expect(window.locator(".seats")).to_contain_text("Bo")

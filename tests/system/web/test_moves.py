@@ -1,5 +1,6 @@
 """Moves that are easy to get wrong, on small screens and over bad connections."""
 
+import json
 import re
 
 import pytest
@@ -7,32 +8,23 @@ from playwright.sync_api import expect
 
 from api.usecases import clocks
 from api.usecases.permissions import SERVER
+from domain.bots.reach import cards_in_reach, dice_for_cards
 from domain.game.rules import RuleSet
 from tests.support.api import Game
-from tests.support.browser import LANDSCAPE, PHONE, SMALL_PHONE
-from tests.support.results import offers, reach
+from tests.support.browser import LANDSCAPE, PHONE, SMALL_PHONE, moves_after
+from tests.support.results import offers
 from tests.support.waiting import eventually
 
 
-@pytest.fixture
-def sit(sqlite_server, players, visit):
-    """Opens a match for Ada, in a position as wanted."""
-
-    def sit_down(is_wanted, viewport=PHONE, **options):
-        match = reach(sqlite_server, players, is_wanted, **options)
-        visitor = visit(sqlite_server, players[0], viewport=viewport).open(f"matches/{match.id}")
-        visitor.reaches(match.version)
-        return visitor, match
-
-    return sit_down
+def staged(visitor):
+    """The moves that the page keeps for the only match, once there are any."""
+    entries = eventually(
+        lambda: json.loads(visitor.page.evaluate("localStorage['ciub.staged'] ?? '[]'"))
+    )
+    return entries[0][1]["moves"]
 
 
-def moves_after(player, match):
-    events = player.match(match.id, f"events(after: {match.version}) {{ move }}")["events"]
-    return [event["move"] for event in events if event["move"]]
-
-
-def test_returning_dice_says_how_many_and_offers_no_impossible_choice(sit, players):
+def test_returning_dice_says_how_many_and_offers_no_impossible_choice(sit):
     visitor, match = sit(lambda at, _: at.phase == "REDUCING" and len(at.player.dice) > 10)
     codes = [die.code for die in match.position.player.dice]
     visitor.sees(f"pick {len(codes) - 5} dice to return")
@@ -45,7 +37,7 @@ def test_returning_dice_says_how_many_and_offers_no_impossible_choice(sit, playe
         expect(visitor.button("Keep these 5")).to_be_disabled()
         visitor.find(f'[data-die="{code}"]').click()
     visitor.click("Keep these 5")
-    assert eventually(lambda: moves_after(players[0], match)) == [f"return {' '.join(codes[:-5])}"]
+    assert staged(visitor) == [f"return {' '.join(codes[:-5])}"]
 
 
 def test_a_move_shows_that_it_is_on_its_way_and_outlives_a_silence_and_a_fresh_clock(
@@ -56,27 +48,23 @@ def test_a_move_shows_that_it_is_on_its_way_and_outlives_a_silence_and_a_fresh_c
     visitor.click("Roll")
     expect(visitor.find(".sending")).to_be_visible()
     sqlite_server.call(clocks.restart_clock(sqlite_server.services, SERVER, match))
-    visitor.sees("Pick the dice")
+    visitor.find("[data-die]").first.wait_for()
     assert moves_after(players[0], match) == ["roll"]
 
 
-def test_two_quick_taps_on_one_colour_make_a_trade(sit, players):
-    visitor, match = sit(lambda _, legal: any(move.endswith("white white") for move in legal))
+def test_two_quick_taps_on_one_colour_make_a_trade(sit):
+    visitor, _ = sit(lambda _, legal: any(move.endswith("white white") for move in legal))
     visitor.find('[data-pick^="TRADE"]').first.click()
     visitor.tap_twice(visitor.find('.actions [data-pick="color WHITE"]'))
-    [move] = eventually(lambda: moves_after(players[0], match))
+    [move] = staged(visitor)
     assert re.fullmatch(r"trade \w+ white white", move)
 
 
 def test_skipping_ahead_is_far_from_where_the_roll_will_be(sqlite_server, players, visit):
     game = Game(players)
-    mover, visitor = (
-        game.mover,
-        visit(sqlite_server, game.waiter, pace=100).open(f"matches/{game.id}"),
-    )
+    visitor = visit(sqlite_server, game.waiter, pace=100).open(f"matches/{game.id}")
     visitor.reaches(game.version)
-    while game.mover is mover:
-        game.play_randomly(1)
+    game.end_turn()
     skip = visitor.button("Skip ahead").bounding_box()
     visitor.click("Skip ahead")
     roll = visitor.button("Roll").bounding_box()
@@ -86,7 +74,8 @@ def test_skipping_ahead_is_far_from_where_the_roll_will_be(sqlite_server, player
 def test_a_skull_in_the_hand_is_named_and_pointed_at(sit):
     def has_one_skull(at, legal):
         faces = [die.face for die in at.player.hand]
-        return faces.count("skull") == 1 and len(faces) > 2 and all(faces) and "roll" not in legal
+        is_open = "roll" not in legal and cards_in_reach(at) and not dice_for_cards(at)
+        return faces.count("skull") == 1 and len(faces) > 2 and all(faces) and is_open
 
     visitor, match = sit(has_one_skull, rules=RuleSet.DESIGNER)
     skull, other, *_ = sorted(match.position.player.hand, key=lambda die: die.face != "skull")
@@ -120,7 +109,7 @@ def test_the_first_screen_has_what_a_turn_needs_and_then_the_result(sit, players
     visitor, match = sit(
         lambda at, legal: at.turn < 3 and offers("swap")(at, legal), viewport, rated=False
     )
-    for part in (".hand .held", ".desk .clock", ".bottom .card-frame", ".tip b"):
+    for part in (".hand .held", ".desk .clock", ".bottom .card-frame", ".guide"):
         expect(visitor.find(part).first).to_be_in_viewport(ratio=0.9)
     if viewport is PHONE:
         assert visitor.find(".die-action").first.bounding_box()["height"] >= 44

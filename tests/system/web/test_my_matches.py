@@ -10,22 +10,6 @@ from tests.support.browser import PHONE
 from tests.support.play import await_counted, finished
 from tests.support.waiting import eventually
 
-NOTING = """
-    window.notes = [];
-    document.hasFocus = () => false;
-    window.Notification = class {
-        static permission = "default";
-        static requestPermission = async () => (Notification.permission = "granted");
-        constructor(title, { body }) { notes.push(body); }
-    };
-"""
-
-
-def end_turn(game):
-    mover = game.mover
-    while game.mover is mover:
-        game.play_randomly(1)
-
 
 def active(player):
     return player.query("{ myActiveMatches { nodes { id } } }")["myActiveMatches"]["nodes"]
@@ -36,7 +20,7 @@ def test_a_turn_is_announced_with_its_clock_while_looking_back(sqlite_server, pl
     visitor = visit(sqlite_server, game.waiter).open(f"matches/{game.id}")
     visitor.follow("Look back")
     expect(visitor.find(".transport")).to_be_visible()
-    end_turn(game)
+    game.end_turn()
 
     expect(visitor.find(".alert")).to_contain_text(re.compile(r"Your turn against .*\d:\d\d"))
     expect(visitor.page).to_have_title(re.compile(r"^\(1\) Replay"))
@@ -76,21 +60,18 @@ def test_the_list_is_always_current_and_on_the_first_screen(sqlite_server, playe
     ada, brendan = players
     lobby, game = ada.must("createMatch")["id"], Game(players)
     if game.mover is not ada:
-        end_turn(game)
+        game.end_turn()
     visitor = visit(sqlite_server, ada, viewport=PHONE)
-    visitor.page.add_init_script(NOTING)
     lines = visitor.open().page.get_by_role("region", name="My matches").locator("li")
     expect(lines).to_contain_text([re.compile(r"\d:\d\dYour turn"), "1 of 4 seated"])
     expect(lines.first).to_be_in_viewport(ratio=1)
-    visitor.click("Notify me of my turns")
 
-    end_turn(game)
+    game.end_turn()
     brendan.must("joinMatch", matchId=lobby)
     expect(lines).to_contain_text(["Their turn", "2 of 4 seated"])
     expect(visitor.page).to_have_title("ciúb")
-    end_turn(game)
+    game.end_turn()
     expect(visitor.page).to_have_title("(1) ciúb")
-    assert [note.split(",")[0] for note in visitor.page.evaluate("notes")] == ["Against Brendan"]
 
     visitor.page.goto("about:blank")
     game.play("resign", brendan)
@@ -104,11 +85,11 @@ def test_a_rematch_can_be_declined_and_a_new_table_offered(sqlite_server, player
     ada, brendan = (visit(sqlite_server, player).open(f"matches/{earlier}") for player in players)
     ada.click("Rematch")
     ada.sees("Waiting for the others")
-    outsider = visit(sqlite_server).open(f"matches/{ada.match_id}")
+    outsider = visit(sqlite_server, sqlite_server.register("Ciara")).open(f"matches/{ada.match_id}")
     outsider.sees("A rematch is for the players of the earlier match")
     assert outsider.find("main button").count() == 0
 
-    brendan.click("Decline")
+    brendan.find(".results").get_by_role("button", name="Decline").click()
     ada.sees("Brendan declined the match.")
     ada.click("New table for the same players", "Close the table")
     eventually(lambda: active(players[0]) == [])

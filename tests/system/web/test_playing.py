@@ -4,27 +4,11 @@ import re
 
 from playwright.sync_api import expect
 
+from domain.bots.reach import cards_in_reach, dice_for_cards
 from tests.support.api import Caller, Game
-from tests.support.browser import PHONE, POSITION, hasty_move
+from tests.support.browser import PHONE, POSITION, click_until_sent
 from tests.support.damage import back_up
-from tests.support.waiting import eventually
-
-
-def click_through(visitor, caller, match_id, move, version):
-    """Makes the move on the page, and returns its notation as the server recorded it."""
-    visitor.reaches(version)
-    assert not visitor.scrolls("Height")
-    visitor.play(move)
-    recorded = f"events(after: {version}, first: 1) {{ move }}"
-    return eventually(lambda: caller.match(match_id, recorded)["events"])[0]["move"]
-
-
-def return_all_but_five(visitor, match):
-    visitor.reaches(match["version"])
-    for move in (going := match["board"]["legalMoves"][5:]):
-        visitor.find(f'[data-die="{move["die"]}"]').click()
-    visitor.click(f"Return {len(going)} {'die' if len(going) == 1 else 'dice'}")
-    expect(visitor.find(".slot")).to_have_count(5)
+from tests.support.results import reach
 
 
 def test_two_browsers_play_a_match_to_its_end_while_a_third_watches(sqlite_server, visit):
@@ -44,11 +28,8 @@ def test_two_browsers_play_a_match_to_its_end_while_a_third_watches(sqlite_serve
 
     while (match := api.match(match_id, POSITION))["status"] == "PLAYING":
         mover = [host, guest][match["board"]["activeSeat"]]
-        if match["board"]["phase"] == "REDUCING":
-            return_all_but_five(mover, match)
-        else:
-            move = hasty_move(api, match)
-            assert click_through(mover, api, match_id, move, match["version"]) == move["notation"]
+        click_until_sent(api, match, mover.play)
+        assert not mover.scrolls("Height")
         assert watcher.find("[data-pick], [data-die]").count() == 0
 
     result = api.match(match_id, "finishReason standings { rank points player { name } }")
@@ -71,16 +52,17 @@ def test_every_kind_of_move_can_be_clicked(sqlite_server, players, visit):
     visitor = visit(sqlite_server, ada)
     # The whole match above always removes, claims and ends turns.
     untried = {"MARK", "KEEP", "SWAP", "REROLL", "ADJUST", "BONUS", "RETURN", "TRADE", "EXCHANGE"}
-    game = Game(players)
+    game = Game(players, rated=False)
     while untried:
         if game.match["status"] != "PLAYING":
-            game = Game(players)
-        legal = ada.match(game.id, POSITION)["board"]["legalMoves"]
+            game = Game(players, rated=False)
+        match = ada.match(game.id, POSITION)
+        legal = match["board"]["legalMoves"]
         new = [move for move in legal if move["kind"] in untried]
         if game.mover is ada and new:
             move = new[-1]
             visitor.open(f"matches/{game.id}")
-            assert click_through(visitor, ada, game.id, move, game.version) == move["notation"]
+            click_until_sent(ada, match, visitor.play, first=move)
             untried.remove(move["kind"])
             game.match = ada.match(
                 game.id, "status version board {activeSeat legalMoves {notation}}"
@@ -98,11 +80,11 @@ def test_a_newcomer_plays_a_bot_after_two_clicks_and_sees_each_of_its_moves(sqli
     visitor.open().click("Play a bot", "Continue")
     match_id = visitor.match_id
     visitor.click("Roll")
-    visitor.sees("Pick the dice")  # or the hint may be for the board before the roll
+    visitor.find("[data-die]").first.wait_for()  # or the hint may be for the board before the roll
     expect(visitor.find(".bottom .card-odds").first).to_contain_text("%")
     visitor.click("Hint")
     visitor.sees("The champion’s move")
-    visitor.click("Keep all")
+    visitor.keep_all()
     visitor.sees(re.compile("No card this time|You made it"))
     if visitor.button("Take a die instead").count():
         visitor.click("Take a die instead")
@@ -122,7 +104,8 @@ def test_a_newcomer_plays_a_bot_after_two_clicks_and_sees_each_of_its_moves(sqli
     events = api.match(match_id, f"events(after: {before}) {{ version move }}")["events"]
     move_ends = [event["version"] - 1 for event in events[1:] if event["move"]]
     assert len(move_ends) >= 4
-    assert visitor.page.evaluate("versions") == [*move_ends, events[-1]["version"]]
+    own_moves = 2  # which were seen as they were staged
+    assert visitor.page.evaluate("versions") == [*move_ends[own_moves:], events[-1]["version"]]
     expect(visitor.find("#announcer")).to_contain_text("began turn")
 
     visitor.click("Resign", "Yes, resign")
@@ -144,7 +127,7 @@ def test_the_page_resumes_after_a_restart_in_mid_turn(sqlite_url, spawn, visit):
 
     server.kill()
     watcher.sees("The server is out of reach")
-    mover.click("Keep 1")
+    mover.click("Keep 1 and roll")
     server.start()
 
     for visitor in (mover, watcher):
@@ -166,16 +149,21 @@ def test_a_move_whose_answer_is_lost_is_made_once(sqlite_server, players, visit)
         route.abort()
 
     visitor.page.route("**/graphql", lose_the_answer, times=1)
-    visitor.click("Roll", "Keep all")
+    visitor.click("Roll")
+    visitor.keep_all()
     expect(visitor.find(".tray .slot")).to_have_count(5)
     events = game.mover.match(game.id, f"events(after: {game.version}) {{ move }}")["events"]
-    assert [event["move"].split()[0] for event in events if event["move"]] == ["roll", "keep"]
+    assert [event["move"] for event in events if event["move"]] == ["roll"]
 
 
 def test_a_turn_is_played_by_keyboard_and_a_refusal_is_explained(sqlite_server, players, visit):
-    game = Game(players)
-    visitor = visit(sqlite_server, game.mover, viewport=PHONE).open(f"matches/{game.id}")
-    visitor.reaches(game.version)
+    def is_open(at, legal):
+        is_first_throw = at.has_rolled and not at.player.tray and "roll" not in legal
+        return is_first_throw and at.turn < 3 and cards_in_reach(at) and not dice_for_cards(at)
+
+    match = reach(sqlite_server, players, is_open)
+    visitor = visit(sqlite_server, players[0], viewport=PHONE).open(f"matches/{match.id}")
+    visitor.reaches(match.version)
 
     def press(selector):
         for _ in range(40):
@@ -184,10 +172,8 @@ def test_a_turn_is_played_by_keyboard_and_a_refusal_is_explained(sqlite_server, 
             visitor.page.keyboard.press("Tab")
         raise AssertionError(f"Tab never reaches {selector}")
 
-    press('[data-pick="ROLL"]')
-    expect(visitor.find(".desk")).to_be_focused()
     press('.actions [aria-disabled="true"]')
-    reason = game.mover.mutate("playMove", matchId=game.id, move="roll")["refusal"]["message"]
+    reason = players[0].mutate("playMove", matchId=match.id, move="roll")["refusal"]["message"]
     expect(visitor.find(".complaint")).to_contain_text(reason, ignore_case=True)
 
     press("[data-die]")
@@ -197,7 +183,8 @@ def test_a_turn_is_played_by_keyboard_and_a_refusal_is_explained(sqlite_server, 
     press("[data-die]")
     press(".actions .primary")
     expect(visitor.find(".tray .slot")).to_have_count(1)
-    expect(visitor.find(".log li").filter(has_text="rolled")).to_have_count(2)
+    expect(visitor.find(".desk")).to_be_focused()
+    expect(visitor.find(".log li").last).to_contain_text("rolled")
 
 
 def test_the_page_goes_back_with_a_server_that_has_lost_a_move(

@@ -90,7 +90,7 @@ def test_a_player_whose_token_is_revoked_goes_on_watching(sqlite_server, players
     visitor.sees("You are no longer logged in")
     visitor.sees("You are watching")
     game.play("resign", game.waiter)
-    visitor.sees("Everyone else has left")
+    visitor.sees(" resigned.")
 
 
 def test_a_stale_token_and_a_wrong_link_end_in_plain_words(sqlite_server, players, visit):

@@ -19,6 +19,7 @@ def test_the_page_is_served_under_a_policy_that_allows_only_its_own_files(sqlite
         part.split(" ", 1) for part in page.headers["content-security-policy"].split("; ")
     )
     assert policy.pop("require-trusted-types-for") == "'script'"
+    assert policy.pop("trusted-types") == "service-worker"
     assert policy["default-src"] == policy["frame-ancestors"] == "'none'"
     assert set(policy.values()) == {"'none'", "'self'"}
 
