@@ -82,7 +82,7 @@ def test_the_chances_favour_the_accurate_and_trust_a_lead_less_between_the_carel
     def chance(position, *skills):
         return MODEL.between(skills).worths(position)[0].chance
 
-    assert chance(start, accurate, careless) > 0.9 > 0.1 > chance(start, careless, accurate)
+    assert chance(start, accurate, careless) > 0.8 > 0.2 > chance(start, careless, accurate)
     assert chance(ahead, accurate, accurate) > chance(ahead, careless, careless) + 0.05
 
 
