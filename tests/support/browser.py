@@ -91,11 +91,11 @@ def table_at(version, staged=0):
 
 
 class Visitor:
-    def __init__(self, browser, server, player=None, pace=0, url=None, **options):
+    def __init__(self, browser, server, player=None, pace=0, url=None, guide=True, **options):
         self.url = url or server.url
         self.problems = []
         self.apps = []  # the other origins that it may visit
-        stored = {"ciub.preferences": {"pace": pace}}
+        stored = {"ciub.preferences": {"pace": pace, "tip": guide}}
         if player:
             me = player.query("{ me { id name isBot isDeleted } }")["me"]
             stored["ciub.login"] = {"token": player.token, "player": me}

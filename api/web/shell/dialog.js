@@ -63,6 +63,9 @@ export function dismissDialog() {
   if (!current?.isFirm) closeDialog();
 }
 
+/** How many have been opened so far. */
+export const dialogCount = () => opened;
+
 export const isDialogOpen = () => current !== null;
 
 /** @param {Child} notices A dialog lies over all else, so it has to hold them. */

@@ -2,7 +2,11 @@
 
 import { whenAmended } from "../client/amendments.js";
 import { redraw } from "../lib/redraw.js";
+import { sleep } from "../lib/time.js";
+import { dialogCount, isDialogOpen } from "./dialog.js";
 import { currentSearch } from "./router.js";
+
+const LOOK_AGAIN_AFTER = 250;
 
 const links = () => [location.hash, ...[...document.links].map(({ hash }) => hash)];
 
@@ -15,10 +19,17 @@ export const keptTrue = (open) => async (visit) => {
     return { stay, screen: await open({ ...visit, search: currentSearch(), signal, fail }) };
   }
   let shown = await load();
+  // A dialog acts on the screen that opened it, so that screen has to stay until it is closed.
+  /** @returns {Promise<void>} */
   async function reload() {
-    const old = shown;
-    shown = await load();
-    old.stay.abort();
+    while (isDialogOpen() && !visit.signal.aborted) await sleep(LOOK_AGAIN_AFTER);
+    const [dialogs, fresh] = [dialogCount(), await load()];
+    if (dialogCount() !== dialogs) {
+      fresh.stay.abort();
+      return reload();
+    }
+    shown.stay.abort();
+    shown = fresh;
     redraw();
   }
   whenAmended(links, reload, visit.signal);

@@ -56,7 +56,9 @@ def test_the_players_of_a_dead_process_fade(sqlite_url, serve, redis_server, mon
     ada = server.register("Ada")
     match_id = ada.must("createMatch")["id"]
     link = RedisLink(redis_server.url, checkpoint(server)["logId"])
-    dead = Presence(link, Publisher(), server.services.store.database.clock)
+    dead = Presence(
+        link, Publisher(), server.services.store.database.clock, server.services.cluster.roster
+    )
     with dead.connection(PlayerAtMatch(ada.id, match_id)):
         eventually(lambda: server.call(dead.share()) or connected(ada, match_id) == [0])
         eventually(lambda: connected(ada, match_id) == [])

@@ -57,7 +57,7 @@ def test_each_action_is_explained_when_it_first_comes_up(sit, kind, words):
     expect(visitor.find(".guide")).to_contain_text(words)
 
 
-def test_a_long_turn_is_played_back_in_four_seconds_and_the_buttons_have_words(
+def test_a_long_turn_is_played_back_in_four_seconds_and_the_hint_has_words(
     sqlite_server, players, visit
 ):
     game = Game(players, rated=False)
@@ -84,8 +84,6 @@ def test_a_long_turn_is_played_back_in_four_seconds_and_the_buttons_have_words(
             break
     visitor.set_hidden(False)
 
-    words = visitor.button("Skip ahead").locator("span")
-    assert words.bounding_box()["width"] > 40
     assert visitor.button("Hint").locator("span").bounding_box()["width"] > 15
     pauses = visitor.page.evaluate("pauses")
     assert len(pauses) == moves == 12 and sum(max(each, 0) for each in pauses[1:]) <= 4000

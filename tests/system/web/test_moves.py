@@ -60,12 +60,15 @@ def test_two_quick_taps_on_one_colour_make_a_trade(sit):
     assert re.fullmatch(r"trade \w+ white white", move)
 
 
-def test_skipping_ahead_is_far_from_where_the_roll_will_be(sqlite_server, players, visit):
+def test_skipping_ahead_has_words_and_is_far_from_where_the_roll_will_be(
+    sqlite_server, players, visit
+):
     game = Game(players)
-    visitor = visit(sqlite_server, game.waiter, pace=100).open(f"matches/{game.id}")
+    visitor = visit(sqlite_server, game.waiter, pace=100, viewport=PHONE).open(f"matches/{game.id}")
     visitor.reaches(game.version)
     game.end_turn()
     skip = visitor.button("Skip ahead").bounding_box()
+    assert visitor.button("Skip ahead").locator("span").bounding_box()["width"] > 40
     visitor.click("Skip ahead")
     roll = visitor.button("Roll").bounding_box()
     assert skip["y"] + 2 * skip["height"] < roll["y"]

@@ -156,7 +156,7 @@ def test_a_quick_match_that_is_found_leaves_word_whoever_begins(sqlite_server, p
 def test_one_who_runs_out_of_time_at_a_table_of_three_is_told(sqlite_server, players, visit):
     three = [*players, sqlite_server.register("Ciara")]
     begun = datetime.now(UTC) - timedelta(minutes=10)
-    demo = lobby([each.id for each in three], begun, turn_seconds=60)
+    demo = lobby([each.id for each in three], begun, turn_seconds=300)
     demo.send(three[0].id, commands.Start(), begun)
     late = three[demo.match.position.mover]
     demo.send(None, commands.TimeOut(), datetime.now(UTC))

@@ -13,7 +13,7 @@ from tests.support.results import reach
 
 def test_two_browsers_play_a_match_to_its_end_while_a_third_watches(sqlite_server, visit):
     api = sqlite_server.anonymous()
-    host, guest, watcher = (visit(sqlite_server) for _ in range(3))
+    host, guest, watcher = (visit(sqlite_server, guide=False) for _ in range(3))
     host.open().click("Create a table")
     host.take_name("Ada")
     host.page.get_by_label("Short").check()

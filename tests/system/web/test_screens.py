@@ -55,7 +55,7 @@ def test_a_quick_match_leads_to_ratings_and_a_rematch(sqlite_server, players, vi
     expect(brendan.find(".winner")).to_contain_text(f"Rating rises from 0.00 to {rating:.2f}")
 
     ada.click("Rematch")
-    brendan.click("Join the rematch")
+    brendan.find(".results").get_by_role("button", name="Join the rematch").click()
     expect(brendan.find(".desk")).to_be_visible()
     expect(ada.find(".desk")).to_be_visible()
     assert ada.match_id == brendan.match_id != first

@@ -82,3 +82,18 @@ def test_a_match_that_has_ended_is_no_longer_offered_live(sqlite_server, players
     visitor.sees("Watch live")
     game.play("resign")
     expect(visitor.find(".match-ending a")).to_have_text(["Replay"])
+
+
+def test_a_dialog_still_works_after_an_amendment_to_the_screen_behind_it(
+    sqlite_server, players, visit
+):
+    ada, moderator = players[0], appointed(sqlite_server)
+    visitor = visit(sqlite_server, moderator).open(f"players/{ada.id}")
+    witness = visit(sqlite_server).open(f"players/{ada.id}")
+    witness.sees("Ada")
+    visitor.click("Ban")
+    done(ada, "updateAccount", name="Adah")
+    witness.sees("Adah")
+    visitor.find("dialog form .primary").click()
+    expect(visitor.find("dialog")).to_have_count(0)
+    expect(visitor.button("Unban")).to_be_visible()
