@@ -41,7 +41,8 @@ def run_ciub(*arguments, cwd=".", **settings):
     command = ["ciub", *map(str, arguments)]
     outputs = [io.TextIOWrapper(io.BytesIO(), "utf-8", write_through=True) for _ in "oe"]
     with (
-        mock.patch.dict(os.environ, environment(**settings), clear=True),
+        # Not the process's own: changing that crashes libpq while a server's thread reads it.
+        mock.patch.object(os, "environ", environment(**settings)),
         mock.patch.multiple(sys, argv=command, stdout=outputs[0], stderr=outputs[1]),
         chdir(cwd),
         pytest.raises(SystemExit) as ended,
