@@ -79,12 +79,12 @@ class WebhookSender:
     async def _push(self, endpoint: str, browser: BrowserKeys, delivery: Delivery) -> Attempt:
         services = self._services
         try:
-            alert, key = await alert_for(services, delivery), await services.push.key()
+            if (alert := await alert_for(services, delivery)) is None:
+                metrics.PUSH_ALERTS.labels("skipped").inc()
+                return Attempt(None, None)
+            key = await services.push.key()
         except StorageUnavailable:
             return Attempt(None, "the match could not be read")
-        if alert is None:
-            metrics.PUSH_ALERTS.labels("skipped").inc()
-            return Attempt(None, None)
         message = push_message(alert, endpoint, browser, key, services.public_url)
         attempt = await self._post(endpoint, message)
         metrics.PUSH_ALERTS.labels("failed" if attempt.problem else "delivered").inc()

@@ -1,6 +1,6 @@
 """The ways into an account: registering, its password, and its recovery code."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any, Final, NamedTuple
 
@@ -95,7 +95,8 @@ class Credentials:
         query = select(tables.accounts).where(rows.was_named(name)).limit(_FORMER_HOLDERS)
         query = query.order_by(_account.renames_refill_at.desc())
         former = await self._database.read(lambda db: db.execute(query).all())
-        for account in [named, *former] if named or not former else former:
+        candidates: Sequence[Row[Any] | None] = [named, *former] if named else former
+        for account in candidates or [None]:  # an unknown name takes as long to refuse
             hashed = account.password_hash if account else None
             if await self._passwords.verify(hashed, password) and account:
                 break

@@ -5,10 +5,10 @@ import { h } from "../lib/dom.js";
 import { counted, until } from "../lib/words.js";
 import { clock, isUrgent } from "../match/clock.js";
 import { dismissDialog } from "../shell/dialog.js";
-import { isMine } from "../shell/parts.js";
+import { inviterOf, isMine } from "../shell/parts.js";
 import { currentPath } from "../shell/router.js";
 import { leaveButton, offerButtons, opponentsOf } from "./buttons.js";
-import { inviterOf, myDeparture, stageOf } from "./my-matches.js";
+import { myDeparture, stageOf } from "./my-matches.js";
 import { isSearching } from "./quick-match.js";
 import { comeBackButton, myWithdrawals, withdrawalWords } from "./withdrawals.js";
 

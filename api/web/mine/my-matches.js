@@ -27,7 +27,8 @@ const ALL = `query($me: ID!) {
   active: myActiveMatches(first: 100) { nodes { ${OWN_MATCH} } }
   invited: myInvitations(first: 50) { nodes { ${OWN_MATCH} } }
   arranged: myInvitations(first: 50, sent: true) { nodes { ${OWN_MATCH} } }
-  withTheLeft: matches(playerId: $me, status: PLAYING, first: 20) { nodes { ${OWN_MATCH} } }
+  # Unlike myActiveMatches, this has those that go on without the player.
+  playing: matches(playerId: $me, status: PLAYING, first: 20) { nodes { ${OWN_MATCH} } }
   finished: matches(playerId: $me, status: FINISHED, first: ${ENDED_SHOWN}) { nodes { ${OWN_MATCH} } }
 }`;
 const ONE = `query($id: ID!) { match(id: $id) { ${OWN_MATCH} } }`;
@@ -62,9 +63,6 @@ export function stageOf(match) {
 
 /** @param {OwnMatch} match How the player left it, if they did. */
 export const myDeparture = (match) => match.board?.seats[mySeatAt(match) ?? -1]?.departure;
-
-/** @param {OwnMatch} offer */
-export const inviterOf = ({ organizer, players }) => organizer ?? players[0];
 
 /** The player's turns first, the most pressing at the top, and the latest results last. */
 export function myMatches() {

@@ -1,4 +1,4 @@
-/** What must not be missed on any screen. Each alert is dismissed by itself. */
+/** What must not be missed on any screen. Dismissing one alert leaves the others. */
 
 import { askForPlayer } from "../account/signing-in.js";
 import { lostLogin, me, setLogin, wasRenamed } from "../client/session.js";

@@ -18,8 +18,11 @@ export function mySeatAt({ players }) {
   return seat < 0 ? null : seat;
 }
 
+/** @param {OwnMatch} table Who has opened it. */
+export const inviterOf = ({ organizer, players }) => organizer ?? players[0];
+
 /** @param {OwnMatch} table Whether the player has opened it, and so can close it. */
-export const isMine = ({ organizer, players }) => isMe(organizer ?? players[0]);
+export const isMine = (table) => isMe(inviterOf(table));
 
 /** @param {Pick<MatchSummary, "length" | "rules" | "rated" | "turnSeconds">} match */
 export const terms = ({ length, rules, rated, turnSeconds }) =>

@@ -7,8 +7,8 @@ import { redraw, redrawGliding } from "../lib/redraw.js";
 import { recallEntry, rememberEntry } from "../lib/storage.js";
 import { Choices } from "./choices.js";
 
-/** One less than the server takes at a time. */
-const MOST_STAGED = 49;
+/** The server takes 50 moves at a time, and “Keep and roll” adds two. */
+const MOST_STAGED = 48;
 
 export class Turn {
   choices = new Choices([], 0);
@@ -39,9 +39,10 @@ export class Turn {
   follow(real) {
     const before = this.#real;
     this.#real = real;
-    if (!before || real.version !== before.version) {
-      if (!before || !this.#feed.isSamePosition(before.version, real.version)) this.#begin(real);
-    }
+    const isSame =
+      before &&
+      (real.version === before.version || this.#feed.isSamePosition(before.version, real.version));
+    if (!isSame) this.#begin(real);
     return { ...(this.#shown ?? real), version: real.version };
   }
 
@@ -132,7 +133,7 @@ export class Turn {
 
   /** @param {string} move */
   #stage(move) {
-    if (this.staged.length + 1 < MOST_STAGED) this.#restage([...this.staged, move]);
+    if (this.staged.length < MOST_STAGED) this.#restage([...this.staged, move]);
     else this.#send(move);
   }
 
